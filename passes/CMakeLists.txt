@@ -1,0 +1,18 @@
+include(PassLibrary)
+
+file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
+add_library(mlird_passes_pch OBJECT ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)
+target_link_libraries(mlird_passes_pch PUBLIC mlird::mlir_headers)
+target_precompile_headers(mlird_passes_pch PRIVATE
+  <mlir/Dialect/Arith/IR/Arith.h>
+  <mlir/Dialect/Func/IR/FuncOps.h>
+  <mlir/Dialect/Linalg/IR/Linalg.h>
+  <mlir/Dialect/Math/IR/Math.h>
+  <mlir/Dialect/SCF/IR/SCF.h>
+  <mlir/Dialect/Tensor/IR/Tensor.h>
+  <mlir/IR/Matchers.h>
+  <mlir/IR/PatternMatch.h>
+  <mlir/Pass/Pass.h>
+  <mlir/Pass/PassManager.h>)
+
+mlird_add_pass_library(mlird_passes Registration.cpp)

@@ -1,0 +1,5 @@
+find_package(GTest REQUIRED)
+
+if(MLIRD_PASSES)
+  add_subdirectory(passes)
+endif()
