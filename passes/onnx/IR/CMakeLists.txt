@@ -1,0 +1,8 @@
+mlird_add_pass_library(mlird_onnx_ir Conventions.cpp OnnxDialect.cpp)
+mlird_tablegen(mlird_onnx_ir Onnx.td OnnxDialect.h.inc -gen-dialect-decls)
+mlird_tablegen(mlird_onnx_ir Onnx.td OnnxDialect.cpp.inc -gen-dialect-defs)
+mlird_tablegen(mlird_onnx_ir Onnx.td OnnxTypes.h.inc -gen-typedef-decls)
+mlird_tablegen(mlird_onnx_ir Onnx.td OnnxTypes.cpp.inc -gen-typedef-defs)
+mlird_tablegen(mlird_onnx_ir Onnx.td OnnxOps.h.inc -gen-op-decls)
+mlird_tablegen(mlird_onnx_ir Onnx.td OnnxOps.cpp.inc -gen-op-defs)
+target_link_libraries(mlird_passes PUBLIC mlird_onnx_ir)
