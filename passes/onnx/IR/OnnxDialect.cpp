@@ -38,11 +38,12 @@ LogicalResult OnnxDialect::verifyOperationAttribute(Operation *op,
   if (attribute.getName() != opsetAttrName)
     return success();
   auto opset = dyn_cast<IntegerAttr>(attribute.getValue());
-  if (opset && opset.getValue().sge(1) && opset.getValue().sle(newestOpset))
+  if (opset && opset.getValue().sge(oldestOpset) &&
+      opset.getValue().sle(newestOpset))
     return success();
   return emitError(op->getLoc())
-         << "'" << opsetAttrName << "' must be an integer from 1 to "
-         << newestOpset;
+         << "'" << opsetAttrName << "' must be an integer from " << oldestOpset
+         << " to " << newestOpset;
 }
 
 namespace {
