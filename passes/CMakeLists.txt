@@ -17,3 +17,4 @@ target_precompile_headers(mlird_passes_pch PRIVATE
 
 mlird_add_pass_library(mlird_passes Registration.cpp)
 add_subdirectory(onnx)
+add_subdirectory(tf)

@@ -3,11 +3,13 @@
 #include "passes/Registration.h"
 
 #include "passes/onnx/IR/OnnxDialect.h"
+#include "passes/tf/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
 void mlird::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<onnx::OnnxDialect>();
+  tf::registerDialects(registry);
 }
 
-void mlird::registerPasses() {}
+void mlird::registerPasses() { tf::registerPasses(); }

@@ -1,0 +1,18 @@
+//===- Passes.h - Passes on TensorFlow modules ------------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_TF_TRANSFORMS_PASSES_H
+#define MLIRD_PASSES_TF_TRANSFORMS_PASSES_H
+
+#include "mlir/Pass/Pass.h"
+
+namespace mlird::tf {
+
+/// What tf-lower-globals does with a handle that is chosen at run time.
+enum class Ambiguous { Error, Dispatch };
+
+#define GEN_PASS_DECL
+#include "passes/tf/Transforms/Passes.h.inc"
+
+} // namespace mlird::tf
+
+#endif // MLIRD_PASSES_TF_TRANSFORMS_PASSES_H

@@ -1,0 +1,341 @@
+//===- VariableOps.cpp - The ops that work on variables -------------------===//
+//
+// Each becomes loads, the ops that do the same to values, and stores:
+//
+//   "tf.AssignAddVariableOp"(%handle, %x)
+//
+// becomes
+//
+//   %old = ml_program.global_load @v
+//   %new = "tf.AddV2"(%old, %x)
+//   ml_program.global_store @v = %new
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/tf/Transforms/VariableOps.h"
+
+#include "passes/tf/IR/Types.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace mlird::tf {
+
+using Variables = ArrayRef<Variable>;
+
+static TensorType getType(Value value) {
+  return cast<TensorType>(value.getType());
+}
+
+static bool isSet(Operation *op, StringRef flag) {
+  auto attribute = op->getAttrOfType<BoolAttr>(flag);
+  return attribute && attribute.getValue();
+}
+
+static int64_t getBatchDims(Operation *op) {
+  auto attribute = op->getAttrOfType<IntegerAttr>("batch_dims");
+  return attribute ? attribute.getValue().getSExtValue() : 0;
+}
+
+/// Those of the attributes `names` that `op` has.
+static SmallVector<NamedAttribute> pick(Operation *op,
+                                        ArrayRef<StringRef> names) {
+  SmallVector<NamedAttribute> attributes;
+  for (StringRef name : names)
+    if (Attribute value = op->getAttr(name))
+      attributes.emplace_back(name, value);
+  return attributes;
+}
+
+//===----------------------------------------------------------------------===//
+// Reads and assignments
+//===----------------------------------------------------------------------===//
+
+static Value lowerRead(TFBuilder &b, Operation *op, Variables variables,
+                       StringRef) {
+  return b.castTo(op->getResult(0).getType(), variables[0].load(b));
+}
+
+/// An op that has a twin with a value in the handle's place.
+static Value lowerQuery(TFBuilder &b, Operation *op, Variables variables,
+                        StringRef valueOp) {
+  SmallVector<Value> operands(op->getOperands());
+  operands[0] = variables[0].load(b);
+  return b.emit(valueOp, op->getResult(0).getType(), operands,
+                pick(op, {"bad_indices_policy"}));
+}
+
+static Value gather(TFBuilder &b, Type type, Value source, Value indices,
+                    int32_t batchDims = 0) {
+  return b.emit("tf.GatherV2", type, {source, indices, b.constant(batchDims)},
+                b.getNamedAttr("batch_dims", b.getI64IntegerAttr(batchDims)));
+}
+
+static Value lowerGather(TFBuilder &b, Operation *op, Variables variables,
+                         StringRef) {
+  return gather(b, op->getResult(0).getType(), variables[0].load(b),
+                op->getOperand(1), getBatchDims(op));
+}
+
+static Value lowerIsInitialized(TFBuilder &b, Operation *op, Variables,
+                                StringRef) {
+  auto type = RankedTensorType::get({}, b.getI1Type());
+  Value yes =
+      b.emit("tf.Const", type, {},
+             b.getNamedAttr("value", DenseElementsAttr::get(type, true)));
+  return b.castTo(op->getResult(0).getType(), yes);
+}
+
+static Value lowerHint(TFBuilder &, Operation *, Variables, StringRef) {
+  return {};
+}
+
+static Value lowerAssign(TFBuilder &b, Operation *op, Variables variables,
+                         StringRef) {
+  variables[0].store(b, op->getOperand(1));
+  return {};
+}
+
+/// An op whose twin takes the old value and gives the new one.
+static Value lowerUpdate(TFBuilder &b, Operation *op, Variables variables,
+                         StringRef valueOp) {
+  SmallVector<Value> operands(op->getOperands());
+  operands[0] = variables[0].load(b);
+  SmallVector<NamedAttribute> properties =
+      pick(op, {"bad_indices_policy", "begin_mask", "ellipsis_mask", "end_mask",
+                "new_axis_mask", "shrink_axis_mask"});
+  variables[0].store(
+      b, b.emit(valueOp, operands[0].getType(), operands, properties));
+  return {};
+}
+
+//===----------------------------------------------------------------------===//
+// Scatters of rows
+//===----------------------------------------------------------------------===//
+
+static bool mayBeScalar(Value value) {
+  return !getType(value).hasRank() || getType(value).getRank() == 0;
+}
+
+/// Adds an axis of extent 1, as the first or as the last.
+static Value expandDims(TFBuilder &b, Value value, bool atFront) {
+  TensorType type = getType(value);
+  if (type.hasRank()) {
+    SmallVector<int64_t> shape(type.getShape());
+    shape.insert(atFront ? shape.begin() : shape.end(), 1);
+    type = type.clone(shape);
+  }
+  return b.emit("tf.ExpandDims", type, {value, b.constant(atFront ? 0 : -1)});
+}
+
+static Value shapeOf(TFBuilder &b, Value value) {
+  TensorType type = getType(value);
+  int64_t rank = type.hasRank() ? type.getRank() : ShapedType::kDynamic;
+  return b.emit("tf.Shape", RankedTensorType::get(rank, b.getI64Type()), value);
+}
+
+/// The indices and updates of a scatter into `old`, with a row for each index.
+/// Either may have been a scalar, which the ops on values do not allow.
+static std::pair<Value, Value> getRowUpdates(TFBuilder &b, Operation *op,
+                                             Value old) {
+  Value indices = op->getOperand(1), updates = op->getOperand(2);
+  if (!mayBeScalar(indices) && !mayBeScalar(updates))
+    return {indices, updates};
+
+  indices = expandDims(b, indices, /*atFront=*/true);
+  TensorType type = UnrankedTensorType::get(getElementTypeOrSelf(old));
+  if (!mayBeScalar(indices) && !mayBeScalar(old)) {
+    SmallVector<int64_t> shape(getType(indices).getShape());
+    llvm::append_range(shape, getType(old).getShape().drop_front());
+    type = type.clone(shape);
+  }
+  Value shape = shapeOf(b, gather(b, type, old, indices));
+  return {indices, b.emit("tf.BroadcastTo", type, {updates, shape})};
+}
+
+static Value lowerScatter(TFBuilder &b, Operation *op, Variables variables,
+                          StringRef valueOp) {
+  Value old = variables[0].load(b);
+  auto [indices, updates] = getRowUpdates(b, op, old);
+  indices = expandDims(b, indices, /*atFront=*/false);
+  variables[0].store(b, b.emit(valueOp, {old, indices, updates}));
+  return {};
+}
+
+/// No scatter on values multiplies or divides, so each row is combined with
+/// the product of its updates, which is 1 if it has none.
+static Value lowerScatterProduct(TFBuilder &b, Operation *op,
+                                 Variables variables, StringRef valueOp) {
+  Value old = variables[0].load(b);
+  auto [indices, updates] = getRowUpdates(b, op, old);
+  Value shape = shapeOf(b, old);
+  Value numRows = gather(b, RankedTensorType::get({}, b.getI64Type()), shape,
+                         b.constant(0));
+  Value products = b.emit("tf.UnsortedSegmentProd", old.getType(),
+                          {updates, indices, numRows});
+  variables[0].store(b, b.emit(valueOp, {old, products}));
+  return {};
+}
+
+//===----------------------------------------------------------------------===//
+// Optimisers. In each product or sum, a scalar operand comes second.
+//===----------------------------------------------------------------------===//
+
+static void subtract(TFBuilder &b, const Variable &variable, Value step) {
+  variable.store(b, b.emit("tf.Sub", {variable.load(b), step}));
+}
+
+static Value lowerGradientDescent(TFBuilder &b, Operation *op,
+                                  Variables variables, StringRef) {
+  Value rate = op->getOperand(1), gradient = op->getOperand(2);
+  subtract(b, variables[0], b.emit("tf.Mul", {gradient, rate}));
+  return {};
+}
+
+static Value lowerMomentum(TFBuilder &b, Operation *op, Variables variables,
+                           StringRef) {
+  Value rate = op->getOperand(2), gradient = op->getOperand(3),
+        momentum = op->getOperand(4);
+  auto advance = [&](Value velocity) {
+    return b.emit("tf.AddV2",
+                  {b.emit("tf.Mul", {velocity, momentum}), gradient});
+  };
+  Value velocity = advance(variables[1].load(b));
+  variables[1].store(b, velocity);
+  Value direction = isSet(op, "use_nesterov") ? advance(velocity) : velocity;
+  subtract(b, variables[0], b.emit("tf.Mul", {direction, rate}));
+  return {};
+}
+
+static Value lowerAdam(TFBuilder &b, Operation *op, Variables variables,
+                       StringRef) {
+  Value beta1Power = op->getOperand(3), beta2Power = op->getOperand(4),
+        rate = op->getOperand(5), beta1 = op->getOperand(6),
+        beta2 = op->getOperand(7), epsilon = op->getOperand(8),
+        gradient = op->getOperand(9);
+  auto oneMinus = [&](Value x) {
+    return b.emit("tf.Sub", {b.emit("tf.OnesLike", x), x});
+  };
+  // average + (sample - average) * (1 - decay)
+  auto blend = [&](Value average, Value sample, Value decay) {
+    Value change = b.emit(
+        "tf.Mul", {b.emit("tf.Sub", {sample, average}), oneMinus(decay)});
+    return b.emit("tf.AddV2", {average, change});
+  };
+
+  Value mean = blend(variables[1].load(b), gradient, beta1);
+  variables[1].store(b, mean);
+  Value squared = b.emit("tf.Mul", {gradient, gradient});
+  Value variance = blend(variables[2].load(b), squared, beta2);
+  variables[2].store(b, variance);
+
+  rate = b.emit("tf.Mul", {rate, b.emit("tf.Sqrt", oneMinus(beta2Power))});
+  rate = b.emit("tf.RealDiv", {rate, oneMinus(beta1Power)});
+  if (isSet(op, "use_nesterov"))
+    mean = blend(mean, gradient, beta1);
+  Value scale = b.emit("tf.AddV2", {b.emit("tf.Sqrt", variance), epsilon});
+  subtract(b, variables[0],
+           b.emit("tf.RealDiv", {b.emit("tf.Mul", {mean, rate}), scale}));
+  return {};
+}
+
+//===----------------------------------------------------------------------===//
+// The table
+//===----------------------------------------------------------------------===//
+
+using enum VariableOp::Kind;
+
+// clang-format off
+static constexpr VariableOp variableOps[] = {
+  // The numbers count handles, other operands and results.
+  {"tf.DisableCopyOnRead",  Inspect,  1, 0, 0, lowerHint},
+  {"tf.VarIsInitializedOp", Inspect,  1, 0, 1, lowerIsInitialized},
+  {"tf.VariableShape",      Inspect,  1, 0, 1, lowerQuery, "tf.Shape"},
+  {"tf.ReadVariableOp",     Read,     1, 0, 1, lowerRead},
+  {"tf.ResourceGather",     ReadPart, 1, 1, 1, lowerGather},
+  {"tf.ResourceGatherNd",   ReadPart, 1, 1, 1, lowerQuery, "tf.GatherNd"},
+
+  {"tf.AssignVariableOp",    Write, 1, 1, 0, lowerAssign},
+  {"tf.AssignAddVariableOp", Write, 1, 1, 0, lowerUpdate, "tf.AddV2"},
+  {"tf.AssignSubVariableOp", Write, 1, 1, 0, lowerUpdate, "tf.Sub"},
+
+  {"tf.ResourceScatterUpdate",   WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterUpdate"},
+  {"tf.ResourceScatterAdd",      WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterAdd"},
+  {"tf.ResourceScatterSub",      WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterSub"},
+  {"tf.ResourceScatterMin",      WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterMin"},
+  {"tf.ResourceScatterMax",      WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterMax"},
+  {"tf.ResourceScatterMul",      WritePart, 1, 2, 0, lowerScatterProduct, "tf.Mul"},
+  {"tf.ResourceScatterDiv",      WritePart, 1, 2, 0, lowerScatterProduct, "tf.Div"},
+  {"tf.ResourceScatterNdUpdate", WritePart, 1, 2, 0, lowerUpdate, "tf.TensorScatterUpdate"},
+  {"tf.ResourceScatterNdAdd",    WritePart, 1, 2, 0, lowerUpdate, "tf.TensorScatterAdd"},
+  {"tf.ResourceScatterNdSub",    WritePart, 1, 2, 0, lowerUpdate, "tf.TensorScatterSub"},
+  {"tf.ResourceScatterNdMin",    WritePart, 1, 2, 0, lowerUpdate, "tf.TensorScatterMin"},
+  {"tf.ResourceScatterNdMax",    WritePart, 1, 2, 0, lowerUpdate, "tf.TensorScatterMax"},
+
+  {"tf.ResourceStridedSliceAssign", WritePart, 1, 4, 0, lowerUpdate, "tf.TensorStridedSliceUpdate"},
+
+  {"tf.ResourceApplyGradientDescent", Write,     1, 2, 0, lowerGradientDescent},
+  {"tf.ResourceApplyMomentum",        WritePart, 2, 3, 0, lowerMomentum},
+  {"tf.ResourceApplyAdam",            Write,     3, 7, 0, lowerAdam},
+};
+// clang-format on
+
+const VariableOp *VariableOp::lookup(Operation *op) {
+  const VariableOp *row =
+      llvm::find_if(variableOps, [&](const VariableOp &row) {
+        return row.name == op->getName().getStringRef();
+      });
+  return row == std::end(variableOps) ? nullptr : row;
+}
+
+std::optional<std::string> VariableOp::checkForm(Operation *op) const {
+  auto isPlainTensor = [](Value value) {
+    return isa<TensorType>(value.getType()) && !isHandle(value);
+  };
+  OperandRange operands = op->getOperands();
+  if (operands.size() != numHandles + numValues ||
+      op->getNumResults() != numResults || op->getNumRegions() != 0 ||
+      op->getNumSuccessors() != 0 ||
+      !llvm::all_of(operands.take_front(numHandles), isHandle) ||
+      !llvm::all_of(operands.drop_front(numHandles), isPlainTensor) ||
+      !llvm::all_of(op->getResults(), isPlainTensor))
+    return llvm::formatv("must take {0} handle(s) and {1} other tensor(s), "
+                         "and give {2} tensor(s)",
+                         numHandles, numValues, numResults)
+        .str();
+  if (!llvm::isUInt<31>(getBatchDims(op)))
+    return "has a 'batch_dims' that is out of range";
+  return std::nullopt;
+}
+
+std::optional<std::string>
+VariableOp::checkUse(Operation *op, const Resource &variable) const {
+  GlobalTensorOp global = variable.global;
+  StringRef variableName = variable.name;
+  if (lower == lowerIsInitialized && !(global && global.getValue()))
+    return llvm::formatv("cannot be answered for '{0}', which has no saved "
+                         "value",
+                         variableName)
+        .str();
+  if (kind == Inspect)
+    return std::nullopt;
+
+  bool writes = kind == Write || kind == WritePart;
+  if (writes && global && !global.getIsMutable())
+    return llvm::formatv("writes to immutable global tensor '{0}'",
+                         variableName)
+        .str();
+  Type type =
+      writes ? op->getOperands().back().getType() : op->getResult(0).getType();
+  if (!haveSameElements(type, variable.type) ||
+      ((kind == Read || kind == Write) &&
+       failed(verifyCompatibleShape(type, variable.type))))
+    return llvm::formatv("uses {0} with global tensor '{1}' of type {2}", type,
+                         variableName, Type(variable.type))
+        .str();
+  return std::nullopt;
+}
+
+} // namespace mlird::tf
