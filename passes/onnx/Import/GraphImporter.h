@@ -41,6 +41,9 @@ private:
   mlir::LogicalResult importNodes(llvm::ArrayRef<NodeProto> nodes,
                                   Scope &scope);
   mlir::LogicalResult importNode(const NodeInstance &node, Scope &scope);
+  const FunctionProto *findFunction(const NodeProto &node) const;
+  /// How many nodes the subgraphs or the function of `node` have at least.
+  size_t countInnerNodes(const NodeProto &node, unsigned depth);
   // These three give the node's outputs. An omitted input is a null value.
   std::optional<Values> expandCall(const NodeInstance &node,
                                    const FunctionProto &function,
@@ -63,6 +66,7 @@ private:
   llvm::DenseMap<std::tuple<llvm::StringRef, llvm::StringRef, llvm::StringRef>,
                  const FunctionProto *>
       functions;
+  llvm::DenseMap<const FunctionProto *, size_t> functionSizes;
   unsigned nesting = 0;
   bool isExpandingCall = false;
   size_t expandedNodes = 0;

@@ -168,6 +168,33 @@ GraphImporter::createOp(const NodeInstance &node, const Frame &frame,
   return Values(op->getResults());
 }
 
+const FunctionProto *GraphImporter::findFunction(const NodeProto &node) const {
+  return functions.lookup({node.domain, node.opType, node.overload});
+}
+
+size_t GraphImporter::countInnerNodes(const NodeProto &node, unsigned depth) {
+  if (depth > maxNesting)
+    return 0;
+  size_t count = 0;
+  auto add = [&](ArrayRef<NodeProto> nodes) {
+    for (const NodeProto &inner : nodes)
+      count = std::min(count + 1 + countInnerNodes(inner, depth + 1),
+                       maxExpandedNodes + 1);
+  };
+  const FunctionProto *function = findFunction(node);
+  if (!function) {
+    for (const AttributeProto &attribute : node.attributes)
+      if (isSubgraph(attribute))
+        add(attribute.graphs.front().nodes);
+    return count;
+  }
+  // The zero ends a recursion, which is reported when it is expanded.
+  if (auto [known, isNew] = functionSizes.try_emplace(function, 0); !isNew)
+    return known->second;
+  add(function->nodes);
+  return functionSizes[function] = count;
+}
+
 std::optional<GraphImporter::Values>
 GraphImporter::expandCall(const NodeInstance &node,
                           const FunctionProto &function, const Frame &caller,
@@ -223,7 +250,11 @@ LogicalResult GraphImporter::importNode(const NodeInstance &node,
   if (nesting > maxNesting)
     return node.emitError() << "subgraphs and function calls nest more than "
                             << maxNesting << " deep";
-  if (isExpandingCall && ++expandedNodes > maxExpandedNodes)
+  // Looking ahead refuses such a model before it is built.
+  const FunctionProto *function = findFunction(proto);
+  expandedNodes += isExpandingCall;
+  if (expandedNodes + (function ? countInnerNodes(proto, nesting) : 0) >
+      maxExpandedNodes)
     return emitError(file) << "the model's functions expand to more than "
                            << maxExpandedNodes << " nodes";
   if (proto.opType.empty())
@@ -243,8 +274,7 @@ LogicalResult GraphImporter::importNode(const NodeInstance &node,
 
   const Frame &frame = scope.getFrame();
   std::optional<Values> outputs;
-  if (const FunctionProto *function =
-          functions.lookup({proto.domain, proto.opType, proto.overload}))
+  if (function)
     outputs =
         expandCall(node, *function, frame, inputs, std::move(*attributes));
   else if (isStandard(proto) && failed(checkOpset(node, frame.opset)))

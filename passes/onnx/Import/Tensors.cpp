@@ -217,7 +217,8 @@ ElementsAttr TensorImporter::makeAttribute(Elements elements) {
   RankedTensorType type = elements.type;
   ArrayRef<char> bytes = elements.blob.getData();
   if (type.getElementType().isInteger(1))
-    return DenseElementsAttr::get(type, llvm::to_vector_of<bool>(bytes));
+    return DenseElementsAttr::get(
+        type, SmallVector<bool>(bytes.begin(), bytes.end()));
   // MLIR has no agreed layout for narrow elements in a blob.
   if (type.getNumElements() <= maxInlineElements ||
       getStoredBits(type.getElementType()) < 8)
