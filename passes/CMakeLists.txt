@@ -16,5 +16,6 @@ target_precompile_headers(mlird_passes_pch PRIVATE
   <mlir/Pass/PassManager.h>)
 
 mlird_add_pass_library(mlird_passes Registration.cpp)
+add_subdirectory(lowering)
 add_subdirectory(onnx)
 add_subdirectory(tf)

@@ -1,0 +1,19 @@
+mlird_add_pass_library(mlird_lowering
+  Builders/Axes.cpp
+  Builders/ControlFlow.cpp
+  Builders/Elementwise.cpp
+  Builders/LoopNest.cpp
+  Builders/Reduction.cpp
+  Builders/Reshape.cpp
+  Builders/Shapes.cpp
+  Core/ElementType.cpp
+  Core/Emitter.cpp
+  Core/Scalar.cpp
+  Core/ScalarFunctions.cpp
+  Core/Tensor.cpp
+  Driver/Calls.cpp
+  Driver/FrontEnd.cpp
+  Driver/FunctionLowering.cpp
+  Driver/ModuleLowering.cpp
+  Driver/Node.cpp)
+target_link_libraries(mlird_passes PUBLIC mlird_lowering)

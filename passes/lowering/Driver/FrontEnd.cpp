@@ -1,0 +1,35 @@
+//===- FrontEnd.cpp - What a front end tells the driver -------------------===//
+
+#include "passes/lowering/Driver/FrontEnd.h"
+
+#include "mlir/IR/SymbolTable.h"
+
+using namespace mlir;
+
+namespace mlird::lowering {
+
+const Lowering *FrontEnd::findOperator(Operation *op) const {
+  auto row = operators.find(op->getName().getStringRef());
+  return row == operators.end() ? nullptr : &row->second;
+}
+
+SmallVector<StringRef> FrontEnd::getEntryNames(Operation *function) const {
+  if (SymbolTable::getSymbolVisibility(function) !=
+      SymbolTable::Visibility::Public)
+    return {};
+  return {SymbolTable::getSymbolName(function)};
+}
+
+std::string FrontEnd::getOperatorName(Operation *op) const {
+  return op->getName().getStringRef().str();
+}
+
+std::string FrontEnd::getArgumentName(Operation *, unsigned index) const {
+  return "argument " + std::to_string(index);
+}
+
+InFlightDiagnostic FrontEnd::emitError(Operation *op) const {
+  return mlir::emitError(op->getLoc()) << "'" << op->getName() << "': ";
+}
+
+} // namespace mlird::lowering

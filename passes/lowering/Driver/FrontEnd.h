@@ -1,0 +1,80 @@
+//===- FrontEnd.h - What a front end tells the driver -----------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_LOWERING_DRIVER_FRONTEND_H
+#define MLIRD_PASSES_LOWERING_DRIVER_FRONTEND_H
+
+#include "passes/lowering/Core/Emitter.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <functional>
+
+namespace mlird::lowering {
+
+class Node;
+
+/// Checks one op and builds its results from its lowered operands. The shapes
+/// of what it builds are the op's inferred shapes; there is no other inference.
+using Lowering = std::function<Tensors(Emitter &, Node &)>;
+
+struct Operator {
+  /// The op's full name, such as "onnx.Relu".
+  llvm::StringRef name;
+  Lowering lower;
+};
+
+/// A source format: its operator table, and its conventions where they differ
+/// from the defaults.
+class FrontEnd {
+public:
+  virtual ~FrontEnd() = default;
+
+  void addOperators(std::initializer_list<Operator> rows) {
+    for (const Operator &row : rows)
+      operators[row.name] = row.lower;
+  }
+
+  /// Null for an op with no row.
+  const Lowering *findOperator(mlir::Operation *op) const;
+
+  /// Whether a dialect or attribute prefix is the format's. Attributes with
+  /// such a prefix are dropped from the module and its functions.
+  virtual bool ownsDialect(llvm::StringRef dialect) const = 0;
+
+  /// Whether an operator may leave an attribute unread. By default, that goes
+  /// for the names with a dialect prefix.
+  virtual bool ignoresAttribute(llvm::StringRef name) const {
+    return name.contains('.');
+  }
+
+  /// Whether the shapes in the source's types are facts. If so, they are
+  /// checked against the inferred ones and sharpen them.
+  virtual bool trustsDeclaredShapes() const { return true; }
+
+  /// The entry points that `function` gives: by default one, if it is public.
+  virtual llvm::SmallVector<llvm::StringRef>
+  getEntryNames(mlir::Operation *function) const;
+
+  /// How messages name an operator and an entry point's argument.
+  virtual std::string getOperatorName(mlir::Operation *op) const;
+  virtual std::string getArgumentName(mlir::Operation *function,
+                                      unsigned index) const;
+
+  /// Starts an error about `op`.
+  virtual mlir::InFlightDiagnostic emitError(mlir::Operation *op) const;
+
+private:
+  llvm::StringMap<Lowering> operators;
+};
+
+/// Lowers `module` to upstream dialects. On failure it is left as it was.
+mlir::LogicalResult lowerModule(mlir::ModuleOp module,
+                                const FrontEnd &frontEnd);
+
+/// The dependent dialects of a pass that calls `lowerModule`.
+void registerOutputDialects(mlir::DialectRegistry &registry);
+
+} // namespace mlird::lowering
+
+#endif // MLIRD_PASSES_LOWERING_DRIVER_FRONTEND_H

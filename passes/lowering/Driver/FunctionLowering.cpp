@@ -1,0 +1,228 @@
+//===- FunctionLowering.cpp - Lowers one function body --------------------===//
+
+#include "passes/lowering/Driver/FunctionLowering.h"
+
+#include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Driver/ModuleLowering.h"
+#include "passes/lowering/Driver/Node.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace mlird::lowering {
+
+/// Regions and calls are lowered by recursion, so their depth is limited.
+static constexpr int maxDepth = 200;
+
+Type lowerDeclaredType(Type type, std::string &problem) {
+  if (isa<UnrankedTensorType>(type))
+    problem = llvm::formatv("stays unranked: its type is {0}", type);
+  else if (!isStorable(isa<TensorType>(type) ? getElementTypeOrSelf(type)
+                                             : type))
+    problem = llvm::formatv("has the unsupported type {0}", type);
+  else
+    return lowerType(type);
+  return {};
+}
+
+FunctionLowering::FunctionLowering(ModuleLowering &module, func::FuncOp source,
+                                   func::FuncOp target)
+    : module(module), source(source), target(target),
+      b(source, target.addEntryBlock()) {}
+
+const FrontEnd &FunctionLowering::getFrontEnd() const {
+  return module.getFrontEnd();
+}
+
+Tensors FunctionLowering::lowerInferringResults(ArrayRef<Tensor> arguments) {
+  Tensors results = inlineRegion(source.getBody(), arguments);
+  SmallVector<Value> returned;
+  for (auto [index, result] : llvm::enumerate(results)) {
+    b.require(static_cast<bool>(result), "result {0} is omitted", index);
+    returned.push_back(result.getValue());
+  }
+  if (b.hasFailed())
+    return {};
+  func::ReturnOp::create(b, returned);
+  target.setFunctionType(b.getFunctionType(target.getArgumentTypes(),
+                                           ValueRange(returned).getTypes()));
+  return results;
+}
+
+void FunctionLowering::lowerAsDeclared() {
+  copyRegion(source.getBody(), target.getBody());
+}
+
+Tensors FunctionLowering::inlineRegion(Region &region,
+                                       ArrayRef<Tensor> arguments) {
+  if (!b.require(region.hasOneBlock() && !region.front().empty(),
+                 "expected a body of one block") ||
+      !b.require(region.getNumArguments() == arguments.size(),
+                 "expected a body with {0} arguments, but it has {1}",
+                 arguments.size(), region.getNumArguments()))
+    return {};
+  for (auto [parameter, x] : llvm::zip_equal(region.getArguments(), arguments))
+    define(parameter, x);
+  for (Operation &op : llvm::drop_end(region.front()))
+    lowerOp(&op);
+  return lookupOperands(&region.front().back());
+}
+
+Tensors FunctionLowering::call(FlatSymbolRefAttr callee,
+                               ArrayRef<Tensor> arguments) {
+  return module.call(*this, callee, arguments);
+}
+
+Tensors FunctionLowering::lookupOperands(Operation *op) {
+  Tensors operands;
+  for (Value operand : op->getOperands())
+    operands.push_back(lookup(operand));
+  return operands;
+}
+
+void FunctionLowering::lowerOp(Operation *op) {
+  if (b.hasFailed())
+    return;
+  Operation *outer = b.getSource();
+  b.setSource(op);
+  llvm::SaveAndRestore deeper(module.depth, module.depth + 1);
+  Tensors results;
+  if (b.require(module.depth <= maxDepth,
+                "calls and regions nest deeper than the limit of {0}",
+                maxDepth))
+    results = dispatch(op);
+
+  // An operator may leave out optional results, as long as nothing uses them.
+  results.resize(op->getNumResults());
+  for (auto [result, x] : llvm::zip_equal(op->getResults(), results)) {
+    b.require(x || result.use_empty() || isa<NoneType>(result.getType()),
+              "result {0} is not supported", result.getResultNumber());
+    define(result, x);
+  }
+  b.setSource(outer);
+}
+
+Tensors FunctionLowering::dispatch(Operation *op) {
+  if (const Lowering *lower = getFrontEnd().findOperator(op)) {
+    Node node(*this, op);
+    Tensors results = (*lower)(b, node);
+    node.checkAllRead();
+    return results;
+  }
+  if (auto callOp = dyn_cast<func::CallOp>(op))
+    return call(callOp.getCalleeAttr(), lookupOperands(op));
+  if (auto cast = dyn_cast<tensor::CastOp>(op))
+    return {
+        refine(lookup(cast.getSource()), cast.getType(), /*useShape=*/true)};
+  if (auto constantOp = dyn_cast<arith::ConstantOp>(op))
+    if (auto value = dyn_cast<ElementsAttr>(constantOp.getValue()))
+      return {constant(b, value)};
+  return copyOp(op);
+}
+
+void FunctionLowering::define(Value source, const Tensor &x) {
+  values[source] =
+      refine(x, source.getType(), getFrontEnd().trustsDeclaredShapes());
+}
+
+Tensor FunctionLowering::refine(const Tensor &x, Type declared, bool useShape) {
+  // A front end's own types, such as lists, say nothing about the tensor that
+  // stands for them.
+  Type element = getElementTypeOrSelf(declared);
+  if (!x || !isStorable(element) ||
+      !b.require(normalizeType(element) == x.getElementType(),
+                 "a value is declared with elements of {0}, but they are {1}",
+                 element, x.getElementType()))
+    return x;
+  auto type = dyn_cast<RankedTensorType>(declared);
+  if (!useShape || !type)
+    return x;
+  if (failed(verifyCompatibleShape(type, x.getValue().getType())))
+    return b.fail("a value is declared as {0}, but its shape is {1}", declared,
+                  describe(x.getShape()));
+  Shape shape = x.getShape();
+  for (auto [size, declaredSize] : llvm::zip_equal(shape, type.getShape()))
+    if (ShapedType::isStatic(declaredSize))
+      size = declaredSize;
+  return requireShape(b, x, shape);
+}
+
+Value FunctionLowering::adapt(const Tensor &x, Type type) {
+  std::string problem;
+  Type lowered = lowerDeclaredType(type, problem);
+  b.require(x && lowered, "an operand {0}", problem);
+  Value value = refine(x, type, /*useShape=*/true).getValue();
+  if (b.hasFailed() || value.getType() == lowered)
+    return value;
+  return tensor::CastOp::create(b, lowered, value);
+}
+
+Tensors FunctionLowering::copyOp(Operation *op) {
+  SmallVector<Value> operands;
+  for (Value operand : op->getOperands())
+    operands.push_back(adapt(lookup(operand), operand.getType()));
+  SmallVector<Type> types;
+  for (OpResult result : op->getResults()) {
+    std::string problem;
+    types.push_back(lowerDeclaredType(result.getType(), problem));
+    b.require(problem.empty(), "result {0} {1}", result.getResultNumber(),
+              problem);
+  }
+  b.require(isOutputOp(op), "this terminator cannot end an upstream op");
+  if (b.hasFailed())
+    return {};
+
+  Operation *copy = b.insert(op->cloneWithoutRegions());
+  copy->setOperands(operands);
+  for (BlockOperand &successor : copy->getBlockOperands())
+    successor.set(blocks.lookup(successor.get()));
+  for (auto [from, to] : llvm::zip_equal(op->getRegions(), copy->getRegions()))
+    copyRegion(from, to);
+  Tensors results;
+  for (auto [result, type, declared] :
+       llvm::zip_equal(copy->getResults(), types, op->getResultTypes())) {
+    result.setType(type);
+    results.emplace_back(b, result, getElementTypeOrSelf(declared));
+  }
+  return results;
+}
+
+void FunctionLowering::copyRegion(Region &from, Region &to) {
+  if (from.empty())
+    return;
+  // In this order, definitions come before their uses.
+  llvm::ReversePostOrderTraversal<Block *> order(&from.front());
+  for (Block *block : order) {
+    if (block->isEntryBlock() && !to.empty()) {
+      blocks[block] = &to.front();
+      continue;
+    }
+    Block *copy = blocks[block] = &to.emplaceBlock();
+    for (BlockArgument argument : block->getArguments()) {
+      std::string problem;
+      Type type = lowerDeclaredType(argument.getType(), problem);
+      if (!b.require(problem.empty(), "block argument {0} {1}",
+                     argument.getArgNumber(), problem))
+        return;
+      copy->addArgument(type, argument.getLoc());
+    }
+  }
+  OpBuilder::InsertionGuard guard(b);
+  for (Block *block : order) {
+    b.setInsertionPointToEnd(blocks[block]);
+    for (auto [argument, copy] :
+         llvm::zip_equal(block->getArguments(), blocks[block]->getArguments()))
+      values[argument] =
+          Tensor(b, copy, getElementTypeOrSelf(argument.getType()));
+    for (Operation &op : *block)
+      lowerOp(&op);
+  }
+}
+
+} // namespace mlird::lowering

@@ -1,0 +1,61 @@
+//===- FunctionLowering.h - Lowers one function body ------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_LOWERING_DRIVER_FUNCTIONLOWERING_H
+#define MLIRD_PASSES_LOWERING_DRIVER_FUNCTIONLOWERING_H
+
+#include "passes/lowering/Driver/FrontEnd.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace mlird::lowering {
+
+class ModuleLowering;
+
+/// Walks a source function in order and fills in a new one. Ops of the front
+/// end go to their operators, and upstream ops are copied.
+class FunctionLowering {
+public:
+  /// `target` is empty, and has its argument types.
+  FunctionLowering(ModuleLowering &module, mlir::func::FuncOp source,
+                   mlir::func::FuncOp target);
+
+  Emitter &getEmitter() { return b; }
+  const FrontEnd &getFrontEnd() const;
+
+  /// Lowers the body and gives the target the types of what it returns.
+  Tensors lowerInferringResults(llvm::ArrayRef<Tensor> arguments);
+  /// Lowers the body with the types that the source declares.
+  void lowerAsDeclared();
+
+  Tensor lookup(mlir::Value value) const { return values.lookup(value); }
+
+  Tensors inlineRegion(mlir::Region &region, llvm::ArrayRef<Tensor> arguments);
+  Tensors call(mlir::FlatSymbolRefAttr callee,
+               llvm::ArrayRef<Tensor> arguments);
+
+  /// The value of `x` with the lowered form of the source type `type`.
+  mlir::Value adapt(const Tensor &x, mlir::Type type);
+
+private:
+  void lowerOp(mlir::Operation *op);
+  Tensors dispatch(mlir::Operation *op);
+  Tensors copyOp(mlir::Operation *op);
+  void copyRegion(mlir::Region &from, mlir::Region &to);
+  Tensors lookupOperands(mlir::Operation *op);
+  void define(mlir::Value source, const Tensor &x);
+  Tensor refine(const Tensor &x, mlir::Type declared, bool useShape);
+
+  ModuleLowering &module;
+  mlir::func::FuncOp source, target;
+  Emitter b;
+  llvm::DenseMap<mlir::Value, Tensor> values;
+  llvm::DenseMap<mlir::Block *, mlir::Block *> blocks;
+};
+
+/// The lowered form of a type that cannot be inferred, as that of an entry
+/// point's argument. If it has none, `problem` says why and the result is null.
+mlir::Type lowerDeclaredType(mlir::Type type, std::string &problem);
+
+} // namespace mlird::lowering
+
+#endif // MLIRD_PASSES_LOWERING_DRIVER_FUNCTIONLOWERING_H

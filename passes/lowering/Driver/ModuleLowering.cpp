@@ -1,0 +1,207 @@
+//===- ModuleLowering.cpp - Entry points and globals ----------------------===//
+
+#include "passes/lowering/Driver/ModuleLowering.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Iterators.h"
+
+using namespace mlir;
+
+namespace mlird::lowering {
+
+void registerOutputDialects(DialectRegistry &registry) {
+  registry
+      .insert<arith::ArithDialect, cf::ControlFlowDialect,
+              complex::ComplexDialect, func::FuncDialect, linalg::LinalgDialect,
+              math::MathDialect, scf::SCFDialect, tensor::TensorDialect>();
+}
+
+bool isOutputOp(Operation *op) {
+  static constexpr StringLiteral dialects[] = {
+      "affine", "arith", "cf",         "complex", "func",   "index",
+      "linalg", "math",  "ml_program", "scf",     "tensor", "ub"};
+  // Functions are renamed and specialized, so only direct calls can follow.
+  return op->isRegistered() &&
+         !isa<func::ConstantOp, func::CallIndirectOp>(op) &&
+         llvm::is_contained(dialects, op->getName().getDialectNamespace());
+}
+
+static bool isSupported(Operation *op, const FrontEnd &frontEnd) {
+  if (isa<ModuleOp>(op->getParentOp()))
+    return isa<func::FuncOp, ml_program::GlobalOp>(op);
+  return frontEnd.findOperator(op) || isOutputOp(op) ||
+         (op->hasTrait<OpTrait::IsTerminator>() &&
+          frontEnd.ownsDialect(op->getName().getDialectNamespace()));
+}
+
+/// Lists every operator with no row in one error, with a note at the first use
+/// of each.
+static LogicalResult checkSupport(ModuleOp module, const FrontEnd &frontEnd) {
+  struct Uses {
+    Operation *first;
+    int64_t count = 0;
+  };
+  std::map<std::string, Uses> missing;
+  Operation *first = nullptr;
+  module.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isSupported(op, frontEnd))
+      return;
+    ++missing.try_emplace(frontEnd.getOperatorName(op), Uses{op})
+          .first->second.count;
+    first = first ? first : op;
+  });
+  if (!first)
+    return success();
+
+  InFlightDiagnostic error = emitError(first->getLoc());
+  error << "unsupported operators: ";
+  llvm::interleaveComma(missing, error, [&](const auto &entry) {
+    error << entry.first << " (" << entry.second.count << ")";
+  });
+  for (const auto &[name, uses] : missing)
+    error.attachNote(uses.first->getLoc()) << "first use of " << name;
+  return error;
+}
+
+ModuleLowering::ModuleLowering(ModuleOp source, const FrontEnd &frontEnd)
+    : frontEnd(frontEnd), source(source),
+      target(ModuleOp::create(source.getLoc())), sourceSymbols(source),
+      targetSymbols(*target) {}
+
+LogicalResult ModuleLowering::run() {
+  if (failed(checkSupport(source, frontEnd)) || failed(copyGlobals()) ||
+      failed(lowerEntryPoints()))
+    return failure();
+  replaceSource();
+  return success();
+}
+
+void ModuleLowering::dropFrontEndAttributes(Operation *op) const {
+  for (NamedAttribute attribute : llvm::to_vector(op->getDiscardableAttrs()))
+    if (frontEnd.ownsDialect(attribute.getName().strref().split('.').first))
+      op->removeDiscardableAttr(attribute.getName());
+}
+
+LogicalResult ModuleLowering::copyGlobals() {
+  for (auto global : source.getOps<ml_program::GlobalOp>()) {
+    std::string problem;
+    Type type = lowerDeclaredType(global.getType(), problem);
+    if (!type)
+      return emitError(global.getLoc())
+             << "global '" << global.getSymName() << "' " << problem;
+    ml_program::GlobalOp copy = global.clone();
+    targetSymbols.insert(copy);
+    dropFrontEndAttributes(copy);
+    copy.setType(type);
+    if (auto value = dyn_cast_if_present<ElementsAttr>(copy.getValueAttr())) {
+      FailureOr<ElementsAttr> lowered = lowerElements(value);
+      if (failed(lowered))
+        return emitError(global.getLoc())
+               << "cannot read the value of global '" << global.getSymName()
+               << "': " << unreadableElementsReason;
+      copy.setValueAttr(*lowered);
+    }
+  }
+  return success();
+}
+
+func::FuncOp ModuleLowering::addFunction(func::FuncOp from, StringRef name,
+                                         TypeRange argumentTypes) {
+  auto function = func::FuncOp::create(
+      from.getLoc(), name,
+      FunctionType::get(from.getContext(), argumentTypes, {}));
+  function->setDiscardableAttrs(from->getDiscardableAttrDictionary());
+  function.setPrivate();
+  dropFrontEndAttributes(function);
+  targetSymbols.insert(function);
+  return function;
+}
+
+LogicalResult ModuleLowering::lowerEntryPoints() {
+  // All entry points take their names before any callee does.
+  SmallVector<std::pair<func::FuncOp, func::FuncOp>> entries;
+  for (auto function : source.getOps<func::FuncOp>()) {
+    for (StringRef name : frontEnd.getEntryNames(function)) {
+      if (targetSymbols.lookup(name))
+        return emitError(function.getLoc())
+               << "the name of entry point '" << name << "' is already taken";
+      entries.emplace_back(function, addFunction(function, name, {}));
+      entries.back().second.setPublic();
+    }
+  }
+  bool lowered = true;
+  for (auto [from, to] : entries)
+    lowered &= succeeded(lowerEntryPoint(from, to));
+  return success(lowered);
+}
+
+LogicalResult ModuleLowering::lowerEntryPoint(func::FuncOp from,
+                                              func::FuncOp to) {
+  SmallVector<Type> types;
+  for (auto [index, type] : llvm::enumerate(from.getArgumentTypes())) {
+    std::string problem;
+    types.push_back(lowerDeclaredType(type, problem));
+    if (!types.back())
+      return emitError(from.getLoc())
+             << frontEnd.getArgumentName(from, index) << " of '" << to.getName()
+             << "' " << problem;
+  }
+
+  std::optional<Emitter::Error> error;
+  if (from.getBody().hasOneBlock()) {
+    to.setFunctionType(FunctionType::get(to.getContext(), types, {}));
+    FunctionLowering lowering(*this, from, to);
+    Emitter &b = lowering.getEmitter();
+    Tensors arguments;
+    for (auto [value, type] :
+         llvm::zip_equal(to.getArguments(), from.getArgumentTypes()))
+      arguments.emplace_back(b, value, getElementTypeOrSelf(type));
+    lowering.lowerInferringResults(arguments);
+    error = b.getError();
+  } else {
+    error = lowerAsDeclared(from, to);
+  }
+  if (!error)
+    return success();
+  if (auto function = dyn_cast<func::FuncOp>(error->source))
+    return emitError(function.getLoc())
+           << "function '" << function.getName() << "': " << error->message;
+  return frontEnd.emitError(error->source) << error->message;
+}
+
+/// Builders emit sizes and constants freely, and a loop's discarded attempts
+/// leave callees behind. Only what the entry points use is kept.
+void ModuleLowering::replaceSource() {
+  SetVector<Operation *> used;
+  for (auto function : target->getOps<func::FuncOp>())
+    if (function.isPublic())
+      used.insert(function);
+  for (size_t next = 0; next < used.size(); ++next) {
+    Operation *function = used[next];
+    function->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+      if (op != function && isOpTriviallyDead(op))
+        op->erase();
+      else if (auto call = dyn_cast<func::CallOp>(op))
+        used.insert(targetSymbols.lookup(call.getCallee()));
+    });
+  }
+  for (auto function :
+       llvm::make_early_inc_range(target->getOps<func::FuncOp>()))
+    if (!used.contains(function))
+      function.erase();
+  source.getBodyRegion().takeBody(target->getBodyRegion());
+  dropFrontEndAttributes(source);
+}
+
+LogicalResult lowerModule(ModuleOp module, const FrontEnd &frontEnd) {
+  return ModuleLowering(module, frontEnd).run();
+}
+
+} // namespace mlird::lowering

@@ -1,0 +1,77 @@
+//===- ModuleLowering.h - Entry points, calls and globals -------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_LOWERING_DRIVER_MODULELOWERING_H
+#define MLIRD_PASSES_LOWERING_DRIVER_MODULELOWERING_H
+
+#include "passes/lowering/Driver/FunctionLowering.h"
+
+#include "mlir/IR/SymbolTable.h"
+
+#include <map>
+
+namespace mlird::lowering {
+
+/// Whether `op` is of a dialect that lowered modules may hold.
+bool isOutputOp(mlir::Operation *op);
+
+/// Builds the lowered module beside its source, starting from the entry points.
+///
+/// A callee is lowered once for each way it is called: the shapes of its
+/// arguments, which dynamic sizes are equal, and small integer constants.
+class ModuleLowering {
+public:
+  ModuleLowering(mlir::ModuleOp source, const FrontEnd &frontEnd);
+
+  mlir::LogicalResult run();
+
+  const FrontEnd &getFrontEnd() const { return frontEnd; }
+
+  Tensors call(FunctionLowering &caller, mlir::FlatSymbolRefAttr callee,
+               llvm::ArrayRef<Tensor> arguments);
+
+  /// How many ops are being lowered, one inside the other.
+  int depth = 0;
+
+private:
+  /// One lowered copy of a function. The tensors are values inside it, and are
+  /// kept only to be compared.
+  struct Instance {
+    mlir::func::FuncOp function;
+    Tensors arguments, results;
+    std::optional<Emitter::Error> error;
+  };
+  struct Callee {
+    std::map<std::vector<intptr_t>, Instance> specialized;
+    /// The copy with the declared types, for when inference cannot be used.
+    std::optional<Instance> declared;
+    bool isBeingLowered = false;
+  };
+
+  mlir::LogicalResult copyGlobals();
+  mlir::LogicalResult lowerEntryPoints();
+  mlir::LogicalResult lowerEntryPoint(mlir::func::FuncOp from,
+                                      mlir::func::FuncOp to);
+  mlir::func::FuncOp addFunction(mlir::func::FuncOp from, llvm::StringRef name,
+                                 mlir::TypeRange argumentTypes);
+  void dropFrontEndAttributes(mlir::Operation *op) const;
+  void replaceSource();
+
+  Tensors callSpecialized(Emitter &b, mlir::func::FuncOp from,
+                          llvm::ArrayRef<Tensor> arguments);
+  void specialize(Instance &instance, mlir::func::FuncOp from,
+                  llvm::ArrayRef<Tensor> arguments);
+  Tensors callDeclared(FunctionLowering &caller, mlir::func::FuncOp from,
+                       llvm::ArrayRef<Tensor> arguments);
+  std::optional<Emitter::Error> lowerAsDeclared(mlir::func::FuncOp from,
+                                                mlir::func::FuncOp to);
+
+  const FrontEnd &frontEnd;
+  mlir::ModuleOp source;
+  mlir::OwningOpRef<mlir::ModuleOp> target;
+  mlir::SymbolTable sourceSymbols, targetSymbols;
+  std::map<mlir::Operation *, Callee> callees;
+};
+
+} // namespace mlird::lowering
+
+#endif // MLIRD_PASSES_LOWERING_DRIVER_MODULELOWERING_H

@@ -1,0 +1,95 @@
+//===- Node.h - A source op, as its operator sees it ------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_LOWERING_DRIVER_NODE_H
+#define MLIRD_PASSES_LOWERING_DRIVER_NODE_H
+
+#include "passes/lowering/Driver/FrontEnd.h"
+
+#include "llvm/ADT/SmallBitVector.h"
+
+namespace mlird::lowering {
+
+class FunctionLowering;
+
+/// Gives an operator its lowered operands and its attributes. One that is
+/// missing or of the wrong kind is an error. So is one that the operator never
+/// asks for, since it might have changed the result.
+class Node {
+public:
+  Node(FunctionLowering &function, mlir::Operation *op);
+
+  mlir::Operation *getOp() const { return op; }
+
+  /// Whether an optional input is there.
+  bool has(unsigned index) const;
+  Tensor input(unsigned index);
+  /// All inputs from `first` on.
+  Tensors inputs(unsigned first = 0);
+
+  /// The source's type of a result, if it is ranked. Null otherwise.
+  mlir::RankedTensorType getDeclaredType(unsigned index = 0) const;
+
+  /// Null if the attribute is absent.
+  template <typename Attr>
+  Attr getOptional(llvm::StringRef name) {
+    mlir::Attribute value = find(name, /*required=*/false);
+    auto typed = llvm::dyn_cast_if_present<Attr>(value);
+    if (value && !typed)
+      reject(name);
+    return typed;
+  }
+
+  /// Null after an error.
+  template <typename Attr>
+  Attr get(llvm::StringRef name) {
+    find(name, /*required=*/true);
+    return getOptional<Attr>(name);
+  }
+
+  /// Without a default, the attribute is required.
+  int64_t getInt(llvm::StringRef name, std::optional<int64_t> otherwise = {});
+  bool getBool(llvm::StringRef name, std::optional<bool> otherwise = {});
+  double getFloat(llvm::StringRef name, std::optional<double> otherwise = {});
+  llvm::StringRef getString(llvm::StringRef name,
+                            std::optional<llvm::StringRef> otherwise = {});
+
+  /// A list of integers in any of MLIR's spellings; nothing if it is absent.
+  std::optional<llvm::SmallVector<int64_t>> getInts(llvm::StringRef name);
+
+  /// Accepts an attribute that makes no difference to this operator.
+  void ignore(llvm::StringRef name) { find(name, /*required=*/false); }
+
+  /// Lowers a region, or a function's body, in place, and gives what it
+  /// yields. There are `resultCount` results, also after an error.
+  Tensors lowerRegion(mlir::Region &region, llvm::ArrayRef<Tensor> arguments,
+                      size_t resultCount);
+
+  /// Calls the function that the attribute `name` refers to.
+  Tensors call(llvm::StringRef name, llvm::ArrayRef<Tensor> arguments,
+               size_t resultCount);
+
+  /// Fails for an input or attribute that was not asked for.
+  void checkAllRead();
+
+private:
+  mlir::Attribute find(llvm::StringRef name, bool required);
+  void reject(llvm::StringRef name);
+  Tensors checkCount(Tensors results, size_t count);
+
+  FunctionLowering &function;
+  Emitter &b;
+  mlir::Operation *op;
+  mlir::DictionaryAttr attributes;
+  llvm::SmallBitVector inputsRead, attributesRead;
+};
+
+/// Table rows for operators that broadcast their inputs and apply a scalar
+/// function. Narrow floats are computed in f32 and rounded once.
+Lowering unary(Scalar (*function)(Scalar));
+Lowering binary(Scalar (*function)(Scalar, Scalar));
+/// Folds `function` over one or more inputs, from the left.
+Lowering variadic(Scalar (*function)(Scalar, Scalar));
+
+} // namespace mlird::lowering
+
+#endif // MLIRD_PASSES_LOWERING_DRIVER_NODE_H
