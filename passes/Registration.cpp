@@ -2,7 +2,9 @@
 
 #include "passes/Registration.h"
 
+#include "passes/LowerToLinalg.h"
 #include "passes/onnx/IR/OnnxDialect.h"
+#include "passes/onnx/Transforms/Passes.h"
 #include "passes/tf/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -12,4 +14,8 @@ void mlird::registerDialects(mlir::DialectRegistry &registry) {
   tf::registerDialects(registry);
 }
 
-void mlird::registerPasses() { tf::registerPasses(); }
+void mlird::registerPasses() {
+  onnx::registerOnnxPasses();
+  tf::registerPasses();
+  registerLowerToLinalgPass();
+}

@@ -1,2 +1,3 @@
 add_subdirectory(IR)
 add_subdirectory(Import)
+add_subdirectory(Transforms)

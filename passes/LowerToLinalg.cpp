@@ -1,0 +1,92 @@
+//===- LowerToLinalg.cpp - Lowers any front end ---------------------------===//
+
+#include "passes/LowerToLinalg.h"
+
+#include "passes/onnx/Transforms/Passes.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+
+namespace mlird {
+namespace {
+
+struct Format {
+  StringLiteral name;
+  /// The prefixes of its ops and attributes.
+  std::array<StringRef, 3> dialects;
+  /// Null while the format has no lowering.
+  void (*addPasses)(OpPassManager &);
+};
+
+/// A module is of the first format that it has a trace of. The order matters,
+/// since TFLite modules carry `tf` attributes.
+constexpr Format formats[] = {
+    {"ONNX",
+     {"onnx"},
+     [](OpPassManager &passes) {
+       passes.addPass(onnx::createOnnxToLinalgPass());
+     }},
+    {"TFLite", {"tfl"}, nullptr},
+    {"StableHLO", {"stablehlo", "chlo"}, nullptr},
+    {"TensorFlow", {"tf", "tf_executor", "tf_saved_model"}, nullptr},
+};
+
+struct LowerToLinalg : PassWrapper<LowerToLinalg, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LowerToLinalg)
+
+  StringRef getArgument() const override { return "lower-to-linalg"; }
+  StringRef getDescription() const override {
+    return "Lower whichever front end the module holds to upstream dialects";
+  }
+
+  void getDependentDialects(DialectRegistry &registry) const override;
+  void runOnOperation() override;
+};
+
+} // namespace
+
+/// A graph with no operators is known by its attributes alone.
+static DenseSet<StringRef> findDialects(ModuleOp module) {
+  DenseSet<StringRef> dialects;
+  module.walk([&](Operation *op) {
+    dialects.insert(op->getName().getDialectNamespace());
+    if (isa<SymbolOpInterface>(op))
+      for (NamedAttribute attribute : op->getDiscardableAttrs())
+        dialects.insert(attribute.getName().strref().split('.').first);
+  });
+  dialects.erase("");
+  return dialects;
+}
+
+void LowerToLinalg::getDependentDialects(DialectRegistry &registry) const {
+  OpPassManager passes(ModuleOp::getOperationName());
+  for (const Format &format : formats)
+    if (format.addPasses)
+      format.addPasses(passes);
+  passes.getDependentDialects(registry);
+}
+
+void LowerToLinalg::runOnOperation() {
+  DenseSet<StringRef> present = findDialects(getOperation());
+  const Format *format = llvm::find_if(formats, [&](const Format &format) {
+    return llvm::any_of(format.dialects,
+                        [&](StringRef name) { return present.contains(name); });
+  });
+  if (format == std::end(formats))
+    return markAllAnalysesPreserved();
+  if (!format->addPasses) {
+    emitError(getOperation().getLoc())
+        << "lowering " << format->name << " to linalg is not supported";
+    return signalPassFailure();
+  }
+  OpPassManager passes(ModuleOp::getOperationName());
+  format->addPasses(passes);
+  if (failed(runPipeline(passes, getOperation())))
+    signalPassFailure();
+}
+
+void registerLowerToLinalgPass() { PassRegistration<LowerToLinalg>(); }
+
+} // namespace mlird

@@ -1,0 +1,10 @@
+mlird_add_pass_library(mlird_onnx_transforms
+  ControlFlowOperators.cpp
+  ElementwiseOperators.cpp
+  OnnxToLinalg.cpp
+  ReductionOperators.cpp
+  ShapeOperators.cpp)
+mlird_tablegen(mlird_onnx_transforms Passes.td Passes.h.inc
+  -gen-pass-decls -name Onnx)
+target_link_libraries(mlird_onnx_transforms PUBLIC mlird_lowering mlird_onnx_ir)
+target_link_libraries(mlird_passes PUBLIC mlird_onnx_transforms)

@@ -1,0 +1,23 @@
+//===- Operators.h - The families of ONNX operators -------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_ONNX_TRANSFORMS_OPERATORS_H
+#define MLIRD_PASSES_ONNX_TRANSFORMS_OPERATORS_H
+
+#include "passes/lowering/Driver/Node.h"
+
+namespace mlird::onnx {
+
+void addControlFlowOperators(lowering::FrontEnd &frontEnd);
+void addElementwiseOperators(lowering::FrontEnd &frontEnd);
+void addReductionOperators(lowering::FrontEnd &frontEnd);
+void addShapeOperators(lowering::FrontEnd &frontEnd);
+
+/// A list of integers that was the attribute `name` until opset `inputSince`
+/// made it input `index`. It is omitted if the node has none.
+lowering::Tensor getIntegerList(lowering::Emitter &b, lowering::Node &node,
+                                llvm::StringRef name, unsigned index,
+                                int64_t inputSince);
+
+} // namespace mlird::onnx
+
+#endif // MLIRD_PASSES_ONNX_TRANSFORMS_OPERATORS_H

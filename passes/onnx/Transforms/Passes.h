@@ -1,0 +1,16 @@
+//===- Passes.h - Passes on ONNX modules ------------------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_ONNX_TRANSFORMS_PASSES_H
+#define MLIRD_PASSES_ONNX_TRANSFORMS_PASSES_H
+
+#include "mlir/Pass/Pass.h"
+
+namespace mlird::onnx {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "passes/onnx/Transforms/Passes.h.inc"
+
+} // namespace mlird::onnx
+
+#endif // MLIRD_PASSES_ONNX_TRANSFORMS_PASSES_H
