@@ -25,3 +25,12 @@ endif()
 # so that neither the compiler nor clang-tidy judges them.
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}/gen)
+
+add_compile_definitions(MLIRD_VERSION="${PROJECT_VERSION}")
+
+# mlird_uses_cli11(<source>)
+# CLI11 needs exceptions, which the precompiled headers are built without.
+function(mlird_uses_cli11 source)
+  set_source_files_properties(${source} PROPERTIES
+    COMPILE_OPTIONS "-fexceptions;-O1" SKIP_PRECOMPILE_HEADERS ON)
+endfunction()

@@ -25,3 +25,16 @@ list(JOIN mlird_archives "," mlird_archives)
 add_library(mlird::mlir_static INTERFACE IMPORTED GLOBAL)
 target_link_libraries(mlird::mlir_static INTERFACE mlird::mlir_headers
   "$<LINK_GROUP:RESCAN,${mlird_archives}>" z zstd)
+
+# mlird_add_worker(<target> <source>...)
+# A program for `mlird-server --worker`, whose main calls mlird::workerMain.
+function(mlird_add_worker target)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE mlird::worker)
+  if(MLIRD_STATIC)
+    target_link_libraries(${target} PRIVATE mlird::mlir_static)
+    target_link_options(${target} PRIVATE -static)
+  else()
+    target_link_libraries(${target} PRIVATE mlird::mlir_shared)
+  endif()
+endfunction()

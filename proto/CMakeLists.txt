@@ -1,0 +1,13 @@
+add_library(mlird_proto STATIC
+  Bytes.cpp Channel.cpp FileDescriptor.cpp Spawn.cpp Text.cpp)
+mlird_protobuf_sources(mlird_proto
+  mlird/v1/compile.proto
+  mlird/v1/diagnostic.proto
+  mlird/v1/status.proto
+  mlird/wire/worker.proto)
+target_link_libraries(mlird_proto PUBLIC mlird::protobuf)
+
+add_library(mlird_rpc STATIC)
+mlird_protobuf_sources(mlird_rpc mlird/v1/compiler.proto)
+mlird_protobuf_sources(mlird_rpc GRPC mlird/v1/compiler.proto)
+target_link_libraries(mlird_rpc PUBLIC mlird_proto mlird::grpc)

@@ -1,0 +1,44 @@
+//===- Protocol.h - Constants of the public protocol ------------*- C++ -*-===//
+
+#ifndef MLIRD_PROTO_PROTOCOL_H
+#define MLIRD_PROTO_PROTOCOL_H
+
+#include "mlird/v1/compile.pb.h"
+
+namespace mlird {
+
+/// How much bulk data one message of a stream holds.
+constexpr size_t streamChunkSize = 1 << 20;
+
+/// The largest message that a client or a server accepts in a stream, and the
+/// largest unary request.
+constexpr int maxMessageSize = 16 << 20;
+
+/// How often a client pings during a call, which the server must allow.
+constexpr int keepaliveMilliseconds = 30'000;
+
+/// The trailer with which a busy server says how long to wait.
+constexpr char retryAfterTrailer[] = "mlird-retry-after-ms";
+
+/// The name under which a request carries standard input.
+constexpr char standardInputName[] = "-";
+
+/// The word for an outcome in JSON and in logs.
+constexpr const char *getOutcomeName(v1::Outcome outcome) {
+  switch (outcome) {
+  case v1::OUTCOME_OK:
+    return "ok";
+  case v1::OUTCOME_ERROR:
+    return "error";
+  case v1::OUTCOME_CRASH:
+    return "crash";
+  case v1::OUTCOME_LIMIT:
+    return "limit";
+  default:
+    return "unavailable";
+  }
+}
+
+} // namespace mlird
+
+#endif // MLIRD_PROTO_PROTOCOL_H

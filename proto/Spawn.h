@@ -1,0 +1,38 @@
+//===- Spawn.h - Starting and finding mlird's programs ----------*- C++ -*-===//
+
+#ifndef MLIRD_PROTO_SPAWN_H
+#define MLIRD_PROTO_SPAWN_H
+
+#include "proto/Status.h"
+
+#include <optional>
+#include <string>
+#include <sys/types.h>
+#include <vector>
+
+namespace mlird {
+
+struct Command {
+  /// The first is the program's path.
+  std::vector<std::string> arguments;
+  /// Without one, the program gets this process's environment.
+  std::optional<std::vector<std::string>> environment;
+  int standardError;
+  /// Becomes workerChannelDescriptor.
+  std::optional<int> channel;
+};
+
+/// Starts a program in a session of its own, with default signal handling and
+/// no descriptor of this process but those in `command`.
+absl::StatusOr<pid_t> spawnDetached(const Command &command);
+
+/// The path of `name` in the folder of the running program.
+std::string getSiblingProgram(const std::string &name);
+
+/// The process that listens on the Unix socket at `path`, if any does. It is 0
+/// if that process is in another container.
+std::optional<pid_t> findListener(const std::string &path);
+
+} // namespace mlird
+
+#endif // MLIRD_PROTO_SPAWN_H
