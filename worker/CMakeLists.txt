@@ -1,0 +1,42 @@
+add_library(mlird_worker STATIC
+  Upstream.cpp
+  Worker.cpp
+  compile/Catalogue.cpp
+  compile/CompileJob.cpp
+  compile/Diagnostics.cpp
+  compile/Input.cpp
+  compile/OptJob.cpp
+  compile/PassWatch.cpp
+  compile/Pipeline.cpp
+  process/Faults.cpp
+  process/ForkServer.cpp
+  process/Identity.cpp
+  process/Job.cpp
+  process/JobFiles.cpp
+  process/LibcRedirect.cpp
+  process/Sandbox.cpp
+  process/SyscallFilter.cpp)
+add_library(mlird::worker ALIAS mlird_worker)
+target_include_directories(mlird_worker PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(mlird_worker PUBLIC mlird::mlir_headers
+  PRIVATE mlird_proto mlird::seccomp)
+# Nothing calls the redirections by name, so make sure that they are linked.
+target_link_options(mlird_worker INTERFACE LINKER:--undefined=open64)
+target_precompile_headers(mlird_worker PRIVATE
+  <google/protobuf/generated_message_reflection.h>
+  <google/protobuf/message.h>
+  <mlir/IR/BuiltinOps.h>
+  <mlir/Pass/Pass.h>
+  <mlir/Pass/PassManager.h>)
+set_source_files_properties(process/LibcRedirect.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON)
+
+mlird_add_worker(mlird-worker main.cpp)
+if(MLIRD_PASSES)
+  target_link_libraries(mlird-worker PRIVATE mlird_passes)
+  target_compile_definitions(mlird-worker PRIVATE MLIRD_HAS_PASSES)
+endif()
+if(MLIRD_STATIC AND EXISTS ${LLVM_LIBRARY_DIR}/libMLIRLLVMTestPasses.a)
+  target_compile_definitions(mlird-worker PRIVATE MLIRD_HAS_UPSTREAM_TEST_PASSES)
+endif()

@@ -1,0 +1,79 @@
+//===- Worker.cpp - The main function of a worker -------------------------===//
+
+#include "mlird/Worker.h"
+
+#include "worker/compile/Catalogue.h"
+#include "worker/compile/CompileJob.h"
+#include "worker/compile/OptJob.h"
+#include "worker/process/Faults.h"
+#include "worker/process/ForkServer.h"
+#include "worker/process/Identity.h"
+#include "worker/process/Job.h"
+#include "worker/process/Sandbox.h"
+
+#include "llvm/Config/llvm-config.h"
+
+#include <sys/stat.h>
+
+using namespace mlird;
+
+static bool wasStartedByServer() {
+  struct stat info;
+  return fstat(workerChannelDescriptor, &info) == 0 && S_ISSOCK(info.st_mode);
+}
+
+static absl::StatusOr<wire::Hello> describeWorker(const Sandbox &sandbox) {
+  wire::Hello hello;
+  hello.set_protocol(wire::PROTOCOL_VERSION);
+  hello.mutable_toolchain()->set_build_id(computeBuildId());
+  hello.mutable_toolchain()->set_mlird_version(MLIRD_VERSION);
+  hello.mutable_toolchain()->set_llvm_version(LLVM_VERSION_STRING);
+  hello.mutable_sandbox()->set_seccomp(true);
+  hello.mutable_sandbox()->set_landlock_abi(sandbox.getLandlockAbi());
+  hello.set_load_bias(getLoadBias());
+  MLIRD_ASSIGN_OR_RETURN(*hello.mutable_catalogue(), listPasses());
+  return hello;
+}
+
+static absl::Status serve(mlir::DialectRegistry &registry,
+                          llvm::ArrayRef<Importer> importers) {
+  OptDriver optDriver(registry);
+  prepareFaultHandlers();
+  MLIRD_ASSIGN_OR_RETURN(Sandbox sandbox, Sandbox::prepare());
+  MLIRD_ASSIGN_OR_RETURN(wire::Hello hello, describeWorker(sandbox));
+  Channel server{FileDescriptor(workerChannelDescriptor)};
+  MLIRD_RETURN_IF_ERROR(server.send(hello));
+
+  MLIRD_ASSIGN_OR_RETURN(std::optional<ForkedJob> forked,
+                         forkJobs(std::move(server)));
+  if (!forked)
+    return absl::OkStatus();
+
+  // From here on, this is a job's process.
+  Job job(std::move(*forked));
+  MLIRD_RETURN_IF_ERROR(job.confine(sandbox));
+  MLIRD_RETURN_IF_ERROR(job.awaitRequest());
+  if (job.getSettings().has_opt())
+    optDriver.run(job);
+  runCompileJob(job, {registry, importers, hello.catalogue()});
+}
+
+int mlird::workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
+                      llvm::ArrayRef<Importer> importers) {
+  if (argc == 2 && llvm::StringRef(argv[1]) == "--version") {
+    llvm::outs() << "mlird-worker " MLIRD_VERSION " (LLVM " LLVM_VERSION_STRING
+                 << ", build " << computeBuildId() << ")\n";
+    return EXIT_SUCCESS;
+  }
+  if (argc != 1 || !wasStartedByServer()) {
+    llvm::errs()
+        << "This program is started by a server: mlird-server --worker "
+        << argv[0] << "\n";
+    return 2;
+  }
+  absl::Status status = serve(registry, importers);
+  if (status.ok())
+    return EXIT_SUCCESS;
+  llvm::errs() << "mlird-worker: " << messageOf(status) << "\n";
+  return EXIT_FAILURE;
+}

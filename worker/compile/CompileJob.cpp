@@ -1,0 +1,75 @@
+//===- CompileJob.cpp - Import, verify, run passes, print -----------------===//
+
+#include "worker/compile/CompileJob.h"
+
+#include "worker/compile/Diagnostics.h"
+#include "worker/compile/Input.h"
+#include "worker/compile/PassWatch.h"
+#include "worker/compile/Pipeline.h"
+#include "worker/process/Job.h"
+
+#include "mlir/Bytecode/BytecodeWriter.h"
+#include "proto/Stopwatch.h"
+
+using namespace mlir;
+using namespace mlird;
+
+static LogicalResult writeOutput(ModuleOp module,
+                                 const v1::CompileOptions &options,
+                                 FallbackAsmResourceMap &resources,
+                                 raw_ostream &output) {
+  if (options.emit() == v1::OUTPUT_FORMAT_BYTECODE)
+    return writeBytecodeToFile(module, output, BytecodeWriterConfig(resources));
+  OpPrintingFlags flags;
+  flags.assumeVerified()
+      .enableDebugInfo(options.print_locations())
+      .printGenericOpForm(options.print_generic());
+  AsmState state(module, flags, /*locationMap=*/nullptr, &resources);
+  module->print(output, state);
+  output << '\n'; // As mlir-opt does.
+  return success();
+}
+
+void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
+  const v1::CompileRequest &settings = job.getSettings();
+  v1::Timings &timings = *job.getSummary().mutable_timings();
+  Stopwatch stopwatch;
+
+  // No dialect is loaded ahead: `canonicalize` takes patterns from each loaded
+  // one, so the answer would depend on more than the request.
+  MLIRContext context(toolchain.registry, MLIRContext::Threading::DISABLED);
+  context.allowUnregisteredDialects(
+      settings.options().allow_unregistered_dialects());
+  context.printOpOnDiagnostic(false);
+  DiagnosticReporter reporter(context, job);
+  auto endStep = [&](bool worked) {
+    if (worked && !reporter.hasErrors())
+      return stopwatch.lap();
+    if (!reporter.hasErrors())
+      emitError(UnknownLoc::get(&context), "MLIR failed without a message");
+    job.finish(EXIT_FAILURE);
+  };
+
+  auto manager = PassManager::on<ModuleOp>(&context);
+  reporter.addSource(pipelineSourceName, settings.pipeline());
+  endStep(succeeded(
+      buildPipeline(settings.pipeline(), toolchain.catalogue, manager)));
+
+  job.getCrashPage().stage = CrashPage::Stage::Reading;
+  FallbackAsmResourceMap resources;
+  ParserConfig config(&context, /*verifyAfterParse=*/true, &resources);
+  OwningOpRef<ModuleOp> module =
+      readInput(job, config, toolchain.importers, reporter);
+  timings.set_parse_ms(endStep(bool(module)));
+
+  if (llvm::ThreadPoolInterface *pool = job.getThreadPool())
+    context.setThreadPool(*pool);
+  watchPasses(manager, job);
+  reporter.follow(manager);
+  timings.set_passes_ms(endStep(succeeded(manager.run(*module))));
+
+  job.getCrashPage().stage = CrashPage::Stage::Printing;
+  timings.set_print_ms(endStep(succeeded(
+      writeOutput(*module, settings.options(), resources, job.getOutput()))));
+  job.finish(EXIT_SUCCESS);
+}

@@ -1,0 +1,178 @@
+//===- Input.cpp - From a request's bytes to a module ---------------------===//
+
+#include "worker/compile/Input.h"
+
+#include "proto/Text.h"
+#include "worker/compile/Diagnostics.h"
+#include "worker/process/Job.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace mlir;
+using namespace mlird;
+using namespace std::literals;
+
+namespace {
+/// A kind of file that people send by mistake.
+struct ForeignKind {
+  size_t offset;
+  std::string_view magic;
+  const char *advice;
+};
+} // namespace
+
+static constexpr char wideText[] = "UTF-16 or UTF-32 text; save it as UTF-8";
+
+static constexpr ForeignKind foreignKinds[] = {
+    {0, "\xFF\xFE", wideText},
+    {0, "\xFE\xFF", wideText},
+    {0, "\0\0\xFE\xFF"sv, wideText},
+    {0, "\x08\x01\x12",
+     "a TensorFlow SavedModel; export it to MLIR with: python -c \"import "
+     "tensorflow as tf; print(tf.mlir.experimental.convert_saved_model("
+     "'FOLDER', ''))\""},
+    {4, "TFL3", "a TFLite model, which this toolchain does not read"},
+    {0, "version https://git-lfs",
+     "a Git LFS pointer; fetch the file with 'git lfs pull'"},
+    {0, "\x1F\x8B", "compressed with gzip; unpack it first"},
+    {0,
+     "\xFD"
+     "7zXZ",
+     "compressed with xz; unpack it first"},
+    {0, "\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"},
+    {0, "PK\x03\x04", "a zip archive, such as a PyTorch or Keras checkpoint"},
+    {0, "\x89HDF", "an HDF5 file, such as a Keras checkpoint"},
+    {0, "BC\xC0\xDE", "LLVM bitcode; import it with mlir-translate"},
+    {0, "; ModuleID", "LLVM IR; import it with mlir-translate"},
+    {0,
+     "\x7F"
+     "ELF",
+     "a program or an object file"},
+    {0, "\x93NUMPY", "a NumPy array"},
+    {0, "\x89PNG", "a PNG image"},
+    {0, "%PDF-", "a PDF document"},
+};
+
+static Location locateOffset(MLIRContext *context, llvm::MemoryBufferRef file,
+                             size_t offset) {
+  StringRef before = file.getBuffer().take_front(offset);
+  return FileLineColLoc::get(context, file.getBufferIdentifier(),
+                             before.count('\n') + 1,
+                             offset - before.rfind('\n'));
+}
+
+/// Finds the outermost bracket or the string that `text` leaves open.
+static std::optional<size_t> findUnclosed(StringRef text) {
+  SmallVector<size_t> open;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text.substr(i).starts_with("//")) {
+      i = std::min(text.find('\n', i), text.size());
+    } else if (text[i] == '"') {
+      size_t start = i;
+      for (++i; i < text.size() && text[i] != '"' && text[i] != '\n'; ++i)
+        i += text[i] == '\\';
+      if (i >= text.size())
+        open.push_back(start);
+    } else if (StringRef("{([").contains(text[i])) {
+      open.push_back(i);
+    } else if (StringRef("})]").contains(text[i]) && !open.empty()) {
+      open.pop_back();
+    }
+  }
+  return open.empty() ? std::nullopt : std::optional(open.front());
+}
+
+static LogicalResult checkIsText(MLIRContext *context,
+                                 llvm::MemoryBufferRef file, Location whole) {
+  StringRef text = file.getBuffer();
+  if (text.trim().empty())
+    return emitError(whole, "the input is empty");
+  if (text.contains('\0')) {
+    StringRef start = text.take_front(4);
+    if (start.size() == 4 && start.count('\0') >= 2 &&
+        llvm::any_of(start, llvm::isPrint))
+      return emitError(whole) << "the input is " << wideText;
+    return emitError(whole, "the input is binary data, and neither MLIR "
+                            "bytecode nor a model that this toolchain reads");
+  }
+  if (size_t offset; !llvm::json::isUTF8(text, &offset))
+    return emitError(locateOffset(context, file, offset),
+                     "the input is not UTF-8 text; save it as UTF-8");
+  return success();
+}
+
+static OwningOpRef<ModuleOp> parse(llvm::MemoryBufferRef file,
+                                   const ParserConfig &config) {
+  // With shared sources, bytecode's resources are used in place.
+  auto sources = std::make_shared<llvm::SourceMgr>();
+  sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(file),
+                              llvm::SMLoc());
+  return parseSourceFile<ModuleOp>(sources, config);
+}
+
+static OwningOpRef<ModuleOp> parseText(llvm::MemoryBufferRef file,
+                                       const ParserConfig &config) {
+  MLIRContext *context = config.getContext();
+  ScopedDiagnosticHandler explain(context, [&](Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() == DiagnosticSeverity::Error)
+      if (std::optional<size_t> offset = findUnclosed(file.getBuffer()))
+        diagnostic.attachNote(locateOffset(context, file, *offset))
+            << "this is never closed; the file may be truncated";
+    return failure();
+  });
+  return parse(file, config);
+}
+
+static OwningOpRef<ModuleOp> parseBytecode(llvm::MemoryBufferRef file,
+                                           const ParserConfig &config) {
+  ScopedDiagnosticHandler explain(
+      config.getContext(), [](Diagnostic &diagnostic) {
+        std::string message = diagnostic.str();
+        if (message.starts_with("attempting to parse") ||
+            message.starts_with("missing data"))
+          diagnostic.attachNote() << "the bytecode is truncated or damaged";
+        return failure();
+      });
+  return parse(file, config);
+}
+
+OwningOpRef<ModuleOp> mlird::readInput(Job &job, const ParserConfig &config,
+                                       ArrayRef<Importer> importers,
+                                       DiagnosticReporter &reporter) {
+  MLIRContext *context = config.getContext();
+  StringRef name = job.getSettings().input_name();
+  if (name.empty())
+    name = "<input>";
+  llvm::MemoryBufferRef file(job.getInput(), name);
+  Location whole = FileLineColLoc::get(context, name, 0, 0);
+
+  if (isBytecode(file))
+    return parseBytecode(file, config);
+  for (const Importer &importer : importers) {
+    if (!importer.matches(file.getBuffer()))
+      continue;
+    OwningOpRef<ModuleOp> module =
+        importer.import(file, context, [&](StringRef path) {
+          return job.getFiles().read(path);
+        });
+    if (!module || failed(verify(*module)))
+      return nullptr;
+    return module;
+  }
+  for (const ForeignKind &kind : foreignKinds) {
+    if (file.getBuffer().substr(kind.offset).starts_with(kind.magic)) {
+      emitError(whole) << "the input is " << kind.advice;
+      return nullptr;
+    }
+  }
+
+  llvm::MemoryBufferRef text(withoutByteOrderMark(file.getBuffer()), name);
+  reporter.addSource(name, text.getBuffer());
+  if (failed(checkIsText(context, text, whole)))
+    return nullptr;
+  return parseText(text, config);
+}

@@ -1,0 +1,24 @@
+//===- Input.h - From a request's bytes to a module -------------*- C++ -*-===//
+
+#ifndef MLIRD_WORKER_COMPILE_INPUT_H
+#define MLIRD_WORKER_COMPILE_INPUT_H
+
+#include "mlird/Worker.h"
+
+#include "mlir/IR/AsmState.h"
+
+namespace mlird {
+
+class DiagnosticReporter;
+class Job;
+
+/// Tells the kind of the job's input from its content, reads it and verifies
+/// it. On failure, emits an error that names the cause and gives null.
+mlir::OwningOpRef<mlir::ModuleOp> readInput(Job &job,
+                                            const mlir::ParserConfig &config,
+                                            llvm::ArrayRef<Importer> importers,
+                                            DiagnosticReporter &reporter);
+
+} // namespace mlird
+
+#endif // MLIRD_WORKER_COMPILE_INPUT_H

@@ -1,0 +1,113 @@
+//===- OptJob.cpp - mlir-opt's driver, inside a job -----------------------===//
+
+#include "worker/compile/OptJob.h"
+
+#include "proto/Protocol.h"
+#include "worker/compile/PassWatch.h"
+#include "worker/process/Job.h"
+
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <cstdlib>
+#include <unistd.h>
+
+using namespace mlir;
+using namespace mlird;
+
+static constexpr char programName[] = "mlird-opt";
+
+static constexpr StringLiteral nativeCodeFlags[] = {
+    "load", "load-dialect-plugin", "load-pass-plugin",
+    "mlir-enable-debugger-hook", "x86-lvi-load-opt-plugin"};
+
+/// Flags whose output differs from run to run, or that report on the run.
+static constexpr StringLiteral measuringFlags[] = {"mlir-timing",
+                                                   "mlir-pass-statistics",
+                                                   "profile-actions-to",
+                                                   "log-actions-to",
+                                                   "stats",
+                                                   "time-passes"};
+
+[[noreturn]] static void refuse(Job &job, const Twine &reason) {
+  llvm::errs() << programName << ": " << reason << "\n";
+  job.finish(EXIT_FAILURE);
+}
+
+/// Upstream acts on some flags as it parses them, so this comes first.
+static void screenArguments(Job &job) {
+  for (StringRef argument : job.getSettings().opt().arguments()) {
+    if (argument.starts_with("@"))
+      refuse(job, "cannot open the response file '" + argument.substr(1) + "'");
+    if (!argument.starts_with("-"))
+      continue;
+    StringRef flag = argument.ltrim('-').split('=').first;
+    if (llvm::is_contained(nativeCodeFlags, flag))
+      refuse(job, "--" + flag +
+                      " is refused: a job may not load or hand over to native "
+                      "code. Link your dialects and passes into a worker, and "
+                      "serve it with mlird-server --worker");
+    if (llvm::is_contained(measuringFlags, flag))
+      job.getSummary().set_uncacheable(true);
+  }
+}
+
+static std::unique_ptr<llvm::MemoryBuffer> openInput(Job &job, StringRef name) {
+  std::optional<StringRef> content = job.getFiles().read(name);
+  if (!content) {
+    llvm::errs() << "cannot open input file '" << name
+                 << "': No such file or directory\n";
+    job.finish(EXIT_FAILURE);
+  }
+  return llvm::MemoryBuffer::getMemBuffer(
+      *content, name == standardInputName ? "<stdin>" : name);
+}
+
+OptDriver::OptDriver(DialectRegistry &registry)
+    : registry(registry), helpHeader(registerCLIOptions(
+                              "MLIR modular optimizer driver\n", registry)) {}
+
+void OptDriver::run(Job &job) {
+  const v1::OptCommand &command = job.getSettings().opt();
+  if (command.merge_streams())
+    dup3(STDOUT_FILENO, STDERR_FILENO, /*flags=*/0);
+  screenArguments(job);
+
+  // The option parser calls exit after --help or a mistake.
+  on_exit(
+      [](int status, void *job) { static_cast<Job *>(job)->finish(status); },
+      &job);
+  std::vector<char *> argv = {const_cast<char *>(programName)};
+  for (const std::string &argument : command.arguments())
+    argv.push_back(const_cast<char *>(argument.c_str()));
+  auto [inputName, outputName] =
+      parseCLIOptions(argv.size(), argv.data(), helpHeader);
+  if (outputName != "-")
+    refuse(job, "-o is for the client to handle; set separate_output instead");
+
+  const MlirOptMainConfig given = MlirOptMainConfig::createFromCLOptions();
+  MlirOptMainConfig config = given;
+  // This runs after the flags have been checked against a threaded context,
+  // so the same ones are errors as in mlir-opt.
+  config.setPassPipelineSetupFn([&](PassManager &manager) {
+    MLIRContext *context = manager.getContext();
+    bool mayUseThreads = context->isMultithreadingEnabled();
+    context->disableMultithreading();
+    if (mayUseThreads && job.getThreadPool())
+      context->setThreadPool(*job.getThreadPool());
+    watchPasses(manager, job);
+    return given.setupPassPipeline(manager);
+  });
+
+  bool needsInput = !config.shouldShowDialects() && !config.shouldListPasses();
+  job.getCrashPage().stage = CrashPage::Stage::Reading;
+  // The overload that takes argv would install LLVM's signal handlers.
+  LogicalResult result =
+      MlirOptMain(command.separate_output() ? job.getOutput() : llvm::outs(),
+                  needsInput ? openInput(job, inputName)
+                             : llvm::MemoryBuffer::getMemBuffer(""),
+                  registry, config);
+  job.finish(asMainReturnCode(result));
+}

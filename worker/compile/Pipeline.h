@@ -1,0 +1,23 @@
+//===- Pipeline.h - Reading a request's pipeline ----------------*- C++ -*-===//
+
+#ifndef MLIRD_WORKER_COMPILE_PIPELINE_H
+#define MLIRD_WORKER_COMPILE_PIPELINE_H
+
+#include "mlird/v1/status.pb.h"
+
+#include "mlir/Pass/PassManager.h"
+
+namespace mlird {
+
+/// What diagnostics call the pipeline's text.
+constexpr llvm::StringLiteral pipelineSourceName = "<pipeline>";
+
+/// Adds the passes in `text` to an empty `manager` for modules. A mistake gives
+/// an error at its place in the text, with the nearest name in `catalogue`.
+mlir::LogicalResult buildPipeline(llvm::StringRef text,
+                                  const v1::ListPassesResponse &catalogue,
+                                  mlir::PassManager &manager);
+
+} // namespace mlird
+
+#endif // MLIRD_WORKER_COMPILE_PIPELINE_H

@@ -1,0 +1,44 @@
+//===- Worker.h - The main function of a worker -----------------*- C++ -*-===//
+
+#ifndef MLIRD_WORKER_H
+#define MLIRD_WORKER_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/DialectRegistry.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/MemoryBufferRef.h"
+
+#include <functional>
+#include <optional>
+
+namespace mlird {
+
+/// Gives a file that the request carried. If there is none, the client is told
+/// its name, and may send the request again with it.
+using FileReader =
+    llvm::function_ref<std::optional<llvm::StringRef>(llvm::StringRef name)>;
+
+/// Reads a kind of input other than MLIR. The bytes of the input and of other
+/// files start on a page and outlive the context.
+struct Importer {
+  /// Whether the input is of this kind, whole or damaged.
+  std::function<bool(llvm::StringRef input)> matches;
+  /// On failure, emits a diagnostic and gives null.
+  std::function<mlir::OwningOpRef<mlir::ModuleOp>(llvm::MemoryBufferRef input,
+                                                  mlir::MLIRContext *context,
+                                                  FileReader readFile)>
+      import;
+};
+
+/// Serves the mlird-server that started this process, with the dialects in
+/// `registry` and the passes registered so far. It forks, so no thread may have
+/// been started. Gives the status for `main` to return.
+int workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
+               llvm::ArrayRef<Importer> importers = {});
+
+/// Registers every dialect, extension and pass that mlir-opt ships with.
+void registerUpstream(mlir::DialectRegistry &registry);
+
+} // namespace mlird
+
+#endif // MLIRD_WORKER_H

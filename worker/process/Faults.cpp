@@ -1,0 +1,78 @@
+//===- Faults.cpp - Leaving evidence of a crash ---------------------------===//
+
+#include "worker/process/Faults.h"
+
+#include "worker/process/Job.h"
+#include "worker/process/Registers.h"
+
+#include "llvm/Support/ErrorHandling.h"
+
+#include <csignal>
+#include <execinfo.h>
+#include <new>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+using namespace mlird;
+
+[[noreturn]] static void onOutOfMemory() {
+  Job::getCurrent()->getCrashPage().cause = CrashPage::Cause::OutOfMemory;
+  _exit(EXIT_FAILURE);
+}
+
+/// Memory this near the stack pointer is mapped, unless the stack is used up.
+static bool isStackOverflow(const siginfo_t &info, const Registers &registers) {
+  constexpr int64_t reach = 64 << 10;
+  int64_t distance =
+      reinterpret_cast<uint64_t>(info.si_addr) - registers.getStackPointer();
+  return info.si_signo == SIGSEGV && info.si_code > 0 &&
+         std::abs(distance) < reach;
+}
+
+static void onFatalSignal(int signal, siginfo_t *info, void *context) {
+  CrashPage &page = Job::getCurrent()->getCrashPage();
+  page.crashedThread = pthread_self();
+  if (isStackOverflow(*info, Registers(context))) {
+    page.cause = CrashPage::Cause::OutOfStack;
+  } else if (errno == ENOMEM) {
+    // Some of LLVM uses what malloc returns without looking at it.
+    page.cause = CrashPage::Cause::OutOfMemory;
+  } else {
+    // The first two frames are this handler and the kernel's trampoline.
+    constexpr int skipped = 2;
+    void *frames[std::extent_v<decltype(CrashPage::frames)> + skipped];
+    int count = backtrace(frames, std::size(frames));
+    for (int i = skipped; i < count; ++i)
+      page.frames[i - skipped] = reinterpret_cast<uint64_t>(frames[i]);
+  }
+  // The default action is back, and ends the process when this returns.
+  raise(signal);
+}
+
+void mlird::prepareFaultHandlers() {
+  void *frame;
+  backtrace(&frame, 1);
+}
+
+void mlird::installSignalStack() {
+  stack_t stack = {};
+  stack.ss_size = 128 << 10;
+  stack.ss_sp = mmap(nullptr, stack.ss_size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (stack.ss_sp == MAP_FAILED)
+    onOutOfMemory();
+  sigaltstack(&stack, nullptr);
+}
+
+void mlird::installFaultHandlers() {
+  installSignalStack();
+  struct sigaction action = {};
+  action.sa_sigaction = onFatalSignal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  for (int signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
+    sigaction(signal, &action, nullptr);
+  std::set_new_handler(onOutOfMemory);
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { onOutOfMemory(); });
+}

@@ -1,0 +1,20 @@
+//===- Faults.h - Leaving evidence of a crash -------------------*- C++ -*-===//
+
+#ifndef MLIRD_WORKER_PROCESS_FAULTS_H
+#define MLIRD_WORKER_PROCESS_FAULTS_H
+
+namespace mlird {
+
+/// Does in the worker the lazy set-up that would be unsafe in a dying job.
+void prepareFaultHandlers();
+
+/// From now on, a fatal signal or a failed allocation leaves its cause and a
+/// stack trace in the current job's crash page.
+void installFaultHandlers();
+
+/// Lets the handlers run on this thread after its stack has run out.
+void installSignalStack();
+
+} // namespace mlird
+
+#endif // MLIRD_WORKER_PROCESS_FAULTS_H

@@ -1,0 +1,126 @@
+//===- Job.cpp - A job's process and its link to the server ---------------===//
+
+#include "worker/process/Job.h"
+
+#include "proto/Text.h"
+#include "worker/process/Faults.h"
+#include "worker/process/Sandbox.h"
+
+#include <latch>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+using namespace mlird;
+
+/// Set once, before the job has a second thread.
+static Job *currentJob = nullptr;
+
+Job *Job::getCurrent() { return currentJob; }
+
+Job::Job(ForkedJob given)
+    : forked(std::move(given)),
+      server(std::move(forked.descriptors[wire::FORK_CHANNEL])),
+      output(forked.descriptors[wire::FORK_OUTPUT].get(),
+             /*shouldClose=*/false) {
+  dup2(forked.descriptors[wire::FORK_STANDARD_OUTPUT].get(), STDOUT_FILENO);
+  dup2(forked.descriptors[wire::FORK_STANDARD_ERROR].get(), STDERR_FILENO);
+  output.SetBufferSize(64 << 10);
+}
+
+Job::~Job() { currentJob = nullptr; }
+
+absl::Status Job::confine(const Sandbox &sandbox) {
+  void *page = mmap(nullptr, sizeof(CrashPage), PROT_READ | PROT_WRITE,
+                    MAP_SHARED, forked.descriptors[wire::FORK_CRASH_PAGE].get(),
+                    /*offset=*/0);
+  if (page == MAP_FAILED)
+    return systemError("cannot map the crash page");
+  crashPage = static_cast<CrashPage *>(page);
+  files.emplace(/*hasFolder=*/sandbox.getLandlockAbi() > 0);
+  currentJob = this;
+  installFaultHandlers();
+  return sandbox.enter(forked.limits,
+                       forked.descriptors[wire::FORK_FOLDER].get());
+}
+
+absl::Status Job::awaitRequest() {
+  std::vector<FileDescriptor> descriptors;
+  MLIRD_RETURN_IF_ERROR(server.receive(request, &descriptors));
+  if (descriptors.size() != 1)
+    return absl::InternalError("the request came without its files");
+  MLIRD_ASSIGN_OR_RETURN(contents, Bytes::map(descriptors.front().get()));
+  for (const wire::Span &span : request.files())
+    files->add(span.name(), getContent(span));
+  return absl::OkStatus();
+}
+
+llvm::StringRef Job::getContent(const wire::Span &span) const {
+  return llvm::StringRef(contents.view()).substr(span.offset(), span.size());
+}
+
+llvm::ThreadPoolInterface *Job::getThreadPool() {
+  // Stacks count as memory, and LLVM aborts if it cannot start a thread.
+  uint64_t stackSize = forked.limits.max_stack_bytes();
+  unsigned count = std::min<uint64_t>(
+      request.threads(), forked.limits.max_memory_bytes() / 16 / stackSize);
+  if (count < 2)
+    return nullptr;
+  if (threadPool)
+    return &*threadPool;
+
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stackSize);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+
+  // No task ends before all have begun, so each thread gets exactly one.
+  threadPool.emplace(llvm::hardware_concurrency(count));
+  std::latch begun(count);
+  for (unsigned i = 0; i < count; ++i)
+    threadPool->async([&] {
+      installSignalStack();
+      begun.arrive_and_wait();
+    });
+  threadPool->wait();
+  return &*threadPool;
+}
+
+void Job::report(v1::Diagnostic diagnostic) {
+  wire::JobEvent event;
+  *event.mutable_diagnostic() = std::move(diagnostic);
+  std::lock_guard lock(sendMutex);
+  if (!server.send(event).ok())
+    _exit(EXIT_FAILURE);
+}
+
+void Job::finish(int exitStatus) {
+  wire::JobDone &summary = getSummary();
+  if (std::optional<std::string> name = files->getRefusedName()) {
+    v1::Diagnostic refusal;
+    refusal.set_severity(v1::SEVERITY_ERROR);
+    refusal.set_message("the job needs the file '" + toValidUtf8(*name) +
+                        "', but this server's kernel lacks Landlock, so its "
+                        "jobs open no files; use Linux 5.13 or later with "
+                        "Landlock enabled");
+    report(std::move(refusal));
+    summary.set_uncacheable(true);
+    exitStatus = EXIT_FAILURE;
+  }
+  summary.set_exit_status(exitStatus);
+  summary.set_output_size(output.tell());
+  files->collect(output, summary);
+
+  output.flush();
+  llvm::outs().flush();
+  std::fflush(nullptr);
+  if (output.has_error() || llvm::outs().has_error())
+    llvm::report_fatal_error("cannot store the output");
+
+  rusage usage = {};
+  getrusage(RUSAGE_SELF, &usage);
+  summary.set_peak_memory_bytes(uint64_t(usage.ru_maxrss) * 1024);
+  std::lock_guard lock(sendMutex);
+  _exit(server.send(done).ok() ? EXIT_SUCCESS : EXIT_FAILURE);
+}

@@ -1,0 +1,69 @@
+//===- Job.h - A job's process and its link to the server -------*- C++ -*-===//
+
+#ifndef MLIRD_WORKER_PROCESS_JOB_H
+#define MLIRD_WORKER_PROCESS_JOB_H
+
+#include "proto/Bytes.h"
+#include "proto/CrashPage.h"
+#include "worker/process/ForkServer.h"
+#include "worker/process/JobFiles.h"
+
+#include "llvm/Support/ThreadPool.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace mlird {
+
+class Sandbox;
+
+/// One request, in a process that serves no other. Only `report`, `getFiles`
+/// and `getCrashPage` may be used from more than one thread.
+class Job {
+public:
+  explicit Job(ForkedJob forked);
+  ~Job();
+
+  /// This process's job, or null in the worker. It is for signal handlers and
+  /// the C library's entry points, which can be given no argument.
+  static Job *getCurrent();
+
+  /// Both come before anything below. The job is forked and confined ahead of
+  /// its request, so that the client waits for neither.
+  absl::Status confine(const Sandbox &sandbox);
+  absl::Status awaitRequest();
+
+  const v1::CompileRequest &getSettings() const { return request.settings(); }
+  /// A zero byte follows it, as it does each of the files.
+  llvm::StringRef getInput() const { return getContent(request.input()); }
+  JobFiles &getFiles() { return *files; }
+  CrashPage &getCrashPage() { return *crashPage; }
+  llvm::raw_ostream &getOutput() { return output; }
+  /// Fields that are set here go to the server with `finish`.
+  wire::JobDone &getSummary() { return *done.mutable_done(); }
+
+  /// Gives null if the job is to stay on one thread.
+  llvm::ThreadPoolInterface *getThreadPool();
+
+  void report(v1::Diagnostic diagnostic);
+
+  /// Ends the process without running destructors, which would add a quarter
+  /// to the time of a small job.
+  [[noreturn]] void finish(int exitStatus);
+
+private:
+  llvm::StringRef getContent(const wire::Span &span) const;
+
+  ForkedJob forked;
+  std::mutex sendMutex;
+  Channel server;
+  llvm::raw_fd_ostream output;
+  CrashPage *crashPage = nullptr;
+  std::optional<JobFiles> files;
+  wire::JobRequest request;
+  Bytes contents;
+  wire::JobEvent done;
+  std::optional<llvm::DefaultThreadPool> threadPool;
+};
+
+} // namespace mlird
+
+#endif // MLIRD_WORKER_PROCESS_JOB_H

@@ -1,0 +1,93 @@
+//===- LibcRedirect.cpp - Paths lead into the job's folder ----------------===//
+
+// MLIR opens files by itself, through the C library, and puts their paths into
+// diagnostics and locations. These definitions take the place of the library's,
+// so that in a job the client's paths work unchanged.
+//
+// This is not a defence: code that goes around it meets Landlock.
+
+#undef _FORTIFY_SOURCE
+
+#include "worker/process/Job.h"
+
+#include <cstdarg>
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+using namespace mlird;
+using Intent = JobFiles::Intent;
+
+static std::optional<std::string> locate(const char *path, Intent intent) {
+  Job *job = Job::getCurrent();
+  return job ? job->getFiles().locate(path, intent) : path;
+}
+
+static int openLocated(const char *path, int flags, mode_t mode) {
+  bool writes = (flags & O_ACCMODE) != O_RDONLY;
+  auto place = locate(path, writes ? Intent::Write : Intent::Read);
+  return place ? openat(AT_FDCWD, place->c_str(), flags, mode) : -1;
+}
+
+static int describe(const char *path, struct stat *info, int flags) {
+  if (!Job::getCurrent())
+    return fstatat(AT_FDCWD, path, info, flags);
+  FileDescriptor file(openLocated(path, O_RDONLY, 0));
+  return file ? fstat(file.get(), info) : -1;
+}
+
+extern "C" {
+
+int open(const char *path, int flags, ...) {
+  va_list rest;
+  va_start(rest, flags);
+  mode_t mode = __OPEN_NEEDS_MODE(flags) ? va_arg(rest, mode_t) : 0;
+  va_end(rest);
+  return openLocated(path, flags, mode);
+}
+
+int open64(const char *path, int flags, ...) __attribute__((alias("open")));
+
+int stat(const char *path, struct stat *info) noexcept {
+  return describe(path, info, 0);
+}
+
+int lstat(const char *path, struct stat *info) noexcept {
+  return describe(path, info, AT_SYMLINK_NOFOLLOW);
+}
+
+int access(const char *path, int mode) noexcept {
+  if (!Job::getCurrent())
+    return faccessat(AT_FDCWD, path, mode, 0);
+  // A job has no programs, so it does not ask the client for any.
+  if (mode & X_OK) {
+    errno = EACCES;
+    return -1;
+  }
+  struct stat ignored;
+  return describe(path, &ignored, 0);
+}
+
+int mkdir(const char *path, mode_t mode) noexcept {
+  auto place = locate(path, Intent::Write);
+  return place ? mkdirat(AT_FDCWD, place->c_str(), mode) : -1;
+}
+
+int unlink(const char *path) noexcept {
+  auto place = locate(path, Intent::Read);
+  return place ? unlinkat(AT_FDCWD, place->c_str(), 0) : -1;
+}
+
+int remove(const char *path) noexcept {
+  if (unlink(path) == 0)
+    return 0;
+  return errno == EISDIR && !Job::getCurrent() ? rmdir(path) : -1;
+}
+
+DIR *opendir(const char *path) {
+  int folder = openLocated(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
+  return folder < 0 ? nullptr : fdopendir(folder);
+}
+
+} // extern "C"

@@ -1,0 +1,70 @@
+//===- Sandbox.cpp - What confines a job ----------------------------------===//
+
+#include "worker/process/Sandbox.h"
+
+#include "proto/FileDescriptor.h"
+
+#include <linux/landlock.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+using namespace mlird;
+
+absl::StatusOr<Sandbox> Sandbox::prepare() {
+  // Jobs inherit both. The second keeps their data out of core dumps.
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
+    return systemError("cannot give up privileges");
+  rlimit none = {0, 0};
+  setrlimit(RLIMIT_CORE, &none);
+
+  int abi = std::max<int>(0, syscall(SYS_landlock_create_ruleset, nullptr, 0,
+                                     LANDLOCK_CREATE_RULESET_VERSION));
+  MLIRD_ASSIGN_OR_RETURN(SyscallFilter filter,
+                         SyscallFilter::compile(/*allowPaths=*/abi > 0));
+  return Sandbox(abi, std::move(filter));
+}
+
+absl::Status Sandbox::restrictFilesTo(int folder) const {
+  // These are the rights of Landlock's first version. The calls that later
+  // rights govern are ones that the seccomp filter refuses.
+  landlock_ruleset_attr handled = {};
+  handled.handled_access_fs = (LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1;
+  landlock_path_beneath_attr rule = {};
+  rule.parent_fd = folder;
+  rule.allowed_access =
+      LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE |
+      LANDLOCK_ACCESS_FS_READ_DIR | LANDLOCK_ACCESS_FS_MAKE_REG |
+      LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_REMOVE_FILE;
+
+  FileDescriptor ruleset(
+      syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0));
+  if (!ruleset || fchdir(folder) != 0 ||
+      syscall(SYS_landlock_add_rule, ruleset.get(), LANDLOCK_RULE_PATH_BENEATH,
+              &rule, 0) != 0 ||
+      syscall(SYS_landlock_restrict_self, ruleset.get(), 0) != 0)
+    return systemError("cannot confine the job to its folder");
+  return absl::OkStatus();
+}
+
+/// A stricter limit that the server was started under stays.
+static absl::Status setLimit(int resource, uint64_t value) {
+  rlimit limit;
+  getrlimit(resource, &limit);
+  limit.rlim_cur = limit.rlim_max = std::min<uint64_t>(value, limit.rlim_max);
+  if (setrlimit(resource, &limit) != 0)
+    return systemError("cannot limit the job");
+  return absl::OkStatus();
+}
+
+absl::Status Sandbox::enter(const wire::Fork &limits, int folder) const {
+  // Unlike RLIMIT_AS, this leaves out the mapped input and the address space
+  // that malloc only reserves.
+  MLIRD_RETURN_IF_ERROR(setLimit(RLIMIT_DATA, limits.max_memory_bytes()));
+  MLIRD_RETURN_IF_ERROR(setLimit(RLIMIT_STACK, limits.max_stack_bytes()));
+  MLIRD_RETURN_IF_ERROR(setLimit(RLIMIT_FSIZE, limits.max_output_bytes()));
+  if (landlockAbi > 0)
+    MLIRD_RETURN_IF_ERROR(restrictFilesTo(folder));
+  return filter.load();
+}

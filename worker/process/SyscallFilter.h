@@ -1,0 +1,31 @@
+//===- SyscallFilter.h - The system calls a job may make --------*- C++ -*-===//
+
+#ifndef MLIRD_WORKER_PROCESS_SYSCALLFILTER_H
+#define MLIRD_WORKER_PROCESS_SYSCALLFILTER_H
+
+#include "proto/Status.h"
+
+#include <linux/filter.h>
+#include <vector>
+
+namespace mlird {
+
+/// A seccomp filter, compiled once in the worker and loaded by each job. A call
+/// that is not listed fails with EPERM; killing would not do, because the C
+/// library tries a few that it can do without.
+class SyscallFilter {
+public:
+  /// `allowPaths` admits the calls that take a path. Only Landlock makes that
+  /// safe, because seccomp cannot read the path.
+  static absl::StatusOr<SyscallFilter> compile(bool allowPaths);
+
+  /// Binds this process for good. It must have one thread.
+  absl::Status load() const;
+
+private:
+  std::vector<sock_filter> program;
+};
+
+} // namespace mlird
+
+#endif // MLIRD_WORKER_PROCESS_SYSCALLFILTER_H
