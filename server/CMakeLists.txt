@@ -1,0 +1,34 @@
+find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
+pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET libelf libssl libcrypto)
+
+add_library(mlird_server STATIC
+  Options.cpp
+  Server.cpp
+  cache/Cache.cpp
+  cache/DiskCache.cpp
+  cache/EntryFormat.cpp
+  job/Limits.cpp
+  job/Reply.cpp
+  job/Request.cpp
+  rpc/CompileCall.cpp
+  rpc/CompilerService.cpp
+  rpc/Listener.cpp
+  rpc/ReplyWriter.cpp
+  rpc/Tokens.cpp
+  scheduling/Machine.cpp
+  scheduling/Scheduler.cpp
+  workers/CrashReport.cpp
+  workers/JobFolder.cpp
+  workers/JobProcess.cpp
+  workers/Supervisor.cpp
+  workers/Symbols.cpp
+  workers/WorkerProcess.cpp)
+target_link_libraries(mlird_server
+  PUBLIC mlird_rpc spdlog::spdlog PkgConfig::server_libraries
+  PRIVATE CLI11::CLI11 grpc++_reflection)
+target_precompile_headers(mlird_server PRIVATE ${MLIRD_RPC_HEADERS} <spdlog/spdlog.h>)
+mlird_uses_cli11(Options.cpp)
+
+add_executable(mlird-server main.cpp)
+target_link_libraries(mlird-server PRIVATE mlird_server)

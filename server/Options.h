@@ -1,0 +1,37 @@
+//===- Options.h - mlird-server's flags -------------------------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_OPTIONS_H
+#define MLIRD_SERVER_OPTIONS_H
+
+#include "server/job/Limits.h"
+#include "server/rpc/Listener.h"
+#include "server/scheduling/Scheduler.h"
+
+#include <variant>
+
+namespace mlird::server {
+
+struct Options {
+  ListenOptions listen;
+  SchedulerOptions queue;
+  Limits limits;
+  unsigned cores;
+  std::string workerProgram;
+  std::string workDir;
+  /// Empty for no cache on disk.
+  std::string cacheDir;
+  uint64_t cacheMemoryBytes;
+  uint64_t cacheDiskBytes = 4ull << 30;
+  unsigned stallSeconds = 30;
+  unsigned drainSeconds = 30;
+  /// Zero for never.
+  unsigned idleExitSeconds = 0;
+  std::string logLevel = "info";
+};
+
+/// Gives the options, or the status to exit with after --help or a mistake.
+std::variant<Options, int> parseOptions(int argc, char **argv);
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_OPTIONS_H

@@ -1,0 +1,62 @@
+//===- Cache.h - Answers each distinct request once -------------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_CACHE_CACHE_H
+#define MLIRD_SERVER_CACHE_CACHE_H
+
+#include "server/cache/DiskCache.h"
+#include "server/job/Request.h"
+
+#include <condition_variable>
+#include <map>
+
+namespace mlird::server {
+
+/// Memory first, then the disk, then a job that is already running for the same
+/// key. Safe to use from any thread.
+class Cache {
+public:
+  struct Answer {
+    std::shared_ptr<const Reply> reply;
+    bool cached;
+  };
+
+  /// Runs the job. It is told to give up only when no caller is left.
+  using Compute = std::function<absl::StatusOr<Reply>(const CancelCheck &)>;
+
+  /// `disk` may be null.
+  Cache(uint64_t memoryCapacity, std::unique_ptr<DiskCache> disk)
+      : disk(std::move(disk)), memory(memoryCapacity) {}
+
+  /// Only a reply that is marked cacheable is stored or given to another
+  /// caller.
+  absl::StatusOr<Answer> findOrCompute(const std::string &key,
+                                       const CancelCheck &isCancelled,
+                                       const Compute &compute);
+
+  v1::CacheStatus getStatus() const;
+
+private:
+  /// A key whose reply is being looked for on disk or computed.
+  struct Flight {
+    unsigned waiters = 0;
+    bool landed = false;
+    /// Null if the waiters must fend for themselves.
+    std::shared_ptr<const Reply> reply;
+    std::condition_variable changed;
+  };
+
+  absl::StatusOr<Answer> lead(const std::string &key, Flight &flight,
+                              const CancelCheck &isCancelled,
+                              const Compute &compute);
+
+  const std::unique_ptr<DiskCache> disk;
+  mutable std::mutex mutex;
+  // Guarded by `mutex`, as is each flight.
+  LruMap<std::shared_ptr<const Reply>> memory;
+  std::map<std::string, std::shared_ptr<Flight>> flights;
+  uint64_t hits = 0, misses = 0;
+};
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_CACHE_CACHE_H

@@ -1,0 +1,158 @@
+//===- CompileCall.cpp - The way of one request ---------------------------===//
+
+#include "server/rpc/CompileCall.h"
+
+#include "proto/Protocol.h"
+#include "proto/Text.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
+#include <spdlog/spdlog.h>
+
+using namespace mlird;
+using namespace mlird::server;
+
+/// Below this, starting threads costs more than they save.
+static constexpr uint64_t smallestThreadedInput = 128 << 10;
+
+/// The longest text from a request that is kept for the log or the queue.
+static constexpr size_t maxLabelSize = 256;
+
+CompileCall::CompileCall(const Backend &backend, std::string requestId,
+                         Caller caller, CancelCheck isCancelled)
+    : backend(backend), requestId(std::move(requestId)),
+      caller(std::move(caller)), isCancelled(std::move(isCancelled)),
+      user(this->caller.name) {}
+
+absl::StatusOr<std::optional<Request>>
+CompileCall::upload(const Receive &receive) {
+  const v1::CompileRequest *piece = receive();
+  if (!piece)
+    return absl::InvalidArgumentError("the call holds no request");
+  if (!caller.isAuthenticated)
+    user = piece->user().substr(0, maxLabelSize) + "@" + caller.name;
+  inputName = piece->input_name().substr(0, maxLabelSize);
+  pipeline = (piece->has_opt() ? absl::StrJoin(piece->opt().arguments(), " ")
+                               : piece->pipeline())
+                 .substr(0, maxLabelSize);
+  MLIRD_ASSIGN_OR_RETURN(
+      ticket,
+      backend.scheduler.admit({user, piece->batch().substr(0, maxLabelSize)}));
+  MLIRD_ASSIGN_OR_RETURN(RequestBuilder builder, RequestBuilder::start(*piece));
+
+  // The settings take room too, and so do file names.
+  uint64_t overhead = 0;
+  for (uint64_t announced = piece->total_size(); piece; piece = receive()) {
+    uint64_t content = RequestBuilder::measure(*piece);
+    receivedBytes += content;
+    overhead += piece->ByteSizeLong() - content;
+    uint64_t size = std::max(receivedBytes, announced);
+    if (size > backend.limits.input.value) {
+      refuse(backend.limits.input.explain("the input is too large"));
+      return std::nullopt;
+    }
+    MLIRD_RETURN_IF_ERROR(ticket->reserve(size + overhead));
+    MLIRD_RETURN_IF_ERROR(builder.add(*piece));
+  }
+  // A stream that breaks ends as a whole one does.
+  if (isCancelled())
+    return absl::CancelledError("the upload broke off");
+  return std::move(builder).finish();
+}
+
+absl::StatusOr<Reply> CompileCall::runJob(const Request &request,
+                                          const CancelCheck &shouldStop) {
+  absl::StatusOr<Reply> outcome;
+  Stopwatch stopwatch;
+  MLIRD_RETURN_IF_ERROR(ticket->run(shouldStop, [&](unsigned idleWorkers) {
+    timings.set_queue_ms(stopwatch.lap());
+    unsigned threads = request.size < smallestThreadedInput
+                           ? 1
+                           : std::min(1 + idleWorkers, backend.cores);
+    outcome = backend.supervisor.run(request, threads, shouldStop);
+    timings.set_run_ms(stopwatch.lap());
+  }));
+  return outcome;
+}
+
+absl::StatusOr<Cache::Answer> CompileCall::answer(const Request &request) {
+  if (!request.digest) {
+    MLIRD_ASSIGN_OR_RETURN(Reply fresh, runJob(request, isCancelled));
+    return Cache::Answer{std::make_shared<Reply>(std::move(fresh)), false};
+  }
+  MLIRD_ASSIGN_OR_RETURN(auto worker, backend.supervisor.awaitWorker());
+  std::string buildId = worker->getHello().toolchain().build_id();
+  worker.reset();
+  return backend.cache.findOrCompute(
+      Digest().add(*request.digest).add(buildId).finish(), isCancelled,
+      [&](const CancelCheck &shouldStop) {
+        absl::StatusOr<Reply> fresh = runJob(request, shouldStop);
+        // The worker may have been replaced by a new build in the meantime.
+        if (fresh.ok() &&
+            fresh->summary.result().toolchain().build_id() != buildId)
+          fresh->cacheable = false;
+        return fresh;
+      });
+}
+
+void CompileCall::setReply(Cache::Answer answer) {
+  reply = std::move(answer.reply);
+  ticket->holdReply(reply->getSize());
+  result = reply->summary.result();
+  result.set_request_id(requestId);
+  result.set_cached(answer.cached);
+  if (answer.cached) {
+    result.clear_timings();
+    result.clear_peak_memory_bytes();
+  }
+  timings.set_total_ms(sinceStart.milliseconds());
+  result.mutable_timings()->MergeFrom(timings);
+}
+
+void CompileCall::refuse(const std::string &message) {
+  auto refusal = std::make_shared<Reply>();
+  refusal->fail(v1::OUTCOME_LIMIT, message);
+  if (auto worker = backend.supervisor.getWorker())
+    *refusal->summary.mutable_result()->mutable_toolchain() =
+        worker->getHello().toolchain();
+  setReply({refusal, false});
+}
+
+absl::Status CompileCall::run(const Receive &receive) {
+  MLIRD_ASSIGN_OR_RETURN(std::optional<Request> request, upload(receive));
+  if (!request)
+    return absl::OkStatus();
+  timings.set_upload_ms(sinceStart.milliseconds());
+  MLIRD_ASSIGN_OR_RETURN(Cache::Answer found, answer(*request));
+  setReply(std::move(found));
+  return absl::OkStatus();
+}
+
+/// Nothing in the result can end the field or the line.
+static std::string quote(const std::string &text) {
+  return '"' + absl::CHexEscape(text) + '"';
+}
+
+void CompileCall::log(const absl::Status &status) const {
+  bool isFault = status.ok() ? result.outcome() > v1::OUTCOME_ERROR
+                             : !absl::IsCancelled(status);
+  auto level = isFault ? spdlog::level::warn : spdlog::level::info;
+  if (!spdlog::should_log(level))
+    return;
+  std::string ending =
+      status.ok()
+          ? fmt::format("outcome={} cached={} out={}",
+                        getOutcomeName(result.outcome()), result.cached(),
+                        reply->output.size() + reply->standardOutput.size())
+          : fmt::format(
+                "outcome={} reason={}",
+                absl::AsciiStrToLower(absl::StatusCodeToString(status.code())),
+                quote(messageOf(status)));
+  spdlog::log(level,
+              "request={} user={} input={} pipeline={} in={} {} "
+              "queue_ms={:.1f} run_ms={:.1f} total_ms={:.1f}",
+              requestId, quote(user), quote(inputName), quote(pipeline),
+              receivedBytes, ending, timings.queue_ms(), timings.run_ms(),
+              sinceStart.milliseconds());
+}

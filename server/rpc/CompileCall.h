@@ -1,0 +1,77 @@
+//===- CompileCall.h - The way of one request -------------------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_RPC_COMPILECALL_H
+#define MLIRD_SERVER_RPC_COMPILECALL_H
+
+#include "proto/Stopwatch.h"
+#include "server/cache/Cache.h"
+#include "server/scheduling/Scheduler.h"
+#include "server/workers/Supervisor.h"
+
+namespace mlird::server {
+
+/// What all calls share.
+struct Backend {
+  const Limits &limits;
+  Scheduler &scheduler;
+  Cache &cache;
+  Supervisor &supervisor;
+  /// The most threads that one job can put to use.
+  unsigned cores;
+};
+
+/// Who is calling.
+struct Caller {
+  /// A token's or a certificate's name, or else the network address.
+  std::string name;
+  bool isAuthenticated;
+};
+
+/// Takes a request through admission, upload, the cache, the queue and a job.
+/// It knows nothing of gRPC. For one thread.
+class CompileCall {
+public:
+  /// Gives the next message, or null after the last.
+  using Receive = std::function<const v1::CompileRequest *()>;
+
+  CompileCall(const Backend &backend, std::string requestId, Caller caller,
+              CancelCheck isCancelled);
+
+  /// An error means that the call could not be served. The reply counts against
+  /// the queue for as long as this object lives.
+  absl::Status run(const Receive &receive);
+
+  // These are for after `run` has succeeded.
+  const Reply &getReply() const { return *reply; }
+  const v1::CompileResult &getResult() const { return result; }
+
+  /// Replaces the reply with one whose outcome is a limit.
+  void refuse(const std::string &message);
+
+  /// Writes the call's one line, which holds nothing of the module.
+  void log(const absl::Status &status) const;
+
+private:
+  /// Gives nothing if it has refused the request.
+  absl::StatusOr<std::optional<Request>> upload(const Receive &receive);
+  absl::StatusOr<Reply> runJob(const Request &request,
+                               const CancelCheck &shouldStop);
+  absl::StatusOr<Cache::Answer> answer(const Request &request);
+  void setReply(Cache::Answer answer);
+
+  const Backend &backend;
+  const std::string requestId;
+  const Caller caller;
+  const CancelCheck isCancelled;
+  const Stopwatch sinceStart;
+  std::unique_ptr<Scheduler::Ticket> ticket;
+  v1::Timings timings;
+  std::shared_ptr<const Reply> reply;
+  v1::CompileResult result;
+  std::string user, inputName, pipeline;
+  uint64_t receivedBytes = 0;
+};
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_RPC_COMPILECALL_H

@@ -1,0 +1,34 @@
+//===- Listener.h - Where and how the server listens ------------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_RPC_LISTENER_H
+#define MLIRD_SERVER_RPC_LISTENER_H
+
+#include "proto/Status.h"
+
+#include <memory>
+
+namespace grpc {
+class ServerCredentials;
+} // namespace grpc
+
+namespace mlird::server {
+
+struct ListenOptions {
+  std::string address = "127.0.0.1:7447";
+  /// Paths, each of which may be empty.
+  std::string certificate, key, clientAuthority, tokenFile;
+  bool insecure = false;
+};
+
+/// Whether only this machine can reach `address`. A host name counts as
+/// reachable by others, except localhost.
+bool isLocalAddress(const std::string &address);
+
+/// Checks that it is safe and possible to listen as `options` say. Certificates
+/// are read again every second.
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>>
+prepareToListen(const ListenOptions &options);
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_RPC_LISTENER_H

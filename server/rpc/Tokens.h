@@ -1,0 +1,42 @@
+//===- Tokens.h - Bearer tokens ---------------------------------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_RPC_TOKENS_H
+#define MLIRD_SERVER_RPC_TOKENS_H
+
+#include "proto/Status.h"
+
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace mlird::server {
+
+/// The tokens in a file with lines of the form `TOKEN` or `NAME TOKEN`, and `#`
+/// comments. It keeps only their digests. Safe to use from any thread.
+class Tokens {
+public:
+  explicit Tokens(std::string path) : path(std::move(path)) {}
+
+  /// Reads the file again. If it cannot be read, the tokens stay as they were.
+  absl::Status reload();
+
+  bool empty() const;
+
+  /// Gives the holder's name. The time it takes does not depend on the tokens.
+  std::optional<std::string> identify(std::string_view token) const;
+
+private:
+  struct Holder {
+    std::string name;
+    std::string digest;
+  };
+
+  const std::string path;
+  mutable std::mutex mutex;
+  /// Guarded by `mutex`.
+  std::vector<Holder> holders;
+};
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_RPC_TOKENS_H

@@ -1,0 +1,198 @@
+//===- Scheduler.cpp - A bounded, fair queue for jobs ---------------------===//
+
+#include "server/scheduling/Scheduler.h"
+
+#include "proto/Protocol.h"
+#include "proto/Stopwatch.h"
+
+#include "absl/strings/cord.h"
+
+using namespace mlird;
+using namespace mlird::server;
+using namespace std::chrono_literals;
+
+Scheduler::Parties::iterator Scheduler::join(Parties &parties,
+                                             const std::string &name) {
+  auto party = parties.try_emplace(name, Party{0, ++clock}).first;
+  ++party->second.tickets;
+  return party;
+}
+
+void Scheduler::remove(Ticket &ticket) {
+  if (ticket.state == Ticket::State::Removed)
+    return;
+  ticket.setSize(0);
+  ticket.state = Ticket::State::Removed;
+  ticket.stateChanged.notify_one();
+  tickets.remove(&ticket);
+  if (--ticket.user->second.tickets == 0)
+    users.erase(ticket.user);
+  if (--ticket.batch->second.tickets == 0)
+    batches.erase(ticket.batch);
+  lastBusy = std::chrono::steady_clock::now();
+}
+
+/// `ticket` is counted already.
+bool Scheduler::makeRoomFor(const Ticket &ticket) {
+  auto places = [](const Ticket &of) {
+    return std::pair(of.user->second.tickets, of.batch->second.tickets);
+  };
+  while (tickets.size() > options.workers + options.maxQueueJobs ||
+         (bytes > options.maxQueueBytes && bytes > ticket.size)) {
+    Ticket *victim = nullptr;
+    for (Ticket *other : tickets) {
+      bool holdsMore = other->user == ticket.user
+                           ? places(*other).second > places(ticket).second
+                           : places(*other).first > places(ticket).first;
+      if (other->state == Ticket::State::Waiting && holdsMore &&
+          (!victim || places(*other) >= places(*victim)))
+        victim = other;
+    }
+    if (!victim)
+      return false;
+    remove(*victim);
+  }
+  return true;
+}
+
+absl::Status Scheduler::busyError() const {
+  // By then a quarter of the queue should have gone.
+  double expected = meanRunMilliseconds * tickets.size() / options.workers / 4;
+  int wait = std::clamp(expected, 20.0, 2000.0);
+  absl::Status busy = absl::UnavailableError(
+      absl::StrCat("the server is busy: its queue is full (see mlird-server "
+                   "--max-queue-jobs and --max-queue-bytes); try again in ",
+                   wait, " ms"));
+  busy.SetPayload(retryAfterTrailer, absl::Cord(absl::AlphaNum(wait).Piece()));
+  return busy;
+}
+
+std::optional<std::string>
+Scheduler::getRetryMilliseconds(const absl::Status &status) {
+  if (auto payload = status.GetPayload(retryAfterTrailer))
+    return std::string(*payload);
+  return std::nullopt;
+}
+
+absl::StatusOr<std::unique_ptr<Scheduler::Ticket>>
+Scheduler::admit(const Sender &sender) {
+  auto ticket = std::make_unique<Ticket>(*this);
+  std::lock_guard lock(mutex);
+  if (closed)
+    return absl::UnavailableError("the server is shutting down");
+  ticket->state = Ticket::State::Admitted;
+  ticket->user = join(users, sender.user);
+  ticket->batch = join(batches, sender.user + '\0' + sender.batch);
+  tickets.push_back(ticket.get());
+  if (makeRoomFor(*ticket))
+    return ticket;
+  remove(*ticket);
+  return busyError();
+}
+
+void Scheduler::startWaitingJobs() {
+  auto turn = [](const Ticket &of) {
+    return std::pair(of.user->second.lastTurn, of.batch->second.lastTurn);
+  };
+  while (running < options.workers) {
+    Ticket *next = nullptr;
+    for (Ticket *ticket : tickets)
+      if (ticket->state == Ticket::State::Waiting &&
+          (!next || turn(*ticket) < turn(*next)))
+        next = ticket;
+    if (!next)
+      return;
+    next->user->second.lastTurn = next->batch->second.lastTurn = ++clock;
+    next->state = Ticket::State::Running;
+    next->stateChanged.notify_one();
+    ++running;
+    ++started;
+  }
+}
+
+void Scheduler::close() {
+  std::lock_guard lock(mutex);
+  closed = true;
+}
+
+bool Scheduler::isClosed() const {
+  std::lock_guard lock(mutex);
+  return closed;
+}
+
+v1::JobCounts Scheduler::getCounts() const {
+  std::lock_guard lock(mutex);
+  v1::JobCounts counts;
+  counts.set_workers(options.workers);
+  counts.set_running(running);
+  counts.set_started(started);
+  counts.set_queued(std::ranges::count(tickets, Ticket::State::Waiting,
+                                       [](Ticket *of) { return of->state; }));
+  return counts;
+}
+
+std::optional<std::chrono::steady_clock::duration>
+Scheduler::getIdleTime() const {
+  std::lock_guard lock(mutex);
+  if (!tickets.empty())
+    return std::nullopt;
+  return std::chrono::steady_clock::now() - lastBusy;
+}
+
+Scheduler::Ticket::~Ticket() {
+  std::lock_guard lock(scheduler.mutex);
+  scheduler.remove(*this);
+}
+
+void Scheduler::Ticket::setSize(uint64_t newSize) {
+  if (state != State::Removed)
+    scheduler.bytes += newSize - std::exchange(size, newSize);
+}
+
+absl::Status Scheduler::Ticket::reserve(uint64_t newSize) {
+  std::lock_guard lock(scheduler.mutex);
+  if (state != State::Removed) {
+    setSize(newSize);
+    if (scheduler.makeRoomFor(*this))
+      return absl::OkStatus();
+  }
+  scheduler.remove(*this);
+  return scheduler.busyError();
+}
+
+void Scheduler::Ticket::holdReply(uint64_t newSize) {
+  std::lock_guard lock(scheduler.mutex);
+  setSize(newSize);
+}
+
+absl::Status Scheduler::Ticket::run(const CancelCheck &isCancelled,
+                                    const std::function<void(unsigned)> &job) {
+  std::unique_lock lock(scheduler.mutex);
+  if (state == State::Admitted)
+    state = State::Waiting;
+  scheduler.startWaitingJobs();
+  while (!stateChanged.wait_for(lock, 50ms,
+                                [&] { return state != State::Waiting; })) {
+    lock.unlock();
+    bool cancelled = isCancelled();
+    lock.lock();
+    if (cancelled && state == State::Waiting) {
+      state = State::Admitted;
+      return absl::CancelledError("the call was cancelled");
+    }
+  }
+  if (state == State::Removed)
+    return scheduler.busyError();
+
+  unsigned idleWorkers = scheduler.options.workers - scheduler.running;
+  lock.unlock();
+  Stopwatch stopwatch;
+  job(idleWorkers);
+  lock.lock();
+  scheduler.meanRunMilliseconds +=
+      (stopwatch.milliseconds() - scheduler.meanRunMilliseconds) / 8;
+  state = State::Admitted;
+  --scheduler.running;
+  scheduler.startWaitingJobs();
+  return absl::OkStatus();
+}

@@ -1,0 +1,218 @@
+//===- JobProcess.cpp - One job, as the server sees it --------------------===//
+
+#include "server/workers/JobProcess.h"
+
+#include "proto/Protocol.h"
+#include "proto/Stopwatch.h"
+#include "server/workers/CrashReport.h"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+using namespace mlird;
+using namespace mlird::server;
+using namespace std::chrono_literals;
+
+/// How soon a cancel or a passed time limit is noticed.
+static constexpr auto tick = 20ms;
+static constexpr double folderCheckMilliseconds = 200;
+
+static absl::Status workerIsGone() {
+  return absl::UnavailableError("the worker died or could not fork");
+}
+
+JobProcess::JobProcess(std::shared_ptr<WorkerProcess> worker,
+                       const Limits &limits, JobFolder folder)
+    : worker(std::move(worker)), limits(limits), folder(std::move(folder)) {}
+
+absl::StatusOr<std::unique_ptr<JobProcess>>
+JobProcess::fork(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
+                 const std::filesystem::path &workDir) {
+  MLIRD_ASSIGN_OR_RETURN(JobFolder folder, JobFolder::createIn(workDir));
+  auto job = std::make_unique<JobProcess>(worker, limits, std::move(folder));
+  MLIRD_ASSIGN_OR_RETURN(auto lifelines, Channel::createPair());
+  MLIRD_ASSIGN_OR_RETURN(auto channels, Channel::createPair());
+  MLIRD_ASSIGN_OR_RETURN(job->crashPage, createMemoryFile("crash page"));
+  MLIRD_ASSIGN_OR_RETURN(job->output, createMemoryFile("output"));
+  MLIRD_ASSIGN_OR_RETURN(job->standardOutput, createMemoryFile("stdout"));
+  MLIRD_ASSIGN_OR_RETURN(job->standardError, createMemoryFile("stderr"));
+  if (ftruncate(job->crashPage.get(), sizeof(CrashPage)) != 0 ||
+      fcntl(job->crashPage.get(), F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK))
+    return systemError("cannot make a crash page");
+
+  int descriptors[wire::ForkDescriptor_ARRAYSIZE];
+  descriptors[wire::FORK_LIFELINE] = lifelines.second.descriptor();
+  descriptors[wire::FORK_CHANNEL] = channels.second.descriptor();
+  descriptors[wire::FORK_CRASH_PAGE] = job->crashPage.get();
+  descriptors[wire::FORK_OUTPUT] = job->output.get();
+  descriptors[wire::FORK_STANDARD_OUTPUT] = job->standardOutput.get();
+  descriptors[wire::FORK_STANDARD_ERROR] = job->standardError.get();
+  descriptors[wire::FORK_FOLDER] = job->folder.getDescriptor();
+  wire::Fork message;
+  message.set_max_memory_bytes(limits.memory.value);
+  message.set_max_stack_bytes(limits.stack.value);
+  message.set_max_output_bytes(limits.output.value);
+  if (!worker->fork(message, descriptors).ok())
+    return workerIsGone();
+  job->lifeline = std::move(lifelines.first);
+  job->channel = std::move(channels.first);
+  return job;
+}
+
+JobProcess::~JobProcess() {
+  // Otherwise the job could fill its folder again while that is removed.
+  if (folder.measure() != 0)
+    kill();
+}
+
+void JobProcess::kill() {
+  // The worker closes its end when it has sent the signal.
+  wire::JobExit ignored;
+  if (shutdown(lifeline.descriptor(), SHUT_WR) == 0)
+    lifeline.tryReceive(ignored, 1s).IgnoreError();
+}
+
+absl::Status JobProcess::start(const Request &request, unsigned threads) {
+  wire::JobRequest message = request.job;
+  message.set_threads(threads);
+  inputSize = request.size;
+  int contents = request.contents.get();
+  absl::Status status = channel.send(message, {&contents, 1});
+  // If the process is dead, `wait` finds out why.
+  return absl::IsUnavailable(status) ? absl::OkStatus() : status;
+}
+
+CrashPage JobProcess::readCrashPage() const {
+  CrashPage page = {};
+  if (pread(crashPage.get(), &page, sizeof page, 0) != sizeof page)
+    return {};
+  return page;
+}
+
+void JobProcess::stopAtLimit(const Limit &limit, const char *what,
+                             Reply &reply) {
+  kill();
+  describeActivity(readCrashPage(),
+                   reply.fail(v1::OUTCOME_LIMIT, limit.explain(what)));
+}
+
+/// The seal keeps a job that is still alive from changing what was read.
+static absl::StatusOr<Bytes> take(const FileDescriptor &file) {
+  MLIRD_RETURN_IF_ERROR(sealMemoryFile(file.get()));
+  return Bytes::load(file.get());
+}
+
+absl::Status JobProcess::takeStreams(Reply &reply) {
+  MLIRD_ASSIGN_OR_RETURN(reply.standardOutput, take(standardOutput));
+  MLIRD_ASSIGN_OR_RETURN(reply.standardError, take(standardError));
+  return absl::OkStatus();
+}
+
+bool JobProcess::acceptDiagnostic(v1::Diagnostic &diagnostic, Reply &reply) {
+  diagnosticBytes += diagnostic.ByteSizeLong();
+  if (uint64_t(reply.summary.diagnostics_size()) >= limits.diagnostics.value) {
+    stopAtLimit(limits.diagnostics, "there are too many diagnostics", reply);
+    return false;
+  }
+  if (diagnosticBytes > limits.diagnosticBytes.value) {
+    stopAtLimit(limits.diagnosticBytes, "the diagnostics are too large", reply);
+    return false;
+  }
+  *reply.summary.add_diagnostics() = std::move(diagnostic);
+  return true;
+}
+
+absl::Status JobProcess::acceptAnswer(const wire::JobDone &done, Reply &reply) {
+  MLIRD_ASSIGN_OR_RETURN(Bytes written, take(output));
+  uint64_t end = 0;
+  // The parts lie one after another, so together they are within the limit.
+  auto takeNext = [&](uint64_t size) -> absl::StatusOr<Bytes> {
+    std::optional<Bytes> part = written.slice(end, size);
+    if (!part)
+      return absl::DataLossError("it names output that it did not write");
+    end += size;
+    return *part;
+  };
+  MLIRD_ASSIGN_OR_RETURN(Bytes main, takeNext(done.output_size()));
+  std::vector<Reply::File> files;
+  for (const wire::Span &span : done.files()) {
+    MLIRD_ASSIGN_OR_RETURN(Bytes content, takeNext(span.size()));
+    files.push_back({span.name(), std::move(content)});
+  }
+  MLIRD_RETURN_IF_ERROR(takeStreams(reply));
+
+  bool succeeded = done.exit_status() == 0;
+  if (succeeded)
+    reply.output = std::move(main);
+  reply.files = std::move(files);
+  reply.cacheable = !done.uncacheable();
+  v1::CompileResult &result = *reply.summary.mutable_result();
+  result.set_outcome(succeeded ? v1::OUTCOME_OK : v1::OUTCOME_ERROR);
+  result.set_exit_status(done.exit_status());
+  result.set_peak_memory_bytes(done.peak_memory_bytes());
+  *result.mutable_timings() = done.timings();
+  // The result must fit in one message.
+  size_t nameBytes = 0;
+  for (const std::string &name : done.missing_files())
+    if ((nameBytes += name.size() + 8) < maxMessageSize / 2)
+      result.add_missing_files(name);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
+  if (!channelIsOpen) {
+    wire::JobExit exit;
+    absl::StatusOr<bool> ended = lifeline.tryReceive(exit, tick);
+    if (!ended.ok())
+      return workerIsGone();
+    if (!*ended)
+      return false;
+    explainDeath(exit.wait_status(), readCrashPage(), *worker, limits, reply);
+    if (reply.summary.result().outcome() == v1::OUTCOME_CRASH)
+      takeStreams(reply).IgnoreError();
+    return true;
+  }
+
+  wire::JobEvent event;
+  absl::StatusOr<bool> received = channel.tryReceive(event, tick);
+  absl::Status fault = received.status();
+  if (absl::IsUnavailable(fault))
+    channelIsOpen = false;
+  if (!channelIsOpen || (fault.ok() && !*received))
+    return false;
+  if (fault.ok() && event.has_diagnostic())
+    return !acceptDiagnostic(*event.mutable_diagnostic(), reply);
+  if (fault.ok())
+    fault = event.has_done() ? acceptAnswer(event.done(), reply)
+                             : absl::DataLossError("it sent an unknown event");
+  if (!fault.ok())
+    reply.fail(v1::OUTCOME_CRASH,
+               "the job's answer cannot be used: " + messageOf(fault));
+  return true;
+}
+
+absl::StatusOr<Reply> JobProcess::wait(const CancelCheck &isCancelled) {
+  Reply reply;
+  *reply.summary.mutable_result()->mutable_toolchain() =
+      worker->getHello().toolchain();
+  Stopwatch running, sinceFolderCheck;
+  for (;;) {
+    MLIRD_ASSIGN_OR_RETURN(bool whole, advance(reply));
+    if (whole)
+      return reply;
+    if (isCancelled())
+      return absl::CancelledError("the call was cancelled");
+    if (running.milliseconds() > 1000.0 * limits.time.value) {
+      stopAtLimit(limits.time, "the job ran out of time", reply);
+      return reply;
+    }
+    if (sinceFolderCheck.milliseconds() > folderCheckMilliseconds) {
+      sinceFolderCheck.lap();
+      if (folder.measure() > inputSize + limits.output.value) {
+        stopAtLimit(limits.output, "the job's files are too large", reply);
+        return reply;
+      }
+    }
+  }
+}

@@ -1,0 +1,58 @@
+//===- JobProcess.h - One job, as the server sees it ------------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_WORKERS_JOBPROCESS_H
+#define MLIRD_SERVER_WORKERS_JOBPROCESS_H
+
+#include "proto/CrashPage.h"
+#include "server/job/Limits.h"
+#include "server/job/Reply.h"
+#include "server/job/Request.h"
+#include "server/workers/JobFolder.h"
+#include "server/workers/WorkerProcess.h"
+
+namespace mlird::server {
+
+/// A forked process that serves one request. All that it says is checked: it
+/// may have been taken over by its input. Destroying this object kills it.
+/// For one thread at a time.
+class JobProcess {
+public:
+  /// Does not wait: the process confines itself and waits for `start`.
+  static absl::StatusOr<std::unique_ptr<JobProcess>>
+  fork(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
+       const std::filesystem::path &workDir);
+
+  JobProcess(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
+             JobFolder folder);
+  ~JobProcess();
+
+  absl::Status start(const Request &request, unsigned threads);
+
+  /// A crash or a limit is a reply. The error is Cancelled, or Unavailable if
+  /// the worker died or the process never came to be.
+  absl::StatusOr<Reply> wait(const CancelCheck &isCancelled);
+
+private:
+  /// Takes in what the job sends for a moment. Gives true once `reply` is
+  /// whole.
+  absl::StatusOr<bool> advance(Reply &reply);
+  bool acceptDiagnostic(v1::Diagnostic &diagnostic, Reply &reply);
+  absl::Status acceptAnswer(const wire::JobDone &done, Reply &reply);
+  absl::Status takeStreams(Reply &reply);
+  CrashPage readCrashPage() const;
+  void stopAtLimit(const Limit &limit, const char *what, Reply &reply);
+  /// Returns once the process can do nothing more.
+  void kill();
+
+  std::shared_ptr<WorkerProcess> worker;
+  const Limits &limits;
+  JobFolder folder;
+  Channel lifeline, channel;
+  FileDescriptor crashPage, output, standardOutput, standardError;
+  bool channelIsOpen = true;
+  uint64_t inputSize = 0, diagnosticBytes = 0;
+};
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_WORKERS_JOBPROCESS_H
