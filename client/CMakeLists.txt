@@ -1,0 +1,44 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_library(mlird_client STATIC
+  Client.cpp
+  ConfigFile.cpp
+  Endpoint.cpp
+  PrivateServer.cpp
+  Settings.cpp
+  Transfer.cpp)
+add_library(mlird::client ALIAS mlird_client)
+target_include_directories(mlird_client PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(mlird_client PUBLIC mlird_rpc)
+target_precompile_headers(mlird_client PRIVATE ${MLIRD_RPC_HEADERS})
+
+# The two command lines, less their main functions.
+add_library(mlird_cli STATIC
+  cli/Arguments.cpp
+  cli/BatchReport.cpp
+  cli/CompileCommand.cpp
+  cli/DiagnosticText.cpp
+  cli/FileAccess.cpp
+  cli/Json.cpp
+  cli/LocalFiles.cpp
+  cli/OutputNames.cpp
+  cli/ServerCommands.cpp
+  cli/Terminal.cpp
+  opt/OptArguments.cpp)
+target_link_libraries(mlird_cli PUBLIC mlird_client
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_precompile_headers(mlird_cli REUSE_FROM mlird_client)
+mlird_uses_cli11(cli/Arguments.cpp)
+
+add_executable(mlird cli/main.cpp)
+add_executable(mlird-opt opt/main.cpp)
+foreach(program mlird mlird-opt)
+  target_link_libraries(${program} PRIVATE mlird_cli)
+  target_precompile_headers(${program} REUSE_FROM mlird_client)
+  # Loading gRPC's 55 shared libraries takes longer than a small compile.
+  if(MLIRD_STATIC)
+    target_link_options(${program} PRIVATE -static)
+  endif()
+endforeach()

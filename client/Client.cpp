@@ -1,0 +1,215 @@
+//===- Client.cpp - The C++ client of mlird -------------------------------===//
+
+#include "mlird/Client.h"
+
+#include "client/Endpoint.h"
+#include "client/PrivateServer.h"
+#include "client/Transfer.h"
+#include "proto/Protocol.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+
+#include <deque>
+#include <set>
+#include <thread>
+#include <unistd.h>
+
+using namespace mlird;
+using namespace mlird::client;
+using namespace std::chrono_literals;
+using Clock = std::chrono::system_clock;
+using Milliseconds = std::chrono::milliseconds;
+using Stub = v1::Compiler::Stub;
+
+/// How long a job without a timeout waits for busy servers.
+static constexpr auto defaultBusyPatience = 10min;
+static constexpr auto queryTimeout = 20s;
+
+class Client::State {
+public:
+  using Attempt = std::function<absl::Status(Stub &, grpc::ClientContext &)>;
+
+  /// Makes attempts until one is served, or there is no hope.
+  absl::Status call(std::optional<Clock::time_point> deadline,
+                    const Attempt &attempt);
+
+  ClientOptions options;
+  std::optional<PrivateServer> privateServer;
+  std::deque<Endpoint> endpoints;
+  const std::string batch = absl::StrCat(draw());
+
+private:
+  static uint32_t draw() {
+    uint32_t number = 0;
+    getentropy(&number, sizeof number);
+    return number;
+  }
+
+  /// Sets `busyWait` if the server is busy.
+  absl::Status callOne(Endpoint &endpoint,
+                       std::optional<Clock::time_point> deadline,
+                       const Attempt &attempt,
+                       std::optional<Milliseconds> &busyWait);
+};
+
+absl::Status Client::State::callOne(Endpoint &endpoint,
+                                    std::optional<Clock::time_point> deadline,
+                                    const Attempt &attempt,
+                                    std::optional<Milliseconds> &busyWait) {
+  std::shared_ptr<Stub> stub = endpoint.getStub();
+  grpc::ClientContext context;
+  if (deadline)
+    context.set_deadline(*deadline);
+  if (!options.token.empty())
+    context.AddMetadata("authorization", "Bearer " + options.token);
+  absl::Status status = attempt(*stub, context);
+  // A server cancels calls when its time to drain is over, or its threads run
+  // out; a proxy's faults come as Internal or Unknown.
+  if (absl::IsCancelled(status) || absl::IsResourceExhausted(status) ||
+      absl::IsInternal(status) || absl::IsUnknown(status))
+    status = absl::UnavailableError(status.message());
+  if (!absl::IsUnavailable(status))
+    return status;
+
+  const auto &trailers = context.GetServerTrailingMetadata();
+  auto hint = trailers.find(retryAfterTrailer);
+  if (uint32_t wait;
+      hint != trailers.end() &&
+      absl::SimpleAtoi({hint->second.data(), hint->second.size()}, &wait))
+    busyWait = std::clamp<Milliseconds>(Milliseconds(wait), 5ms, 10s);
+  else
+    endpoint.discard(stub);
+  return status;
+}
+
+absl::Status Client::State::call(std::optional<Clock::time_point> deadline,
+                                 const Attempt &attempt) {
+  // A private server may be on its way out, and is then started again.
+  const int maxFailedRounds = privateServer ? 6 : 2;
+  Clock::time_point giveUp =
+      deadline.value_or(Clock::now() + defaultBusyPatience);
+  // One-shot clients would otherwise all go to the first address.
+  size_t first = endpoints.size() > 1 ? draw() : 0;
+  for (int failedRounds = 0, busyRounds = 0;;) {
+    std::optional<Milliseconds> busyWait;
+    std::vector<std::string> reasons;
+    for (size_t i = 0; i < endpoints.size(); ++i) {
+      Endpoint &endpoint = endpoints[(first + i) % endpoints.size()];
+      absl::Status status = callOne(endpoint, deadline, attempt, busyWait);
+      if (!absl::IsUnavailable(status))
+        return status;
+      reasons.push_back(endpoint.getAddress() + ": " + messageOf(status));
+    }
+
+    Milliseconds pause = 20ms * ((1 << failedRounds) - bool(privateServer));
+    if (busyWait) {
+      // Each round waits longer, and chance keeps the clients apart.
+      pause = *busyWait * (2 + std::min(busyRounds++, 6)) / 4;
+      pause += Milliseconds(draw() % (pause.count() + 1));
+      failedRounds = 0;
+    }
+    if ((!busyWait && ++failedRounds == maxFailedRounds) ||
+        Clock::now() + pause >= giveUp)
+      return absl::UnavailableError(absl::StrJoin(reasons, "; "));
+    std::this_thread::sleep_for(pause);
+    if (!busyWait && privateServer)
+      MLIRD_RETURN_IF_ERROR(privateServer->ensureRunning());
+  }
+}
+
+Client::Client(std::unique_ptr<State> state) : state(std::move(state)) {}
+Client::Client(Client &&) = default;
+Client &Client::operator=(Client &&) = default;
+Client::~Client() = default;
+
+absl::StatusOr<Client> Client::create(ClientOptions options) {
+  auto state = std::make_unique<State>();
+  if (options.servers.empty()) {
+    MLIRD_ASSIGN_OR_RETURN(state->privateServer,
+                           PrivateServer::locate(options.serverProgram));
+    options = {.servers = {state->privateServer->getAddress()},
+               .serverProgram = options.serverProgram};
+  }
+  // gRPC aborts on a header that is not printable.
+  if (!std::ranges::all_of(options.token, absl::ascii_isgraph))
+    return absl::InvalidArgumentError(
+        "a token must be one word of printable ASCII");
+  MLIRD_ASSIGN_OR_RETURN(auto credentials, loadCredentials(options));
+  for (const std::string &address : options.servers) {
+    if (address.find(':') == address.npos || address.starts_with("http://") ||
+        address.starts_with("https://"))
+      return absl::InvalidArgumentError(
+          "'" + address + "' is not an address; write HOST:PORT or unix:PATH");
+    state->endpoints.emplace_back(address, credentials);
+  }
+  state->options = std::move(options);
+  return Client(std::move(state));
+}
+
+/// Adds the files that `result` misses and the job can find. Gives false if
+/// there are none.
+static bool addMissingFiles(const v1::CompileResult &result, CompileJob &job) {
+  if (!job.findFiles || result.missing_files().empty())
+    return false;
+  std::set<std::string> sent;
+  for (const InputFile &file : job.files)
+    sent.insert(file.name);
+  size_t countBefore = job.files.size();
+  for (const std::string &name : result.missing_files())
+    if (!sent.contains(name))
+      for (InputFile &file : job.findFiles(name))
+        if (sent.insert(file.name).second)
+          job.files.push_back(std::move(file));
+  return job.files.size() > countBefore;
+}
+
+absl::StatusOr<v1::CompileResponse> Client::compile(CompileJob job) const {
+  if (job.settings.batch().empty())
+    job.settings.set_batch(state->batch);
+  if (job.settings.user().empty())
+    job.settings.set_user(absl::StrCat(geteuid()));
+  std::optional<Clock::time_point> deadline;
+  if (job.timeout)
+    deadline = Clock::now() + *job.timeout;
+
+  absl::StatusOr<v1::CompileResponse> reply;
+  do {
+    MLIRD_RETURN_IF_ERROR(
+        state->call(deadline, [&](Stub &stub, grpc::ClientContext &context) {
+          reply = transfer(stub, context, job);
+          return reply.status();
+        }));
+  } while (addMissingFiles(reply->result(), job));
+  return reply;
+}
+
+template <typename Request, typename Response>
+static auto makeQuery(grpc::Status (Stub::*method)(grpc::ClientContext *,
+                                                   const Request &, Response *),
+                      Response &response) {
+  return [method, &response](Stub &stub, grpc::ClientContext &context) {
+    return toStatus((stub.*method)(&context, Request(), &response));
+  };
+}
+
+absl::StatusOr<v1::GetStatusResponse> Client::getStatus() const {
+  v1::GetStatusResponse response;
+  MLIRD_RETURN_IF_ERROR(state->call(Clock::now() + queryTimeout,
+                                    makeQuery(&Stub::GetStatus, response)));
+  return response;
+}
+
+absl::StatusOr<v1::ListPassesResponse> Client::listPasses() const {
+  v1::ListPassesResponse response;
+  MLIRD_RETURN_IF_ERROR(state->call(Clock::now() + queryTimeout,
+                                    makeQuery(&Stub::ListPasses, response)));
+  return response;
+}
+
+absl::StatusOr<bool> Client::stopPrivateServer() const {
+  MLIRD_ASSIGN_OR_RETURN(PrivateServer server,
+                         PrivateServer::locate(state->options.serverProgram));
+  return server.stop();
+}

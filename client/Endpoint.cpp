@@ -1,0 +1,60 @@
+//===- Endpoint.cpp - The connection to one server ------------------------===//
+
+#include "client/Endpoint.h"
+
+#include "proto/FileDescriptor.h"
+#include "proto/Protocol.h"
+
+#include <grpcpp/create_channel.h>
+
+using namespace mlird;
+using namespace mlird::client;
+
+static absl::StatusOr<std::string> readPem(const std::string &path) {
+  if (path.empty())
+    return "";
+  MLIRD_ASSIGN_OR_RETURN(std::string text, readFile(path));
+  if (text.find("-----BEGIN ") == text.npos)
+    return absl::InvalidArgumentError("'" + path + "' is not a PEM file");
+  return text;
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>>
+client::loadCredentials(const ClientOptions &options) {
+  if (options.certificateFile.empty() != options.keyFile.empty())
+    return absl::InvalidArgumentError("tls-cert and tls-key go together");
+  if (!options.tls && options.authorityFile.empty() && options.keyFile.empty())
+    return grpc::InsecureChannelCredentials();
+  grpc::SslCredentialsOptions tls;
+  MLIRD_ASSIGN_OR_RETURN(tls.pem_root_certs, readPem(options.authorityFile));
+  MLIRD_ASSIGN_OR_RETURN(tls.pem_cert_chain, readPem(options.certificateFile));
+  MLIRD_ASSIGN_OR_RETURN(tls.pem_private_key, readPem(options.keyFile));
+  return grpc::SslCredentials(tls);
+}
+
+std::shared_ptr<v1::Compiler::Stub> Endpoint::getStub() {
+  std::lock_guard lock(mutex);
+  if (stub)
+    return stub;
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(maxMessageSize);
+  // Otherwise even a call to 127.0.0.1 obeys http_proxy.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  // gRPC's own retries stop without a word past 256 KiB.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // Despite its name, this is the time allowed for connecting.
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 5000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, keepaliveMilliseconds);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  stub = v1::Compiler::NewStub(
+      grpc::CreateCustomChannel(address, credentials, arguments));
+  return stub;
+}
+
+void Endpoint::discard(const std::shared_ptr<v1::Compiler::Stub> &failed) {
+  std::lock_guard lock(mutex);
+  if (stub == failed)
+    stub.reset();
+}

@@ -1,0 +1,41 @@
+//===- Endpoint.h - The connection to one server ----------------*- C++ -*-===//
+
+#ifndef MLIRD_CLIENT_ENDPOINT_H
+#define MLIRD_CLIENT_ENDPOINT_H
+
+#include "mlird/Client.h"
+#include "mlird/v1/compiler.grpc.pb.h"
+
+#include <mutex>
+
+namespace mlird::client {
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>>
+loadCredentials(const ClientOptions &options);
+
+/// Safe to use from any thread.
+class Endpoint {
+public:
+  Endpoint(std::string address,
+           std::shared_ptr<grpc::ChannelCredentials> credentials)
+      : address(std::move(address)), credentials(std::move(credentials)) {}
+
+  const std::string &getAddress() const { return address; }
+
+  std::shared_ptr<v1::Compiler::Stub> getStub();
+
+  /// Makes the next call connect afresh. gRPC would go on failing calls until
+  /// its own back-off has passed.
+  void discard(const std::shared_ptr<v1::Compiler::Stub> &failed);
+
+private:
+  const std::string address;
+  const std::shared_ptr<grpc::ChannelCredentials> credentials;
+  std::mutex mutex;
+  /// Guarded by `mutex`.
+  std::shared_ptr<v1::Compiler::Stub> stub;
+};
+
+} // namespace mlird::client
+
+#endif // MLIRD_CLIENT_ENDPOINT_H

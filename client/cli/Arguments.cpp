@@ -1,0 +1,103 @@
+//===- Arguments.cpp - mlird's command line -------------------------------===//
+
+// CLI11 reports through exceptions. None leaves this file.
+
+#include "client/cli/Arguments.h"
+
+#include "client/cli/Terminal.h"
+#include "proto/Text.h"
+
+#include <CLI/CLI.hpp>
+
+using namespace mlird;
+using namespace mlird::client;
+
+static void addSettings(CLI::App &app, SettingValues &values) {
+  for (const Setting &setting : allSettings) {
+    std::string flag = std::string("--") + setting.name;
+    auto store = [&values, name = setting.name](const std::string &value) {
+      values[name] = value;
+    };
+    CLI::Option *option =
+        setting.kind == Setting::Kind::Switch
+            ? app.add_flag_callback(
+                  flag, [store] { store("true"); }, setting.help)
+            : app.add_option_function<std::string>(flag, store, setting.help)
+                  ->type_name(setting.valueName);
+    option->group("Settings (also MLIRD_NAME in the environment, or NAME in "
+                  ".mlird.toml)");
+  }
+}
+
+static void addCompileFlags(CLI::App &app, Arguments &arguments) {
+  v1::CompileOptions &options = arguments.options;
+  app.add_option("FILE", arguments.files,
+                 "MLIR text, MLIR bytecode or ONNX; - for standard input")
+      ->required()
+      ->type_name("");
+  app.add_option("-p,--pipeline", arguments.pipeline,
+                 "Passes, such as 'canonicalize,cse'; see mlird passes");
+  CLI::Option *output =
+      app.add_option("-o,--output", arguments.output, "Where the result goes");
+  app.add_option("--out-dir", arguments.outputFolder,
+                 "A folder for the results of several files")
+      ->excludes(output);
+  app.add_option_function<std::string>(
+         "--emit",
+         [&](const std::string &format) {
+           options.set_emit(format == "mlir" ? v1::OUTPUT_FORMAT_MLIR
+                                             : v1::OUTPUT_FORMAT_BYTECODE);
+         },
+         "The form of the result")
+      ->check(CLI::IsMember({"mlir", "bytecode"}));
+  app.add_flag("--json", arguments.json, "Print one JSON object for each file");
+  app.add_option("-j,--jobs", arguments.jobs,
+                 "Files in flight; by default, enough to keep the server full")
+      ->check(CLI::Range(1, 1024).description(""));
+  app.add_flag_callback(
+      "--allow-unregistered-dialect",
+      [&] { options.set_allow_unregistered_dialects(true); },
+      "Accept ops of unknown dialects");
+  app.add_flag_callback(
+      "--print-locations", [&] { options.set_print_locations(true); },
+      "Print each op's location");
+  app.add_flag_callback(
+      "--print-generic", [&] { options.set_print_generic(true); },
+      "Print ops in their generic form");
+}
+
+std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
+  using enum Arguments::Command;
+  Arguments arguments;
+  CLI::App app("Compiles MLIR and models on an mlird server.", "mlird");
+  app.set_version_flag("--version", "mlird " MLIRD_VERSION);
+  app.require_subcommand(1);
+  app.failure_message([](const CLI::App *, const CLI::Error &error) {
+    return "mlird: error: " + toPrintableLine(error.what()) +
+           "\nRun mlird --help, or mlird COMMAND --help.\n";
+  });
+  addSettings(app, arguments.settings);
+  auto addCommand = [&](Arguments::Command command, const char *name,
+                        const char *help) -> CLI::App & {
+    return *app.add_subcommand(name, help)
+                ->footer("See mlird --help for --server and other settings.")
+                ->fallthrough()
+                ->callback(
+                    [&arguments, command] { arguments.command = command; });
+  };
+  addCompileFlags(addCommand(Compile, "compile", "Run passes on files"),
+                  arguments);
+  addCommand(Status, "status", "Describe the server and its load")
+      .add_flag("--json", arguments.json, "Print a JSON object");
+  addCommand(Passes, "passes", "List the passes")
+      .add_option("WORD", arguments.word,
+                  "Show those with it, and their options")
+      ->type_name("");
+  addCommand(Stop, "stop", "Stop your private server");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError &error) {
+    return app.exit(error) == 0 ? ExitDone : ExitUsage;
+  }
+  return arguments;
+}

@@ -1,0 +1,35 @@
+//===- Arguments.h - mlird's command line -----------------------*- C++ -*-===//
+
+#ifndef MLIRD_CLIENT_CLI_ARGUMENTS_H
+#define MLIRD_CLIENT_CLI_ARGUMENTS_H
+
+#include "client/Settings.h"
+
+#include <variant>
+
+namespace mlird::client {
+
+struct Arguments {
+  enum class Command { Compile, Status, Passes, Stop };
+
+  Command command;
+  SettingValues settings;
+  bool json = false;
+
+  // For compile.
+  std::vector<std::string> files;
+  std::string pipeline, output, outputFolder;
+  v1::CompileOptions options;
+  /// Zero for as many as keep the server full.
+  unsigned jobs = 0;
+
+  // For passes.
+  std::string word;
+};
+
+/// Gives the arguments, or the status to exit with after --help or a mistake.
+std::variant<Arguments, int> parseArguments(int argc, char **argv);
+
+} // namespace mlird::client
+
+#endif // MLIRD_CLIENT_CLI_ARGUMENTS_H

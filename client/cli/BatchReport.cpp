@@ -1,0 +1,71 @@
+//===- BatchReport.cpp - What mlird compile prints ------------------------===//
+
+#include "client/cli/BatchReport.h"
+
+#include "client/cli/DiagnosticText.h"
+#include "client/cli/Json.h"
+#include "client/cli/LocalFiles.h"
+#include "proto/Text.h"
+
+#include "absl/strings/str_format.h"
+
+#include <unistd.h>
+
+using namespace mlird;
+using namespace mlird::client;
+
+static constexpr char eraseLine[] = "\r\x1b[K";
+
+BatchReport::BatchReport(const Arguments &arguments)
+    : arguments(arguments),
+      showsProgress(arguments.files.size() > 1 && isatty(STDERR_FILENO)) {}
+
+bool BatchReport::showsOutput() const {
+  return arguments.outputFolder.empty() &&
+         (arguments.output.empty() || arguments.output == "-");
+}
+
+void BatchReport::print(const std::string &file,
+                        const v1::CompileResponse &reply) {
+  absl::Status written;
+  if (arguments.json) {
+    written = writeOutput(
+        "-", formatJson(file, reply, showsOutput(), arguments.options.emit()));
+  } else {
+    printToStandardError(
+        toPrintableText(reply.standard_output() + reply.standard_error()) +
+        formatDiagnostics(reply, file == "-" ? "<stdin>" : file, useColor));
+    written = writeOutput("-", reply.output());
+  }
+  if (!written.ok())
+    exitStatus = std::max(exitStatus, fail(written, ExitErrors));
+}
+
+void BatchReport::add(size_t index, v1::CompileResponse reply) {
+  std::lock_guard lock(mutex);
+  ExitStatus status = getExitStatus(reply.result().outcome());
+  exitStatus = std::max<int>(exitStatus, status);
+  failed += status != ExitDone;
+  cached += reply.result().cached();
+  waiting.emplace(index, std::move(reply));
+
+  if (showsProgress)
+    printToStandardError(eraseLine);
+  for (; waiting.contains(printed); ++printed)
+    print(arguments.files[printed], waiting.extract(printed).mapped());
+  if (showsProgress)
+    printToStandardError(absl::StrFormat("[%d/%d] %d failed",
+                                         printed + waiting.size(),
+                                         arguments.files.size(), failed));
+}
+
+int BatchReport::finish() {
+  std::lock_guard lock(mutex);
+  if (showsProgress)
+    printToStandardError(eraseLine);
+  if (printed > 1 && !arguments.json)
+    printToStandardError(absl::StrFormat(
+        "%d files: %d ok, %d failed, %d from the cache, in %.1f s\n", printed,
+        printed - failed, failed, cached, stopwatch.milliseconds() / 1000));
+  return exitStatus;
+}

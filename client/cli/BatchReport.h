@@ -1,0 +1,44 @@
+//===- BatchReport.h - What mlird compile prints ----------------*- C++ -*-===//
+
+#ifndef MLIRD_CLIENT_CLI_BATCHREPORT_H
+#define MLIRD_CLIENT_CLI_BATCHREPORT_H
+
+#include "client/cli/Arguments.h"
+#include "client/cli/Terminal.h"
+#include "proto/Stopwatch.h"
+
+#include <mutex>
+
+namespace mlird::client {
+
+/// Prints each file's reply whole, in the order of the command line, with
+/// progress below them on a terminal. Safe to use from any thread.
+class BatchReport {
+public:
+  explicit BatchReport(const Arguments &arguments);
+
+  /// Whether results go to standard output and not to files.
+  bool showsOutput() const;
+
+  void add(size_t index, v1::CompileResponse reply);
+
+  /// Ends several files with a summary. Gives the highest exit status.
+  int finish();
+
+private:
+  void print(const std::string &file, const v1::CompileResponse &reply);
+
+  const Arguments &arguments;
+  const bool useColor = shouldUseColor();
+  const bool showsProgress;
+  const Stopwatch stopwatch;
+  std::mutex mutex;
+  // Guarded by `mutex`.
+  std::map<size_t, v1::CompileResponse> waiting;
+  size_t printed = 0, failed = 0, cached = 0;
+  int exitStatus = ExitDone;
+};
+
+} // namespace mlird::client
+
+#endif // MLIRD_CLIENT_CLI_BATCHREPORT_H

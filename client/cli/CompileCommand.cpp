@@ -1,0 +1,146 @@
+//===- CompileCommand.cpp - mlird compile ---------------------------------===//
+
+#include "client/cli/BatchReport.h"
+#include "client/cli/Commands.h"
+#include "client/cli/FileAccess.h"
+#include "client/cli/LocalFiles.h"
+#include "client/cli/OutputNames.h"
+#include "proto/Protocol.h"
+#include "proto/Text.h"
+
+#include <atomic>
+#include <thread>
+#include <unistd.h>
+
+using namespace mlird;
+using namespace mlird::client;
+using absl::InvalidArgumentError;
+namespace fs = std::filesystem;
+
+namespace {
+/// Compiles one file at a time. Threads may share it.
+class FileCompiler {
+public:
+  FileCompiler(const Arguments &arguments, const Configuration &configuration,
+               const Client &client)
+      : arguments(arguments), configuration(configuration), client(client),
+        pipeline(makePathsRelative(arguments.pipeline, configuration.baseDir)),
+        access({pipeline}) {}
+
+  /// Writes the result to `outputPath`, or with none leaves it in the reply.
+  v1::CompileResponse compile(const std::string &file,
+                              const std::string &outputPath) const;
+
+private:
+  absl::StatusOr<v1::CompileResponse> send(std::string file) const;
+
+  const Arguments &arguments;
+  const Configuration &configuration;
+  const Client &client;
+  const std::string pipeline;
+  const FileAccess access;
+};
+} // namespace
+
+absl::StatusOr<v1::CompileResponse> FileCompiler::send(std::string file) const {
+  // The compiler knows what to say about a SavedModel.
+  if (fs::path model = fs::path(file) / "saved_model.pb";
+      ::access(model.c_str(), F_OK) == 0)
+    file = model;
+  absl::StatusOr<InputFile> input = prepareInput(file);
+  if (!input.ok())
+    return absl::FailedPreconditionError(input.status().message());
+
+  CompileJob job;
+  job.settings.set_pipeline(toValidUtf8(pipeline));
+  *job.settings.mutable_options() = arguments.options;
+  job.settings.set_no_cache(configuration.noCache);
+  job.timeout = configuration.timeout;
+  job.input = *std::move(input);
+  job.input.name = file == standardInputName
+                       ? "<stdin>"
+                       : makePathsRelative(file, configuration.baseDir);
+  job.findFiles =
+      [&, model = InputFile{.path = job.input.path}](const std::string &name) {
+        std::vector<InputFile> files = access.findNamed(name);
+        return files.empty() ? FileAccess::findBeside(model, name) : files;
+      };
+  return client.compile(std::move(job));
+}
+
+v1::CompileResponse FileCompiler::compile(const std::string &file,
+                                          const std::string &outputPath) const {
+  v1::CompileResponse reply = toReply(send(file));
+  bool succeeded = reply.result().outcome() == v1::OUTCOME_OK;
+  absl::Status written;
+  for (const v1::File &made : reply.files())
+    written.Update(access.write(made));
+  if (succeeded && written.ok() && !outputPath.empty()) {
+    std::error_code ignored;
+    if (!arguments.outputFolder.empty())
+      fs::create_directories(fs::path(outputPath).parent_path(), ignored);
+    written = writeOutput(outputPath, reply.output());
+  }
+  if (!written.ok())
+    addFailure(reply, succeeded ? v1::OUTCOME_ERROR : reply.result().outcome(),
+               messageOf(written));
+  if (!succeeded || !written.ok() || !outputPath.empty())
+    std::string().swap(*reply.mutable_output());
+  return reply;
+}
+
+/// Gives each file's output path, which is empty for standard output.
+static absl::StatusOr<std::vector<std::string>>
+planOutputs(const Arguments &arguments, bool toStandardOutput) {
+  size_t count = arguments.files.size();
+  bool isText = arguments.options.emit() == v1::OUTPUT_FORMAT_MLIR;
+  if (std::ranges::count(arguments.files, standardInputName) > 1)
+    return InvalidArgumentError("standard input can be read only once");
+  if (!arguments.outputFolder.empty())
+    return nameOutputs(arguments.files, arguments.outputFolder,
+                       isText ? ".mlir" : ".mlirbc");
+  if (count > 1 && (!toStandardOutput || (!isText && !arguments.json)))
+    return InvalidArgumentError("the results of several files need --out-dir");
+  if (toStandardOutput && !isText && !arguments.json && isatty(STDOUT_FILENO))
+    return InvalidArgumentError("bytecode is not for a terminal; use -o FILE");
+  return std::vector<std::string>(count,
+                                  toStandardOutput ? "" : arguments.output);
+}
+
+static size_t chooseParallelism(const Arguments &arguments,
+                                const Configuration &configuration,
+                                const Client &client) {
+  if (arguments.jobs || arguments.files.size() == 1)
+    return std::max(arguments.jobs, 1u);
+  // One job runs on each worker while another travels.
+  absl::StatusOr<v1::GetStatusResponse> status = client.getStatus();
+  size_t workers = status.ok() ? status->jobs().workers() : 8;
+  size_t servers = std::max<size_t>(configuration.connection.servers.size(), 1);
+  return std::clamp<size_t>(2 * workers * servers, 1, 256);
+}
+
+int client::runCompile(const Arguments &arguments,
+                       const Configuration &configuration,
+                       const Client &client) {
+  BatchReport report(arguments);
+  absl::StatusOr<std::vector<std::string>> outputs =
+      planOutputs(arguments, report.showsOutput());
+  if (!outputs.ok())
+    return fail(outputs.status(), ExitUsage);
+
+  FileCompiler compiler(arguments, configuration, client);
+  std::atomic<size_t> next = 0;
+  auto work = [&] {
+    for (size_t i; (i = next++) < arguments.files.size();)
+      report.add(i, compiler.compile(arguments.files[i], (*outputs)[i]));
+  };
+  {
+    size_t count = std::min(chooseParallelism(arguments, configuration, client),
+                            arguments.files.size());
+    std::vector<std::jthread> others;
+    while (others.size() + 1 < count)
+      others.emplace_back(work);
+    work();
+  }
+  return report.finish();
+}

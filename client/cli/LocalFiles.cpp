@@ -1,0 +1,124 @@
+//===- LocalFiles.cpp - Reading inputs and writing outputs ----------------===//
+
+#include "client/cli/LocalFiles.h"
+
+#include "proto/FileDescriptor.h"
+#include "proto/Protocol.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+using namespace mlird;
+namespace fs = std::filesystem;
+
+absl::StatusOr<InputFile> client::prepareInput(const std::string &path) {
+  InputFile file = {.name = path};
+  if (path == standardInputName) {
+    MLIRD_ASSIGN_OR_RETURN(file.content, readAll(STDIN_FILENO));
+    return file;
+  }
+  struct stat info;
+  if (stat(path.c_str(), &info) != 0 || access(path.c_str(), R_OK) != 0)
+    return systemError("cannot open '", path, "'");
+  if (S_ISDIR(info.st_mode))
+    return absl::InvalidArgumentError("'" + path + "' is a folder, not a file");
+  if (S_ISREG(info.st_mode)) {
+    file.path = path;
+  } else {
+    MLIRD_ASSIGN_OR_RETURN(file.content, readFile(path));
+  }
+  return file;
+}
+
+/// Gives false and sets errno on failure.
+static bool replaceFile(const fs::path &path, std::optional<mode_t> mode,
+                        std::string_view content) {
+  fs::path partial = path;
+  partial.replace_filename(absl::StrCat(
+      ".mlird-", gettid(), "-",
+      fs::file_time_type::clock::now().time_since_epoch().count()));
+  FileDescriptor file(
+      open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file)
+    return false;
+  if ((!mode || fchmod(file.get(), *mode) == 0) &&
+      writeAll(file.get(), content).ok() &&
+      rename(partial.c_str(), path.c_str()) == 0)
+    return true;
+  int error = errno;
+  unlink(partial.c_str());
+  errno = error;
+  return false;
+}
+
+static bool writeTo(const std::string &path, std::string_view content) {
+  if (path == "-" || path == "/dev/stdout")
+    return writeAll(STDOUT_FILENO, content).ok();
+  if (path == "/dev/stderr")
+    return writeAll(STDERR_FILENO, content).ok();
+  struct stat info;
+  if (stat(path.c_str(), &info) != 0)
+    return replaceFile(path, std::nullopt, content);
+  if (!S_ISREG(info.st_mode)) {
+    FileDescriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    return device && writeAll(device.get(), content).ok();
+  }
+  // A link stays a link, and a file keeps its permissions.
+  std::error_code ignored;
+  return access(path.c_str(), W_OK) == 0 &&
+         replaceFile(fs::canonical(path, ignored), info.st_mode & 0777,
+                     content);
+}
+
+absl::Status client::writeOutput(const std::string &path,
+                                 std::string_view content) {
+  if (!writeTo(path, content))
+    return systemError("cannot write '", path == "-" ? "<stdout>" : path, "'");
+  return absl::OkStatus();
+}
+
+/// Whether a word can begin after, or end before, `text[position]`.
+static bool isBoundary(std::string_view text, size_t position) {
+  return position >= text.size() ||
+         std::string_view("=,{}()\"' \t\n").find(text[position]) != text.npos;
+}
+
+bool client::containsWord(std::string_view text, std::string_view word) {
+  for (size_t start = text.find(word); !word.empty() && start != text.npos;
+       start = text.find(word, start + 1))
+    if (isBoundary(text, start - 1) && isBoundary(text, start + word.size()))
+      return true;
+  return false;
+}
+
+std::string client::makePathsRelative(const std::string &text,
+                                      const fs::path &baseDir) {
+  if (baseDir.empty())
+    return text;
+  std::error_code ignored;
+  std::string absolute =
+      (fs::absolute(baseDir, ignored) / "").lexically_normal();
+  std::string relative =
+      (fs::path(absolute).lexically_relative(fs::current_path(ignored)) / "")
+          .lexically_normal();
+  if (relative == ".")
+    relative = "";
+  std::string result;
+  for (size_t i = 0; i < text.size();) {
+    if (isBoundary(text, i - 1) &&
+        text.compare(i, absolute.size(), absolute) == 0) {
+      result += relative;
+      i += absolute.size();
+    } else {
+      result += text[i++];
+    }
+  }
+  return result;
+}
+
+bool client::isWithin(const fs::path &path, const fs::path &folder) {
+  fs::path relative =
+      path.lexically_normal().lexically_relative(folder.lexically_normal());
+  return !relative.empty() && *relative.begin() != "..";
+}

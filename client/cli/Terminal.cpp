@@ -1,0 +1,92 @@
+//===- Terminal.cpp - What both command lines print, and exit -------------===//
+
+#include "client/cli/Terminal.h"
+
+#include "proto/FileDescriptor.h"
+#include "proto/Text.h"
+
+#include <grpc/support/log.h>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+using namespace mlird;
+using namespace mlird::client;
+
+ExitStatus client::getExitStatus(v1::Outcome outcome) {
+  switch (outcome) {
+  case v1::OUTCOME_OK:
+    return ExitDone;
+  case v1::OUTCOME_ERROR:
+    return ExitErrors;
+  case v1::OUTCOME_CRASH:
+    return ExitCrash;
+  case v1::OUTCOME_LIMIT:
+    return ExitLimit;
+  default:
+    return ExitUnavailable;
+  }
+}
+
+void client::addFailure(v1::CompileResponse &reply, v1::Outcome outcome,
+                        const std::string &message) {
+  reply.mutable_result()->set_outcome(outcome);
+  v1::Diagnostic &error = *reply.add_diagnostics();
+  error.set_severity(v1::SEVERITY_ERROR);
+  error.set_message(toPrintableLine(message));
+}
+
+v1::CompileResponse client::toReply(absl::StatusOr<v1::CompileResponse> reply) {
+  if (reply.ok())
+    return *std::move(reply);
+  const absl::Status &status = reply.status();
+  v1::CompileResponse failure;
+  if (absl::IsDeadlineExceeded(status))
+    addFailure(failure, v1::OUTCOME_LIMIT,
+               "the job was killed at its deadline; raise it with --timeout");
+  else if (absl::IsFailedPrecondition(status) ||
+           absl::IsInvalidArgument(status))
+    addFailure(failure, v1::OUTCOME_ERROR, messageOf(status));
+  else if (absl::IsUnauthenticated(status))
+    addFailure(failure, v1::OUTCOME_UNSPECIFIED,
+               messageOf(status) +
+                   "; give one with MLIRD_TOKEN or --token-file (a server that "
+                   "a .mlird.toml names gets only the token in that file)");
+  else
+    addFailure(failure, v1::OUTCOME_UNSPECIFIED,
+               "no server took the job: " + messageOf(status));
+  return failure;
+}
+
+void client::printToStandardError(std::string_view text) {
+  writeAll(STDERR_FILENO, text).IgnoreError();
+}
+
+int client::fail(const absl::Status &status, ExitStatus exitStatus) {
+  printToStandardError(absl::StrCat(program_invocation_short_name, ": error: ",
+                                    toPrintableLine(messageOf(status)), "\n"));
+  return exitStatus;
+}
+
+int client::failToConfigure(const absl::Status &status) {
+  return fail(status,
+              absl::IsUnavailable(status) ? ExitUnavailable : ExitUsage);
+}
+
+bool client::shouldUseColor() {
+  const char *terminal = std::getenv("TERM");
+  const char *noColor = std::getenv("NO_COLOR");
+  return isatty(STDERR_FILENO) && !(noColor && *noColor) &&
+         !(terminal && std::string_view(terminal) == "dumb");
+}
+
+void client::prepareProcess() {
+  if (!std::getenv("GRPC_VERBOSITY"))
+    gpr_set_log_function([](gpr_log_func_args *) {});
+  // Opened the wrong way round, it fails as a closed stream would.
+  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0)
+      open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+void client::exitQuickly(int exitStatus) { _exit(exitStatus); }

@@ -1,0 +1,39 @@
+//===- main.cpp - mlird ---------------------------------------------------===//
+
+#include "client/cli/Commands.h"
+#include "client/cli/Terminal.h"
+
+using namespace mlird;
+using namespace mlird::client;
+
+static int run(const Arguments &arguments, const Configuration &configuration,
+               const Client &client) {
+  switch (arguments.command) {
+  case Arguments::Command::Compile:
+    return runCompile(arguments, configuration, client);
+  case Arguments::Command::Status:
+    return runStatus(arguments, client);
+  case Arguments::Command::Passes:
+    return runPasses(arguments, client);
+  case Arguments::Command::Stop:
+    return runStop(client);
+  }
+  return ExitUsage;
+}
+
+int main(int argc, char **argv) {
+  prepareProcess();
+  std::variant<Arguments, int> parsed = parseArguments(argc, argv);
+  if (const int *exitStatus = std::get_if<int>(&parsed))
+    return *exitStatus;
+  const auto &arguments = std::get<Arguments>(parsed);
+
+  absl::StatusOr<Configuration> configuration = configure(
+      arguments.settings, arguments.files.empty() ? "" : arguments.files[0]);
+  if (!configuration.ok())
+    return failToConfigure(configuration.status());
+  absl::StatusOr<Client> client = Client::create(configuration->connection);
+  if (!client.ok())
+    return failToConfigure(client.status());
+  exitQuickly(run(arguments, *configuration, *client));
+}

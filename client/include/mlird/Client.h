@@ -1,0 +1,96 @@
+//===- Client.h - The C++ client of mlird -----------------------*- C++ -*-===//
+
+#ifndef MLIRD_CLIENT_H
+#define MLIRD_CLIENT_H
+
+#include "mlird/v1/compile.pb.h"
+#include "mlird/v1/status.pb.h"
+
+#include "absl/status/statusor.h"
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mlird {
+
+struct ClientOptions {
+  /// Each is HOST:PORT or unix:PATH. With none, a private server is started.
+  std::vector<std::string> servers;
+  /// Sent as a bearer token, unless it is empty.
+  std::string token;
+  /// Uses TLS. Naming any of the files below does too.
+  bool tls = false;
+  /// PEM files: whom to trust in place of the system's authorities, and for
+  /// mutual TLS this client's certificate and key.
+  std::string authorityFile, certificateFile, keyFile;
+  /// The private server's program. By default it is the mlird-server beside the
+  /// running program, or else the one on PATH.
+  std::string serverProgram;
+
+  /// Reads the environment and the config files, as the command line does.
+  static absl::StatusOr<ClientOptions> load();
+};
+
+/// A file to send.
+struct InputFile {
+  /// What the request calls it.
+  std::string name;
+  /// A regular file, which is read in pieces as it is sent. If this is empty,
+  /// `content` is sent.
+  std::string path;
+  std::string content;
+};
+
+struct CompileJob {
+  /// The pipeline and the options. Its `input`, `input_name` and `files` are
+  /// ignored in favour of the members below.
+  v1::CompileRequest settings;
+  InputFile input;
+  std::vector<InputFile> files;
+  /// Is given each name that the job looked for in vain, and may give files to
+  /// send again with. The name comes from the server, so check it.
+  std::function<std::vector<InputFile>(const std::string &name)> findFiles;
+  /// Covers all attempts and waits. When it passes, the job is killed.
+  std::optional<std::chrono::milliseconds> timeout;
+};
+
+/// Safe to use from any number of threads, which share its connections.
+class Client {
+public:
+  /// Does not connect yet.
+  static absl::StatusOr<Client> create(ClientOptions options);
+
+  Client(Client &&);
+  Client &operator=(Client &&);
+  ~Client();
+
+  /// Gives the whole reply, also when the compile failed. A server that is busy
+  /// is waited for, and one that is down is passed over for the next.
+  ///
+  /// The error is DeadlineExceeded if the job had begun when the timeout
+  /// passed, FailedPrecondition if a file cannot be read, InvalidArgument for a
+  /// request that breaks the protocol's rules, and otherwise says why no server
+  /// took it.
+  absl::StatusOr<v1::CompileResponse> compile(CompileJob job) const;
+
+  absl::StatusOr<v1::GetStatusResponse> getStatus() const;
+  absl::StatusOr<v1::ListPassesResponse> listPasses() const;
+
+  /// Stops this installation's private server, whichever servers the options
+  /// name, and waits until it has gone. Gives false if none was running.
+  absl::StatusOr<bool> stopPrivateServer() const;
+
+private:
+  class State;
+  explicit Client(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state;
+};
+
+} // namespace mlird
+
+#endif // MLIRD_CLIENT_H
