@@ -1,0 +1,91 @@
+"""Small steps that the service tests share."""
+
+import json
+import os
+import pty
+import subprocess
+from pathlib import Path
+
+import grpc
+from mlird.v1 import compiler_pb2_grpc
+
+from service import children, wait_for
+
+FOLDED = "arith.constant 42 : i32"
+
+
+def fault(kind, amount=0):
+    return f"fault{{kind={kind} amount={amount}}}"
+
+
+def compile_add(server, pipeline="canonicalize", *flags):
+    return server.run("mlird", "compile", "add.mlir", "-p", pipeline, *flags)
+
+
+def compile_json(server, *arguments, **options):
+    done = server.run("mlird", "compile", "--json", *arguments, **options)
+    return json.loads(done.stdout)
+
+
+def assert_serves(server):
+    done = compile_add(server, "canonicalize", "--no-cache")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert FOLDED in done.stdout
+
+
+def start_job(server, pipeline, *flags):
+    """Starts a client, and returns once a worker has its job."""
+    before = server.status()["jobs"]["started"]
+    client = server.start("mlird", "compile", "add.mlir", "-p", pipeline, *flags)
+    wait_for(lambda: server.status()["jobs"]["started"] > before)
+    return client
+
+
+def wait_for_jobs(server, **counts):
+    wait_for(lambda: counts.items() <= server.status()["jobs"].items())
+
+
+def worker_of(server):
+    return wait_for(lambda: children(server.process.pid))[0]
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def open_channel(server):
+    options = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
+    return grpc.insecure_channel(server.address, options)
+
+
+def stub_for(server):
+    return compiler_pb2_grpc.CompilerStub(open_channel(server))
+
+
+def health_of(server):
+    """Asks grpc.health.v1, whose reply is one enum field."""
+    reply = open_channel(server).unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=30)
+    return {b"\x08\x01": "SERVING", b"\x08\x02": "NOT_SERVING"}[reply]
+
+
+def write_functions(path, count, body=""):
+    Path(path).write_text("".join(f"func.func @f{i}() {{{body} return }}\n" for i in range(count)))
+
+
+def run_on_terminal(server, program, *arguments):
+    """Returns what a client shows on a terminal."""
+    ours, theirs = pty.openpty()
+    environment = server.environment | {"TERM": "xterm", "NO_COLOR": ""}
+    command = [server.programs / program, *arguments]
+    with subprocess.Popen(command, env=environment, stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        shown = b""
+        try:
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+        except OSError:  # This is how Linux ends a terminal's output.
+            os.close(ours)
+    return shown.decode()
