@@ -102,7 +102,7 @@ static bool foldStore(ml_program::GlobalStoreOp store,
   Operation *source = store.getValue().getDefiningOp();
   while (keepsValue(source))
     source = source->getOperand(0).getDefiningOp();
-  if (!isNamed(source, "tf.Const"))
+  if (!isNamed(source, "tf.Const") && !isNamed(source, "arith.constant"))
     return false;
   auto value = source->getAttrOfType<ElementsAttr>("value");
   auto global = symbols.lookup<GlobalOp>(store.getGlobal().getRootReference());
@@ -117,17 +117,19 @@ static bool foldStore(ml_program::GlobalStoreOp store,
 
 /// Folds stores until an op might see a global. Says whether none did.
 static bool foldLeadingStores(Block &body, const SymbolTable &symbols) {
-  bool reachedEnd =
-      llvm::all_of(llvm::make_early_inc_range(body.without_terminator()),
-                   [&](Operation &op) {
-                     if (auto store = dyn_cast<ml_program::GlobalStoreOp>(op))
-                       return foldStore(store, symbols);
-                     return isMemoryEffectFree(&op);
-                   });
+  for (Operation &op : llvm::make_early_inc_range(body)) {
+    auto store = dyn_cast<ml_program::GlobalStoreOp>(op);
+    if (store ? !foldStore(store, symbols) : !isMemoryEffectFree(&op))
+      return false;
+  }
+  return isa<func::ReturnOp>(body.back());
+}
+
+/// Keeps folded weights from being printed twice.
+static void eraseDeadOps(Block &body) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(body)))
     if (isOpTriviallyDead(&op))
       op.erase();
-  return reachedEnd && isa<func::ReturnOp>(body.back());
 }
 
 void foldInitializers(ModuleOp module) {
@@ -145,9 +147,12 @@ void foldInitializers(ModuleOp module) {
       (type && type == "restore_op" ? restorers : others).push_back(function);
     }
   }
-  for (func::FuncOp function : llvm::concat<func::FuncOp>(restorers, others))
-    if (!foldLeadingStores(function.front(), symbols))
+  for (func::FuncOp function : llvm::concat<func::FuncOp>(restorers, others)) {
+    bool foldedAll = foldLeadingStores(function.front(), symbols);
+    eraseDeadOps(function.front());
+    if (!foldedAll)
       return;
+  }
 }
 
 void warnOfMissingValues(ModuleOp module, const ResourceTable &resources,
