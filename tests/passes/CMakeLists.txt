@@ -1,0 +1,8 @@
+add_executable(passes-tests)
+target_link_libraries(passes-tests PRIVATE
+  mlird_passes mlird::mlir_shared GTest::gtest_main)
+target_precompile_headers(passes-tests REUSE_FROM mlird_passes_pch)
+add_test(NAME unit/passes COMMAND passes-tests)
+
+target_sources(passes-tests PRIVATE
+  tf/HandlePropertyTest.cpp tf/RandomProgram.cpp)
