@@ -13,6 +13,7 @@ target_include_directories(mlird_client PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(mlird_client PUBLIC mlird_rpc)
 target_precompile_headers(mlird_client PRIVATE ${MLIRD_RPC_HEADERS})
+mlird_install_library(mlird_client client client)
 
 # The two command lines, less their main functions.
 add_library(mlird_cli STATIC
@@ -42,3 +43,4 @@ foreach(program mlird mlird-opt)
     target_link_options(${program} PRIVATE -static)
   endif()
 endforeach()
+install(TARGETS mlird mlird-opt COMPONENT programs)

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include <grpc/grpc.h>
 
 #include <deque>
 #include <set>
@@ -125,6 +126,8 @@ Client &Client::operator=(Client &&) = default;
 Client::~Client() = default;
 
 absl::StatusOr<Client> Client::create(ClientOptions options) {
+  // Never undone: after a large upload, gRPC takes ten seconds to shut down.
+  grpc_init();
   auto state = std::make_unique<State>();
   if (options.servers.empty()) {
     MLIRD_ASSIGN_OR_RETURN(state->privateServer,

@@ -1,21 +1,9 @@
-find_package(PkgConfig REQUIRED)
+include(MlirdPackages)
 find_program(PROTOC protoc REQUIRED)
-find_program(GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
-
-# mlird_import_packages(<name> <pkg-config module>...)
-# Makes mlird::<name>. Its libraries are named with -l, so that a program
-# linked with -static gets the archives and any other the shared ones.
-function(mlird_import_packages name)
-  pkg_check_modules(${name} REQUIRED ${ARGN})
-  add_library(mlird::${name} INTERFACE IMPORTED GLOBAL)
-  target_include_directories(mlird::${name} INTERFACE ${${name}_INCLUDE_DIRS})
-  target_link_directories(mlird::${name} INTERFACE ${${name}_STATIC_LIBRARY_DIRS})
-  target_link_libraries(mlird::${name} INTERFACE ${${name}_STATIC_LIBRARIES})
-endfunction()
-
-mlird_import_packages(protobuf protobuf absl_statusor absl_str_format)
-mlird_import_packages(grpc grpc++)
-mlird_import_packages(seccomp libseccomp)
+if(MLIRD_SERVICE)
+  find_program(GRPC_PLUGIN grpc_cpp_plugin REQUIRED)
+  mlird_import_packages(grpc grpc++)
+endif()
 
 # mlird_protobuf_sources(<target> [GRPC] <file.proto>...)
 # Adds the code for files below the current folder to <target>: the messages,

@@ -32,3 +32,4 @@ mlird_uses_cli11(Options.cpp)
 
 add_executable(mlird-server main.cpp)
 target_link_libraries(mlird-server PRIVATE mlird_server)
+install(TARGETS mlird-server COMPONENT programs)

@@ -39,6 +39,8 @@ private:
 } // namespace
 
 static void prepareProcess() {
+  // Never undone: after a large reply, gRPC takes ten seconds to shut down.
+  grpc_init();
   std::signal(SIGPIPE, SIG_IGN);
   // A cache entry that cannot be written is only a miss.
   std::signal(SIGXFSZ, SIG_IGN);

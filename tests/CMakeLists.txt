@@ -1,6 +1,58 @@
 find_package(GTest REQUIRED)
 # The one that Debian's Python packages are installed for.
 set(MLIRD_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs tests")
+# Test programs stay apart from the product.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+
+add_executable(service-tests
+  client/ClientTest.cpp
+  client/PathsTest.cpp
+  proto/ChannelTest.cpp
+  proto/TextTest.cpp
+  server/EntryFormatTest.cpp
+  server/ListenerTest.cpp
+  server/MachineTest.cpp
+  server/SchedulerTest.cpp)
+target_link_libraries(service-tests PRIVATE
+  mlird_cli mlird_server GTest::gmock GTest::gtest_main)
+target_compile_definitions(service-tests PRIVATE
+  SERVER_PROGRAM="$<TARGET_FILE:mlird-server>"
+  FAULTY_WORKER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/faulty-worker")
+target_compile_options(service-tests PRIVATE -O0)
+target_precompile_headers(service-tests PRIVATE
+  <absl/status/statusor.h> <gmock/gmock.h> <google/protobuf/message.h> <thread>)
+add_test(NAME service/unit COMMAND service-tests)
+
+# These run the programs themselves.
+file(GLOB scenarios CONFIGURE_DEPENDS service/test_*.py)
+if(MLIRD_SANITIZE)
+  list(FILTER scenarios EXCLUDE REGEX custom_worker)
+endif()
+foreach(scenario ${scenarios})
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "service/\\1" name ${scenario})
+  add_test(NAME ${name}
+    COMMAND ${MLIRD_PYTHON} -B -m pytest -q -p no:cacheprovider ${scenario})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support
+    MLIRD_LLVM_PROGRAMS=${LLVM_TOOLS_BINARY_DIR}
+    MLIRD_PROGRAMS=${PROJECT_BINARY_DIR}/bin)
+endforeach()
+
+add_test(NAME service/soak COMMAND ${PROJECT_SOURCE_DIR}/bench/soak
+  --programs ${PROJECT_BINARY_DIR}/bin --jobs 1500
+  $<$<BOOL:${MLIRD_SANITIZE}>:--sanitized> COMMAND_EXPAND_LISTS)
+
+if(MLIRD_SANITIZE)
+  # A sanitizer's runtime cannot live in the sandbox, so the workers are those
+  # of the default build.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  foreach(program
+      bin/mlird-worker tests/bin/faulty-worker tests/bin/without-landlock)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/build/${program}
+      ${PROJECT_BINARY_DIR}/${program} SYMBOLIC)
+  endforeach()
+  return()
+endif()
 
 # mlird_add_lit_test(<folder below tests/>)
 function(mlird_add_lit_test folder)
@@ -10,6 +62,7 @@ function(mlird_add_lit_test folder)
 endfunction()
 
 add_subdirectory(worker)
+mlird_add_lit_test(cli)
 if(MLIRD_PASSES)
   add_subdirectory(passes)
   mlird_add_lit_test(passes)

@@ -1,3 +1,5 @@
+mlird_import_packages(seccomp libseccomp)
+
 add_library(mlird_worker STATIC
   Upstream.cpp
   Worker.cpp
@@ -31,10 +33,16 @@ target_precompile_headers(mlird_worker PRIVATE
   <mlir/Pass/PassManager.h>)
 set_source_files_properties(process/LibcRedirect.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON)
+mlird_install_library(mlird_worker worker worker)
 
 mlird_add_worker(mlird-worker main.cpp)
+install(TARGETS mlird-worker COMPONENT programs)
 if(MLIRD_PASSES)
-  target_link_libraries(mlird-worker PRIVATE mlird_passes)
+  add_library(mlird_own_passes STATIC OwnPasses.cpp)
+  target_link_libraries(mlird_own_passes PRIVATE mlird_worker mlird_passes)
+  target_precompile_headers(mlird_own_passes REUSE_FROM mlird_worker)
+  mlird_install_library(mlird_own_passes worker passes)
+  target_link_libraries(mlird-worker PRIVATE mlird_own_passes)
   target_compile_definitions(mlird-worker PRIVATE MLIRD_HAS_PASSES)
 endif()
 if(MLIRD_STATIC AND EXISTS ${LLVM_LIBRARY_DIR}/libMLIRLLVMTestPasses.a)

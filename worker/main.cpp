@@ -2,11 +2,6 @@
 
 #include "mlird/Worker.h"
 
-#ifdef MLIRD_HAS_PASSES
-#include "passes/Registration.h"
-#include "passes/onnx/Import/Import.h"
-#endif
-
 // Other projects' tests lean on these two. Upstream has no header for them.
 namespace mlir::test {
 void registerTestLowerToLLVM();
@@ -22,9 +17,7 @@ int main(int argc, char **argv) {
   mlir::test::registerTestTransformDialectEraseSchedulePass();
 #endif
 #ifdef MLIRD_HAS_PASSES
-  mlird::registerDialects(registry);
-  mlird::registerPasses();
-  importers.push_back({mlird::onnx::looksLikeModel, mlird::onnx::importModel});
+  mlird::registerOwn(registry, importers);
 #endif
   return mlird::workerMain(argc, argv, registry, importers);
 }

@@ -99,11 +99,8 @@ std::string client::makePathsRelative(const std::string &text,
   std::error_code ignored;
   std::string absolute =
       (fs::absolute(baseDir, ignored) / "").lexically_normal();
-  std::string relative =
-      (fs::path(absolute).lexically_relative(fs::current_path(ignored)) / "")
-          .lexically_normal();
-  if (relative == ".")
-    relative = "";
+  fs::path way = fs::path(absolute).lexically_relative(fs::current_path(ignored));
+  std::string relative = way == "." ? "" : way / "";
   std::string result;
   for (size_t i = 0; i < text.size();) {
     if (isBoundary(text, i - 1) &&

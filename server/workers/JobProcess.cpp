@@ -109,14 +109,15 @@ absl::Status JobProcess::takeStreams(Reply &reply) {
   return absl::OkStatus();
 }
 
+/// The job may have moved on by now, so these limits name no pass.
 bool JobProcess::acceptDiagnostic(v1::Diagnostic &diagnostic, Reply &reply) {
   diagnosticBytes += diagnostic.ByteSizeLong();
   if (uint64_t(reply.summary.diagnostics_size()) >= limits.diagnostics.value) {
-    stopAtLimit(limits.diagnostics, "there are too many diagnostics", reply);
+    reply.fail(v1::OUTCOME_LIMIT, limits.diagnostics.explain("there are too many diagnostics"));
     return false;
   }
   if (diagnosticBytes > limits.diagnosticBytes.value) {
-    stopAtLimit(limits.diagnosticBytes, "the diagnostics are too large", reply);
+    reply.fail(v1::OUTCOME_LIMIT, limits.diagnosticBytes.explain("the diagnostics are too large"));
     return false;
   }
   *reply.summary.add_diagnostics() = std::move(diagnostic);

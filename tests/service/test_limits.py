@@ -37,7 +37,7 @@ def test_job_limit(serve, flag, setting, value, over, under):
     server = serve(flag, setting)
     done = compile_add(server, over)
     assert_limit(done, flag, value)
-    assert "the pass 'fault'" in done.stderr
+    assert "diagnostic" in flag or "the pass 'fault'" in done.stderr
     assert compile_add(server, under).returncode == 0
 
 

@@ -1,6 +1,3 @@
-# Beside the tests, so that nothing takes them for the product.
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-
 mlird_add_worker(faulty-worker FaultyWorker.cpp)
 
 add_executable(without-landlock WithoutLandlock.cpp)

@@ -62,8 +62,8 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
       readInput(job, config, toolchain.importers, reporter);
   timings.set_parse_ms(endStep(bool(module)));
 
-  if (llvm::ThreadPoolInterface *pool = job.getThreadPool())
-    context.setThreadPool(*pool);
+  if (job.getThreadCount() > 1)
+    context.setThreadPool(job.getThreadPool());
   watchPasses(manager, job);
   reporter.follow(manager);
   timings.set_passes_ms(endStep(succeeded(manager.run(*module))));

@@ -36,22 +36,27 @@ static constexpr StringLiteral measuringFlags[] = {"mlir-timing",
   job.finish(EXIT_FAILURE);
 }
 
+static bool hasFlag(const v1::OptCommand &command, StringRef flag) {
+  return llvm::any_of(command.arguments(), [&](StringRef argument) {
+    return argument.starts_with("-") && argument.ltrim('-').split('=').first == flag;
+  });
+}
+
 /// Upstream acts on some flags as it parses them, so this comes first.
 static void screenArguments(Job &job) {
-  for (StringRef argument : job.getSettings().opt().arguments()) {
+  const v1::OptCommand &command = job.getSettings().opt();
+  for (StringRef argument : command.arguments())
     if (argument.starts_with("@"))
       refuse(job, "cannot open the response file '" + argument.substr(1) + "'");
-    if (!argument.starts_with("-"))
-      continue;
-    StringRef flag = argument.ltrim('-').split('=').first;
-    if (llvm::is_contained(nativeCodeFlags, flag))
+  for (StringRef flag : nativeCodeFlags)
+    if (hasFlag(command, flag))
       refuse(job, "--" + flag +
                       " is refused: a job may not load or hand over to native "
                       "code. Link your dialects and passes into a worker, and "
                       "serve it with mlird-server --worker");
-    if (llvm::is_contained(measuringFlags, flag))
+  for (StringRef flag : measuringFlags)
+    if (hasFlag(command, flag))
       job.getSummary().set_uncacheable(true);
-  }
 }
 
 static std::unique_ptr<llvm::MemoryBuffer> openInput(Job &job, StringRef name) {
@@ -95,8 +100,9 @@ void OptDriver::run(Job &job) {
     MLIRContext *context = manager.getContext();
     bool mayUseThreads = context->isMultithreadingEnabled();
     context->disableMultithreading();
-    if (mayUseThreads && job.getThreadPool())
-      context->setThreadPool(*job.getThreadPool());
+    // A reproducer records whether threading was on, so one thread must do.
+    if (mayUseThreads && (job.getThreadCount() > 1 || hasFlag(command, "mlir-pass-pipeline-crash-reproducer")))
+      context->setThreadPool(job.getThreadPool());
     watchPasses(manager, job);
     return given.setupPassPipeline(manager);
   });

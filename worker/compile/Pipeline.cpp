@@ -38,6 +38,28 @@ static StringRef dropOuterModule(StringRef text) {
   return inner.trim();
 }
 
+/// a,b(c,d),e{f=1,2} -> a   b(c,d)   e{f=1,2}
+static SmallVector<StringRef> splitElements(StringRef text) {
+  SmallVector<StringRef> elements;
+  std::string structure = blankOptions(text);
+  size_t start = 0;
+  int depth = 0;
+  for (auto [i, c] : llvm::enumerate(structure)) {
+    depth += (c == '(') - (c == ')');
+    if (c == ',' && depth == 0)
+      elements.push_back(text.slice(std::exchange(start, i + 1), i));
+  }
+  elements.push_back(text.substr(start));
+  return elements;
+}
+
+/// Gives the match and its groups, or nothing.
+static SmallVector<StringRef> match(StringRef pattern, StringRef subject) {
+  SmallVector<StringRef> groups;
+  llvm::Regex(pattern, llvm::Regex::Newline).match(subject, &groups);
+  return groups;
+}
+
 template <typename Entries>
 static StringRef findNearest(StringRef typed, const Entries &entries) {
   StringRef nearest;
@@ -59,11 +81,6 @@ static StringRef findNearest(StringRef typed, const Entries &entries) {
 static void reportMistake(StringRef report, StringRef text, StringRef parsed,
                           const v1::ListPassesResponse &catalogue,
                           MLIRContext *context) {
-  auto match = [](StringRef pattern, StringRef subject) {
-    SmallVector<StringRef> groups;
-    llvm::Regex(pattern, llvm::Regex::Newline).match(subject, &groups);
-    return groups;
-  };
   auto locate = [&](size_t offset) {
     StringRef before = text.take_front(offset);
     return FileLineColLoc::get(context, pipelineSourceName,
@@ -79,8 +96,10 @@ static void reportMistake(StringRef report, StringRef text, StringRef parsed,
         "(^|[(, \t])(" + llvm::Regex::escape(name) + ")($|[), \t])", structure);
     InFlightDiagnostic error =
         emitError(locate(word.empty() ? 0 : word[2].data() - structure.data()));
-    if (name.empty())
-      return void(error << "expected the name of a pass");
+    if (name.empty()) {
+      error << "expected the name of a pass";
+      return;
+    }
     error << "unknown pass '" << name << "'";
     if (StringRef near = findNearest(name, catalogue.passes()); !near.empty())
       error << "; did you mean '" << near << "'?";
@@ -93,7 +112,8 @@ static void reportMistake(StringRef report, StringRef text, StringRef parsed,
   auto pass = match("failed to add `([^`]*)`", report);
   if (!option.empty() && !pass.empty()) {
     InFlightDiagnostic error =
-        emitError(locate(text.find(option[1], text.find(pass[1]))))
+        emitError(locate(parsed.data() - text.data() +
+                         parsed.find(option[1], parsed.find('{'))))
         << "the pass '" << pass[1] << "' has no option '" << option[1] << "'";
     for (const v1::Pass &entry : catalogue.passes())
       if (entry.name() == pass[1])
@@ -117,14 +137,20 @@ LogicalResult mlird::buildPipeline(StringRef text,
   StringRef passes = dropOuterModule(text.trim());
   if (passes.empty())
     return success();
-  // In a flat list, a pass for functions finds them by itself. Elsewhere that
-  // would nest a misplaced pass where it never runs, without a word.
-  if (!StringRef(blankOptions(passes)).contains('('))
-    manager.setNesting(OpPassManager::Nesting::Implicit);
-  std::string report;
-  llvm::raw_string_ostream stream(report);
-  if (succeeded(parsePassPipeline(passes, manager, stream)))
-    return success();
-  reportMistake(report, text, passes, catalogue, manager.getContext());
-  return failure();
+  for (StringRef element : splitElements(passes)) {
+    std::string report;
+    llvm::raw_string_ostream stream(report);
+    if (succeeded(parsePassPipeline(element, manager, stream)))
+      continue;
+    // At the top, a pass for functions finds them by itself, as mlir-opt's
+    // flags do. Further in, that could put a pass where it never runs.
+    auto anchor = match("restricted to '([^']*)' on a PassManager", report);
+    if (!anchor.empty() && !StringRef(blankOptions(element)).contains('(') &&
+        succeeded(
+            parsePassPipeline(element, manager.nest(anchor[1]), llvm::nulls())))
+      continue;
+    reportMistake(report, text, element, catalogue, manager.getContext());
+    return failure();
+  }
+  return success();
 }

@@ -59,24 +59,25 @@ llvm::StringRef Job::getContent(const wire::Span &span) const {
   return llvm::StringRef(contents.view()).substr(span.offset(), span.size());
 }
 
-llvm::ThreadPoolInterface *Job::getThreadPool() {
+unsigned Job::getThreadCount() const {
   // Stacks count as memory, and LLVM aborts if it cannot start a thread.
-  uint64_t stackSize = forked.limits.max_stack_bytes();
-  unsigned count = std::min<uint64_t>(
-      request.threads(), forked.limits.max_memory_bytes() / 16 / stackSize);
-  if (count < 2)
-    return nullptr;
+  uint64_t affordable = forked.limits.max_memory_bytes() / 16 / forked.limits.max_stack_bytes();
+  return std::clamp<uint64_t>(affordable, 1, request.threads());
+}
+
+llvm::ThreadPoolInterface &Job::getThreadPool() {
   if (threadPool)
-    return &*threadPool;
+    return *threadPool;
 
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stackSize);
+  pthread_attr_setstacksize(&attributes, forked.limits.max_stack_bytes());
   pthread_setattr_default_np(&attributes);
   pthread_attr_destroy(&attributes);
 
   // No task ends before all have begun, so each thread gets exactly one.
-  threadPool.emplace(llvm::hardware_concurrency(count));
+  unsigned count = getThreadCount();
+ threadPool.emplace(llvm::hardware_concurrency(count));
   std::latch begun(count);
   for (unsigned i = 0; i < count; ++i)
     threadPool->async([&] {
@@ -84,7 +85,7 @@ llvm::ThreadPoolInterface *Job::getThreadPool() {
       begun.arrive_and_wait();
     });
   threadPool->wait();
-  return &*threadPool;
+  return *threadPool;
 }
 
 void Job::report(v1::Diagnostic diagnostic) {

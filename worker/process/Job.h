@@ -40,8 +40,10 @@ public:
   /// Fields that are set here go to the server with `finish`.
   wire::JobDone &getSummary() { return *done.mutable_done(); }
 
-  /// Gives null if the job is to stay on one thread.
-  llvm::ThreadPoolInterface *getThreadPool();
+  /// How many threads the passes may use.
+  unsigned getThreadCount() const;
+  /// Starts that many threads.
+  llvm::ThreadPoolInterface &getThreadPool();
 
   void report(v1::Diagnostic diagnostic);
 

@@ -39,6 +39,10 @@ int workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
 /// Registers every dialect, extension and pass that mlir-opt ships with.
 void registerUpstream(mlir::DialectRegistry &registry);
 
+/// Registers mlird's own dialects, passes and importers. Link mlird::passes.
+void registerOwn(mlir::DialectRegistry &registry,
+                 std::vector<Importer> &importers);
+
 } // namespace mlird
 
 #endif // MLIRD_WORKER_H

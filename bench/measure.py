@@ -1,0 +1,69 @@
+"""Timing whole processes, for the benchmarks."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
+
+from service import PROGRAMS, Server, children  # noqa: E402
+
+__all__ = ["PROGRAMS", "Server", "children"]
+
+MLIR_OPT = Path("/usr/lib/llvm-22/bin/mlir-opt")
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    status: int
+
+
+def run(
+    command: Sequence[str | Path], environment: Mapping[str, str], stdin: Path | None = None
+) -> Run:
+    """Times a command from its start to its exit, and throws its output away."""
+    streams = [
+        (os.POSIX_SPAWN_OPEN, 0, stdin or os.devnull, os.O_RDONLY, 0),
+        (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
+    ]
+    start = time.perf_counter()
+    pid = os.posix_spawnp(command[0], [*command], environment, file_actions=streams)
+    _, status = os.waitpid(pid, 0)
+    return Run(time.perf_counter() - start, os.waitstatus_to_exitcode(status))
+
+
+def timer(
+    command: Sequence[str | Path], environment: Mapping[str, str], stdin: Path | None = None
+) -> Callable[[], float]:
+    """Returns a function that times the command, which must succeed."""
+
+    def measure() -> float:
+        done = run(command, environment, stdin)
+        if done.status != 0:
+            raise subprocess.CalledProcessError(done.status, command[:8])
+        return done.seconds
+
+    return measure
+
+
+def medians(rounds: int, *contenders: Callable[[], float]) -> list[float]:
+    """The contenders take turns, so that a busy moment falls on all alike."""
+    times = [[measure() for measure in contenders] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times)]
+
+
+def status_field_bytes(pid: int, field: str) -> int:
+    """Reads a size such as VmRSS or VmHWM from /proc."""
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) * 1024 for line in lines if line.startswith(f"{field}:"))
+
+
+def format_seconds(seconds: float) -> str:
+    return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"

@@ -1,0 +1,11 @@
+//===- main.cpp - A worker with a team's own dialect ----------------------===//
+
+#include "Acme.h"
+#include "mlird/Worker.h"
+
+int main(int argc, char **argv) {
+  mlir::DialectRegistry registry;
+  mlird::registerUpstream(registry);
+  acme::registerDialectAndPasses(registry);
+  return mlird::workerMain(argc, argv, registry);
+}

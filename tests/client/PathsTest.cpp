@@ -1,0 +1,40 @@
+//===- PathsTest.cpp - Names of inputs and outputs ------------------------===//
+
+#include "client/cli/LocalFiles.h"
+#include "client/cli/OutputNames.h"
+
+#include <gmock/gmock.h>
+
+using namespace mlird::client;
+using testing::ElementsAre;
+
+TEST(OutputNames, WidenOnlyWhereInputsCollide) {
+  EXPECT_THAT(*nameOutputs({"s/a/x.mlir", "s/b/x.mlir", "s/c/y.onnx", "z.mlir",
+                            "z.onnx", "./z.onnx", "-"},
+                           "out", ".mlir"),
+              ElementsAre("out/a/x.mlir", "out/b/x.mlir", "out/y.mlir",
+                          "out/z.mlir.mlir", "out/z.onnx.mlir",
+                          "out/z.onnx.mlir", "out/stdin.mlir"));
+}
+
+TEST(OutputNames, NeverReplaceAnInput) {
+  EXPECT_FALSE(nameOutputs({"a/x.mlir"}, "a/.", ".mlir").ok());
+  EXPECT_TRUE(nameOutputs({"a/x.mlir"}, "a", ".mlirbc").ok());
+}
+
+TEST(LocalFiles, WordsStandWhole) {
+  EXPECT_TRUE(containsWord("p{paths=a.mlir,my dir/b.mlir}", "my dir/b.mlir"));
+  EXPECT_TRUE(containsWord("a.mlir", "a.mlir"));
+  for (const char *part : {"", "a", ".mlir", "dir", "/a.mlir"})
+    EXPECT_FALSE(containsWord("--file=dir/a.mlir", part)) << part;
+}
+
+TEST(LocalFiles, PathsUnderTheBaseBecomeRelative) {
+  std::string here = std::filesystem::current_path();
+  EXPECT_EQ(makePathsRelative("--a=" + here + "/x," + here + "2/y", here),
+            "--a=x," + here + "2/y");
+  EXPECT_EQ(makePathsRelative(here + "/sub/x", "sub"), "sub/x");
+  EXPECT_EQ(makePathsRelative(std::filesystem::current_path().parent_path() / "x", ".."), "../x");
+  EXPECT_EQ(makePathsRelative("/other" + here + "/x", here),
+            "/other" + here + "/x");
+}
