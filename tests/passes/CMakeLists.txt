@@ -6,3 +6,4 @@ add_test(NAME unit/passes COMMAND passes-tests)
 
 target_sources(passes-tests PRIVATE
   tf/HandlePropertyTest.cpp tf/RandomProgram.cpp)
+target_sources(passes-tests PRIVATE lowering/FrontEndTest.cpp)

@@ -59,8 +59,8 @@ public:
   /// Accepts an attribute that makes no difference to this operator.
   void ignore(llvm::StringRef name) { find(name, /*required=*/false); }
 
-  /// Lowers a region, or a function's body, in place, and gives what it
-  /// yields. There are `resultCount` results, also after an error.
+  /// Lowers a region in place, and gives what it yields. There are
+  /// `resultCount` results, also after an error.
   Tensors lowerRegion(mlir::Region &region, llvm::ArrayRef<Tensor> arguments,
                       size_t resultCount);
 
