@@ -2,8 +2,6 @@
 
 #include "passes/onnx/Import/Scope.h"
 
-#include "mlir/IR/BuiltinAttributes.h"
-
 using namespace mlir;
 
 namespace mlird::onnx::importer {

@@ -20,7 +20,13 @@ using List = TensorProto::List;
 
 /// Larger tensors become blobs, which MLIR neither copies, hashes nor folds.
 static constexpr int64_t maxInlineElements = 1024;
+
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+// Under sanitizers, one input near the real limit would take a minute.
+static constexpr uint64_t maxDensifiedMiB = 1;
+#else
 static constexpr uint64_t maxDensifiedMiB = 256;
+#endif
 
 /// The width of an element in a file, where a bool takes a byte.
 static unsigned getStoredBits(Type element) {
@@ -175,7 +181,7 @@ TensorImporter::read(const SparseTensorProto &tensor, ErrorEmitter emitError) {
   }
   Elements dense{type, HeapAsmResourceBlob::allocate(size, width)};
   MutableArrayRef<char> bytes = dense.blob.getMutableData();
-  llvm::fill(bytes, 0);
+  std::memset(bytes.data(), 0, size);
   int64_t count = values->type.getNumElements();
   if (count == 0)
     return dense;

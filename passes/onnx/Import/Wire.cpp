@@ -10,10 +10,12 @@ using llvm::StringRef;
 namespace mlird::onnx::importer {
 
 std::optional<uint64_t> consumeVarint(StringRef &bytes) {
+  // LLVM's decoder shifts out of range on longer ones, which protobuf forbids.
+  StringRef longest = bytes.take_front(10);
   unsigned size = 0;
   const char *error = nullptr;
-  uint64_t value = llvm::decodeULEB128(bytes.bytes_begin(), &size,
-                                       bytes.bytes_end(), &error);
+  uint64_t value = llvm::decodeULEB128(longest.bytes_begin(), &size,
+                                       longest.bytes_end(), &error);
   if (error)
     return std::nullopt;
   bytes = bytes.drop_front(size);
