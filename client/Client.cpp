@@ -5,12 +5,12 @@
 #include "client/Endpoint.h"
 #include "client/PrivateServer.h"
 #include "client/Transfer.h"
+#include "proto/Grpc.h"
 #include "proto/Protocol.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
-#include <grpc/grpc.h>
 
 #include <deque>
 #include <set>
@@ -126,8 +126,7 @@ Client &Client::operator=(Client &&) = default;
 Client::~Client() = default;
 
 absl::StatusOr<Client> Client::create(ClientOptions options) {
-  // Never undone: after a large upload, gRPC takes ten seconds to shut down.
-  grpc_init();
+  startGrpc();
   auto state = std::make_unique<State>();
   if (options.servers.empty()) {
     MLIRD_ASSIGN_OR_RETURN(state->privateServer,

@@ -2,6 +2,7 @@
 
 #include "server/Server.h"
 
+#include "proto/Grpc.h"
 #include "proto/Protocol.h"
 #include "server/rpc/CompilerService.h"
 
@@ -39,8 +40,7 @@ private:
 } // namespace
 
 static void prepareProcess() {
-  // Never undone: after a large reply, gRPC takes ten seconds to shut down.
-  grpc_init();
+  startGrpc();
   std::signal(SIGPIPE, SIG_IGN);
   // A cache entry that cannot be written is only a miss.
   std::signal(SIGXFSZ, SIG_IGN);

@@ -16,6 +16,7 @@ add_library(mlird_worker STATIC
   process/Job.cpp
   process/JobFiles.cpp
   process/LibcRedirect.cpp
+  process/Paging.cpp
   process/Sandbox.cpp
   process/SyscallFilter.cpp)
 add_library(mlird::worker ALIAS mlird_worker)

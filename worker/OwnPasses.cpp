@@ -5,9 +5,28 @@
 #include "passes/Registration.h"
 #include "passes/onnx/Import/Import.h"
 
+/// It starts with schema version 1 and a meta graph. No ONNX model has IR
+/// version 1, but otherwise the two look alike.
+static bool looksLikeSavedModel(llvm::StringRef input) {
+  return input.starts_with("\x08\x01\x12");
+}
+
+static mlir::OwningOpRef<mlir::ModuleOp>
+refuseSavedModel(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
+                 mlird::FileReader) {
+  mlir::emitError(
+      mlir::FileLineColLoc::get(context, input.getBufferIdentifier(), 0, 0))
+      << "the input is a TensorFlow SavedModel; export it to MLIR with: "
+         "python -c \"import tensorflow as tf; "
+         "print(tf.mlir.experimental.convert_saved_model('FOLDER', ''))\" "
+         "> model.mlir";
+  return nullptr;
+}
+
 void mlird::registerOwn(mlir::DialectRegistry &registry,
                         std::vector<Importer> &importers) {
   registerDialects(registry);
   registerPasses();
+  importers.push_back({looksLikeSavedModel, refuseSavedModel});
   importers.push_back({onnx::looksLikeModel, onnx::importModel});
 }

@@ -9,6 +9,7 @@
 #include "worker/process/ForkServer.h"
 #include "worker/process/Identity.h"
 #include "worker/process/Job.h"
+#include "worker/process/Paging.h"
 #include "worker/process/Sandbox.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -35,6 +36,13 @@ static absl::StatusOr<wire::Hello> describeWorker(const Sandbox &sandbox) {
   return hello;
 }
 
+/// MLIR sets up type ids and other statics on first use. This context is thrown
+/// away; what stays is the same in every job, and is not made again in each.
+static void initializeDialectStatics(const mlir::DialectRegistry &registry) {
+  mlir::MLIRContext(registry, mlir::MLIRContext::Threading::DISABLED)
+      .loadAllAvailableDialects();
+}
+
 static absl::Status serve(mlir::DialectRegistry &registry,
                           llvm::ArrayRef<Importer> importers) {
   OptDriver optDriver(registry);
@@ -43,6 +51,8 @@ static absl::Status serve(mlir::DialectRegistry &registry,
   MLIRD_ASSIGN_OR_RETURN(wire::Hello hello, describeWorker(sandbox));
   Channel server{FileDescriptor(workerChannelDescriptor)};
   MLIRD_RETURN_IF_ERROR(server.send(hello));
+  initializeDialectStatics(registry);
+  preparePagesForForking();
 
   MLIRD_ASSIGN_OR_RETURN(std::optional<ForkedJob> forked,
                          forkJobs(std::move(server)));
@@ -50,6 +60,7 @@ static absl::Status serve(mlir::DialectRegistry &registry,
     return absl::OkStatus();
 
   // From here on, this is a job's process.
+  prepareJobHeap();
   Job job(std::move(*forked));
   MLIRD_RETURN_IF_ERROR(job.confine(sandbox));
   MLIRD_RETURN_IF_ERROR(job.awaitRequest());

@@ -43,9 +43,15 @@ void JobFolder::removeAbandoned(const fs::path &parent) {
   }
 }
 
+bool JobFolder::removeIfEmpty() {
+  if (descriptor && rmdir(path.c_str()) == 0)
+    descriptor = FileDescriptor();
+  return !descriptor;
+}
+
 JobFolder::~JobFolder() {
   std::error_code ignored;
-  if (descriptor && rmdir(path.c_str()) != 0)
+  if (!removeIfEmpty())
     fs::remove_all(path, ignored);
 }
 

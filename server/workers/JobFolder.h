@@ -23,6 +23,9 @@ public:
 
   int getDescriptor() const { return descriptor.get(); }
 
+  /// Gives false if there is something in it.
+  bool removeIfEmpty();
+
   /// The space that its files take, at least a block each.
   uint64_t measure() const;
 

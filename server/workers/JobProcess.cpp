@@ -62,7 +62,7 @@ JobProcess::fork(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
 
 JobProcess::~JobProcess() {
   // Otherwise the job could fill its folder again while that is removed.
-  if (folder.measure() != 0)
+  if (!folder.removeIfEmpty())
     kill();
 }
 
@@ -113,11 +113,13 @@ absl::Status JobProcess::takeStreams(Reply &reply) {
 bool JobProcess::acceptDiagnostic(v1::Diagnostic &diagnostic, Reply &reply) {
   diagnosticBytes += diagnostic.ByteSizeLong();
   if (uint64_t(reply.summary.diagnostics_size()) >= limits.diagnostics.value) {
-    reply.fail(v1::OUTCOME_LIMIT, limits.diagnostics.explain("there are too many diagnostics"));
+    reply.fail(v1::OUTCOME_LIMIT,
+               limits.diagnostics.explain("there are too many diagnostics"));
     return false;
   }
   if (diagnosticBytes > limits.diagnosticBytes.value) {
-    reply.fail(v1::OUTCOME_LIMIT, limits.diagnosticBytes.explain("the diagnostics are too large"));
+    reply.fail(v1::OUTCOME_LIMIT,
+               limits.diagnosticBytes.explain("the diagnostics are too large"));
     return false;
   }
   *reply.summary.add_diagnostics() = std::move(diagnostic);

@@ -90,8 +90,8 @@ class Server:
         self, program: str, *arguments: Word, **options: Any
     ) -> subprocess.CompletedProcess[str]:
         """Runs a client to its end. `options` go to subprocess.run."""
-        defaults = dict(env=self.environment, capture_output=True, text=True, timeout=300)
-        return subprocess.run([self.programs / program, *arguments], **(defaults | options))
+        options = dict(env=self.environment, capture_output=True, timeout=300) | options
+        return subprocess.run([self.programs / program, *arguments], text=True, **options)
 
     def start(self, program: str, *arguments: Word) -> subprocess.Popen[str]:
         """Starts a client and leaves it running."""

@@ -31,10 +31,6 @@ static constexpr ForeignKind foreignKinds[] = {
     {0, "\xFF\xFE", wideText},
     {0, "\xFE\xFF", wideText},
     {0, "\0\0\xFE\xFF"sv, wideText},
-    {0, "\x08\x01\x12",
-     "a TensorFlow SavedModel; export it to MLIR with: python -c \"import "
-     "tensorflow as tf; print(tf.mlir.experimental.convert_saved_model("
-     "'FOLDER', ''))\""},
     {4, "TFL3", "a TFLite model, which this toolchain does not read"},
     {0, "version https://git-lfs",
      "a Git LFS pointer; fetch the file with 'git lfs pull'"},

@@ -38,6 +38,8 @@ public:
       allow(call);
   }
   bool exportTo(int descriptor) {
+    // As a search tree, it loads faster than as a list.
+    seccomp_attr_set(context.get(), SCMP_FLTATR_CTL_OPTIMIZE, 2);
     return !failed && seccomp_export_bpf(context.get(), descriptor) == 0;
   }
 
