@@ -4,6 +4,7 @@
 
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/Import/Attributes.h"
+#include "passes/onnx/Import/Limits.h"
 #include "passes/onnx/Import/NodeOrder.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,9 +13,6 @@
 using namespace mlir;
 
 namespace mlird::onnx::importer {
-
-/// Functions that each call the next twice grow exponentially.
-static constexpr size_t maxExpandedNodes = 1'000'000;
 
 /// Whether the node is "onnx.<op_type>", and not "onnx.Custom".
 static bool isStandard(const NodeProto &node) {

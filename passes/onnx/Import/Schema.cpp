@@ -2,6 +2,7 @@
 
 #include "passes/onnx/Import/Schema.h"
 
+#include "passes/onnx/Import/Limits.h"
 #include "passes/onnx/Import/Wire.h"
 
 #include "mlir/IR/Diagnostics.h"

@@ -12,9 +12,6 @@
 // Every StringRef here points into the file.
 namespace mlird::onnx::importer {
 
-/// How deep subgraphs and function calls may nest, taken together.
-inline constexpr unsigned maxNesting = 100;
-
 /// The default domain, which files also spell as the empty string.
 inline constexpr llvm::StringLiteral defaultDomain = "ai.onnx";
 

@@ -2,6 +2,7 @@
 
 #include "passes/onnx/Import/Tensors.h"
 
+#include "passes/onnx/Import/Limits.h"
 #include "passes/onnx/Import/Wire.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -20,13 +21,6 @@ using List = TensorProto::List;
 
 /// Larger tensors become blobs, which MLIR neither copies, hashes nor folds.
 static constexpr int64_t maxInlineElements = 1024;
-
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-// Under sanitizers, one input near the real limit would take a minute.
-static constexpr uint64_t maxDensifiedMiB = 1;
-#else
-static constexpr uint64_t maxDensifiedMiB = 256;
-#endif
 
 /// The width of an element in a file, where a bool takes a byte.
 static unsigned getStoredBits(Type element) {
