@@ -3,6 +3,7 @@
 #include "passes/LowerToLinalg.h"
 
 #include "passes/onnx/Transforms/Passes.h"
+#include "passes/tf/Transforms/Passes.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassManager.h"
@@ -30,7 +31,12 @@ constexpr Format formats[] = {
      }},
     {"TFLite", {"tfl"}, nullptr},
     {"StableHLO", {"stablehlo", "chlo"}, nullptr},
-    {"TensorFlow", {"tf", "tf_executor", "tf_saved_model"}, nullptr},
+    {"TensorFlow",
+     {"tf", "tf_executor", "tf_saved_model"},
+     [](OpPassManager &passes) {
+       passes.addPass(tf::createLowerGlobalsPass());
+       passes.addPass(tf::createTFToLinalgPass());
+     }},
 };
 
 struct LowerToLinalg : PassWrapper<LowerToLinalg, OperationPass<ModuleOp>> {

@@ -36,4 +36,5 @@ mlird_tf_generate(Types Types typedef)
 mlird_tablegen(mlird_tf Transforms/Passes.td Passes.h.inc
   -gen-pass-decls -name TensorFlow)
 
+add_subdirectory(ToLinalg)
 target_link_libraries(mlird_passes PUBLIC mlird_tf)

@@ -31,3 +31,13 @@ def LowerGlobalsPass : Pass<"tf-lower-globals", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::ml_program::MLProgramDialect",
                            "::mlird::tf::TFDialect"];
 }
+
+def TFToLinalgPass : Pass<"tf-to-linalg", "::mlir::ModuleOp"> {
+  let summary = "Lower TensorFlow ops to linalg and other upstream dialects";
+  let description = [{
+    Takes what `tf-lower-globals` leaves. Infers every rank and shape, makes
+    integers signless, and gives one entry point for each exported name. One
+    error lists all unsupported ops with their counts. After any error the
+    module is as it was.
+  }];
+}

@@ -1,0 +1,14 @@
+//===- Operators.h - The families of TensorFlow operators -------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_TF_TOLINALG_OPERATORS_H
+#define MLIRD_PASSES_TF_TOLINALG_OPERATORS_H
+
+#include "passes/lowering/Driver/Node.h"
+
+namespace mlird::tf {
+
+void addShapeOperators(lowering::FrontEnd &frontEnd);
+
+} // namespace mlird::tf
+
+#endif // MLIRD_PASSES_TF_TOLINALG_OPERATORS_H
