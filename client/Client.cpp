@@ -181,6 +181,11 @@ absl::StatusOr<v1::CompileResponse> Client::compile(CompileJob job) const {
     MLIRD_RETURN_IF_ERROR(
         state->call(deadline, [&](Stub &stub, grpc::ClientContext &context) {
           reply = transfer(stub, context, job);
+          if (absl::IsDeadlineExceeded(reply.status()) && job.timeout)
+            reply = absl::DeadlineExceededError(
+                absl::StrCat("the job was cancelled: the limit on waiting and "
+                             "running together is ",
+                             job.timeout->count() / 1000.0, " s"));
           return reply.status();
         }));
   } while (addMissingFiles(reply->result(), job));

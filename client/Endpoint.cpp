@@ -2,6 +2,7 @@
 
 #include "client/Endpoint.h"
 
+#include "proto/Address.h"
 #include "proto/FileDescriptor.h"
 #include "proto/Protocol.h"
 
@@ -23,8 +24,15 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>>
 client::loadCredentials(const ClientOptions &options) {
   if (options.certificateFile.empty() != options.keyFile.empty())
     return absl::InvalidArgumentError("tls-cert and tls-key go together");
-  if (!options.tls && options.authorityFile.empty() && options.keyFile.empty())
+  if (!options.tls && options.authorityFile.empty() &&
+      options.keyFile.empty()) {
+    if (!options.token.empty() && !options.insecure &&
+        !std::ranges::all_of(options.servers, isLocalAddress))
+      return absl::InvalidArgumentError(
+          "the token would go to another machine without TLS; pass --tls, "
+          "--tls-ca or --insecure");
     return grpc::InsecureChannelCredentials();
+  }
   grpc::SslCredentialsOptions tls;
   MLIRD_ASSIGN_OR_RETURN(tls.pem_root_certs, readPem(options.authorityFile));
   MLIRD_ASSIGN_OR_RETURN(tls.pem_cert_chain, readPem(options.certificateFile));

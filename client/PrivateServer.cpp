@@ -81,9 +81,11 @@ absl::StatusOr<PrivateServer> PrivateServer::locate(std::string program) {
   PrivateServer server;
   server.program = program.empty() ? findServerProgram() : fs::path(program);
   server.installation = abbreviate(server.program);
-  std::string build =
-      abbreviate(stamp(server.program) +
-                 stamp(server.program.parent_path() / "mlird-worker"));
+  const char *worker = std::getenv("MLIRD_SERVER_WORKER");
+  std::string build = abbreviate(
+      stamp(server.program) +
+      stamp(worker && *worker ? worker
+                              : server.program.parent_path() / "mlird-worker"));
   absl::StatusOr<fs::path> folder = prepareFolder();
   if (!folder.ok())
     return absl::UnavailableError(folder.status().message());

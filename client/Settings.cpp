@@ -118,8 +118,12 @@ static absl::StatusOr<SettingValues> gather(SettingValues values,
       own->erase("token-file");
     }
   } else {
-    for (const char *name : {"token", "tls", "tls-ca", "tls-cert", "tls-key"})
-      project.erase(name);
+    bool isSameServer =
+        project.contains("server") && project["server"] == values["server"];
+    for (const char *name :
+         {"token", "tls", "tls-ca", "tls-cert", "tls-key", "insecure"})
+      if (!isSameServer || user.contains(name))
+        project.erase(name);
   }
   fillIn(values, std::move(project));
   fillIn(values, std::move(user));
@@ -154,6 +158,7 @@ absl::StatusOr<Configuration> client::configure(const SettingValues &flags,
                                       absl::SkipEmpty());
   MLIRD_ASSIGN_OR_RETURN(connection.token, getToken(values));
   MLIRD_ASSIGN_OR_RETURN(connection.tls, getSwitch(values, "tls"));
+  MLIRD_ASSIGN_OR_RETURN(connection.insecure, getSwitch(values, "insecure"));
   connection.authorityFile = values["tls-ca"];
   connection.certificateFile = values["tls-cert"];
   connection.keyFile = values["tls-key"];

@@ -29,6 +29,8 @@ constexpr Setting allSettings[] = {
     {"tls-ca", Setting::Kind::Path, "FILE", "Use TLS, trusting this CA"},
     {"tls-cert", Setting::Kind::Path, "FILE", "The client's certificate"},
     {"tls-key", Setting::Kind::Path, "FILE", "The client's key"},
+    {"insecure", Setting::Kind::Switch, "",
+     "Send the token to another machine without TLS"},
     {"timeout", Setting::Kind::Text, "SECONDS", "Give up on a file after this"},
     {"no-cache", Setting::Kind::Switch, "", "Neither read nor fill the cache"},
     {"base-dir", Setting::Kind::Path, "DIR",

@@ -27,6 +27,7 @@ add_test(NAME service/unit COMMAND service-tests)
 file(GLOB scenarios CONFIGURE_DEPENDS service/test_*.py)
 if(MLIRD_SANITIZE)
   list(FILTER scenarios EXCLUDE REGEX custom_worker)
+  set(soak_flags --sanitized)
 endif()
 foreach(scenario ${scenarios})
   string(REGEX REPLACE ".*/test_(.*)\\.py" "service/\\1" name ${scenario})
@@ -39,8 +40,7 @@ foreach(scenario ${scenarios})
 endforeach()
 
 add_test(NAME service/soak COMMAND ${PROJECT_SOURCE_DIR}/bench/soak
-  --programs ${PROJECT_BINARY_DIR}/bin --jobs 1500
-  $<$<BOOL:${MLIRD_SANITIZE}>:--sanitized> COMMAND_EXPAND_LISTS)
+  --programs ${PROJECT_BINARY_DIR}/bin --jobs 1500 ${soak_flags})
 
 if(MLIRD_SANITIZE)
   # A sanitizer's runtime cannot live in the sandbox, so the workers are those

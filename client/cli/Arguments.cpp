@@ -37,10 +37,16 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
       ->type_name("");
   app.add_option("-p,--pipeline", arguments.pipeline,
                  "Passes, such as 'canonicalize,cse'; see mlird passes");
+  // As from a shell variable that is not set.
+  auto isNamed = [](const std::string &path) -> std::string {
+    return path.empty() ? "the name is empty" : "";
+  };
   CLI::Option *output =
-      app.add_option("-o,--output", arguments.output, "Where the result goes");
+      app.add_option("-o,--output", arguments.output, "Where the result goes")
+          ->check(isNamed);
   app.add_option("--out-dir", arguments.outputFolder,
                  "A folder for the results of several files")
+      ->check(isNamed)
       ->excludes(output);
   app.add_option_function<std::string>(
          "--emit",
@@ -72,8 +78,11 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   CLI::App app("Compiles MLIR and models on an mlird server.", "mlird");
   app.set_version_flag("--version", "mlird " MLIRD_VERSION);
   app.require_subcommand(1);
-  app.failure_message([](const CLI::App *, const CLI::Error &error) {
-    return "mlird: error: " + toPrintableLine(error.what()) +
+  app.failure_message([](const CLI::App *app, const CLI::Error &error) {
+    std::string reason = error.what();
+    if (app->get_subcommands().empty() && !app->remaining().empty())
+      reason = "unknown command '" + app->remaining().front() + "'";
+    return "mlird: error: " + toPrintableLine(reason) +
            "\nRun mlird --help, or mlird COMMAND --help.\n";
   });
   addSettings(app, arguments.settings);

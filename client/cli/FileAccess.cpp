@@ -23,7 +23,9 @@ static void findSnapshots(std::string_view text, std::vector<fs::path> &files) {
   for (size_t start = text.find("snapshot-op-locations");
        (start = text.find(option, start)) != text.npos;) {
     std::string_view value = text.substr(start += option.size());
-    if (value.starts_with('"') || value.starts_with('\''))
+    if (value.starts_with('{'))
+      files.emplace_back(value.substr(1, value.find('}') - 1));
+    else if (value.starts_with('"') || value.starts_with('\''))
       files.emplace_back(value.substr(1, value.find(value[0], 1) - 1));
     else
       files.emplace_back(value.substr(0, value.find_first_of(" }")));

@@ -58,16 +58,21 @@ static bool writeTo(const std::string &path, std::string_view content) {
   if (path == "/dev/stderr")
     return writeAll(STDERR_FILENO, content).ok();
   struct stat info;
-  if (stat(path.c_str(), &info) != 0)
-    return replaceFile(path, std::nullopt, content);
-  if (!S_ISREG(info.st_mode)) {
-    FileDescriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  bool exists = stat(path.c_str(), &info) == 0;
+  bool isDescriptor =
+      path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+  if (exists && (!S_ISREG(info.st_mode) || isDescriptor)) {
+    FileDescriptor device(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
     return device && writeAll(device.get(), content).ok();
   }
+  if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT)
+    return false;
   // A link stays a link, and a file keeps its permissions.
-  std::error_code ignored;
-  return access(path.c_str(), W_OK) == 0 &&
-         replaceFile(fs::canonical(path, ignored), info.st_mode & 0777,
+  fs::path target = path;
+  for (std::error_code ignored; fs::is_symlink(target, ignored);)
+    target = target.parent_path() / fs::read_symlink(target, ignored);
+  return replaceFile(target,
+                     exists ? std::optional(info.st_mode & 0777) : std::nullopt,
                      content);
 }
 
@@ -99,14 +104,15 @@ std::string client::makePathsRelative(const std::string &text,
   std::error_code ignored;
   std::string absolute =
       (fs::absolute(baseDir, ignored) / "").lexically_normal();
-  fs::path way = fs::path(absolute).lexically_relative(fs::current_path(ignored));
+  fs::path way =
+      fs::path(absolute).lexically_relative(fs::current_path(ignored));
   std::string relative = way == "." ? "" : way / "";
   std::string result;
   for (size_t i = 0; i < text.size();) {
     if (isBoundary(text, i - 1) &&
         text.compare(i, absolute.size(), absolute) == 0) {
-      result += relative;
       i += absolute.size();
+      result += relative.empty() && isBoundary(text, i) ? "./" : relative;
     } else {
       result += text[i++];
     }

@@ -43,7 +43,7 @@ v1::CompileResponse client::toReply(absl::StatusOr<v1::CompileResponse> reply) {
   v1::CompileResponse failure;
   if (absl::IsDeadlineExceeded(status))
     addFailure(failure, v1::OUTCOME_LIMIT,
-               "the job was killed at its deadline; raise it with --timeout");
+               messageOf(status) + "; raise it with --timeout");
   else if (absl::IsFailedPrecondition(status) ||
            absl::IsInvalidArgument(status))
     addFailure(failure, v1::OUTCOME_ERROR, messageOf(status));

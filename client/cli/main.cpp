@@ -28,8 +28,11 @@ int main(int argc, char **argv) {
     return *exitStatus;
   const auto &arguments = std::get<Arguments>(parsed);
 
-  absl::StatusOr<Configuration> configuration = configure(
-      arguments.settings, arguments.files.empty() ? "" : arguments.files[0]);
+  absl::StatusOr<Configuration> configuration =
+      arguments.command == Arguments::Command::Stop
+          ? Configuration()
+          : configure(arguments.settings,
+                      arguments.files.empty() ? "" : arguments.files[0]);
   if (!configuration.ok())
     return failToConfigure(configuration.status());
   absl::StatusOr<Client> client = Client::create(configuration->connection);

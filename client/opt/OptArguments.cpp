@@ -13,27 +13,20 @@ using Words = std::vector<std::string>;
 
 /// Splits as LLVM does on Linux: at white space, with quotes and backslashes.
 static Words splitResponseFile(std::string_view text) {
-  Words words;
-  std::optional<std::string> word;
+  Words words(1);
   char quote = 0;
   for (size_t i = 0; i < text.size(); ++i) {
     char c = text[i];
-    if (!quote && absl::ascii_isspace(c)) {
-      if (word)
-        words.push_back(*std::exchange(word, std::nullopt));
-      continue;
-    }
-    if (!word)
-      word.emplace();
-    if (c == '\\' && i + 1 < text.size())
-      *word += text[++i];
+    if (!quote && absl::ascii_isspace(c))
+      words.emplace_back();
+    else if (c == '\\' && i + 1 < text.size())
+      words.back() += text[++i];
     else if (quote ? c == quote : c == '"' || c == '\'')
       quote = quote ? 0 : c;
     else
-      *word += c;
+      words.back() += c;
   }
-  if (word)
-    words.push_back(*word);
+  std::erase(words, "");
   return words;
 }
 

@@ -84,8 +84,10 @@ absl::StatusOr<Cache::Answer> CompileCall::answer(const Request &request) {
   MLIRD_ASSIGN_OR_RETURN(auto worker, backend.supervisor.awaitWorker());
   std::string buildId = worker->getHello().toolchain().build_id();
   worker.reset();
-  return backend.cache.findOrCompute(
-      Digest().add(*request.digest).add(buildId).finish(), isCancelled,
+  // A call that waits for an identical job can lose its place too.
+  auto mustLeave = [&] { return isCancelled() || !ticket->checkPlace().ok(); };
+  absl::StatusOr<Cache::Answer> found = backend.cache.findOrCompute(
+      Digest().add(*request.digest).add(buildId).finish(), mustLeave,
       [&](const CancelCheck &shouldStop) {
         absl::StatusOr<Reply> fresh = runJob(request, shouldStop);
         // The worker may have been replaced by a new build in the meantime.
@@ -94,6 +96,9 @@ absl::StatusOr<Cache::Answer> CompileCall::answer(const Request &request) {
           fresh->cacheable = false;
         return fresh;
       });
+  if (!found.ok())
+    MLIRD_RETURN_IF_ERROR(ticket->checkPlace());
+  return found;
 }
 
 void CompileCall::setReply(Cache::Answer answer) {

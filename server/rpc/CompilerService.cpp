@@ -96,13 +96,19 @@ grpc::Status CompilerService::Compile(grpc::ServerContext *context,
 grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
                                             Stream *stream) {
   v1::CompileRequest piece;
+  StallWatch::Allowance reading, writing;
   auto receive = [&] {
-    return stalls.watch(*context, [&] { return stream->Read(&piece); })
-               ? &piece
-               : nullptr;
+    bool received = stalls.watch(*context, reading, [&] {
+      return stream->Read(&piece) ? std::optional(piece.ByteSizeLong())
+                                  : std::nullopt;
+    });
+    return received ? &piece : nullptr;
   };
   auto send = [&](v1::CompileResponse &part) {
-    return stalls.watch(*context, [&] { return stream->Write(part); });
+    return stalls.watch(*context, writing, [&] {
+      return stream->Write(part) ? std::optional(part.ByteSizeLong())
+                                 : std::nullopt;
+    });
   };
   return serve(*context, receive, [&](CompileCall &call) {
     return writeReply(call.getReply(), call.getResult(), streamChunkSize, send);

@@ -2,6 +2,7 @@
 
 #include "server/rpc/Listener.h"
 
+#include "proto/Address.h"
 #include "proto/Spawn.h"
 
 #include <grpcpp/security/server_credentials.h>
@@ -9,23 +10,9 @@
 #include <grpcpp/security/tls_credentials_options.h>
 #include <openssl/ssl.h>
 
-#include <arpa/inet.h>
-
 using namespace mlird;
 using namespace mlird::server;
 using absl::InvalidArgumentError;
-
-static constexpr std::string_view unixScheme = "unix:";
-
-bool server::isLocalAddress(const std::string &address) {
-  if (address.starts_with(unixScheme))
-    return true;
-  std::string host = address.substr(0, address.rfind(':'));
-  in_addr number;
-  if (inet_pton(AF_INET, host.c_str(), &number) == 1)
-    return ntohl(number.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-  return host == "localhost" || host == "[::1]";
-}
 
 /// gRPC would start with files that it cannot use, and fail every handshake.
 static absl::Status checkCertificates(const ListenOptions &options) {

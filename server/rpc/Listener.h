@@ -20,10 +20,6 @@ struct ListenOptions {
   bool insecure = false;
 };
 
-/// Whether only this machine can reach `address`. A host name counts as
-/// reachable by others, except localhost.
-bool isLocalAddress(const std::string &address);
-
 /// Checks that it is safe and possible to listen as `options` say. Certificates
 /// are read again every second.
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>>

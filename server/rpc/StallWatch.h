@@ -8,6 +8,7 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <optional>
 
 namespace mlird::server {
 
@@ -19,16 +20,29 @@ public:
 
   explicit StallWatch(Clock::duration patience) : patience(patience) {}
 
-  /// Calls `transfer`, and gives its result.
+  /// What a call has spent on the chunk that it is moving.
+  struct Allowance {
+    Clock::duration used = {};
+    size_t bytes = 0;
+  };
+
+  /// Calls `transfer`, which gives the bytes that it moved, or nothing at the
+  /// end. Small messages share the time of one chunk, so a trickle stalls too.
   template <typename Transfer>
-  bool watch(grpc::ServerContext &call, Transfer transfer) {
+  bool watch(grpc::ServerContext &call, Allowance &allowance,
+             Transfer transfer) {
+    Clock::time_point start = Clock::now();
     std::unique_lock lock(mutex);
-    deadlines[&call] = Clock::now() + patience;
+    deadlines[&call] = start + patience - allowance.used;
     lock.unlock();
-    bool result = transfer();
+    std::optional<size_t> moved = transfer();
     lock.lock();
     deadlines.erase(&call);
-    return result;
+    allowance.used += Clock::now() - start;
+    allowance.bytes += moved.value_or(0);
+    if (allowance.bytes >= smallestChunk)
+      allowance = {};
+    return moved.has_value();
   }
 
   void cancelStalledCalls() {
@@ -39,6 +53,8 @@ public:
   }
 
 private:
+  static constexpr size_t smallestChunk = 256 << 10;
+
   const Clock::duration patience;
   std::mutex mutex;
   /// Guarded by `mutex`, which also keeps each call in it alive.

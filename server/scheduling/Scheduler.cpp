@@ -21,7 +21,9 @@ Scheduler::Parties::iterator Scheduler::join(Parties &parties,
 void Scheduler::remove(Ticket &ticket) {
   if (ticket.state == Ticket::State::Removed)
     return;
-  ticket.setSize(0);
+  // A waiting job leaves at once. Any other keeps its bytes until it notices.
+  if (ticket.state == Ticket::State::Waiting)
+    ticket.setSize(0);
   ticket.state = Ticket::State::Removed;
   ticket.stateChanged.notify_one();
   tickets.remove(&ticket);
@@ -37,14 +39,22 @@ bool Scheduler::makeRoomFor(const Ticket &ticket) {
   auto places = [](const Ticket &of) {
     return std::pair(of.user->second.tickets, of.batch->second.tickets);
   };
-  while (tickets.size() > options.workers + options.maxQueueJobs ||
-         (bytes > options.maxQueueBytes && bytes > ticket.size)) {
+  for (;;) {
+    bool lacksPlaces = tickets.size() > options.workers + options.maxQueueJobs;
+    uint64_t largest = 0;
+    for (Ticket *other : tickets)
+      largest = std::max(largest, other->size);
+    if (!lacksPlaces && bytes - largest <= options.maxQueueBytes)
+      return true;
+
     Ticket *victim = nullptr;
     for (Ticket *other : tickets) {
       bool holdsMore = other->user == ticket.user
                            ? places(*other).second > places(ticket).second
                            : places(*other).first > places(ticket).first;
-      if (other->state == Ticket::State::Waiting && holdsMore &&
+      bool wouldHelp = other->state == Ticket::State::Waiting ||
+                       (other->state == Ticket::State::Admitted && lacksPlaces);
+      if (wouldHelp && holdsMore &&
           (!victim || places(*other) >= places(*victim)))
         victim = other;
     }
@@ -52,7 +62,6 @@ bool Scheduler::makeRoomFor(const Ticket &ticket) {
       return false;
     remove(*victim);
   }
-  return true;
 }
 
 absl::Status Scheduler::busyError() const {
@@ -141,12 +150,17 @@ Scheduler::getIdleTime() const {
 
 Scheduler::Ticket::~Ticket() {
   std::lock_guard lock(scheduler.mutex);
+  setSize(0);
   scheduler.remove(*this);
 }
 
+absl::Status Scheduler::Ticket::checkPlace() const {
+  std::lock_guard lock(scheduler.mutex);
+  return state == State::Removed ? scheduler.busyError() : absl::OkStatus();
+}
+
 void Scheduler::Ticket::setSize(uint64_t newSize) {
-  if (state != State::Removed)
-    scheduler.bytes += newSize - std::exchange(size, newSize);
+  scheduler.bytes += newSize - std::exchange(size, newSize);
 }
 
 absl::Status Scheduler::Ticket::reserve(uint64_t newSize) {
@@ -156,6 +170,7 @@ absl::Status Scheduler::Ticket::reserve(uint64_t newSize) {
     if (scheduler.makeRoomFor(*this))
       return absl::OkStatus();
   }
+  setSize(0);
   scheduler.remove(*this);
   return scheduler.busyError();
 }

@@ -16,7 +16,8 @@ struct SchedulerOptions {
   unsigned workers;
   /// How many calls may be in progress beyond `workers`.
   uint64_t maxQueueJobs = 256;
-  /// Of requests and unsent replies. One call alone may hold more.
+  /// Of requests and unsent replies. The largest is not counted, so that one
+  /// very large call neither starves nor keeps the others out.
   uint64_t maxQueueBytes;
 };
 
@@ -27,8 +28,8 @@ struct Sender {
 };
 
 /// Admits calls and hands out workers. Users take turns, and within a user so
-/// do batches. When it is full, a newcomer takes the place of a waiting job of
-/// someone who holds more places; otherwise it is refused as busy.
+/// do batches. When it is full, a newcomer takes a place from someone who
+/// holds more, though never a running job's; otherwise it is refused as busy.
 ///
 /// Safe to use from any thread. A ticket is for one thread.
 class Scheduler {
@@ -87,6 +88,9 @@ class Scheduler::Ticket {
 public:
   explicit Ticket(Scheduler &scheduler) : scheduler(scheduler) {}
   ~Ticket();
+
+  /// The error is "busy", if the place was taken away.
+  absl::Status checkPlace() const;
 
   /// Asks to hold `size` bytes of request. The error is "busy".
   absl::Status reserve(uint64_t size);

@@ -95,6 +95,7 @@ void JobProcess::stopAtLimit(const Limit &limit, const char *what,
   kill();
   describeActivity(readCrashPage(),
                    reply.fail(v1::OUTCOME_LIMIT, limit.explain(what)));
+  salvageStreams(reply);
 }
 
 /// The seal keeps a job that is still alive from changing what was read.
@@ -163,6 +164,15 @@ absl::Status JobProcess::acceptAnswer(const wire::JobDone &done, Reply &reply) {
   return absl::OkStatus();
 }
 
+/// IR dumps and last words help to find out why a job died. A stream that hit
+/// the output limit is of no use, and may be gigabytes long.
+void JobProcess::salvageStreams(Reply &reply) {
+  takeStreams(reply).IgnoreError();
+  for (Bytes *stream : {&reply.standardOutput, &reply.standardError})
+    if (stream->size() >= limits.output.value)
+      *stream = Bytes();
+}
+
 absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
   if (!channelIsOpen) {
     wire::JobExit exit;
@@ -172,8 +182,7 @@ absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
     if (!*ended)
       return false;
     explainDeath(exit.wait_status(), readCrashPage(), *worker, limits, reply);
-    if (reply.summary.result().outcome() == v1::OUTCOME_CRASH)
-      takeStreams(reply).IgnoreError();
+    salvageStreams(reply);
     return true;
   }
 

@@ -39,6 +39,7 @@ private:
   bool acceptDiagnostic(v1::Diagnostic &diagnostic, Reply &reply);
   absl::Status acceptAnswer(const wire::JobDone &done, Reply &reply);
   absl::Status takeStreams(Reply &reply);
+  void salvageStreams(Reply &reply);
   CrashPage readCrashPage() const;
   void stopAtLimit(const Limit &limit, const char *what, Reply &reply);
   /// Returns once the process can do nothing more.

@@ -103,3 +103,11 @@ TEST_F(ClientTest, ServesOnAfterACrashAndACancel) {
   ASSERT_TRUE(reply.ok());
   EXPECT_THAT(reply->output(), HasSubstr("func.func @f()"));
 }
+
+TEST(ClientOptions, TokenGoesToAnotherMachineOnlyWithTlsOrWhenTold) {
+  // Making a client connects to nothing.
+  ClientOptions options = {.servers = {"mlird.invalid:1"}, .token = "secret"};
+  EXPECT_FALSE(Client::create(options).ok());
+  options.insecure = true;
+  EXPECT_TRUE(Client::create(options).ok());
+}

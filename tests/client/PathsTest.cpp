@@ -34,7 +34,10 @@ TEST(LocalFiles, PathsUnderTheBaseBecomeRelative) {
   EXPECT_EQ(makePathsRelative("--a=" + here + "/x," + here + "2/y", here),
             "--a=x," + here + "2/y");
   EXPECT_EQ(makePathsRelative(here + "/sub/x", "sub"), "sub/x");
-  EXPECT_EQ(makePathsRelative(std::filesystem::current_path().parent_path() / "x", ".."), "../x");
+  EXPECT_EQ(makePathsRelative("--a=" + here + "/", here), "--a=./");
+  EXPECT_EQ(makePathsRelative(
+                std::filesystem::current_path().parent_path() / "x", ".."),
+            "../x");
   EXPECT_EQ(makePathsRelative("/other" + here + "/x", here),
             "/other" + here + "/x");
 }

@@ -2,8 +2,11 @@
 
 #include "server/rpc/Listener.h"
 
+#include "proto/Address.h"
+
 #include <gtest/gtest.h>
 
+using namespace mlird;
 using namespace mlird::server;
 
 TEST(Listener, KnowsLocalAddresses) {

@@ -69,14 +69,16 @@ TEST_F(SchedulerTest, NewcomerTakesAPlaceFromWhoeverHoldsMost) {
   EXPECT_EQ(turnedAway, 1);
 }
 
-TEST_F(SchedulerTest, BytesAreBoundedUnlessACallIsAlone) {
-  auto first = *scheduler.admit({"ada"});
-  EXPECT_TRUE(first->reserve(500).ok());
-  EXPECT_FALSE(scheduler.admit({"bo"}).ok());
-  first->holdReply(60);
-  auto second = *scheduler.admit({"bo"});
-  EXPECT_TRUE(second->reserve(40).ok());
-  EXPECT_FALSE(second->reserve(41).ok());
+TEST_F(SchedulerTest, BytesAreBoundedApartFromTheLargestCall) {
+  auto small = *scheduler.admit({"ada"});
+  EXPECT_TRUE(small->reserve(60).ok());
+  auto large = *scheduler.admit({"bo"});
+  EXPECT_TRUE(large->reserve(500).ok());
+  auto third = *scheduler.admit({"cy"});
+  EXPECT_TRUE(third->reserve(40).ok());
+  EXPECT_FALSE(third->reserve(41).ok());
+  small->holdReply(101);
+  EXPECT_FALSE(scheduler.admit({"cy"}).ok());
   finish();
 }
 

@@ -131,10 +131,20 @@ def test_project_config_gets_no_token_but_its_own(guarded, client):
     assert client("status", cwd="below").returncode == 0
 
 
+def test_project_config_keeps_its_tls_when_the_user_names_the_same_server(
+    serve, client, certificates
+):
+    Path("tokens").write_text("secret")
+    server = serve(*TLS, "--token-file=tokens", listen=ANY_PORT)
+    Path(".mlird.toml").write_text(f'server = "{server.address}"\ntls-ca = "ca.pem"')
+    assert client("status", MLIRD_SERVER=server.address, MLIRD_TOKEN="secret").returncode == 0
+
+
 def test_mistake_in_a_config_file_is_named(client):
     Path(".mlird.toml").write_bytes(b'\xef\xbb\xbftimeout = 5\r\nsever = "x"\r\n')
     done = client("status")
     assert done.returncode == 2 and ".mlird.toml:2: unknown setting 'sever'" in done.stderr
+    assert client("stop").returncode == 0
 
 
 def test_listening_beyond_loopback_needs_tls_and_authentication(serve, certificates):

@@ -76,12 +76,13 @@ def test_large_module_uses_idle_cores_and_gives_the_same_answer(serve, program):
         done = server.run(*program, pipeline, "large.mlir", "--no-cache")
         return done.stdout, done.stderr
 
-    work = f"canonicalize,{fault('warn', 1)}"
+    works = [f"canonicalize,{fault('warn', 1)}", fault("error")]
     assert f"remark: {cores} threads" in run(fault("threads"))[1]
-    threaded = run(work)
+    threaded = [run(work) for work in works]
     holders = [start_job(server, fault("hang"), "--no-cache") for _ in range(cores - 1)]
     assert "remark: 1 threads" in run(fault("threads"))[1]
-    assert run(work) == threaded and threaded[1].count("warning: x") == 3000
+    assert [run(work) for work in works] == threaded
+    assert threaded[0][1].count("warning: x") == threaded[1][1].count("error: x") == 3000
     for holder in holders:
         holder.kill()
 

@@ -149,3 +149,11 @@ def test_least_recently_used_entry_goes(serve, flags):
     cache = server.status()["cache"]
     assert 60_000 < cache["memory_bytes"] + cache["disk_bytes"] <= 100 * 1024
     assert sum(path.stat().st_size for path in Path().glob("d/*")) <= 100 * 1024
+
+
+def test_crash_that_mlir_recovers_from_is_not_cached(serve):
+    server = serve()
+    flags = ["--fault=kind=segfault", "--mlir-pass-pipeline-crash-reproducer=again.mlir"]
+    assert server.run("mlird-opt", "add.mlir", *flags).returncode == 1
+    assert "fault{" in Path("again.mlir").read_text()
+    assert server.status()["cache"]["memory_bytes"] == 0

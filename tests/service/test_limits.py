@@ -96,3 +96,10 @@ def test_stack_runs_out_on_a_pool_thread(serve):
 def test_limits_come_from_the_environment_too(serve):
     server = serve(environment={"MLIRD_SERVER_MAX_DIAGNOSTICS": "2"})
     assert_limit(compile_add(server, fault("warn", 3)), "--max-diagnostics", "2")
+
+
+@pytest.mark.parametrize("kind", ["hang", "recurse"])
+def test_what_a_job_printed_survives_a_limit(serve, kind):
+    flags = [f"--fault=kind={kind}", "--mlir-print-ir-before-all"]
+    done = serve("--max-job-seconds=1").run("mlird-opt", "add.mlir", *flags)
+    assert done.returncode == 4 and "IR Dump Before" in done.stderr

@@ -25,7 +25,7 @@ FILES = {
         }""",
     "scripts/broken.txt": "module { nonsense }",
     "flags.rsp": "\ufeff--canonicalize\r\n@more.rsp 'add.mlir'",
-    "more.rsp": '"--mlir-print-op-generic"',
+    "more.rsp": '"--mlir-print-op-generic" ""',
 }
 PRELOAD = "--transform-preload-library=transform-library-paths="
 
@@ -89,6 +89,7 @@ def observe(program, arguments, environment, merge):
         (0, ["add.mlir", "--cse", "--mlir-print-ir-after-all", "--mlir-print-ir-tree-dir=tree"]),
         (0, ["add.mlir", "--snapshot-op-locations=filename=seen.mlir", "--mlir-print-debuginfo"]),
         (1, ["add.mlir", "--cse", "--mlir-print-ir-after-all", "--mlir-print-ir-module-scope"]),
+        (0, ["add.mlir", "-p", "builtin.module(snapshot-op-locations{filename={a b}})"]),
         (1, ["absent.mlir"]),
         (1, ["add.mlir", "-o", "no/such/folder"]),
         (1, ["add.mlir", "--canonicalise"]),

@@ -1,6 +1,7 @@
 """A full queue, fairness, and clients that stall."""
 
 import threading
+from pathlib import Path
 
 import grpc
 import pytest
@@ -44,10 +45,11 @@ def test_client_retries_a_busy_server_until_its_deadline(serve):
     assert FOLDED in patient.communicate()[0]
 
 
-def test_queue_is_bounded_in_bytes(serve):
+def test_queue_is_bounded_in_bytes_but_one_large_job_blocks_nobody(serve):
     server = serve("--workers=2", "--max-queue-bytes=64K")
-    write_functions("large.mlir", 10_000)
-    holder = start_job(server, fault("hang"))
+    write_functions("large.mlir", 4000)
+    holder = server.start("mlird", "compile", "large.mlir", "-p", fault("hang"))
+    wait_for_jobs(server, running=1)
     assert_serves(server)
     refused = server.run("mlird", "compile", "large.mlir", "--timeout=1")
     assert refused.returncode == 5 and "--max-queue-bytes" in refused.stderr
@@ -55,11 +57,15 @@ def test_queue_is_bounded_in_bytes(serve):
     assert server.run("mlird", "compile", "large.mlir").returncode == 0
 
 
-def test_batch_does_not_starve_a_single_file(serve):
-    server = serve("--workers=1", "--max-queue-jobs=50")
+@pytest.mark.parametrize("other", ["ada", "bo"])
+def test_batch_does_not_starve_a_single_file(serve, other):
+    Path("tokens").write_text("ada\nbo\n")
+    server = serve("--workers=1", "--max-queue-jobs=50", "--token-file=tokens")
+    server.environment["MLIRD_TOKEN"] = "ada"
     flags = ["--no-cache", "--json", "-j100", "-p", fault("sleep", 200)]
     batch = server.start("mlird", "compile", *["add.mlir"] * 5000, *flags)
     wait_for_jobs(server, queued=50)
+    server.environment["MLIRD_TOKEN"] = other
     before = server.status()["jobs"]["started"]
     assert_serves(server)
     # In the order of arrival it would have waited for fifty.
@@ -68,15 +74,25 @@ def test_batch_does_not_starve_a_single_file(serve):
     batch.wait()
 
 
-def test_client_that_stalls_in_upload_holds_no_worker_and_is_dropped(serve):
+def test_calls_that_wait_for_one_job_do_not_keep_others_out(serve):
+    server = serve("--workers=2", "--max-queue-jobs=4")
+    batch = server.start("mlird", "compile", *["add.mlir"] * 20, "-j20", "-p", fault("hang"))
+    wait_for(lambda: "is busy" in server.log)
+    assert FOLDED in compile_add(server, "canonicalize", "--timeout=30").stdout
+    batch.kill()
+
+
+@pytest.mark.parametrize("pause", [None, 0.2], ids=["silent", "trickling"])
+def test_client_that_stalls_in_upload_holds_no_worker_and_is_dropped(serve, pause):
     server = serve("--workers=1", "--stall-seconds=1")
     over = threading.Event()
 
     def pieces():
         yield CompileRequest(input=b"module {")
-        over.wait()
+        while not over.wait(pause):
+            yield CompileRequest(input=b" ")
 
-    call = stub_for(server).CompileStream(pieces())
+    call = stub_for(server).CompileStream(pieces(), timeout=60)
     assert_serves(server)
     assert call.code() == grpc.StatusCode.CANCELLED
     over.set()

@@ -89,3 +89,9 @@ def test_failure_to_start_is_explained(installed):
     os.remove("bin/mlird-worker")
     done = installed("compile", "add.mlir")
     assert done.returncode == 5 and "mlird-worker': No such file" in done.stderr
+
+
+def test_naming_another_worker_replaces_the_server(client, helpers):
+    assert client("passes", "probe").returncode == 1
+    worker = str(helpers / "faulty-worker")
+    assert "probe" in client("passes", "probe", MLIRD_SERVER_WORKER=worker).stdout

@@ -85,6 +85,11 @@ void FaultPass::runOnOperation() {
       {"fatal", [] { llvm::report_fatal_error("the fault's last words"); }},
       {"exit", [] { exit(0); }},
       {"fail", [&] { signalPassFailure(); }},
+      {"error",
+       [&] {
+         getOperation().emitError("x");
+         signalPassFailure();
+       }},
       {"hang", hang},
       {"sleep", [&] { std::this_thread::sleep_for(amount * 1ms); }},
       {"recurse", [] { recurse(0); }},

@@ -60,7 +60,8 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   ParserConfig config(&context, /*verifyAfterParse=*/true, &resources);
   OwningOpRef<ModuleOp> module =
       readInput(job, config, toolchain.importers, reporter);
-  timings.set_parse_ms(endStep(bool(module)));
+  timings.set_parse_ms(endStep(module && succeeded(checkPipelineAnchors(
+                                             settings.pipeline(), &context))));
 
   if (job.getThreadCount() > 1)
     context.setThreadPool(job.getThreadPool());

@@ -83,6 +83,14 @@ private:
 };
 } // namespace
 
+Location mlird::locateOffset(MLIRContext *context, llvm::MemoryBufferRef file,
+                             size_t offset) {
+  StringRef before = file.getBuffer().take_front(offset);
+  return FileLineColLoc::get(context, file.getBufferIdentifier(),
+                             before.count('\n') + 1,
+                             before.size() - before.rfind('\n'));
+}
+
 DiagnosticReporter::DiagnosticReporter(MLIRContext &context, Job &job)
     : job(job), handler(&context, [this](Diagnostic &diagnostic) {
         sawError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;

@@ -17,6 +17,10 @@ namespace mlird {
 
 class Job;
 
+/// The line and column of a byte in `file`.
+mlir::Location locateOffset(mlir::MLIRContext *context,
+                            llvm::MemoryBufferRef file, size_t offset);
+
 /// While it lives, sends a context's diagnostics to the server. It quotes only
 /// text that the request carried. MLIR calls it under a lock of its own.
 class DiagnosticReporter {

@@ -53,14 +53,6 @@ static constexpr ForeignKind foreignKinds[] = {
     {0, "%PDF-", "a PDF document"},
 };
 
-static Location locateOffset(MLIRContext *context, llvm::MemoryBufferRef file,
-                             size_t offset) {
-  StringRef before = file.getBuffer().take_front(offset);
-  return FileLineColLoc::get(context, file.getBufferIdentifier(),
-                             before.count('\n') + 1,
-                             offset - before.rfind('\n'));
-}
-
 /// Finds the outermost bracket or the string that `text` leaves open.
 static std::optional<size_t> findUnclosed(StringRef text) {
   SmallVector<size_t> open;

@@ -38,7 +38,8 @@ static constexpr StringLiteral measuringFlags[] = {"mlir-timing",
 
 static bool hasFlag(const v1::OptCommand &command, StringRef flag) {
   return llvm::any_of(command.arguments(), [&](StringRef argument) {
-    return argument.starts_with("-") && argument.ltrim('-').split('=').first == flag;
+    return argument.starts_with("-") &&
+           argument.ltrim('-').split('=').first == flag;
   });
 }
 
@@ -92,6 +93,8 @@ void OptDriver::run(Job &job) {
   if (outputName != "-")
     refuse(job, "-o is for the client to handle; set separate_output instead");
 
+  bool recoversFromCrashes =
+      hasFlag(command, "mlir-pass-pipeline-crash-reproducer");
   const MlirOptMainConfig given = MlirOptMainConfig::createFromCLOptions();
   MlirOptMainConfig config = given;
   // This runs after the flags have been checked against a threaded context,
@@ -101,7 +104,7 @@ void OptDriver::run(Job &job) {
     bool mayUseThreads = context->isMultithreadingEnabled();
     context->disableMultithreading();
     // A reproducer records whether threading was on, so one thread must do.
-    if (mayUseThreads && (job.getThreadCount() > 1 || hasFlag(command, "mlir-pass-pipeline-crash-reproducer")))
+    if (mayUseThreads && (job.getThreadCount() > 1 || recoversFromCrashes))
       context->setThreadPool(job.getThreadPool());
     watchPasses(manager, job);
     return given.setupPassPipeline(manager);
@@ -115,5 +118,8 @@ void OptDriver::run(Job &job) {
                   needsInput ? openInput(job, inputName)
                              : llvm::MemoryBuffer::getMemBuffer(""),
                   registry, config);
+  // MLIR then reports a crash as it does any other failure.
+  if (recoversFromCrashes && failed(result))
+    job.getSummary().set_uncacheable(true);
   job.finish(asMainReturnCode(result));
 }

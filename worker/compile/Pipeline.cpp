@@ -2,7 +2,9 @@
 
 #include "worker/compile/Pipeline.h"
 
-#include "mlir/IR/Diagnostics.h"
+#include "worker/compile/Diagnostics.h"
+
+#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/Support/Regex.h"
 
@@ -60,19 +62,27 @@ static SmallVector<StringRef> match(StringRef pattern, StringRef subject) {
   return groups;
 }
 
-template <typename Entries>
-static StringRef findNearest(StringRef typed, const Entries &entries) {
+/// Adds the entry whose name is nearest to `typed`, if any is near.
+template <typename Entries, typename GetName>
+static void suggest(InFlightDiagnostic &error, StringRef typed,
+                    const Entries &entries, GetName getName) {
   StringRef nearest;
   unsigned best = typed.size() / 2 + 2;
   for (const auto &entry : entries) {
-    unsigned distance = typed.edit_distance_insensitive(
-        entry.name(), /*AllowReplacements=*/true, best);
+    StringRef name = std::invoke(getName, entry);
+    unsigned distance =
+        typed.edit_distance_insensitive(name, /*AllowReplacements=*/true, best);
     if (distance < best) {
       best = distance;
-      nearest = entry.name();
+      nearest = name;
     }
   }
-  return nearest;
+  if (!nearest.empty())
+    error << "; did you mean '" << nearest << "'?";
+}
+
+static Location locate(StringRef text, size_t offset, MLIRContext *context) {
+  return locateOffset(context, {text, pipelineSourceName}, offset);
 }
 
 /// MLIR reports a mistake as text, in lines of this form:
@@ -81,11 +91,8 @@ static StringRef findNearest(StringRef typed, const Entries &entries) {
 static void reportMistake(StringRef report, StringRef text, StringRef parsed,
                           const v1::ListPassesResponse &catalogue,
                           MLIRContext *context) {
-  auto locate = [&](size_t offset) {
-    StringRef before = text.take_front(offset);
-    return FileLineColLoc::get(context, pipelineSourceName,
-                               before.count('\n') + 1,
-                               before.size() - before.rfind('\n'));
+  auto errorAt = [&](size_t offset) {
+    return emitError(locate(text, offset, context));
   };
 
   if (auto unknown = match("'(.*)' does not refer to a registered", report);
@@ -95,14 +102,13 @@ static void reportMistake(StringRef report, StringRef text, StringRef parsed,
     auto word = match(
         "(^|[(, \t])(" + llvm::Regex::escape(name) + ")($|[), \t])", structure);
     InFlightDiagnostic error =
-        emitError(locate(word.empty() ? 0 : word[2].data() - structure.data()));
+        errorAt(word.empty() ? 0 : word[2].data() - structure.data());
     if (name.empty()) {
       error << "expected the name of a pass";
       return;
     }
     error << "unknown pass '" << name << "'";
-    if (StringRef near = findNearest(name, catalogue.passes()); !near.empty())
-      error << "; did you mean '" << near << "'?";
+    suggest(error, name, catalogue.passes(), &v1::Pass::name);
     error.attachNote(UnknownLoc::get(context))
         << "'mlird passes WORD' lists the passes";
     return;
@@ -111,15 +117,13 @@ static void reportMistake(StringRef report, StringRef text, StringRef parsed,
   auto option = match("no such option (.*)", report);
   auto pass = match("failed to add `([^`]*)`", report);
   if (!option.empty() && !pass.empty()) {
-    InFlightDiagnostic error =
-        emitError(locate(parsed.data() - text.data() +
-                         parsed.find(option[1], parsed.find('{'))))
-        << "the pass '" << pass[1] << "' has no option '" << option[1] << "'";
+    InFlightDiagnostic error = errorAt(parsed.data() - text.data() +
+                                       parsed.find(option[1], parsed.find('{')))
+                               << "the pass '" << pass[1] << "' has no option '"
+                               << option[1] << "'";
     for (const v1::Pass &entry : catalogue.passes())
       if (entry.name() == pass[1])
-        if (StringRef near = findNearest(option[1], entry.options());
-            !near.empty())
-          error << "; did you mean '" << near << "'?";
+        suggest(error, option[1], entry.options(), &v1::PassOption::name);
     return;
   }
 
@@ -127,8 +131,40 @@ static void reportMistake(StringRef report, StringRef text, StringRef parsed,
   unsigned column = 1;
   if (!placed.empty())
     placed[1].getAsInteger(10, column);
-  emitError(locate(parsed.data() - text.data() + column - 1))
+  errorAt(parsed.data() - text.data() + column - 1)
       << "invalid pipeline: " << (placed.empty() ? report.trim() : placed[2]);
+}
+
+namespace {
+/// Opens up the question that the pass manager asks of each pass.
+struct PassAccess : Pass {
+  static bool canRunOn(const Pass &pass, RegisteredOperationName op) {
+    bool (Pass::*ask)(RegisteredOperationName) const =
+        &PassAccess::canScheduleOn;
+    return (pass.*ask)(op);
+  }
+};
+} // namespace
+
+/// At the top, a pass for functions finds them by itself. Further in, that
+/// could put a pass where it never runs.
+///
+///   affine-loop-tile -> func.func(affine-loop-tile)
+static LogicalResult addElement(StringRef element, PassManager &manager,
+                                raw_ostream &errors) {
+  if (!PassInfo::lookup(StringRef(blankOptions(element)).trim()))
+    return parsePassPipeline(element, manager, errors);
+  OpPassManager trial;
+  if (failed(parsePassPipeline(element, trial, errors)))
+    return failure();
+  const Pass &pass = *trial.begin();
+  bool fitsModule = PassAccess::canRunOn(
+      pass,
+      *RegisteredOperationName::lookup("builtin.module", manager.getContext()));
+  return parsePassPipeline(
+      element,
+      fitsModule ? manager : manager.nest(pass.getOpName().value_or("any")),
+      errors);
 }
 
 LogicalResult mlird::buildPipeline(StringRef text,
@@ -140,17 +176,41 @@ LogicalResult mlird::buildPipeline(StringRef text,
   for (StringRef element : splitElements(passes)) {
     std::string report;
     llvm::raw_string_ostream stream(report);
-    if (succeeded(parsePassPipeline(element, manager, stream)))
+    if (failed(addElement(element, manager, stream))) {
+      reportMistake(report, text, element, catalogue, manager.getContext());
+      return failure();
+    }
+  }
+  return success();
+}
+
+/// Loading a dialect to ask it would change what `canonicalize` does.
+static bool couldNameOp(StringRef name, MLIRContext *context) {
+  if (name == "any" || context->allowsUnregisteredDialects() ||
+      context->isOperationRegistered(name))
+    return true;
+  StringRef prefix = name.split('.').first;
+  if (Dialect *dialect = context->getLoadedDialect(prefix))
+    return dialect->allowsUnknownOperations();
+  return prefix != name &&
+         llvm::is_contained(context->getAvailableDialects(), prefix);
+}
+
+LogicalResult mlird::checkPipelineAnchors(StringRef text,
+                                          MLIRContext *context) {
+  std::string structure = blankOptions(text);
+  for (size_t end = 0;
+       (end = structure.find('(', end + 1)) != StringRef::npos;) {
+    size_t start = structure.find_last_of("(,", end - 1) + 1;
+    StringRef name = text.slice(start, end).trim();
+    if (couldNameOp(name, context))
       continue;
-    // At the top, a pass for functions finds them by itself, as mlir-opt's
-    // flags do. Further in, that could put a pass where it never runs.
-    auto anchor = match("restricted to '([^']*)' on a PassManager", report);
-    if (!anchor.empty() && !StringRef(blankOptions(element)).contains('(') &&
-        succeeded(
-            parsePassPipeline(element, manager.nest(anchor[1]), llvm::nulls())))
-      continue;
-    reportMistake(report, text, element, catalogue, manager.getContext());
-    return failure();
+    InFlightDiagnostic error =
+        emitError(locate(text, name.data() - text.data(), context))
+        << "there is no op '" << name << "' to run passes on";
+    suggest(error, name, context->getRegisteredOperations(),
+            &OperationName::getStringRef);
+    return error;
   }
   return success();
 }

@@ -18,6 +18,11 @@ mlir::LogicalResult buildPipeline(llvm::StringRef text,
                                   const v1::ListPassesResponse &catalogue,
                                   mlir::PassManager &manager);
 
+/// MLIR takes `fun.func(cse)` and runs nothing. Call this once the input has
+/// loaded its dialects.
+mlir::LogicalResult checkPipelineAnchors(llvm::StringRef text,
+                                         mlir::MLIRContext *context);
+
 } // namespace mlird
 
 #endif // MLIRD_WORKER_COMPILE_PIPELINE_H

@@ -24,6 +24,8 @@ struct ClientOptions {
   std::string token;
   /// Uses TLS. Naming any of the files below does too.
   bool tls = false;
+  /// Lets the token go to another machine without TLS.
+  bool insecure = false;
   /// PEM files: whom to trust in place of the system's authorities, and for
   /// mutual TLS this client's certificate and key.
   std::string authorityFile, certificateFile, keyFile;
@@ -71,7 +73,7 @@ public:
   /// Gives the whole reply, also when the compile failed. A server that is busy
   /// is waited for, and one that is down is passed over for the next.
   ///
-  /// The error is DeadlineExceeded if the job had begun when the timeout
+  /// The error is DeadlineExceeded if a server had the job when the timeout
   /// passed, FailedPrecondition if a file cannot be read, InvalidArgument for a
   /// request that breaks the protocol's rules, and otherwise says why no server
   /// took it.
