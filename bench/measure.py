@@ -34,7 +34,7 @@ def run(
         (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
     ]
     start = time.perf_counter()
-    pid = os.posix_spawnp(command[0], [*command], environment, file_actions=streams)
+    pid = os.posix_spawnp(command[0], tuple(command), environment, file_actions=streams)
     _, status = os.waitpid(pid, 0)
     return Run(time.perf_counter() - start, os.waitstatus_to_exitcode(status))
 

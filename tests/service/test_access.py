@@ -18,8 +18,8 @@ TLS = ("--tls-cert=server.pem", "--tls-key=server.key")
 
 
 def make_certificate(name, signer=None):
-    command = f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name}"
-    command += f" -keyout {name}.key -out {name}.pem"
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
+    command += f" -subj /CN={name} -keyout {name}.key -out {name}.pem"
     if signer:
         command += f" -CA {signer}.pem -CAkey {signer}.key"
     if name.endswith("server"):
@@ -106,7 +106,8 @@ def test_tokens_are_reloaded(guarded):
 def test_token_comes_from_a_file_the_environment_or_the_users_config(guarded, client):
     Path("mine").write_text("first-secret\n")
     assert status_with(guarded, "--token-file=mine") == 0
-    assert client("status", MLIRD_SERVER=guarded.address, MLIRD_TOKEN="first-secret").returncode == 0
+    done = client("status", MLIRD_SERVER=guarded.address, MLIRD_TOKEN="first-secret")
+    assert done.returncode == 0
     (client.folder / "mlird").mkdir()
     shutil.copy("mine", client.folder / "mlird")
     config = f'server = ["{guarded.address}"]\ntoken-file = "mine"\n'

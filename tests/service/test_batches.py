@@ -6,7 +6,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import FOLDED, fault, run_on_terminal, start_job, wait_for_jobs, write_functions
+from helpers import (
+    FOLDED,
+    compile_json,
+    fault,
+    run_on_terminal,
+    start_job,
+    wait_for_jobs,
+    write_functions,
+)
 
 
 def test_batch_carries_on_after_failures_and_sums_up(serve):
@@ -90,6 +98,6 @@ def test_large_module_uses_idle_cores_and_gives_the_same_answer(serve, program):
 def test_diagnostics_from_threads_name_their_pass(serve):
     write_functions("large.mlir", 6000)
     pipeline = f"func.func({fault('threads')},cse)"
-    reply = json.loads(serve().run("mlird", "compile", "large.mlir", "--json", "-p", pipeline).stdout)
+    reply = compile_json(serve(), "large.mlir", "-p", pipeline)
     found = [(entry["line"], entry["pass"]) for entry in reply["diagnostics"]]
     assert found == [(line, "fault") for line in range(1, 6001)]

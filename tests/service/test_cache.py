@@ -88,8 +88,8 @@ def test_identical_jobs_run_once_and_survive_a_cancel(serve, cancelled):
     os.kill(job, signal.SIGSTOP)
     clients = [start_job(server, "canonicalize")]
     clients += [server.start("mlird", "compile", "add.mlir", "-p", "canonicalize") for _ in "ab"]
-    descriptors = Path(f"/proc/{server.process.pid}/fd")
-    wait_for(lambda: sum("memfd:request" in os.path.realpath(p) for p in descriptors.iterdir()) == 3)
+    held = Path(f"/proc/{server.process.pid}/fd")
+    wait_for(lambda: sum("memfd:request" in os.path.realpath(p) for p in held.iterdir()) == 3)
     victim = clients.pop(cancelled)
     victim.kill()
     victim.wait()

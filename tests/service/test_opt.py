@@ -100,7 +100,8 @@ def test_matches_mlir_opt(server, status, arguments, merge):
     expected = observe(LLVM / "mlir-opt", arguments, server.environment, merge)
     assert expected[0] == status
     for _ in "compiled", "cached":
-        assert observe(server.programs / "mlird-opt", arguments, server.environment, merge) == expected
+        actual = observe(server.programs / "mlird-opt", arguments, server.environment, merge)
+        assert actual == expected
 
 
 def test_help_and_lists_need_no_input(server):
@@ -117,7 +118,8 @@ def test_plugins_are_refused_with_the_reason(server, flag):
 
 def test_gpu_binaries_are_refused_with_the_reason(server):
     Path("gpu.mlir").write_text("gpu.module @kernels [#nvvm.target] {}")
-    assert "assembly" in server.run("mlird-opt", "gpu.mlir", "--gpu-module-to-binary=format=isa").stdout
+    done = server.run("mlird-opt", "gpu.mlir", "--gpu-module-to-binary=format=isa")
+    assert "assembly" in done.stdout
     done = server.run("mlird-opt", "gpu.mlir", "--gpu-module-to-binary")
     assert done.returncode == 1 and "may not start native code" in done.stderr
 

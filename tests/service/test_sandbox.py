@@ -13,6 +13,8 @@ from mlird.v1.compile_pb2 import OUTCOME_OK, CompileRequest, File, OptCommand
 
 from service import PROGRAMS, children
 
+AS_NOBODY = "setpriv --reuid=65534 --regid=65534 --clear-groups --bounding-set=-all".split()
+
 
 def probe(server, call, target="none"):
     pipeline = f"probe{{call={call} target={target}}}"
@@ -145,7 +147,7 @@ def test_works_for_an_ordinary_user_without_capabilities(serve, helpers, secret)
             faulty=False,
             programs=folder,
             listen=f"unix:{folder}/socket",
-            launcher="setpriv --reuid=65534 --regid=65534 --clear-groups --bounding-set=-all".split(),
+            launcher=AS_NOBODY,
         )
         assert_serves(server)
         assert probe(server, "create", "own-file") == "allowed"
@@ -153,5 +155,6 @@ def test_works_for_an_ordinary_user_without_capabilities(serve, helpers, secret)
 
 
 def test_shipped_worker_has_no_faulty_passes(serve):
-    names = [line.split()[0] for line in serve(faulty=False).run("mlird", "passes").stdout.splitlines()]
+    lines = serve(faulty=False).run("mlird", "passes").stdout.splitlines()
+    names = [line.split()[0] for line in lines]
     assert "canonicalize" in names and not {"fault", "probe"} & set(names)

@@ -90,8 +90,9 @@ class Server:
         self, program: str, *arguments: Word, **options: Any
     ) -> subprocess.CompletedProcess[str]:
         """Runs a client to its end. `options` go to subprocess.run."""
-        options = dict(env=self.environment, capture_output=True, timeout=300) | options
-        return subprocess.run([self.programs / program, *arguments], text=True, **options)
+        options.setdefault("env", self.environment)
+        command = [self.programs / program, *arguments]
+        return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
     def start(self, program: str, *arguments: Word) -> subprocess.Popen[str]:
         """Starts a client and leaves it running."""
