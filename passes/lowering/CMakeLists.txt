@@ -2,10 +2,17 @@ mlird_add_pass_library(mlird_lowering
   Builders/Axes.cpp
   Builders/ControlFlow.cpp
   Builders/Elementwise.cpp
+  Builders/Indexing.cpp
   Builders/LoopNest.cpp
+  Builders/Ordering.cpp
+  Builders/Padding.cpp
+  Builders/Rearrange.cpp
   Builders/Reduction.cpp
   Builders/Reshape.cpp
+  Builders/Resize.cpp
   Builders/Shapes.cpp
+  Builders/StridedSlice.cpp
+  Builders/Updates.cpp
   Core/ElementType.cpp
   Core/Emitter.cpp
   Core/Scalar.cpp

@@ -1,0 +1,268 @@
+//===- Indexing.cpp - Gather and scatter ----------------------------------===//
+
+#include "passes/lowering/Builders/Indexing.h"
+
+#include "passes/lowering/Builders/ControlFlow.h"
+#include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Updates.h"
+#include "passes/lowering/Core/ScalarFunctions.h"
+
+using namespace mlir;
+
+namespace mlird::lowering {
+
+using Coordinate = Selection::Coordinate;
+
+/// Adds dimensions to the selection, and gives them.
+static SmallVector<AffineExpr> extend(Emitter &b, Selection &selection,
+                                      ArrayRef<Dim> sizes) {
+  SmallVector<AffineExpr> dimensions;
+  for (const Dim &size : sizes) {
+    dimensions.push_back(b.getAffineDimExpr(selection.shape.size()));
+    selection.shape.push_back(size);
+  }
+  return dimensions;
+}
+
+/// Adds dimensions of the indexed tensor that are selected whole.
+static SmallVector<AffineExpr> keep(Emitter &b, Selection &selection,
+                                    ArrayRef<Dim> sizes) {
+  for (size_t i = 0; i < sizes.size(); ++i)
+    selection.coordinates.push_back({.window = selection.shape.size() + i});
+  return extend(b, selection, sizes);
+}
+
+/// Starts a selection with the dimensions that `x` and `indices` share.
+static SmallVector<AffineExpr> keepBatch(Emitter &b, Selection &selection,
+                                         const Tensor &x, int64_t batchRank) {
+  Shape shape = selection.indices.getShape();
+  std::copy_n(x.getShape().begin(), batchRank, shape.begin());
+  selection.indices = requireShape(b, selection.indices, shape);
+  return keep(b, selection, ArrayRef(shape).take_front(batchRank));
+}
+
+Selection Selection::slices(Emitter &b, const Tensor &x, const Tensor &indices,
+                            int64_t axis, int64_t batchRank) {
+  axis = normalizeAxis(b, axis, x.getRank());
+  if (!b.require(
+          batchRank >= 0 && batchRank <= std::min(axis, indices.getRank()),
+          "{0} batch dimensions do not fit axis {1} and indices of rank {2}",
+          batchRank, axis, indices.getRank()))
+    return {};
+  Selection result{indices};
+  ArrayRef<Dim> shape = x.getShape();
+  SmallVector<AffineExpr> start = keepBatch(b, result, x, batchRank);
+  keep(b, result, shape.slice(batchRank, axis - batchRank));
+  start.append(
+      extend(b, result, ArrayRef(indices.getShape()).drop_front(batchRank)));
+  result.coordinates.push_back({.start = start});
+  keep(b, result, shape.drop_front(axis + 1));
+  return result;
+}
+
+Selection Selection::elements(Emitter &b, const Tensor &x,
+                              const Tensor &indices, int64_t axis) {
+  axis = normalizeAxis(b, axis, x.getRank());
+  if (!b.require(indices.getRank() == x.getRank(),
+                 "expected indices of rank {0}, but got rank {1}", x.getRank(),
+                 indices.getRank()))
+    return {};
+  Selection result{indices};
+  SmallVector<AffineExpr> start = keep(b, result, indices.getShape());
+  result.coordinates[axis] = {.start = start};
+  return result;
+}
+
+Selection Selection::tuples(Emitter &b, const Tensor &x, const Tensor &indices,
+                            int64_t batchRank) {
+  if (!b.require(batchRank >= 0 && batchRank < indices.getRank(),
+                 "{0} batch dimensions do not fit indices of rank {1}",
+                 batchRank, indices.getRank()))
+    return {};
+  std::optional<int64_t> length = indices.dim(-1).getConstant();
+  if (!b.require(
+          length && *length <= x.getRank() - batchRank,
+          "the last size of the indices {0} must be static and at most {1}",
+          describe(indices.getShape()), x.getRank() - batchRank))
+    return {};
+  Selection result{indices};
+  SmallVector<AffineExpr> start = keepBatch(b, result, x, batchRank);
+  start.append(
+      extend(b, result,
+             ArrayRef(indices.getShape()).drop_front(batchRank).drop_back()));
+  start.emplace_back();
+  for (int64_t component = 0; component < *length; ++component) {
+    start.back() = b.getAffineConstantExpr(component);
+    result.coordinates.push_back({.start = start});
+  }
+  keep(b, result, ArrayRef(x.getShape()).drop_front(batchRank + *length));
+  return result;
+}
+
+/// An unsigned index past the signed range stays too large.
+static Dim toIndex(Emitter &b, Scalar index) {
+  Dim result = convert(b, index, b.getIndexType());
+  if (index.getKind() != NumberKind::Unsigned)
+    return result;
+  return select(result < 0, INT64_MAX, result);
+}
+
+static void requireIntegers(Emitter &b, const Tensor &indices) {
+  b.require(isInteger(indices.getElementType()),
+            "indices must be integers, but are {0}", indices.getElementType());
+}
+
+/// Checks the indices whose position matches the constants in `pattern`. A pass
+/// of its own keeps assertions out of the loops that move the data.
+static void requireInRange(Emitter &b, const Tensor &indices,
+                           ArrayRef<AffineExpr> pattern, Dim low, Dim high) {
+  LoopNest nest(b);
+  SmallVector<AffineExpr> position;
+  for (auto [expr, size] : llvm::zip(pattern, indices.getShape()))
+    position.push_back(isa<AffineConstantExpr>(expr) ? expr
+                                                     : nest.reduction(size));
+  nest.read(indices, position);
+  Tensors valid = nest.reduce(b.scalar(true, b.getI1Type()),
+                              [&](const LoopNest::Point &point) -> Scalars {
+                                Dim index = toIndex(b, point.inputs[0]);
+                                return {point.accumulators[0] & (index >= low) &
+                                        (index < high)};
+                              });
+  b.require(toScalar(b, valid.front()), "an index is out of range");
+}
+
+void requireInRange(Emitter &b, const Tensor &indices, Dim low, Dim high) {
+  requireIntegers(b, indices);
+  SmallVector<AffineExpr> all(indices.getRank(), b.getAffineDimExpr(0));
+  requireInRange(b, indices, all, low, high);
+}
+
+static Dim getWindowSize(const Selection &selection,
+                         const Coordinate &coordinate) {
+  return coordinate.window ? selection.shape[*coordinate.window] : 1;
+}
+
+/// Checks all that `locate` relies on to stay inside `x`.
+static bool checkSelection(Emitter &b, const Tensor &x,
+                           const Selection &selection, Bounds bounds) {
+  requireIntegers(b, selection.indices);
+  if (!b.require(std::ssize(selection.coordinates) == x.getRank(),
+                 "expected rank {0}, but got rank {1}",
+                 selection.coordinates.size(), x.getRank()))
+    return false;
+  if (bounds == Bounds::Skip)
+    return true;
+  for (auto [coordinate, size] :
+       llvm::zip(selection.coordinates, x.getShape())) {
+    Dim window = getWindowSize(selection, coordinate);
+    if (coordinate.start && bounds != Bounds::Clamp)
+      requireInRange(b, selection.indices, *coordinate.start,
+                     bounds == Bounds::CheckFromEnd ? -size : 0,
+                     size - window + 1);
+    else if (!window.isSameAs(size))
+      b.require((window <= size) | (product(selection.shape) == 0),
+                "a selection of the shape {0} does not fit into {1}",
+                describe(selection.shape), describe(x.getShape()));
+  }
+  return !b.hasFailed();
+}
+
+namespace {
+struct Target {
+  Shape position;
+  /// Only with Bounds::Skip can this be false.
+  Scalar isInside = true;
+};
+} // namespace
+
+/// The inputs of `point` are the starts of those coordinates that have one.
+static Target locate(Emitter &b, const Tensor &x, const Selection &selection,
+                     Bounds bounds, const LoopNest::Point &point) {
+  Target target;
+  const Scalar *nextStart = point.inputs.begin();
+  for (auto [coordinate, size] :
+       llvm::zip(selection.coordinates, x.getShape())) {
+    Dim window = getWindowSize(selection, coordinate);
+    Dim offset = coordinate.window ? point.loopIndex(*coordinate.window) : 0;
+    Dim start = coordinate.start ? toIndex(b, *nextStart++) : 0;
+    if (bounds == Bounds::CheckFromEnd)
+      start = select(start < 0, start + size, start);
+    if (bounds == Bounds::Skip &&
+        (coordinate.start || !window.isSameAs(size))) {
+      Scalar isInside = (start >= -offset) & (start < size - offset);
+      target.isInside = target.isInside & isInside;
+      start = select(isInside, start, 0);
+    } else if (coordinate.start) {
+      // Also after a check, since a later pass may drop or reorder assertions.
+      start = max(min(start, size - window), 0);
+    }
+    target.position.push_back(start + offset);
+  }
+  return target;
+}
+
+Tensor gather(Emitter &b, const Tensor &x, const Selection &selection,
+              Bounds bounds) {
+  if (!checkSelection(b, x, selection, bounds))
+    return b.placeholder();
+  LoopNest nest(b);
+  nest.parallel(selection.shape);
+  nest.capture(x);
+  for (const Coordinate &coordinate : selection.coordinates)
+    if (coordinate.start)
+      nest.read(selection.indices, *coordinate.start);
+  return nest.map([&](const LoopNest::Point &point) {
+    Target target = locate(b, x, selection, bounds, point);
+    if (target.isInside.is(true))
+      return extract(b, x, target.position);
+    Tensors element = branch(
+        b, target.isInside,
+        [&] { return Tensors{fill(b, {}, extract(b, x, target.position))}; },
+        [&] { return Tensors{fill(b, {}, b.scalar(0, x.getElementType()))}; });
+    return b.hasFailed() ? Scalar() : toScalar(b, element.front());
+  });
+}
+
+Tensor scatter(Emitter &b, const Tensor &x, const Selection &selection,
+               const Tensor &updates, Bounds bounds, Update combine) {
+  Tensor values = requireShape(b, updates, selection.shape);
+  if (!checkSelection(b, x, selection, bounds))
+    return b.placeholder();
+  auto step = [&](ArrayRef<Dim> position, ArrayRef<Tensor> state) {
+    auto loopIndex = [&](unsigned loop) { return position[loop]; };
+    LoopNest::Point point{.loopIndex = loopIndex};
+    for (const Coordinate &coordinate : selection.coordinates)
+      if (coordinate.start)
+        point.inputs.push_back(
+            extract(b, selection.indices, point.indices(*coordinate.start)));
+    Target target = locate(b, x, selection, bounds, point);
+    auto write = [&]() -> Tensors {
+      Scalar value = extract(b, values, position);
+      if (combine)
+        value = combine(extract(b, state[0], target.position), value);
+      return {insert(b, state[0], target.position, value)};
+    };
+    return branch(b, target.isInside, write, [&] { return Tensors(state); });
+  };
+  return iterate(b, selection.shape, x, {selection.indices, values}, step)
+      .front();
+}
+
+Tensor oneHot(Emitter &b, const Tensor &indices, Dim depth, int64_t axis,
+              Scalar on, Scalar off) {
+  requireIntegers(b, indices);
+  axis = normalizeAxis(b, axis, indices.getRank() + 1);
+  b.require(depth >= 0, "the depth must not be negative");
+  Shape shape = indices.getShape();
+  shape.insert(shape.begin() + axis, depth);
+  LoopNest nest(b);
+  SmallVector<AffineExpr> loops = nest.parallel(shape);
+  AffineExpr label = loops[axis];
+  loops.erase(loops.begin() + axis);
+  nest.read(indices, loops);
+  return nest.map([&](const LoopNest::Point &point) {
+    return select(toIndex(b, point.inputs[0]) == point.index(label), on, off);
+  });
+}
+
+} // namespace mlird::lowering

@@ -1,0 +1,37 @@
+//===- Ordering.h - Running totals, sorting and top-k -----------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_LOWERING_BUILDERS_ORDERING_H
+#define MLIRD_PASSES_LOWERING_BUILDERS_ORDERING_H
+
+#include "passes/lowering/Builders/Reduction.h"
+
+namespace mlird::lowering {
+
+struct Accumulation {
+  /// Reduction::Sum or Reduction::Prod.
+  Reduction kind;
+  /// Whether an element is left out of its own total.
+  bool isExclusive = false;
+  /// Whether the totals run from the end.
+  bool isReversed = false;
+};
+
+/// The running totals along `axis`. Narrow floats accumulate in f32.
+Tensor cumulate(Emitter &b, const Tensor &x, Dim axis, Accumulation how);
+
+/// Whether the elements `x`, one of each key, go strictly before `y`.
+using Comparator = llvm::function_ref<Scalar(llvm::ArrayRef<Scalar> x,
+                                             llvm::ArrayRef<Scalar> y)>;
+
+/// The i64 positions that sort `keys`, which have one shape, along `axis`. The
+/// sort is stable and takes O(n log n). Apply it with `Selection::elements`.
+Tensor sortedOrder(Emitter &b, llvm::ArrayRef<Tensor> keys, int64_t axis,
+                   Comparator precedes);
+
+/// The `k` greatest or least elements along `axis`, in order, and their i64
+/// positions. The earlier one wins a tie, and NaN is greater than any number.
+Tensors topK(Emitter &b, Extreme extreme, const Tensor &x, Dim k, int64_t axis);
+
+} // namespace mlird::lowering
+
+#endif // MLIRD_PASSES_LOWERING_BUILDERS_ORDERING_H
