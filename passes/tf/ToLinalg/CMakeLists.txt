@@ -1,6 +1,9 @@
 target_sources(mlird_tf PRIVATE
   Attributes.cpp
+  IndexingOperators.cpp
+  ResizeOperators.cpp
   ShapeOperators.cpp
+  SliceOperators.cpp
   TFToLinalg.cpp
 )
 target_link_libraries(mlird_tf PUBLIC mlird_lowering)

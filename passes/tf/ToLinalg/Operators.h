@@ -7,7 +7,10 @@
 
 namespace mlird::tf {
 
+void addIndexingOperators(lowering::FrontEnd &frontEnd);
+void addResizeOperators(lowering::FrontEnd &frontEnd);
 void addShapeOperators(lowering::FrontEnd &frontEnd);
+void addSliceOperators(lowering::FrontEnd &frontEnd);
 
 } // namespace mlird::tf
 

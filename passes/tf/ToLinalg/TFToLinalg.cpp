@@ -19,7 +19,10 @@ class TFFrontEnd : public FrontEnd {
 public:
   TFFrontEnd() {
     // One line for each family.
+    addIndexingOperators(*this);
+    addResizeOperators(*this);
     addShapeOperators(*this);
+    addSliceOperators(*this);
   }
 
   bool ownsDialect(StringRef dialect) const override {
