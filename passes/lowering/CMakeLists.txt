@@ -1,11 +1,16 @@
 mlird_add_pass_library(mlird_lowering
   Builders/Axes.cpp
+  Builders/Contraction.cpp
   Builders/ControlFlow.cpp
+  Builders/Convolution.cpp
+  Builders/Einsum.cpp
   Builders/Elementwise.cpp
   Builders/Indexing.cpp
   Builders/LoopNest.cpp
+  Builders/Normalization.cpp
   Builders/Ordering.cpp
   Builders/Padding.cpp
+  Builders/Pooling.cpp
   Builders/Rearrange.cpp
   Builders/Reduction.cpp
   Builders/Reshape.cpp
@@ -13,6 +18,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/Shapes.cpp
   Builders/StridedSlice.cpp
   Builders/Updates.cpp
+  Builders/Window.cpp
   Core/ElementType.cpp
   Core/Emitter.cpp
   Core/Scalar.cpp
