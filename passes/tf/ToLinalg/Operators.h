@@ -8,9 +8,12 @@
 namespace mlird::tf {
 
 void addIndexingOperators(lowering::FrontEnd &frontEnd);
+void addMatrixOperators(lowering::FrontEnd &frontEnd);
+void addNormalizationOperators(lowering::FrontEnd &frontEnd);
 void addResizeOperators(lowering::FrontEnd &frontEnd);
 void addShapeOperators(lowering::FrontEnd &frontEnd);
 void addSliceOperators(lowering::FrontEnd &frontEnd);
+void addWindowOperators(lowering::FrontEnd &frontEnd);
 
 } // namespace mlird::tf
 

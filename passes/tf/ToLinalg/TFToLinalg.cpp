@@ -20,9 +20,12 @@ public:
   TFFrontEnd() {
     // One line for each family.
     addIndexingOperators(*this);
+    addMatrixOperators(*this);
+    addNormalizationOperators(*this);
     addResizeOperators(*this);
     addShapeOperators(*this);
     addSliceOperators(*this);
+    addWindowOperators(*this);
   }
 
   bool ownsDialect(StringRef dialect) const override {

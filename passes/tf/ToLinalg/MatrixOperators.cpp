@@ -1,0 +1,56 @@
+//===- MatrixOperators.cpp - Matrix products and Einsum -------------------===//
+
+#include "passes/lowering/Builders/Contraction.h"
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/tf/ToLinalg/Attributes.h"
+#include "passes/tf/ToLinalg/Operators.h"
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::tf {
+
+static Tensors lowerMatMul(Emitter &b, Node &node) {
+  // These only tell a GPU which products belong to a gradient.
+  node.ignore("grad_a");
+  node.ignore("grad_b");
+  Tensor x = node.input(0), y = node.input(1);
+  b.require(x.getRank() == 2 && y.getRank() == 2, "expected two matrices");
+  return {matmul(b, x, y, x.getElementType(),
+                 node.getBool("transpose_a", false),
+                 node.getBool("transpose_b", false))};
+}
+
+static Tensors lowerBatchMatMul(Emitter &b, Node &node) {
+  node.ignore("grad_x");
+  node.ignore("grad_y");
+  Tensor x = node.input(0), y = node.input(1);
+  b.require(x.getRank() >= 2 && y.getRank() >= 2,
+            "expected operands of rank 2 or more");
+  Type type = getResultElementType(b, node);
+  bool adjointX = node.getBool("adj_x", false);
+  bool adjointY = node.getBool("adj_y", false);
+  b.require(kindOf(type) != NumberKind::Complex || !(adjointX || adjointY),
+            "the adjoint of a complex matrix is not supported");
+  if (x.getElementType() != y.getElementType()) {
+    x = convert(b, x, type);
+    y = convert(b, y, type);
+  }
+  return {matmul(b, x, y, type, adjointX, adjointY)};
+}
+
+static Tensors lowerEinsum(Emitter &b, Node &node) {
+  return {einsum(b, node.getString("equation"), node.inputs())};
+}
+
+void addMatrixOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
+      {"tf.BatchMatMul", lowerBatchMatMul},
+      {"tf.BatchMatMulV2", lowerBatchMatMul},
+      {"tf.BatchMatMulV3", lowerBatchMatMul},
+      {"tf.Einsum", lowerEinsum},
+      {"tf.MatMul", lowerMatMul},
+  });
+}
+
+} // namespace mlird::tf
