@@ -7,8 +7,8 @@
 #include "worker/process/Job.h"
 
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <cstdlib>
@@ -18,6 +18,7 @@ using namespace mlir;
 using namespace mlird;
 
 static constexpr char programName[] = "mlird-opt";
+static constexpr char description[] = "MLIR modular optimizer driver\n";
 
 static constexpr StringLiteral nativeCodeFlags[] = {
     "load", "load-dialect-plugin", "load-pass-plugin",
@@ -71,9 +72,24 @@ static std::unique_ptr<llvm::MemoryBuffer> openInput(Job &job, StringRef name) {
       *content, name == standardInputName ? "<stdin>" : name);
 }
 
+// Before MLIR 22 the flags cannot be registered ahead, which costs each job a
+// few milliseconds.
+#if LLVM_VERSION_MAJOR >= 22
 OptDriver::OptDriver(DialectRegistry &registry)
-    : registry(registry), helpHeader(registerCLIOptions(
-                              "MLIR modular optimizer driver\n", registry)) {}
+    : registry(registry),
+      helpHeader(registerCLIOptions(description, registry)) {}
+
+OptDriver::FileNames OptDriver::parseFlags(MutableArrayRef<char *> argv) {
+  return parseCLIOptions(argv.size(), argv.data(), helpHeader);
+}
+#else
+OptDriver::OptDriver(DialectRegistry &registry) : registry(registry) {}
+
+OptDriver::FileNames OptDriver::parseFlags(MutableArrayRef<char *> argv) {
+  return registerAndParseCLIOptions(argv.size(), argv.data(), description,
+                                    registry);
+}
+#endif
 
 void OptDriver::run(Job &job) {
   const v1::OptCommand &command = job.getSettings().opt();
@@ -88,8 +104,7 @@ void OptDriver::run(Job &job) {
   std::vector<char *> argv = {const_cast<char *>(programName)};
   for (const std::string &argument : command.arguments())
     argv.push_back(const_cast<char *>(argument.c_str()));
-  auto [inputName, outputName] =
-      parseCLIOptions(argv.size(), argv.data(), helpHeader);
+  auto [inputName, outputName] = parseFlags(argv);
   if (outputName != "-")
     refuse(job, "-o is for the client to handle; set separate_output instead");
 

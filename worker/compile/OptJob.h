@@ -20,6 +20,10 @@ public:
   [[noreturn]] void run(Job &job);
 
 private:
+  /// The input and the output.
+  using FileNames = std::pair<std::string, std::string>;
+  FileNames parseFlags(llvm::MutableArrayRef<char *> argv);
+
   mlir::DialectRegistry &registry;
   std::string helpHeader;
 };
