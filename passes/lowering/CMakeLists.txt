@@ -11,16 +11,19 @@ mlird_add_pass_library(mlird_lowering
   Builders/Ordering.cpp
   Builders/Padding.cpp
   Builders/Pooling.cpp
+  Builders/Range.cpp
   Builders/Rearrange.cpp
   Builders/Reduction.cpp
   Builders/Reshape.cpp
   Builders/Resize.cpp
   Builders/Shapes.cpp
+  Builders/Split.cpp
   Builders/StridedSlice.cpp
   Builders/Updates.cpp
   Builders/Window.cpp
   Core/ElementType.cpp
   Core/Emitter.cpp
+  Core/MathFunctions.cpp
   Core/Scalar.cpp
   Core/ScalarFunctions.cpp
   Core/Tensor.cpp

@@ -15,6 +15,7 @@ namespace mlird::tf {
 void registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<executor::ExecutorDialect, SavedModelDialect, TFDialect,
                   TypeDialect>();
+  registry.addExtension(declarePureOperators);
 }
 
 void registerPasses() { registerTensorFlowPasses(); }

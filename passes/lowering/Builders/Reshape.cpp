@@ -206,4 +206,14 @@ Tensor squeeze(Emitter &b, const Tensor &x, ArrayRef<Dim> axes) {
   return reshape(b, requireShape(b, x, shape), removed.apply(b, shape));
 }
 
+Tensor squeezeAll(Emitter &b, const Tensor &x) {
+  b.require(x.getStaticCount().has_value(),
+            "the result stays unranked, because no axes are given and the "
+            "input has the shape {0}",
+            describe(x.getShape()));
+  Shape shape = x.getShape();
+  llvm::erase_if(shape, [](Dim size) { return size.is(1); });
+  return reshape(b, x, shape);
+}
+
 } // namespace mlird::lowering

@@ -25,6 +25,9 @@ Tensor unsqueeze(Emitter &b, const Tensor &x, llvm::ArrayRef<Dim> axes);
 /// Removes the dimensions `axes`, which must have size 1.
 Tensor squeeze(Emitter &b, const Tensor &x, llvm::ArrayRef<Dim> axes);
 
+/// Removes all dimensions of size 1. The shape must be static.
+Tensor squeezeAll(Emitter &b, const Tensor &x);
+
 /// Dimension i of the result is dimension `permutation[i]` of `x`.
 Tensor transpose(Emitter &b, const Tensor &x,
                  llvm::ArrayRef<int64_t> permutation);

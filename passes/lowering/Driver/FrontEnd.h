@@ -35,6 +35,8 @@ public:
       operators[row.name] = row.lower;
   }
 
+  auto getOperatorNames() const { return operators.keys(); }
+
   /// Null for an op with no row.
   const Lowering *findOperator(mlir::Operation *op) const;
 

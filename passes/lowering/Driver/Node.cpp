@@ -145,7 +145,11 @@ Tensors Node::lowerRegion(Region &region, ArrayRef<Tensor> arguments,
 
 Tensors Node::call(StringRef name, ArrayRef<Tensor> arguments,
                    size_t resultCount) {
-  auto callee = get<FlatSymbolRefAttr>(name);
+  return call(get<FlatSymbolRefAttr>(name), arguments, resultCount);
+}
+
+Tensors Node::call(FlatSymbolRefAttr callee, ArrayRef<Tensor> arguments,
+                   size_t resultCount) {
   return checkCount(callee ? function.call(callee, arguments) : Tensors(),
                     resultCount);
 }
@@ -160,8 +164,8 @@ void Node::checkAllRead() {
       b.fail("attribute '{0}' is not supported", attribute.getName().strref());
 }
 
-static Tensors mapWidened(Emitter &b, ArrayRef<Tensor> inputs,
-                          function_ref<Scalar(ArrayRef<Scalar>)> function) {
+Tensors mapWidened(Emitter &b, ArrayRef<Tensor> inputs,
+                   function_ref<Scalar(ArrayRef<Scalar>)> function) {
   Type type = inputs.front().getElementType();
   return {elementwise(b, inputs, [&](ArrayRef<Scalar> elements) {
     Scalars wide;

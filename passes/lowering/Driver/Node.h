@@ -67,6 +67,8 @@ public:
   /// Calls the function that the attribute `name` refers to.
   Tensors call(llvm::StringRef name, llvm::ArrayRef<Tensor> arguments,
                size_t resultCount);
+  Tensors call(mlir::FlatSymbolRefAttr callee, llvm::ArrayRef<Tensor> arguments,
+               size_t resultCount);
 
   /// Fails for an input or attribute that was not asked for.
   void checkAllRead();
@@ -83,8 +85,12 @@ private:
   llvm::SmallBitVector inputsRead, attributesRead;
 };
 
-/// Table rows for operators that broadcast their inputs and apply a scalar
-/// function. Narrow floats are computed in f32 and rounded once.
+/// Broadcasts `inputs`, which have one element type, and applies `function`.
+/// Narrow floats are computed in f32 and rounded once.
+Tensors mapWidened(Emitter &b, llvm::ArrayRef<Tensor> inputs,
+                   llvm::function_ref<Scalar(llvm::ArrayRef<Scalar>)> function);
+
+/// Table rows for operators that do just that.
 Lowering unary(Scalar (*function)(Scalar));
 Lowering binary(Scalar (*function)(Scalar, Scalar));
 /// Folds `function` over one or more inputs, from the left.

@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Axes.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Range.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/IR/OnnxDialect.h"
@@ -50,19 +51,8 @@ static Tensors lowerSize(Emitter &b, Node &node) {
 }
 
 static Tensors lowerRange(Emitter &b, Node &node) {
-  Type type = node.input(0).getElementType();
-  Type wide = isInteger(type) ? Type(b.getIndexType()) : b.getF64Type();
-  auto getInput = [&](unsigned index) {
-    return convert(b, b.scalar(toScalar(b, node.input(index)), type), wide);
-  };
-  Scalar start = getInput(0), limit = getInput(1), delta = getInput(2);
-  b.require(delta != 0, "delta must not be 0");
-  Scalar steps = isInteger(type) ? ceilDiv(limit - start, delta)
-                                 : ceil((limit - start) / delta);
-  Dim count = max(convert(b, steps, b.getIndexType()), 0);
-  return {generate(b, count, {}, [&](ArrayRef<Dim> position) {
-    return convert(b, start + convert(b, position[0], wide) * delta, type);
-  })};
+  return {range(b, toScalar(b, node.input(0)), toScalar(b, node.input(1)),
+                toScalar(b, node.input(2)), b.getF64Type())};
 }
 
 static Tensors lowerReshape(Emitter &b, Node &node) {
@@ -93,13 +83,7 @@ static Tensors lowerSqueeze(Emitter &b, Node &node) {
     return {squeeze(b, x, toDims(b, axes))};
   // Runtimes disagree on whether an empty list means no axes or all.
   b.require(!axes, "an empty list of axes is not supported");
-  b.require(x.getStaticCount().has_value(),
-            "the result stays unranked, because no axes are given and the "
-            "input has the shape {0}",
-            describe(x.getShape()));
-  Shape shape = x.getShape();
-  llvm::erase_if(shape, [](Dim size) { return size.is(1); });
-  return {reshape(b, x, shape)};
+  return {squeezeAll(b, x)};
 }
 
 static Tensors lowerTranspose(Emitter &b, Node &node) {

@@ -7,9 +7,16 @@
 
 namespace mlird::tf {
 
+void addActivationOperators(lowering::FrontEnd &frontEnd);
+void addCheckOperators(lowering::FrontEnd &frontEnd);
+void addControlFlowOperators(lowering::FrontEnd &frontEnd);
+void addElementwiseOperators(lowering::FrontEnd &frontEnd);
 void addIndexingOperators(lowering::FrontEnd &frontEnd);
+void addLayoutOperators(lowering::FrontEnd &frontEnd);
+void addListOperators(lowering::FrontEnd &frontEnd);
 void addMatrixOperators(lowering::FrontEnd &frontEnd);
 void addNormalizationOperators(lowering::FrontEnd &frontEnd);
+void addReductionOperators(lowering::FrontEnd &frontEnd);
 void addResizeOperators(lowering::FrontEnd &frontEnd);
 void addShapeOperators(lowering::FrontEnd &frontEnd);
 void addSliceOperators(lowering::FrontEnd &frontEnd);

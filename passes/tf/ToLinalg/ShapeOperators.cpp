@@ -1,5 +1,11 @@
-//===- ShapeOperators.cpp - Constants, shapes and data movement -----------===//
+//===- ShapeOperators.cpp - Constants, and ops that compute shapes --------===//
 
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Range.h"
+#include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
 using namespace mlir;
@@ -11,12 +17,120 @@ static Tensors lowerConst(Emitter &b, Node &node) {
   return {constant(b, node.get<ElementsAttr>("value"))};
 }
 
-static Tensors lowerIdentity(Emitter &, Node &node) { return node.inputs(); }
+static Tensors lowerFill(Emitter &b, Node &node) {
+  return {fill(b, toShape(b, node.input(0)), toScalar(b, node.input(1)))};
+}
+
+static Tensors lowerEmpty(Emitter &b, Node &node) {
+  node.ignore("init");
+  return {fill(b, toShape(b, node.input(0)),
+               b.scalar(0, getResultElementType(b, node)))};
+}
+
+static Lowering fillLike(int value) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    Tensor x = node.input(0);
+    return {fill(b, x.getShape(), b.scalar(value, x.getElementType()))};
+  };
+}
+
+static Tensors lowerRange(Emitter &b, Node &node) {
+  Scalar start = toScalar(b, node.input(0)), limit = toScalar(b, node.input(1));
+  Scalar delta = toScalar(b, node.input(2));
+  b.require(select(delta > 0, start <= limit, start >= limit) | (delta == 0),
+            "delta leads away from the limit");
+  return {
+      range(b, start, limit, delta, widenType(node.input(0).getElementType()))};
+}
+
+static Tensors lowerShapes(Emitter &b, Node &node) {
+  Type type = getResultElementType(b, node);
+  return llvm::map_to_vector<1>(node.inputs(), [&](const Tensor &x) {
+    return fromDims(b, x.getShape(), type);
+  });
+}
+
+static Tensors lowerSize(Emitter &b, Node &node) {
+  Dim count = product(node.input(0).getShape());
+  return {fill(b, {}, convert(b, count, getResultElementType(b, node)))};
+}
+
+static Tensors lowerRank(Emitter &b, Node &node) {
+  return {fill(b, {}, b.scalar(node.input(0).getRank(), b.getI32Type()))};
+}
+
+static Tensors lowerBroadcastArgs(Emitter &b, Node &node) {
+  Shape shape =
+      broadcastShapes(b, toShape(b, node.input(0)), toShape(b, node.input(1)));
+  return {fromDims(b, shape, getResultElementType(b, node))};
+}
+
+/// Lists the positions of the conditions that hold.
+static Tensor listPositions(Emitter &b, ArrayRef<Scalar> conditions,
+                            Type type) {
+  Shape before = {0};
+  for (const Scalar &holds : conditions)
+    before.push_back(before.back() + select(holds, 1, 0));
+  return generate(b, before.back(), {}, [&](ArrayRef<Dim> position) {
+    // The last axis with so many before it is the one that holds.
+    Dim found = 0;
+    for (size_t axis = 0; axis < conditions.size(); ++axis)
+      found = select(before[axis] == position[0], axis, found);
+    return convert(b, found, type);
+  });
+}
+
+/// For each of two shapes, the axes to sum over to undo its broadcast: those
+/// of size 1, or none if the shapes are equal.
+static Tensors lowerBroadcastGradientArgs(Emitter &b, Node &node) {
+  Shape x = toShape(b, node.input(0)), y = toShape(b, node.input(1));
+  size_t rank = broadcastShapes(b, x, y).size();
+  Scalar differ = x.size() != y.size();
+  for (auto [p, q] : llvm::zip(x, y))
+    differ = differ | (p != q);
+  Tensors results;
+  for (Shape shape : {x, y}) {
+    shape.insert(shape.begin(), rank - shape.size(), 1);
+    Scalars isSummed;
+    for (const Dim &size : shape)
+      isSummed.push_back(differ & (size == 1));
+    results.push_back(
+        listPositions(b, isSummed, getResultElementType(b, node)));
+  }
+  return results;
+}
+
+/// Where each of several shapes starts in their concatenation.
+static Tensors lowerConcatOffset(Emitter &b, Node &node) {
+  int64_t given = getConstantInput(b, node, 0, "concat_dim");
+  Tensors offsets;
+  Dim start = 0;
+  for (const Tensor &list : node.inputs(1)) {
+    Shape shape = toShape(b, list), offset(shape.size(), 0);
+    int64_t axis = normalizeAxis(b, given, shape.size());
+    if (b.hasFailed())
+      return {};
+    offset[axis] = std::exchange(start, start + shape[axis]);
+    offsets.push_back(fromDims(b, offset, list.getElementType()));
+  }
+  return offsets;
+}
 
 void addShapeOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
+      {"tf.BroadcastArgs", lowerBroadcastArgs},
+      {"tf.BroadcastGradientArgs", lowerBroadcastGradientArgs},
+      {"tf.ConcatOffset", lowerConcatOffset},
       {"tf.Const", lowerConst},
-      {"tf.Identity", lowerIdentity},
+      {"tf.Empty", lowerEmpty},
+      {"tf.Fill", lowerFill},
+      {"tf.OnesLike", fillLike(1)},
+      {"tf.Range", lowerRange},
+      {"tf.Rank", lowerRank},
+      {"tf.Shape", lowerShapes},
+      {"tf.ShapeN", lowerShapes},
+      {"tf.Size", lowerSize},
+      {"tf.ZerosLike", fillLike(0)},
   });
 }
 

@@ -1,9 +1,13 @@
 //===- TFToLinalg.cpp - The tf-to-linalg pass -----------------------------===//
 
-#include "passes/tf/IR/SavedModel.h"
+#include "passes/tf/IR/Ops.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
+#include "passes/tf/ToLinalg/Prepare.h"
+#include "passes/tf/ToLinalg/UnsetVariables.h"
 #include "passes/tf/Transforms/Passes.h"
+
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -18,10 +22,16 @@ namespace {
 class TFFrontEnd : public FrontEnd {
 public:
   TFFrontEnd() {
-    // One line for each family.
+    addActivationOperators(*this);
+    addCheckOperators(*this);
+    addControlFlowOperators(*this);
+    addElementwiseOperators(*this);
     addIndexingOperators(*this);
+    addLayoutOperators(*this);
+    addListOperators(*this);
     addMatrixOperators(*this);
     addNormalizationOperators(*this);
+    addReductionOperators(*this);
     addResizeOperators(*this);
     addShapeOperators(*this);
     addSliceOperators(*this);
@@ -37,23 +47,38 @@ public:
   }
 
   SmallVector<StringRef> getEntryNames(Operation *function) const override {
-    if (!function->hasAttr(exportedNamesAttrName))
-      return FrontEnd::getEntryNames(function);
-    return llvm::map_to_vector(getExportedNames(function),
-                               std::mem_fn(&StringAttr::getValue));
+    return tf::getEntryNames(function);
   }
 };
 
 struct TFToLinalg : impl::TFToLinalgPassBase<TFToLinalg> {
   void getDependentDialects(DialectRegistry &registry) const override {
     registerOutputDialects(registry);
+    registry.insert<ml_program::MLProgramDialect>();
   }
 
   void runOnOperation() override {
-    if (failed(lowerModule(getOperation(), TFFrontEnd())))
-      signalPassFailure();
+    // The copy shares the weights, which are attributes.
+    OwningOpRef<ModuleOp> copy = getOperation().clone();
+    if (failed(prepareModule(*copy)) ||
+        failed(lowerModule(*copy, TFFrontEnd())) ||
+        failed(guardUnsetVariables(*copy)))
+      return signalPassFailure();
+    getOperation().getBodyRegion().takeBody(copy->getBodyRegion());
+    getOperation()->setDiscardableAttrs(
+        (*copy)->getDiscardableAttrDictionary());
   }
 };
 
 } // namespace
+
+void declarePureOperators(MLIRContext *context, TFDialect *dialect) {
+  TFFrontEnd all;
+  for (StringRef name : all.getOperatorNames())
+    if (!RegisteredOperationName::lookup(name, context) &&
+        !llvm::is_contained({"tf.Assert", "tf.CheckNumerics", "tf.EnsureShape"},
+                            name))
+      dialect->declarePure(name);
+}
+
 } // namespace mlird::tf

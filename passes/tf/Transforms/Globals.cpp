@@ -132,8 +132,8 @@ static void eraseDeadOps(Block &body) {
       op.erase();
 }
 
-void foldInitializers(ModuleOp module) {
-  SymbolTable symbols(module);
+FailureOr<SmallVector<func::FuncOp>>
+getInitializers(ModuleOp module, const SymbolTable &symbols) {
   // A session restores its variables first, whatever the order of the list.
   SmallVector<func::FuncOp> restorers, others;
   for (auto session : module.getOps<SessionInitializerOp>()) {
@@ -141,13 +141,23 @@ void foldInitializers(ModuleOp module) {
          session.getInitializers().getAsRange<FlatSymbolRefAttr>()) {
       auto function = symbols.lookup<func::FuncOp>(name.getAttr());
       if (!function || function.isExternal())
-        return;
+        return failure();
       auto type = function->getAttrOfType<StringAttr>(
           "tf_saved_model.initializer_type");
       (type && type == "restore_op" ? restorers : others).push_back(function);
     }
   }
-  for (func::FuncOp function : llvm::concat<func::FuncOp>(restorers, others)) {
+  restorers.append(others);
+  return restorers;
+}
+
+void foldInitializers(ModuleOp module) {
+  SymbolTable symbols(module);
+  FailureOr<SmallVector<func::FuncOp>> initializers =
+      getInitializers(module, symbols);
+  if (failed(initializers))
+    return;
+  for (func::FuncOp function : *initializers) {
     bool foldedAll = foldLeadingStores(function.front(), symbols);
     eraseDeadOps(function.front());
     if (!foldedAll)

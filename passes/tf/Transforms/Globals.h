@@ -38,6 +38,11 @@ Globals createGlobals(mlir::ModuleOp module, const ResourceTable &resources,
                       const std::deque<Instance> &instances, SymbolNames &names,
                       bool dropUnused);
 
+/// The session's initializers in the order in which they run. Fails if one is
+/// not a `func.func` with a body.
+mlir::FailureOr<llvm::SmallVector<mlir::func::FuncOp>>
+getInitializers(mlir::ModuleOp module, const mlir::SymbolTable &symbols);
+
 /// Where the session initializers begin by storing constants, makes those the
 /// globals' initial values, so that the weights are there without a call.
 void foldInitializers(mlir::ModuleOp module);

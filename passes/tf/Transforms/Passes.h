@@ -10,6 +10,12 @@ namespace mlird::tf {
 /// What tf-lower-globals does with a handle that is chosen at run time.
 enum class Ambiguous { Error, Dispatch };
 
+class TFDialect;
+
+/// A dialect extension. Each op that tf-to-linalg lowers is free of effects,
+/// but for calls, control flow and checks.
+void declarePureOperators(mlir::MLIRContext *context, TFDialect *dialect);
+
 #define GEN_PASS_DECL
 #include "passes/tf/Transforms/Passes.h.inc"
 

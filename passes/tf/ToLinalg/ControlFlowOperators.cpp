@@ -1,0 +1,177 @@
+//===- ControlFlowOperators.cpp - Calls, branches and loops ---------------===//
+
+#include "passes/lowering/Builders/ControlFlow.h"
+#include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/tf/IR/Ops.h"
+#include "passes/tf/ToLinalg/Attributes.h"
+#include "passes/tf/ToLinalg/Lists.h"
+#include "passes/tf/ToLinalg/Operators.h"
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::tf {
+
+/// Lowers the arm with the given number.
+using Arm = function_ref<Tensors(size_t)>;
+
+/// A scalar holds if it is not zero, and any other tensor if it has elements.
+static Scalar toBool(Emitter &b, const Tensor &x) {
+  if (x.getRank() == 0)
+    return convert(b, toScalar(b, x), b.getI1Type());
+  return b.scalar(product(x.getShape()) != 0, b.getI1Type());
+}
+
+static Tensors lowerToBool(Emitter &b, Node &node) {
+  return {fill(b, {}, toBool(b, node.input(0)))};
+}
+
+static Tensors lowerCall(Emitter &, Node &node) {
+  for (StringRef name :
+       {"arg_attrs", "config", "config_proto", "executor_type", "res_attrs"})
+    node.ignore(name);
+  return node.call("f", node.inputs(), node.getOp()->getNumResults());
+}
+
+/// `branch`, for results that may be lists.
+static Tensors branchWithLists(Emitter &b, Node &node, Scalar condition,
+                               function_ref<Tensors()> ifTrue,
+                               function_ref<Tensors()> ifFalse) {
+  node.ignore("is_stateless");
+  auto lowerArm = [&](function_ref<Tensors()> arm,
+                      function_ref<Tensors()> other) {
+    Tensors results = arm();
+    if (!condition.getConstant())
+      adoptListRanks(b, results, node.getOp()->getResultTypes(),
+                     [&] { return probe(b, other); });
+    return results;
+  };
+  return branch(
+      b, condition, [&] { return lowerArm(ifTrue, ifFalse); },
+      [&] { return lowerArm(ifFalse, ifTrue); });
+}
+
+static Tensors lowerIf(Emitter &b, Node &node) {
+  Tensors arguments = node.inputs(1);
+  auto arm = [&](StringRef name) {
+    return [&, callee = node.get<FlatSymbolRefAttr>(name)] {
+      return node.call(callee, arguments, node.getOp()->getNumResults());
+    };
+  };
+  return branchWithLists(b, node, toBool(b, node.input(0)), arm("then_branch"),
+                         arm("else_branch"));
+}
+
+static Tensors lowerArmRegion(Node &node, size_t index) {
+  Operation *op = node.getOp();
+  return node.lowerRegion(op->getRegion(index), {}, op->getNumResults());
+}
+
+static Tensors lowerIfRegion(Emitter &b, Node &node) {
+  return branchWithLists(
+      b, node, toBool(b, node.input(0)),
+      [&] { return lowerArmRegion(node, 0); },
+      [&] { return lowerArmRegion(node, 1); });
+}
+
+/// Halves the arms from `first` up to `end`, so that many do not nest deeply.
+/// An index outside them all takes the last.
+static Tensors chooseArm(Emitter &b, Node &node, Dim index, size_t first,
+                         size_t end, Arm arm) {
+  node.ignore("is_stateless");
+  if (first + 1 == end)
+    return arm(first);
+  size_t middle = (first + end) / 2;
+  return branchWithLists(
+      b, node, (index >= 0) & (index < middle),
+      [&] { return chooseArm(b, node, index, first, middle, arm); },
+      [&] { return chooseArm(b, node, index, middle, end, arm); });
+}
+
+static Tensors lowerCase(Emitter &b, Node &node) {
+  auto callees = node.get<ArrayAttr>("branches");
+  Tensors arguments = node.inputs(1);
+  return chooseArm(b, node, getDimInput(b, node, 0), 0, callees.size(),
+                   [&](size_t index) {
+                     return node.call(cast<FlatSymbolRefAttr>(callees[index]),
+                                      arguments, node.getOp()->getNumResults());
+                   });
+}
+
+static Tensors lowerCaseRegion(Emitter &b, Node &node) {
+  return chooseArm(b, node, getDimInput(b, node, 0), 0,
+                   node.getOp()->getNumRegions(),
+                   [&](size_t index) { return lowerArmRegion(node, index); });
+}
+
+/// `state` with its scalars unknown, as in any trip but the first. A branch on
+/// the counter then shows what both of its arms store.
+static Tensors hideScalars(Emitter &b, Tensors state) {
+  for (Tensor &x : state)
+    if (x.getRank() == 0)
+      x = uninitialized(b, {}, x.getElementType());
+  return state;
+}
+
+/// `loop`, for state that may hold lists.
+static Tensors loopWithLists(Emitter &b, Node &node,
+                             function_ref<Tensor(ArrayRef<Tensor>)> condition,
+                             function_ref<Tensors(ArrayRef<Tensor>)> body) {
+  for (StringRef name :
+       {"is_stateless", "parallel_iterations", "shape_invariant"})
+    node.ignore(name);
+  Tensors initial = node.inputs();
+  adoptListRanks(b, initial, node.getOp()->getResultTypes(), [&] {
+    return probe(b, [&] { return body(hideScalars(b, initial)); });
+  });
+  return loop(
+      b, initial,
+      [&](ArrayRef<Tensor> state) { return toBool(b, condition(state)); },
+      body);
+}
+
+static Tensors lowerWhile(Emitter &b, Node &node) {
+  return loopWithLists(
+      b, node,
+      [&](ArrayRef<Tensor> state) {
+        return node.call("cond", state, 1).front();
+      },
+      [&](ArrayRef<Tensor> state) {
+        return node.call("body", state, state.size());
+      });
+}
+
+static Tensors lowerWhileRegion(Emitter &b, Node &node) {
+  auto op = cast<WhileRegionOp>(node.getOp());
+  Region &condition = op.getCondRegion();
+  OperandRange yielded = condition.front().back().getOperands();
+  b.require(yielded.size() == 1 ||
+                llvm::equal(yielded.drop_front(), condition.getArguments()),
+            "a condition that changes the loop's values is not supported");
+  return loopWithLists(
+      b, node,
+      [&](ArrayRef<Tensor> state) {
+        return node.lowerRegion(condition, state, yielded.size()).front();
+      },
+      [&](ArrayRef<Tensor> state) {
+        return node.lowerRegion(op.getBodyRegion(), state, state.size());
+      });
+}
+
+void addControlFlowOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
+      {"tf.Case", lowerCase},
+      {"tf.CaseRegion", lowerCaseRegion},
+      {"tf.If", lowerIf},
+      {"tf.IfRegion", lowerIfRegion},
+      {"tf.LegacyCall", lowerCall},
+      {"tf.PartitionedCall", lowerCall},
+      {"tf.StatefulPartitionedCall", lowerCall},
+      {"tf.ToBool", lowerToBool},
+      {"tf.While", lowerWhile},
+      {"tf.WhileRegion", lowerWhileRegion},
+  });
+}
+
+} // namespace mlird::tf

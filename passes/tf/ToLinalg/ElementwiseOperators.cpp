@@ -1,0 +1,198 @@
+//===- ElementwiseOperators.cpp - Arithmetic, comparisons and casts -------===//
+
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/MathFunctions.h"
+#include "passes/tf/ToLinalg/Attributes.h"
+#include "passes/tf/ToLinalg/Lists.h"
+#include "passes/tf/ToLinalg/Operators.h"
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::tf {
+
+static Tensors lowerCast(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  bool truncates = node.getBool("Truncate", false);
+  if (isList(node.getOp()->getOperandTypes()))
+    return {x};
+  Type type = getResultElementType(b, node);
+  b.require(!truncates || type == x.getElementType(),
+            "Truncate = true is not supported");
+  return {convert(b, x, type)};
+}
+
+static Tensors lowerBitcast(Emitter &b, Node &node) {
+  Type type = getResultElementType(b, node);
+  return {elementwise(b, node.input(0), [&](ArrayRef<Scalar> x) {
+    return bitcast(b, x[0], type);
+  })};
+}
+
+static Tensors lowerAddN(Emitter &b, Node &node) {
+  if (isList(node.getOp()->getOperandTypes()))
+    return {addLists(b, node.inputs())};
+  Tensors terms = {node.input(0)};
+  for (const Tensor &term : node.inputs(1))
+    terms.push_back(requireShape(b, term, terms.front().getShape()));
+  return mapWidened(b, terms, [](ArrayRef<Scalar> x) {
+    return std::accumulate(x.begin() + 1, x.end(), x[0]);
+  });
+}
+
+static Tensors selectElements(Emitter &b, ArrayRef<Tensor> inputs) {
+  return {elementwise(
+      b, inputs, [](ArrayRef<Scalar> x) { return select(x[0], x[1], x[2]); })};
+}
+
+static Tensors lowerSelectV2(Emitter &b, Node &node) {
+  return selectElements(b, {node.input(0), node.input(1), node.input(2)});
+}
+
+/// The condition is a scalar, picks whole rows, or has the shape of the values.
+static Tensors lowerSelect(Emitter &b, Node &node) {
+  Tensor condition = node.input(0), x = node.input(1);
+  Shape shape = x.getShape();
+  if (condition.getRank() <= 1 && condition.getRank() < x.getRank())
+    shape.truncate(condition.getRank());
+  condition = requireShape(b, condition, shape);
+  shape.resize(x.getRank(), 1);
+  return selectElements(b, {reshape(b, condition, shape), x,
+                            requireShape(b, node.input(2), x.getShape())});
+}
+
+static Tensors lowerClipByValue(Emitter &b, Node &node) {
+  return mapWidened(
+      b, {node.input(0), node.input(1), node.input(2)},
+      [](ArrayRef<Scalar> x) { return max(min(x[0], x[2]), x[1]); });
+}
+
+static Tensors lowerPow(Emitter &b, Node &node) {
+  return mapWidened(b, {node.input(0), node.input(1)}, [&](ArrayRef<Scalar> x) {
+    if (isInteger(x[1].getType()))
+      b.require(x[1] >= 0, "an integer has a negative exponent");
+    return power(x[0], x[1]);
+  });
+}
+
+/// Shapes that do not broadcast are refused, even where the op may answer them
+/// with a scalar.
+static Lowering equality(Scalar (*compare)(Scalar, Scalar)) {
+  return [=](Emitter &b, Node &node) {
+    node.ignore("incompatible_shape_error");
+    return binary(compare)(b, node);
+  };
+}
+
+/// TensorFlow clamps the count to the width.
+static Lowering shift(Scalar (*function)(Scalar, Scalar)) {
+  return [=](Emitter &b, Node &node) {
+    return mapWidened(
+        b, {node.input(0), node.input(1)}, [&](ArrayRef<Scalar> x) {
+          Type type = x[0].getType();
+          unsigned width = isInteger(type) ? type.getIntOrFloatBitWidth() : 1;
+          return function(x[0], clamp(x[1], 0, width - 1));
+        });
+  };
+}
+
+static Scalar truncateDiv(Scalar x, Scalar y) {
+  Scalar quotient = checkedDiv(x, y);
+  return select(quotient < 0, ceil(quotient), floor(quotient));
+}
+
+static Scalar square(Scalar x) { return x * x; }
+
+static Scalar zeroWhereZero(Scalar x, Scalar otherwise) {
+  return select(x == 0, 0, otherwise);
+}
+
+void addElementwiseOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
+      {"tf.Abs", unary(abs)},
+      {"tf.Acos", unary(acos)},
+      {"tf.Acosh", unary(acosh)},
+      {"tf.Add", binary(operator+)},
+      {"tf.AddN", lowerAddN},
+      {"tf.AddV2", binary(operator+)},
+      {"tf.Asin", unary(asin)},
+      {"tf.Asinh", unary(asinh)},
+      {"tf.Atan", unary(atan)},
+      {"tf.Atan2", binary(atan2)},
+      {"tf.Atanh", unary(atanh)},
+      {"tf.Bitcast", lowerBitcast},
+      {"tf.BitwiseAnd", binary(operator&)},
+      {"tf.BitwiseOr", binary(operator|)},
+      {"tf.BitwiseXor", binary(operator^)},
+      {"tf.Cast", lowerCast},
+      {"tf.Ceil", unary(ceil)},
+      {"tf.ClipByValue", lowerClipByValue},
+      {"tf.ComplexAbs", unary(abs)},
+      {"tf.Cos", unary(cos)},
+      {"tf.Cosh", unary(cosh)},
+      {"tf.Div", binary(checkedDiv)},
+      {"tf.DivNoNan",
+       binary([](Scalar x, Scalar y) { return zeroWhereZero(y, x / y); })},
+      {"tf.Equal", equality(operator==)},
+      {"tf.Erf", unary(erf)},
+      {"tf.Erfc", unary(erfc)},
+      {"tf.Exp", unary(exp)},
+      {"tf.Expm1", unary(expm1)},
+      {"tf.Floor", unary(floor)},
+      {"tf.FloorDiv", binary(floorDiv)},
+      {"tf.FloorMod", binary(floorMod)},
+      {"tf.Greater", binary(operator>)},
+      {"tf.GreaterEqual", binary(operator>=)},
+      {"tf.Inv", unary(reciprocal)},
+      {"tf.Invert", unary(invertBits)},
+      {"tf.IsFinite", unary(isFinite)},
+      {"tf.IsInf", unary(isInfinite)},
+      {"tf.IsNan", unary(isNaN)},
+      {"tf.LeftShift", shift(shiftLeft)},
+      {"tf.Less", binary(operator<)},
+      {"tf.LessEqual", binary(operator<=)},
+      {"tf.Log", unary(log)},
+      {"tf.Log1p", unary(log1p)},
+      {"tf.LogicalAnd", binary(operator&)},
+      {"tf.LogicalNot", unary(operator!)},
+      {"tf.LogicalOr", binary(operator|)},
+      {"tf.Maximum", binary(max)},
+      {"tf.Minimum", binary(min)},
+      {"tf.Mod", binary(checkedMod)},
+      {"tf.Mul", binary(operator*)},
+      {"tf.MulNoNan",
+       binary([](Scalar x, Scalar y) { return zeroWhereZero(y, x * y); })},
+      {"tf.Neg", unary(operator-)},
+      {"tf.NotEqual", equality(operator!=)},
+      {"tf.Pow", lowerPow},
+      {"tf.RealDiv", binary(checkedDiv)},
+      {"tf.Reciprocal", unary(reciprocal)},
+      {"tf.RightShift", shift(shiftRight)},
+      {"tf.Rint", unary(roundToEven)},
+      {"tf.Round", unary(roundToEven)},
+      {"tf.Rsqrt", unary([](Scalar x) { return 1 / sqrt(x); })},
+      {"tf.Select", lowerSelect},
+      {"tf.SelectV2", lowerSelectV2},
+      {"tf.Sign", unary(sign)},
+      {"tf.Sin", unary(sin)},
+      {"tf.Sinh", unary(sinh)},
+      {"tf.Sqrt", unary(sqrt)},
+      {"tf.Square", unary(square)},
+      {"tf.SquaredDifference",
+       binary([](Scalar x, Scalar y) { return square(abs(x - y)); })},
+      {"tf.Sub", binary(operator-)},
+      {"tf.Tan", unary(tan)},
+      {"tf.TruncateDiv", binary(truncateDiv)},
+      {"tf.TruncateMod", binary(checkedMod)},
+      {"tf.Xdivy",
+       binary([](Scalar x, Scalar y) { return zeroWhereZero(x, x / y); })},
+      {"tf.Xlog1py", binary([](Scalar x, Scalar y) {
+         return zeroWhereZero(x, x * log1p(y));
+       })},
+      {"tf.Xlogy",
+       binary([](Scalar x, Scalar y) { return zeroWhereZero(x, x * log(y)); })},
+  });
+}
+
+} // namespace mlird::tf

@@ -1,0 +1,47 @@
+//===- ReductionOperators.cpp - Sum and its kin, ArgMax and ArgMin --------===//
+
+#include "passes/lowering/Builders/Reduction.h"
+#include "passes/tf/ToLinalg/Attributes.h"
+#include "passes/tf/ToLinalg/Operators.h"
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::tf {
+
+static Lowering reduction(Reduction kind) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    Tensor x = node.input(0);
+    Axes axes = Axes::of(b, x.getRank(), node.input(1),
+                         node.getBool("keep_dims", false));
+    // With any number of axes, only the declared type can tell the rank.
+    if (RankedTensorType declared = node.getDeclaredType();
+        declared && !axes.keptRank)
+      axes.keptRank = declared.getRank();
+    return {reduce(b, kind, x, axes)};
+  };
+}
+
+static Lowering argReduction(Extreme extreme) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    return {argExtreme(b, extreme, Tie::First, node.input(0),
+                       getDimInput(b, node, 1),
+                       /*keepDims=*/false, getResultElementType(b, node))};
+  };
+}
+
+void addReductionOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
+      {"tf.All", reduction(Reduction::Min)},
+      {"tf.Any", reduction(Reduction::Max)},
+      {"tf.ArgMax", argReduction(Extreme::Max)},
+      {"tf.ArgMin", argReduction(Extreme::Min)},
+      {"tf.Max", reduction(Reduction::Max)},
+      {"tf.Mean", reduction(Reduction::Mean)},
+      {"tf.Min", reduction(Reduction::Min)},
+      {"tf.Prod", reduction(Reduction::Prod)},
+      {"tf.Sum", reduction(Reduction::Sum)},
+  });
+}
+
+} // namespace mlird::tf

@@ -1,0 +1,29 @@
+# RUN: %python %s
+import numpy as np
+
+from operator_suite import Input
+from tf_suite import TFSuite, constant, runtime
+
+suite = TFSuite()
+x = np.random.default_rng(0).normal(size=(2, 3, 4)).astype(np.float32)
+
+for operator, function, value in [
+    ("Sum", np.sum, x),
+    ("Mean", np.mean, x),
+    ("Prod", np.prod, x),
+    ("Max", np.max, x),
+    ("Min", np.min, x),
+    ("All", np.all, x > -1),
+    ("Any", np.any, x > 1),
+]:
+    suite.check(operator, [value, constant([0, -1])], function(value, (0, 2)), keep_dims=False)
+suite.check("Sum", [x, constant([])], x)
+suite.check("Sum", [x, runtime(1)], x.sum(1))
+any_axes = Input(np.int32([0, 2]), "dynamic")
+suite.check("Sum", [x, any_axes], x.sum((0, 2), keepdims=True), keep_dims=True)
+suite.check("Mean", [np.int32([-1, -2]), constant(0)], np.int32(-1))
+
+suite.check("ArgMax", [x, constant(-1)], x.argmax(-1))
+suite.check("ArgMin", [x, runtime(1)], np.int32(x.argmin(1)))
+suite.check("ArgMax", [np.int32([1, 5, 5]), constant(0)], np.int64(1))
+suite.run()
