@@ -5,10 +5,8 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Pooling.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
-#include "passes/lowering/Core/ScalarTable.h"
-
-#include "mlir/Dialect/Math/IR/Math.h"
 
 using namespace mlir;
 
@@ -141,8 +139,7 @@ static Tensor sumSquares(Emitter &b, const Tensor &x,
 /// (bias + alpha * squares)^-exponent.
 static Scalar damping(const LocalResponse &rule, Scalar squares,
                       double exponent) {
-  return evaluate({squares * rule.alpha + rule.bias, -exponent},
-                  {.name = "pow", .real = use<math::PowFOp>});
+  return power(squares * rule.alpha + rule.bias, -exponent);
 }
 
 Tensor normalizeLocally(Emitter &b, const Tensor &x,

@@ -1,6 +1,7 @@
 //===- NormalizationOperators.cpp - Softmax, losses, norms ----------------===//
 
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Reduction.h"
@@ -52,25 +53,12 @@ static Tensors lowerCrossEntropy(Emitter &b, Node &node) {
 static Tensors lowerSparseCrossEntropy(Emitter &b, Node &node) {
   Tensor logits = node.input(0), logs = getLogProbabilities(b, logits);
   Tensor labels = requireShape(b, node.input(1), logits.dim(0));
-  b.require(isInteger(labels.getElementType()), "the labels must be integers");
-  Tensor isValid = elementwise(b, labels, [&](Elements e) {
-    Dim label = convert(b, e[0], b.getIndexType());
-    return b.scalar((label >= 0) & (label < logits.dim(1)), b.getI1Type());
-  });
-  Axes all = Axes::of(b, 1, Dim(0), /*keepDims=*/false);
-  b.require(toScalar(b, reduce(b, Reduction::Min, isValid, all)),
-            "a label is out of range");
-
-  LoopNest nest(b);
-  AffineExpr row = nest.parallel(logits.dim(0));
-  AffineExpr column = nest.parallel(logits.dim(1));
-  nest.read(labels, row);
-  Tensor oneHot = nest.map([&](const LoopNest::Point &point) {
-    return convert(b, point.inputs[0], b.getI64Type()) ==
-           convert(b, point.index(column), b.getI64Type());
-  });
+  requireInRange(b, labels, 0, logits.dim(1));
+  Tensor isLabel =
+      oneHot(b, labels, logits.dim(1), 1, b.scalar(true, b.getI1Type()),
+             b.scalar(false, b.getI1Type()));
   // A product would make NaN of a masked logit's infinity.
-  return crossEntropy(b, logs, oneHot, logits.getElementType(),
+  return crossEntropy(b, logs, isLabel, logits.getElementType(),
                       [](Elements e) { return select(e[1] == 0, 0, -e[0]); });
 }
 
