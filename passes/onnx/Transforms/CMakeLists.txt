@@ -1,9 +1,17 @@
 mlird_add_pass_library(mlird_onnx_transforms
   ControlFlowOperators.cpp
+  ConvolutionOperators.cpp
   ElementwiseOperators.cpp
+  GateActivations.cpp
+  IntegerProductOperators.cpp
+  MatrixOperators.cpp
+  NormalizationOperators.cpp
   OnnxToLinalg.cpp
+  PoolingOperators.cpp
+  RecurrentOperators.cpp
   ReductionOperators.cpp
-  ShapeOperators.cpp)
+  ShapeOperators.cpp
+  Windows.cpp)
 mlird_tablegen(mlird_onnx_transforms Passes.td Passes.h.inc
   -gen-pass-decls -name Onnx)
 target_link_libraries(mlird_onnx_transforms PUBLIC mlird_lowering mlird_onnx_ir)

@@ -31,7 +31,13 @@ class OnnxFrontEnd : public FrontEnd {
 public:
   OnnxFrontEnd() {
     addControlFlowOperators(*this);
+    addConvolutionOperators(*this);
     addElementwiseOperators(*this);
+    addIntegerProductOperators(*this);
+    addMatrixOperators(*this);
+    addNormalizationOperators(*this);
+    addPoolingOperators(*this);
+    addRecurrentOperators(*this);
     addReductionOperators(*this);
     addShapeOperators(*this);
   }

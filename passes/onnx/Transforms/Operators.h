@@ -8,7 +8,13 @@
 namespace mlird::onnx {
 
 void addControlFlowOperators(lowering::FrontEnd &frontEnd);
+void addConvolutionOperators(lowering::FrontEnd &frontEnd);
 void addElementwiseOperators(lowering::FrontEnd &frontEnd);
+void addIntegerProductOperators(lowering::FrontEnd &frontEnd);
+void addMatrixOperators(lowering::FrontEnd &frontEnd);
+void addNormalizationOperators(lowering::FrontEnd &frontEnd);
+void addPoolingOperators(lowering::FrontEnd &frontEnd);
+void addRecurrentOperators(lowering::FrontEnd &frontEnd);
 void addReductionOperators(lowering::FrontEnd &frontEnd);
 void addShapeOperators(lowering::FrontEnd &frontEnd);
 

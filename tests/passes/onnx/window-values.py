@@ -1,0 +1,90 @@
+# RUN: %python %s
+import numpy as np
+
+from onnx_suite import OnnxSuite
+from window_reference import Window, same_pads
+
+suite = OnnxSuite()
+rng = np.random.default_rng(0)
+FORMS = ("static", "dynamic")
+
+
+def small(*shape):
+    """Whole numbers, so that sums are exact and maxima tie."""
+    return rng.integers(-3, 4, shape).astype(np.float32)
+
+
+def check(operator, inputs, outputs, window, **attributes):
+    steps = dict(strides=window.strides, dilations=window.dilations, kernel_shape=window.sizes)
+    suite.check(operator, inputs, outputs, FORMS, **steps, **attributes)
+
+
+def listed(pads):
+    return [pad for side in zip(*pads) for pad in side]
+
+
+def convolution(window, groups, forward, transposed):
+    """The two dictionaries ask Conv and ConvTranspose for the padding of `window`."""
+    x, dy = small(2, 2 * groups, *window.extents), small(2, 3 * groups, *window.counts)
+    w = small(3 * groups, 2, *window.sizes)
+    y, dx, _ = window.convolve(x, w, dy)
+    bias = small(3 * groups)
+    check("Conv", [x, w, bias], (y.T + bias[:, None]).T, window, group=groups, **forward)
+    check("ConvTranspose", [dy, w], dx, window, group=groups, **transposed)
+
+
+pads = dict(pads=[1, 0, 2, 3])
+window = Window((6, 4), (2, 3), (2, 3), (2, 1), [(1, 2), (0, 3)])
+convolution(window, 2, pads, dict(pads, output_padding=[0, 1]))
+geometry = (6,), (3,), (2,), (1,)
+for mode, pair in [("SAME_UPPER", (0, 1)), ("SAME_LOWER", (1, 0))]:
+    convolution(Window(*geometry, [pair]), 1, dict(auto_pad=mode), dict(auto_pad=mode))
+convolution(Window(*geometry, [(1, 0)]), 1, dict(pads=[1, 0]), dict(output_shape=[6]))
+convolution(Window(*geometry, [(0, 0)]), 3, dict(auto_pad="VALID"), dict(output_shape=[6]))
+
+window = Window((4, 3), (2, 2), (1, 1), (1, 1), [(1, 0), (1, 1)])
+x, w = rng.integers(0, 256, (1, 2, 4, 3), np.uint8), rng.integers(-9, 9, (3, 2, 2, 2), np.int8)
+x_zero, w_zero, bias = np.uint8(130), np.int8([1, -2, 0]), np.int32([5, -700, 0])
+centered = x.astype(np.int32) - 130, (w.T.astype(np.int32) - w_zero).T
+sums = window.convolve(*centered, np.zeros((1, 3, *window.counts), np.int32))[0]
+check("ConvInteger", [x, w, x_zero, w_zero], sums, window, pads=listed(window.pads))
+scale = np.float32([0.5, 0.125, 2**-5])
+rounded = np.rint((sums.T + bias[:, None]) * scale[:, None] / 4).T + 101
+inputs = [x, np.float32(0.5), x_zero, w, scale, w_zero, np.float32(2), np.uint8(101), bias]
+expected = rounded.clip(0, 255).astype(np.uint8)
+check("QLinearConv", inputs, expected, window, pads=listed(window.pads))
+
+x, w, past = small(2, 3, 4), small(3, 1, 3), small(2, 3, 2)
+whole = np.concatenate([past, x], 2)
+y = sum(whole[..., k:k + 4] * w[..., k] for k in range(3))
+outputs = [y / (1 + np.exp(-y)), whole[..., 4:]]
+suite.check("CausalConvWithState", [x, w, None, past], outputs, FORMS, opset=27, activation="silu")
+
+
+def pools(window, **padding):
+    x = small(2, 2, *window.extents) - 4
+    outputs = [window.pool(x, lambda v: v.max(0)), window.argmax(x)]
+    check("MaxPool", [x], outputs, window, **padding)
+    check("AveragePool", [x], window.pool(x, lambda v: v.mean(0)), window, **padding)
+    norms = window.pool(x, lambda v: np.cbrt((abs(v) ** 3).sum(0)))
+    check("LpPool", [x], norms, window, p=3, **padding)
+
+
+geometry = (5, 6), (2, 3), (2, 1), (1, 2)
+pools(Window(*geometry, [pair[::-1] for pair in same_pads(*geometry)]), auto_pad="SAME_LOWER")
+# Rounding up adds a window to the first dimension. In the second it would start in the padding.
+pools(Window((6, 3), (3, 2), (2, 2), (1, 1), [(1, 2), (1, 1)]), pads=[1, 1, 1, 1], ceil_mode=1)
+
+x = np.float32([[[3, 6, 9, 12]]])
+rounded_up = dict(kernel_shape=[3], strides=[2], pads=[1, 1], ceil_mode=1)
+suite.check("AveragePool", [x], np.float32([[[3, 9, 6]]]), count_include_pad=1, **rounded_up)
+x = np.uint8([[[[0, 200, 1], [3, 2, 255]]]])
+outputs = [np.uint8([[[[0, 200, 200], [3, 3, 255]]]]), np.int64([[[[0, 2, 2], [1, 1, 5]]]])]
+suite.check("MaxPool", [x], outputs, kernel_shape=[1, 2], pads=[0, 1, 0, 0], storage_order=1)
+
+x = small(2, 3, 2, 4)
+suite.check("GlobalAveragePool", [x], x.mean((2, 3), keepdims=True))
+suite.check("GlobalMaxPool", [x], x.max((2, 3), keepdims=True))
+suite.check("GlobalLpPool", [x], np.sqrt((x * x).sum((2, 3), keepdims=True)))
+
+suite.run()
