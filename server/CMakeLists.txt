@@ -32,4 +32,8 @@ mlird_uses_cli11(Options.cpp)
 
 add_executable(mlird-server main.cpp)
 target_link_libraries(mlird-server PRIVATE mlird_server)
+# Only reflection uses these descriptions, and it finds them at run time.
+target_link_options(mlird-server PRIVATE
+  LINKER:--undefined=descriptor_table_grpc_2fhealth_2fv1_2fhealth_2eproto
+  LINKER:--undefined=descriptor_table_mlird_2fv1_2fcompiler_2eproto)
 install(TARGETS mlird-server COMPONENT programs)

@@ -54,7 +54,7 @@ CompilerService::authenticate(const grpc::ServerContext &context) const {
     return absl::UnauthenticatedError(reason);
   }
   if (auto tls = context.auth_context())
-    for (grpc::string_ref name : tls->GetPeerIdentity())
+    for (const grpc::string_ref &name : tls->GetPeerIdentity())
       return Caller{std::string(name.data(), name.size()), true};
   // "ipv4:192.0.2.7:51234" less the port, or "unix".
   std::string peer = context.peer();

@@ -83,7 +83,11 @@ def test_health_and_reflection(serve):
         "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
     )
     list_services = b"\x3a\x00"
-    assert b"mlird.v1.Compiler" in next(reflect(iter([list_services])))
+    methods = {b"mlird.v1.Compiler": b"CompileStream", b"grpc.health.v1.Health": b"Watch"}
+    for service, method in methods.items():
+        file_containing_symbol = bytes([0x22, len(service)]) + service
+        names, description = reflect(iter([list_services, file_containing_symbol]))
+        assert service in names and method in description
 
 
 def test_log_has_one_line_per_request_and_no_module_content(serve):

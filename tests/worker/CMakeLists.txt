@@ -2,3 +2,8 @@ mlird_add_worker(faulty-worker FaultyWorker.cpp)
 
 add_executable(without-landlock WithoutLandlock.cpp)
 target_link_libraries(without-landlock PRIVATE mlird::seccomp)
+
+# The example is a project of its own. This gives clang-tidy its flags.
+file(GLOB example ${PROJECT_SOURCE_DIR}/examples/custom-worker/*.cpp)
+add_library(custom_worker_example OBJECT EXCLUDE_FROM_ALL ${example})
+target_link_libraries(custom_worker_example PRIVATE mlird::worker)

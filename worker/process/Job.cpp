@@ -61,7 +61,8 @@ llvm::StringRef Job::getContent(const wire::Span &span) const {
 
 unsigned Job::getThreadCount() const {
   // Stacks count as memory, and LLVM aborts if it cannot start a thread.
-  uint64_t affordable = forked.limits.max_memory_bytes() / 16 / forked.limits.max_stack_bytes();
+  uint64_t affordable =
+      forked.limits.max_memory_bytes() / 16 / forked.limits.max_stack_bytes();
   return std::clamp<uint64_t>(affordable, 1, request.threads());
 }
 
@@ -77,7 +78,7 @@ llvm::ThreadPoolInterface &Job::getThreadPool() {
 
   // No task ends before all have begun, so each thread gets exactly one.
   unsigned count = getThreadCount();
- threadPool.emplace(llvm::hardware_concurrency(count));
+  threadPool.emplace(llvm::hardware_concurrency(count));
   std::latch begun(count);
   for (unsigned i = 0; i < count; ++i)
     threadPool->async([&] {
