@@ -23,6 +23,19 @@ any_axes = Input(np.int32([0, 2]), "dynamic")
 suite.check("Sum", [x, any_axes], x.sum((0, 2), keepdims=True), keep_dims=True)
 suite.check("Mean", [np.int32([-1, -2]), constant(0)], np.int32(-1))
 
+# The gradient of a broadcast. The rank of the sum depends on the call.
+F, S = "tensor<*xf32>", "tensor<2xi32>"
+unbroadcast = suite.function(f"""(%dy: tensor<?x?xf32>, %shape: {S}) -> {F} {{
+  %full = "tf.Shape"(%dy) : (tensor<?x?xf32>) -> {S}
+  %axes:2 = "tf.BroadcastGradientArgs"(%shape, %full) : ({S}, {S}) -> (tensor<?xi32>, tensor<?xi32>)
+  %sum = "tf.Sum"(%dy, %axes#0) <{{keep_dims = false}}> : (tensor<?x?xf32>, tensor<?xi32>) -> {F}
+  %dx = "tf.Reshape"(%sum, %shape) : ({F}, {S}) -> {F}
+  return %dx : {F}
+}}""")
+for axes in (), (0,), (1,), (0, 1):
+    dx = x[0].sum(axes, keepdims=True)
+    unbroadcast.gives([x[0], np.int32(dx.shape)], dx)
+
 suite.check("ArgMax", [x, constant(-1)], x.argmax(-1))
 suite.check("ArgMin", [x, runtime(1)], np.int32(x.argmin(1)))
 suite.check("ArgMax", [np.int32([1, 5, 5]), constant(0)], np.int64(1))
