@@ -1,9 +1,14 @@
 mlird_add_pass_library(mlird_onnx_transforms
+  ActivationOperators.cpp
+  CastOperators.cpp
   ControlFlowOperators.cpp
+  Conversions.cpp
   ConvolutionOperators.cpp
   ElementwiseOperators.cpp
   GateActivations.cpp
+  GeneratorOperators.cpp
   IntegerProductOperators.cpp
+  LayoutOperators.cpp
   MatrixOperators.cpp
   NormalizationOperators.cpp
   OnnxToLinalg.cpp

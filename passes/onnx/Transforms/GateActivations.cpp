@@ -23,14 +23,14 @@ struct Row {
 // clang-format off
 static constexpr Row rows[] = {
     {"Affine", 2, {[](Scalar x, double a, double c) { return x * a + c; }, 1, 0}},
-    {"Elu", 1, {[](Scalar x, double a, double) { return select(x < 0, expm1(x) * a, x); }, 1}},
+    {"Elu", 1, {[](Scalar x, double a, double) { return elu(x, a); }, 1}},
     {"HardSigmoid", 2, {[](Scalar x, double a, double c) { return clamp(x * a + c, 0, 1); }, 0.2, 0.5}},
-    {"LeakyRelu", 1, {[](Scalar x, double a, double) { return select(x < 0, x * a, x); }, 0.01}},
+    {"LeakyRelu", 1, {[](Scalar x, double a, double) { return leakyRelu(x, a); }, 0.01}},
     {"Relu", 0, {[](Scalar x, double, double) { return max(x, 0); }}},
     {"ScaledTanh", 2, {[](Scalar x, double a, double c) { return tanh(x * c) * a; }, 1, 1}},
     {"Sigmoid", 0, {[](Scalar x, double, double) { return sigmoid(x); }}},
     {"Softplus", 0, {[](Scalar x, double, double) { return softplus(x); }}},
-    {"Softsign", 0, {[](Scalar x, double, double) { return x / (abs(x) + 1); }}},
+    {"Softsign", 0, {[](Scalar x, double, double) { return softsign(x); }}},
     {"Tanh", 0, {[](Scalar x, double, double) { return tanh(x); }}},
     {"ThresholdedRelu", 1, {[](Scalar x, double a, double) { return select(x > a, x, 0); }, 1}},
 };

@@ -30,10 +30,14 @@ namespace {
 class OnnxFrontEnd : public FrontEnd {
 public:
   OnnxFrontEnd() {
+    addActivationOperators(*this);
+    addCastOperators(*this);
     addControlFlowOperators(*this);
     addConvolutionOperators(*this);
     addElementwiseOperators(*this);
+    addGeneratorOperators(*this);
     addIntegerProductOperators(*this);
+    addLayoutOperators(*this);
     addMatrixOperators(*this);
     addNormalizationOperators(*this);
     addPoolingOperators(*this);

@@ -7,10 +7,14 @@
 
 namespace mlird::onnx {
 
+void addActivationOperators(lowering::FrontEnd &frontEnd);
+void addCastOperators(lowering::FrontEnd &frontEnd);
 void addControlFlowOperators(lowering::FrontEnd &frontEnd);
 void addConvolutionOperators(lowering::FrontEnd &frontEnd);
 void addElementwiseOperators(lowering::FrontEnd &frontEnd);
+void addGeneratorOperators(lowering::FrontEnd &frontEnd);
 void addIntegerProductOperators(lowering::FrontEnd &frontEnd);
+void addLayoutOperators(lowering::FrontEnd &frontEnd);
 void addMatrixOperators(lowering::FrontEnd &frontEnd);
 void addNormalizationOperators(lowering::FrontEnd &frontEnd);
 void addPoolingOperators(lowering::FrontEnd &frontEnd);

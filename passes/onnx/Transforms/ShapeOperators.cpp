@@ -51,6 +51,8 @@ static Tensors lowerSize(Emitter &b, Node &node) {
 }
 
 static Tensors lowerRange(Emitter &b, Node &node) {
+  // f64 holds whatever type is asked for.
+  node.ignore("stash_type");
   return {range(b, toScalar(b, node.input(0)), toScalar(b, node.input(1)),
                 toScalar(b, node.input(2)), b.getF64Type())};
 }

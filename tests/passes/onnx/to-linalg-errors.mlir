@@ -111,8 +111,8 @@ func.func @declared_element(%x: tensor<2xf32>) {
 }
 
 func.func @tiny_float(%x: tensor<2xf32>) {
-  // expected-error @below {{a cast from f32 to f8E5M2 is not supported}}
-  %0 = "onnx.Cast"(%x) {to = f8E5M2} : (tensor<2xf32>) -> !T
+  // expected-error @below {{a cast to f8E8M0FNU is not supported}}
+  %0 = "onnx.Cast"(%x) {to = f8E8M0FNU} : (tensor<2xf32>) -> !T
   return
 }
 
