@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Builders/Pooling.h"
 
+#include "passes/lowering/Builders/Contraction.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
@@ -194,6 +195,32 @@ Tensor averagePoolGradient(Emitter &b, ArrayRef<Dim> inputShape,
   return assumeShape(
       b, sumPool(b, shares, transposeWindow(window, inputShape), type),
       inputShape);
+}
+
+Tensor overlapWindows(Emitter &b, const Tensor &windows, ArrayRef<Dim> extents,
+                      ArrayRef<Slide> window) {
+  if (b.hasFailed())
+    return b.placeholder();
+  // The indices are the kept dimensions, those within a window, and the image.
+  size_t rank = window.size(), kept = windows.getRank() - 2 * rank;
+  Shape sizes = windows.getShape();
+  SmallVector<AffineExpr> position, result;
+  for (size_t axis = 0; axis < kept + rank; ++axis)
+    position.push_back(b.getAffineDimExpr(axis));
+  result.append(position.begin(), position.begin() + kept);
+  SmallVector<Span> flipped = wholeSpans(windows);
+  Window padding(kept + rank);
+  for (auto [axis, slide, extent] : llvm::enumerate(window, extents)) {
+    flipped[kept + axis] = {slide.size - 1, slide.size, -1};
+    padding.push_back(slide.transposed(extent));
+    sizes[kept + rank + axis] = extent;
+    result.push_back(b.getAffineDimExpr(kept + rank + axis));
+    position.push_back(result.back() + position[kept + axis] * slide.dilation);
+  }
+  Type type = windows.getElementType();
+  Tensor padded =
+      padForWindow(b, slice(b, windows, flipped), padding, b.scalar(0, type));
+  return sumOfProducts(b, sizes, Factor{padded, position}, result, type);
 }
 
 } // namespace mlird::lowering

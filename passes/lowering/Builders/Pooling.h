@@ -44,6 +44,13 @@ Tensor averagePoolGradient(Emitter &b, llvm::ArrayRef<Dim> inputShape,
                            llvm::ArrayRef<Slide> window,
                            const Tensor &gradient);
 
+/// Adds up windows where they lie in an image of the shape `extents`. The
+/// dimensions of `windows` are any that are kept, those within a window, and
+/// those that count the windows. Here `window` is for `extents` alone.
+Tensor overlapWindows(Emitter &b, const Tensor &windows,
+                      llvm::ArrayRef<Dim> extents,
+                      llvm::ArrayRef<Slide> window);
+
 } // namespace mlird::lowering
 
 #endif // MLIRD_PASSES_LOWERING_BUILDERS_POOLING_H

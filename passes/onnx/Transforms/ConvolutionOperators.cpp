@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Normalization.h"
+#include "passes/lowering/Builders/Pooling.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/onnx/Transforms/Operators.h"
@@ -87,9 +88,27 @@ static Tensors lowerCausalConvWithState(Emitter &b, Node &node) {
                    {{0, x.dim(0)}, {0, x.dim(1)}, {x.dim(2), stateShape[2]}})};
 }
 
+static Tensors lowerCol2Im(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  Shape image = toShape(b, node.input(1)), block = toShape(b, node.input(2));
+  Window window = getExplicitWindow(b, node, block);
+  Shape counts = getWindowCounts(b, image, window);
+  if (!b.require(x.getRank() == 3, "expected rank 3, but got rank {0}",
+                 x.getRank()))
+    return {};
+  b.require((x.dim(1) % product(block) == 0) & (x.dim(2) == product(counts)),
+            "the input {0} does not hold the blocks of the image",
+            describe(x.getShape()));
+  Shape shape = {x.dim(0), x.dim(1) / product(block)};
+  shape.append(block);
+  shape.append(counts);
+  return {overlapWindows(b, reshape(b, x, shape), image, window)};
+}
+
 void addConvolutionOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"onnx.CausalConvWithState", lowerCausalConvWithState},
+      {"onnx.Col2Im", lowerCol2Im},
       {"onnx.Conv", lowerConv},
       {"onnx.ConvTranspose", lowerConvTranspose},
   });

@@ -1,7 +1,7 @@
 # RUN: %python %s
 import numpy as np
 
-from onnx_suite import OnnxSuite
+from onnx_suite import OnnxSuite, constant, runtime
 from window_reference import Window, same_pads
 
 suite = OnnxSuite()
@@ -41,6 +41,27 @@ for mode, pair in [("SAME_UPPER", (0, 1)), ("SAME_LOWER", (1, 0))]:
     convolution(Window(*geometry, [pair]), 1, dict(auto_pad=mode), dict(auto_pad=mode))
 convolution(Window(*geometry, [(1, 0)]), 1, dict(pads=[1, 0]), dict(output_shape=[6]))
 convolution(Window(*geometry, [(0, 0)]), 3, dict(auto_pad="VALID"), dict(output_shape=[6]))
+
+# Any geometry: windows that skip elements, lie wholly in the padding, or leave a rest.
+for _ in range(12):
+    rank = rng.integers(1, 3)
+    sizes, strides, dilations = rng.integers(1, 4, (3, rank))
+    pads = rng.integers(0, 4, (rank, 2))
+    least = np.maximum((sizes - 1) * dilations + 1 - pads.sum(1), 1)
+    window = Window(least + rng.integers(0, 5, rank), sizes, strides, dilations, pads)
+    rest = (window.extents + pads.sum(1) - (sizes - 1) * dilations - 1) % strides
+    pads = dict(pads=listed(pads))
+    convolution(window, int(rng.integers(1, 3)), pads, dict(pads, output_padding=list(rest)))
+
+window = Window((5, 4), (2, 3), (2, 1), (1, 2), [(1, 0), (2, 1)])
+blocks, image = small(2, 3, *window.sizes, *window.counts), np.zeros((2, 3, 5, 4), np.float32)
+for position in np.ndindex(*window.counts):
+    for offset, at in window.taps(position):
+        image[(..., *at)] += blocks[(..., *offset, *position)]
+steps = dict(strides=window.strides, dilations=window.dilations, pads=listed(window.pads))
+for form, sizes in zip(FORMS, (constant, runtime)):
+    inputs = [blocks.reshape(2, 18, -1), sizes(window.extents), sizes(window.sizes)]
+    suite.check("Col2Im", inputs, image, [form], **steps)
 
 window = Window((4, 3), (2, 2), (1, 1), (1, 1), [(1, 0), (1, 1)])
 x, w = rng.integers(0, 256, (1, 2, 4, 3), np.uint8), rng.integers(-9, 9, (3, 2, 2, 2), np.int8)
