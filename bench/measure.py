@@ -1,5 +1,6 @@
 """Timing whole processes, for the benchmarks."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -16,6 +17,7 @@ from service import PROGRAMS, Server, children  # noqa: E402
 __all__ = ["PROGRAMS", "Server", "children"]
 
 MLIR_OPT = Path("/usr/lib/llvm-22/bin/mlir-opt")
+MEBIBYTE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,22 @@ def status_field_bytes(pid: int, field: str) -> int:
     """Reads a size such as VmRSS or VmHWM from /proc."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     return next(int(line.split()[1]) * 1024 for line in lines if line.startswith(f"{field}:"))
+
+
+def cost(*arguments: str | Path) -> tuple[float, float]:
+    """Runs `mlird compile` on a new server. The output must go to files.
+
+    Returns the seconds, and the peak MiB of the client, the server and a job added up.
+    """
+    with Server() as server:
+        command = ["/usr/bin/time", "-f%e %M", str(PROGRAMS / "mlird"), "compile", "--json"]
+        done = subprocess.run(
+            [*command, *arguments], env=server.environment, capture_output=True, check=True
+        )
+        seconds, client = map(float, done.stderr.split())
+        job = max(json.loads(line)["peak_memory_bytes"] for line in done.stdout.splitlines())
+        total = client * 1024 + job + status_field_bytes(server.process.pid, "VmHWM")
+    return seconds, total / MEBIBYTE
 
 
 def format_seconds(seconds: float) -> str:

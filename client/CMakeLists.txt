@@ -24,6 +24,7 @@ add_library(mlird_cli STATIC
   cli/FileAccess.cpp
   cli/Json.cpp
   cli/LocalFiles.cpp
+  cli/OutputFile.cpp
   cli/OutputNames.cpp
   cli/ServerCommands.cpp
   cli/Terminal.cpp

@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <filesystem>
+#include <unistd.h>
 
 using namespace mlird;
 using Stream =
@@ -129,15 +130,28 @@ client::transfer(v1::Compiler::Stub &stub, grpc::ClientContext &context,
   // The headers go in one write with the first piece.
   context.set_initial_metadata_corked(true);
   std::unique_ptr<Stream> stream = stub.CompileStream(&context);
-  Uploader uploader(*stream);
-  if (absl::Status status = uploader.upload(job); !status.ok()) {
+  auto giveUp = [&](const absl::Status &localFault) {
     context.TryCancel();
-    return absl::FailedPreconditionError(status.message());
-  }
+    return absl::FailedPreconditionError(localFault.message());
+  };
+  // An earlier attempt may have written to it.
+  if (job.outputDescriptor && (lseek(*job.outputDescriptor, 0, SEEK_SET) != 0 ||
+                               ftruncate(*job.outputDescriptor, 0) != 0))
+    return giveUp(systemError("cannot write the output"));
+  Uploader uploader(*stream);
+  if (absl::Status status = uploader.upload(job); !status.ok())
+    return giveUp(status);
 
   v1::CompileResponse whole, piece;
-  while (stream->Read(&piece))
+  while (stream->Read(&piece)) {
+    if (job.outputDescriptor) {
+      if (!writeAll(*job.outputDescriptor, piece.output()).ok())
+        return giveUp(systemError("cannot write the output"));
+      piece.clear_output();
+      piece.clear_output_size();
+    }
     join(whole, piece);
+  }
   absl::Status status = toStatus(stream->Finish());
   // The result comes last, so with it the reply is whole, whatever follows.
   if (whole.has_result())

@@ -4,7 +4,7 @@
 
 #include "client/cli/DiagnosticText.h"
 #include "client/cli/Json.h"
-#include "client/cli/LocalFiles.h"
+#include "client/cli/OutputFile.h"
 #include "proto/Text.h"
 
 #include "absl/strings/str_format.h"

@@ -4,6 +4,7 @@
 #include "client/cli/Commands.h"
 #include "client/cli/FileAccess.h"
 #include "client/cli/LocalFiles.h"
+#include "client/cli/OutputFile.h"
 #include "client/cli/OutputNames.h"
 #include "proto/Protocol.h"
 #include "proto/Text.h"
@@ -32,7 +33,8 @@ public:
                               const std::string &outputPath) const;
 
 private:
-  absl::StatusOr<v1::CompileResponse> send(std::string file) const;
+  absl::StatusOr<v1::CompileResponse> send(std::string file,
+                                           const FileDescriptor &draft) const;
 
   const Arguments &arguments;
   const Configuration &configuration;
@@ -42,7 +44,8 @@ private:
 };
 } // namespace
 
-absl::StatusOr<v1::CompileResponse> FileCompiler::send(std::string file) const {
+absl::StatusOr<v1::CompileResponse>
+FileCompiler::send(std::string file, const FileDescriptor &draft) const {
   // The compiler knows what to say about a SavedModel.
   if (fs::path model = fs::path(file) / "saved_model.pb";
       ::access(model.c_str(), F_OK) == 0)
@@ -56,6 +59,8 @@ absl::StatusOr<v1::CompileResponse> FileCompiler::send(std::string file) const {
   *job.settings.mutable_options() = arguments.options;
   job.settings.set_no_cache(configuration.noCache);
   job.timeout = configuration.timeout;
+  if (draft)
+    job.outputDescriptor = draft.get();
   job.input = *std::move(input);
   job.input.name = file == standardInputName
                        ? "<stdin>"
@@ -70,17 +75,19 @@ absl::StatusOr<v1::CompileResponse> FileCompiler::send(std::string file) const {
 
 v1::CompileResponse FileCompiler::compile(const std::string &file,
                                           const std::string &outputPath) const {
-  v1::CompileResponse reply = toReply(send(file));
+  std::error_code ignored;
+  if (!arguments.outputFolder.empty())
+    fs::create_directories(fs::path(outputPath).parent_path(), ignored);
+  FileDescriptor draft =
+      outputPath.empty() ? FileDescriptor() : openDraft(outputPath);
+  v1::CompileResponse reply = toReply(send(file, draft));
   bool succeeded = reply.result().outcome() == v1::OUTCOME_OK;
   absl::Status written;
   for (const v1::File &made : reply.files())
     written.Update(access.write(made));
-  if (succeeded && written.ok() && !outputPath.empty()) {
-    std::error_code ignored;
-    if (!arguments.outputFolder.empty())
-      fs::create_directories(fs::path(outputPath).parent_path(), ignored);
-    written = writeOutput(outputPath, reply.output());
-  }
+  if (succeeded && written.ok() && !outputPath.empty())
+    written = draft ? publishDraft(draft, outputPath)
+                    : writeOutput(outputPath, reply.output());
   if (!written.ok())
     addFailure(reply, succeeded ? v1::OUTCOME_ERROR : reply.result().outcome(),
                messageOf(written));

@@ -3,6 +3,7 @@
 #include "client/cli/FileAccess.h"
 
 #include "client/cli/LocalFiles.h"
+#include "client/cli/OutputFile.h"
 #include "proto/Bytes.h"
 
 #include <fcntl.h>

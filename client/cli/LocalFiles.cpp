@@ -1,11 +1,10 @@
-//===- LocalFiles.cpp - Reading inputs and writing outputs ----------------===//
+//===- LocalFiles.cpp - Inputs, and paths in arguments --------------------===//
 
 #include "client/cli/LocalFiles.h"
 
 #include "proto/FileDescriptor.h"
 #include "proto/Protocol.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,58 +28,6 @@ absl::StatusOr<InputFile> client::prepareInput(const std::string &path) {
     MLIRD_ASSIGN_OR_RETURN(file.content, readFile(path));
   }
   return file;
-}
-
-/// Gives false and sets errno on failure.
-static bool replaceFile(const fs::path &path, std::optional<mode_t> mode,
-                        std::string_view content) {
-  fs::path partial = path;
-  partial.replace_filename(absl::StrCat(
-      ".mlird-", gettid(), "-",
-      fs::file_time_type::clock::now().time_since_epoch().count()));
-  FileDescriptor file(
-      open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (!file)
-    return false;
-  if ((!mode || fchmod(file.get(), *mode) == 0) &&
-      writeAll(file.get(), content).ok() &&
-      rename(partial.c_str(), path.c_str()) == 0)
-    return true;
-  int error = errno;
-  unlink(partial.c_str());
-  errno = error;
-  return false;
-}
-
-static bool writeTo(const std::string &path, std::string_view content) {
-  if (path == "-" || path == "/dev/stdout")
-    return writeAll(STDOUT_FILENO, content).ok();
-  if (path == "/dev/stderr")
-    return writeAll(STDERR_FILENO, content).ok();
-  struct stat info;
-  bool exists = stat(path.c_str(), &info) == 0;
-  bool isDescriptor =
-      path.starts_with("/dev/fd/") || path.starts_with("/proc/");
-  if (exists && (!S_ISREG(info.st_mode) || isDescriptor)) {
-    FileDescriptor device(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-    return device && writeAll(device.get(), content).ok();
-  }
-  if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT)
-    return false;
-  // A link stays a link, and a file keeps its permissions.
-  fs::path target = path;
-  for (std::error_code ignored; fs::is_symlink(target, ignored);)
-    target = target.parent_path() / fs::read_symlink(target, ignored);
-  return replaceFile(target,
-                     exists ? std::optional(info.st_mode & 0777) : std::nullopt,
-                     content);
-}
-
-absl::Status client::writeOutput(const std::string &path,
-                                 std::string_view content) {
-  if (!writeTo(path, content))
-    return systemError("cannot write '", path == "-" ? "<stdout>" : path, "'");
-  return absl::OkStatus();
 }
 
 /// Whether a word can begin after, or end before, `text[position]`.

@@ -1,4 +1,4 @@
-//===- LocalFiles.h - Reading inputs and writing outputs --------*- C++ -*-===//
+//===- LocalFiles.h - Inputs, and paths in arguments ------------*- C++ -*-===//
 
 #ifndef MLIRD_CLIENT_CLI_LOCALFILES_H
 #define MLIRD_CLIENT_CLI_LOCALFILES_H
@@ -12,10 +12,6 @@ namespace mlird::client {
 /// Prepares the file `path`, or standard input for "-", to be sent under that
 /// name. A pipe is read now, because it cannot be read twice.
 absl::StatusOr<InputFile> prepareInput(const std::string &path);
-
-/// The file appears whole or not at all. "-" is standard output, and a device
-/// or a pipe is written to in place.
-absl::Status writeOutput(const std::string &path, std::string_view content);
 
 /// Rewrites the paths under `baseDir` that occur in `text` to be relative to
 /// the working folder. An empty `baseDir` changes nothing.

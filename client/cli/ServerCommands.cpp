@@ -2,7 +2,7 @@
 
 #include "client/cli/Commands.h"
 #include "client/cli/Json.h"
-#include "client/cli/LocalFiles.h"
+#include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
 #include "proto/Text.h"
 

@@ -3,6 +3,7 @@
 #include "client/cli/DiagnosticText.h"
 #include "client/cli/FileAccess.h"
 #include "client/cli/LocalFiles.h"
+#include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
 #include "client/opt/OptArguments.h"
 #include "proto/Protocol.h"

@@ -10,3 +10,10 @@ target_sources(passes-tests PRIVATE lowering/FrontEndTest.cpp)
 
 target_sources(passes-tests PRIVATE onnx/import/ImportTest.cpp)
 add_subdirectory(onnx/import/fuzz)
+
+add_executable(onnx-operator-table onnx/OperatorTable.cpp)
+target_link_libraries(onnx-operator-table PRIVATE mlird_passes mlird::mlir_shared)
+target_precompile_headers(onnx-operator-table REUSE_FROM mlird_passes_pch)
+set(page ${PROJECT_SOURCE_DIR}/docs/onnx.md)
+add_test(NAME docs/onnx COMMAND onnx-operator-table check ${page})
+add_custom_target(update-docs COMMAND onnx-operator-table update ${page})

@@ -66,3 +66,12 @@ def test_reply_that_breaks_off_leaves_no_output(mock):
     mock.replies = [CompileResponse(output=b"module {", output_size=1 << 62)]
     assert mock.run("mlird", "compile", "add.mlir", "-o", "out.mlir").returncode == 5
     assert Path("out.mlir").read_text() == "earlier"
+    assert mock.run("mlird", "compile", "add.mlir").returncode == 5
+
+
+def test_output_of_an_earlier_attempt_is_not_kept(mock):
+    Path("side").write_text("")
+    result = dict(outcome=OUTCOME_OK, missing_files=[b"side"])
+    mock.replies = [CompileResponse(output=b"once", result=result)]
+    assert mock.run("mlird", "compile", "add.mlir", "-p", "p{o=side}", "-o", "out").returncode == 0
+    assert b"side" in mock.received and Path("out").read_text() == "once"

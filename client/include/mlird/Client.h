@@ -56,6 +56,9 @@ struct CompileJob {
   /// Is given each name that the job looked for in vain, and may give files to
   /// send again with. The name comes from the server, so check it.
   std::function<std::vector<InputFile>(const std::string &name)> findFiles;
+  /// A regular file, open for writing, that takes the output as it arrives, in
+  /// place of the reply. It is whole only if the outcome is OK.
+  std::optional<int> outputDescriptor;
   /// Covers all attempts and waits. When it passes, the job is killed.
   std::optional<std::chrono::milliseconds> timeout;
 };
@@ -74,9 +77,9 @@ public:
   /// is waited for, and one that is down is passed over for the next.
   ///
   /// The error is DeadlineExceeded if a server had the job when the timeout
-  /// passed, FailedPrecondition if a file cannot be read, InvalidArgument for a
-  /// request that breaks the protocol's rules, and otherwise says why no server
-  /// took it.
+  /// passed, FailedPrecondition if a file cannot be read or written,
+  /// InvalidArgument for a request that breaks the protocol's rules, and
+  /// otherwise says why no server took it.
   absl::StatusOr<v1::CompileResponse> compile(CompileJob job) const;
 
   absl::StatusOr<v1::GetStatusResponse> getStatus() const;

@@ -88,4 +88,15 @@ struct OnnxToLinalg : impl::OnnxToLinalgPassBase<OnnxToLinalg> {
 };
 
 } // namespace
+
+std::vector<std::string> listOperators() {
+  OnnxFrontEnd frontEnd;
+  std::vector<std::string> names;
+  for (StringRef name : frontEnd.getOperatorNames())
+    if (name.consume_front("onnx.") && name != "NoValue")
+      names.push_back(name.str());
+  llvm::sort(names);
+  return names;
+}
+
 } // namespace mlird::onnx

@@ -11,6 +11,9 @@ namespace mlird::onnx {
 #define GEN_PASS_REGISTRATION
 #include "passes/onnx/Transforms/Passes.h.inc"
 
+/// The operators that onnx-to-linalg lowers, by their ONNX names, sorted.
+std::vector<std::string> listOperators();
+
 } // namespace mlird::onnx
 
 #endif // MLIRD_PASSES_ONNX_TRANSFORMS_PASSES_H

@@ -1,0 +1,24 @@
+//===- OutputFile.h - Outputs that appear whole or not at all ---*- C++ -*-===//
+
+#ifndef MLIRD_CLIENT_CLI_OUTPUTFILE_H
+#define MLIRD_CLIENT_CLI_OUTPUTFILE_H
+
+#include "proto/FileDescriptor.h"
+
+namespace mlird::client {
+
+/// Replaces the file by a rename. "-" is standard output, and a device or a
+/// pipe is written to in place. On failure, errno says why.
+absl::Status writeOutput(const std::string &path, std::string_view content);
+
+/// Opens a file without a name, to receive a large output as it arrives. If the
+/// program ends first, nothing is left of it. Gives none where `path` is not to
+/// be replaced or its file system has no such files.
+FileDescriptor openDraft(const std::string &path);
+
+/// Makes the draft the file `path`.
+absl::Status publishDraft(const FileDescriptor &draft, const std::string &path);
+
+} // namespace mlird::client
+
+#endif // MLIRD_CLIENT_CLI_OUTPUTFILE_H
