@@ -31,5 +31,6 @@ mlird_add_pass_library(mlird_lowering
   Driver/FrontEnd.cpp
   Driver/FunctionLowering.cpp
   Driver/ModuleLowering.cpp
-  Driver/Node.cpp)
+  Driver/Node.cpp
+  Driver/Views.cpp)
 target_link_libraries(mlird_passes PUBLIC mlird_lowering)

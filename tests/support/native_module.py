@@ -41,6 +41,7 @@ def _describe(array: Array) -> Array:
 
 
 def _read(type: TensorType, address: int) -> Array:
+    """The array is read-only, and has the descriptor's strides."""
     _, data, offset, *rest = (ctypes.c_int64 * _descriptor_words(type)).from_address(address)
     shape, strides = rest[: len(type.shape)], rest[len(type.shape):]
     if 0 in shape:
@@ -48,7 +49,7 @@ def _read(type: TensorType, address: int) -> Array:
     width = type.dtype.itemsize
     span = 1 + sum((size - 1) * stride for size, stride in zip(shape, strides))
     memory = ctypes.string_at(data + offset * width, span * width)
-    return np.ndarray(shape, type.dtype, memory, strides=[s * width for s in strides]).copy()
+    return np.ndarray(shape, type.dtype, memory, strides=[s * width for s in strides])
 
 
 class NativeModule:
@@ -86,7 +87,9 @@ class NativeModule:
         )
         outputs, address = [], returned.ctypes.data
         for type in results:
-            outputs.append(_read(type, address))
+            output = _read(type, address)
+            assert output.flags.c_contiguous, f"a result of {name} is not contiguous"
+            outputs.append(output.copy())
             address += 8 * _descriptor_words(type)
         return outputs
 
@@ -158,7 +161,7 @@ class NativeModule:
     def _access_global(self, function: int, descriptor: int) -> None:
         name, type = self._globals[function // 2]
         if function % 2:
-            self.state[name] = _read(type, descriptor)
+            self.state[name] = _read(type, descriptor).copy()
             return
         self._loaded.append(self.state[name].copy())
         words = _describe(self._loaded[-1])

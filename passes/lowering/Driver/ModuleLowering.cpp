@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Driver/ModuleLowering.h"
 
+#include "passes/lowering/Driver/Views.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -191,6 +193,7 @@ void ModuleLowering::replaceSource() {
       else if (auto call = dyn_cast<func::CallOp>(op))
         used.insert(targetSymbols.lookup(call.getCallee()));
     });
+    copyEscapingViews(function);
   }
   for (auto function :
        llvm::make_early_inc_range(target->getOps<func::FuncOp>()))
