@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Builders/Ordering.h"
 
+#include "passes/lowering/Builders/ControlFlow.h"
+#include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Updates.h"
@@ -38,6 +40,32 @@ Tensor cumulate(Emitter &b, const Tensor &x, Dim axis, Accumulation how) {
   Tensor result = isKnown(x) ? x : uninitialized(b, x.getShape(), type);
   Tensor totals = fill(b, axes.apply(b, x.getShape()), identity);
   return iterate(b, x.getShape(), {result, totals}, x, step).front();
+}
+
+Tensor findNonZero(Emitter &b, const Tensor &x) {
+  Type i64 = b.getI64Type();
+  Tensor flags = convert(b, convert(b, x, b.getI1Type()), i64);
+  Axes all{Scalars(x.getRank(), true), /*keepDims=*/false};
+  Scalar total = toScalar(b, reduce(b, Reduction::Sum, flags, all));
+  Dim count = convert(b, total, b.getIndexType());
+
+  auto step = [&](ArrayRef<Dim> position, ArrayRef<Tensor> state) {
+    auto append = [&]() -> Tensors {
+      Scalar found = toScalar(b, state[1]);
+      Dim row = convert(b, found, b.getIndexType());
+      Tensor rows = state[0];
+      for (auto [axis, index] : llvm::enumerate(position))
+        rows = insert(b, rows, {row, axis}, convert(b, index, i64));
+      return {rows, insert(b, state[1], {}, found + 1)};
+    };
+    return branch(b, extract(b, flags, position) != 0, append,
+                  [&] { return Tensors(state); });
+  };
+  Scalar zero = b.scalar(0, i64);
+  return iterate(b, x.getShape(),
+                 {fill(b, {count, x.getRank()}, zero), fill(b, {}, zero)},
+                 flags, step)
+      .front();
 }
 
 /// The number of doublings that take 1 to at least `size`.
@@ -144,6 +172,48 @@ Tensors topK(Emitter &b, Extreme extreme, const Tensor &x, Dim k,
   order = slice(b, order, spans);
   return {gather(b, x, Selection::elements(b, x, order, axis), Bounds::Clamp),
           order};
+}
+
+static Tensor take(Emitter &b, const Tensor &list, const Tensor &indices) {
+  return gather(b, list, Selection::slices(b, list, indices, 0), Bounds::Clamp);
+}
+
+/// A list of `size` sums, to which `terms[i]` is added at `indices[i]`.
+static Tensor addUp(Emitter &b, Dim size, const Tensor &indices,
+                    const Tensor &terms) {
+  Tensor zeros = fill(b, size, b.scalar(0, b.getI64Type()));
+  return scatter(b, zeros, Selection::slices(b, zeros, indices, 0), terms,
+                 Bounds::Clamp,
+                 [](Scalar sum, Scalar term) { return sum + term; });
+}
+
+UniqueValues findUnique(Emitter &b, const Tensor &list, bool isSorted) {
+  b.require(list.getRank() == 1, "expected rank 1, but got rank {0}",
+            list.getRank());
+  Type i64 = b.getI64Type();
+  Dim size = list.dim(0);
+  Tensors sorted = topK(b, Extreme::Min, list, size, 0);
+  Tensor isNew = generate(b, size, sorted[0], [&](ArrayRef<Dim> at) {
+    Scalar differs =
+        extract(b, sorted[0], at) != extract(b, sorted[0], max(at[0] - 1, 0));
+    return convert(b, differs | (at[0] == 0), i64);
+  });
+  Tensor firsts = take(b, sorted[1], squeeze(b, findNonZero(b, isNew), Dim(1)));
+  Tensor places =
+      elementwise(b, cumulate(b, isNew, 0, {Reduction::Sum}),
+                  [](ArrayRef<Scalar> seen) { return seen[0] - 1; });
+  Dim count = firsts.dim(0);
+  if (!isSorted) {
+    Tensors byPosition = topK(b, Extreme::Min, firsts, count, 0);
+    Tensor ranks = generate(
+        b, count, {}, [&](ArrayRef<Dim> at) { return convert(b, at[0], i64); });
+    firsts = byPosition[0];
+    places = take(b, addUp(b, count, byPosition[1], ranks), places);
+  }
+  return {.values = take(b, list, firsts),
+          .firsts = firsts,
+          .counts = addUp(b, count, places, fill(b, size, b.scalar(1, i64))),
+          .inverse = addUp(b, size, sorted[1], places)};
 }
 
 } // namespace mlird::lowering

@@ -19,6 +19,10 @@ struct Accumulation {
 /// The running totals along `axis`. Narrow floats accumulate in f32.
 Tensor cumulate(Emitter &b, const Tensor &x, Dim axis, Accumulation how);
 
+/// The positions of the elements that are not zero, in row-major order: an i64
+/// matrix with a row for each.
+Tensor findNonZero(Emitter &b, const Tensor &x);
+
 /// Whether the elements `x`, one of each key, go strictly before `y`.
 using Comparator = llvm::function_ref<Scalar(llvm::ArrayRef<Scalar> x,
                                              llvm::ArrayRef<Scalar> y)>;
@@ -31,6 +35,19 @@ Tensor sortedOrder(Emitter &b, llvm::ArrayRef<Tensor> keys, int64_t axis,
 /// The `k` greatest or least elements along `axis`, in order, and their i64
 /// positions. The earlier one wins a tie, and NaN is greater than any number.
 Tensors topK(Emitter &b, Extreme extreme, const Tensor &x, Dim k, int64_t axis);
+
+/// The distinct values of a list. All but `values` are i64.
+struct UniqueValues {
+  Tensor values;
+  /// Where each value first is, and how often it occurs.
+  Tensor firsts, counts;
+  /// For each element of the list, its place in `values`.
+  Tensor inverse;
+};
+
+/// The values are ascending if `isSorted`, and else in the order of the list.
+/// No NaN equals another.
+UniqueValues findUnique(Emitter &b, const Tensor &list, bool isSorted);
 
 } // namespace mlird::lowering
 

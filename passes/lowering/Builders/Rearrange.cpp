@@ -23,7 +23,8 @@ Tensor tile(Emitter &b, const Tensor &x, ArrayRef<Dim> repeats) {
   SmallVector<AffineExpr> position;
   Shape shape;
   for (auto [count, size] : llvm::zip_equal(repeats, x.getShape())) {
-    b.require(count >= 0, "a repeat count is negative");
+    b.require((count >= 0) & (count <= INT32_MAX),
+              "a repeat count is out of range");
     if (!count.is(1))
       nest.parallel(count);
     position.push_back(size.is(1) && !count.is(1) ? b.getAffineConstantExpr(0)

@@ -1,20 +1,27 @@
 mlird_add_pass_library(mlird_onnx_transforms
   ActivationOperators.cpp
+  AttentionOperators.cpp
   CastOperators.cpp
   ControlFlowOperators.cpp
   Conversions.cpp
   ConvolutionOperators.cpp
+  DetectionOperators.cpp
   ElementwiseOperators.cpp
   GateActivations.cpp
   GeneratorOperators.cpp
+  GridOperators.cpp
+  IndexingOperators.cpp
   IntegerProductOperators.cpp
   LayoutOperators.cpp
+  LossOperators.cpp
   MatrixOperators.cpp
   NormalizationOperators.cpp
   OnnxToLinalg.cpp
+  PaddingOperators.cpp
   PoolingOperators.cpp
   RecurrentOperators.cpp
   ReductionOperators.cpp
+  ResizeOperators.cpp
   ShapeOperators.cpp
   Windows.cpp)
 mlird_tablegen(mlird_onnx_transforms Passes.td Passes.h.inc

@@ -31,18 +31,25 @@ class OnnxFrontEnd : public FrontEnd {
 public:
   OnnxFrontEnd() {
     addActivationOperators(*this);
+    addAttentionOperators(*this);
     addCastOperators(*this);
     addControlFlowOperators(*this);
     addConvolutionOperators(*this);
+    addDetectionOperators(*this);
     addElementwiseOperators(*this);
     addGeneratorOperators(*this);
+    addGridOperators(*this);
+    addIndexingOperators(*this);
     addIntegerProductOperators(*this);
     addLayoutOperators(*this);
+    addLossOperators(*this);
     addMatrixOperators(*this);
     addNormalizationOperators(*this);
+    addPaddingOperators(*this);
     addPoolingOperators(*this);
     addRecurrentOperators(*this);
     addReductionOperators(*this);
+    addResizeOperators(*this);
     addShapeOperators(*this);
   }
 

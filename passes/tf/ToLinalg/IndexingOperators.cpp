@@ -161,6 +161,18 @@ static Tensors lowerTopK(Emitter &b, Node &node) {
   return {top[0], convert(b, top[1], getResultElementType(b, node, 1))};
 }
 
+static Tensors lowerWhere(Emitter &b, Node &node) {
+  return {findNonZero(b, node.input(0))};
+}
+
+/// Also for UniqueWithCounts, which has the third result.
+static Tensors lowerUnique(Emitter &b, Node &node) {
+  UniqueValues unique = findUnique(b, node.input(0), /*isSorted=*/false);
+  Type type = getResultElementType(b, node, 1);
+  return {unique.values, convert(b, unique.inverse, type),
+          convert(b, unique.counts, type)};
+}
+
 static Lowering cumulative(Reduction kind) {
   return [=](Emitter &b, Node &node) -> Tensors {
     Accumulation how{kind, node.getBool("exclusive", false),
@@ -187,10 +199,13 @@ void addIndexingOperators(FrontEnd &frontEnd) {
       {"tf.TensorScatterSub", tensorScatter(operator-)},
       {"tf.TensorScatterUpdate", tensorScatter(replace)},
       {"tf.TopKV2", lowerTopK},
+      {"tf.Unique", lowerUnique},
+      {"tf.UniqueWithCounts", lowerUnique},
       {"tf.UnsortedSegmentMax", unsortedSegments(Reduction::Max, max)},
       {"tf.UnsortedSegmentMin", unsortedSegments(Reduction::Min, min)},
       {"tf.UnsortedSegmentProd", unsortedSegments(Reduction::Prod, operator*)},
       {"tf.UnsortedSegmentSum", unsortedSegments(Reduction::Sum, operator+)},
+      {"tf.Where", lowerWhere},
   });
 }
 

@@ -53,6 +53,19 @@ doubling = function("""(%go: tensor<i1>, %x: tensor<?xf32>) -> (!T, !T) {
 doubling.gives([yes, x], [8 * x, np.stack([x, 2 * x, 4 * x])])
 doubling.gives([no, x], [x, np.zeros((0, 0), np.float32)])
 
+# Only a loop with a condition input heeds the body's condition.
+for condition, trips in (("none", 3), ("tensor<i1>", 1)):
+    function("""(%n: tensor<i64>, %go: tensor<i1>) -> !T {
+  %none = "onnx.NoValue"() <{value}> : () -> none
+  %stop = "onnx.Constant"() <{value = dense<false> : tensor<i1>}> : () -> tensor<i1>
+  %0 = "onnx.Loop"(%n, VALUE) ({
+  ^bb0(%i: !T, %c: !T):
+    "onnx.Yield"(%stop, %i) : (tensor<i1>, !T) -> ()
+  }) : (tensor<i64>, TYPE) -> !T
+  return %0 : !T
+}""".replace("VALUE", "%none" if condition == "none" else "%go").replace("TYPE", condition)
+             ).gives([np.int64(3), yes], np.arange(trips))
+
 # A constant that changes in the inner loop must not be folded in either.
 nested = function("""(%n: tensor<i64>) -> !T {
   %none = "onnx.NoValue"() <{value}> : () -> none

@@ -69,6 +69,10 @@ suite.check("InvertPermutation", [np.int32([2, 0, 3, 1])], np.int32([1, 3, 0, 2]
 suite.node("InvertPermutation", [runtime([0, 0])], [ids[0]]).aborts(np.int32([1, 1]), "repeats")
 hot = np.where(ids[:, None] == np.arange(2)[:, None], 5, -1).astype(np.float32)
 suite.check("OneHot", [ids, np.int32(2), np.float32(5), np.float32(-1)], hot, axis=1)
+suite.check("UniqueWithCounts", [np.float32([7, 2, 7, 0, 2, 7])],
+            [np.float32([7, 2, 0]), np.int32([0, 1, 0, 2, 1, 0]), np.int32([3, 2, 1])])
+suite.check("Unique", [ids[0, :0]], [ids[0, :0]] * 2)
+suite.check("Where", [x > 19], np.argwhere(x > 19))
 
 for exclusive, reverse in itertools.product((False, True), repeat=2):
     order = slice(None, None, -1 if reverse else 1)
