@@ -46,8 +46,9 @@ class Window:
 
     def pool(self, x: Array, reduce: Callable[[Array], Array]) -> Array:
         """`reduce` is given the elements of a window along the first axis."""
+        pixels = np.moveaxis(x, (0, 1), (-2, -1))
         results = [
-            reduce(np.stack([x[(..., *at)] for _, at in self.taps(window)]))
+            reduce(np.stack([pixels[at] for _, at in self.taps(window)]))
             for window in np.ndindex(*self.counts)
         ]
         return np.stack(results, -1).reshape(x.shape[:2] + self.counts)
@@ -57,7 +58,7 @@ class Window:
         offsets = np.arange(x.size).reshape(x.shape)
         pairs = np.stack([x, offsets], -1).astype(np.float64).view(np.complex128)[..., 0]
         best = self.pool(pairs, lambda v: np.take_along_axis(v, v.real.argmax(0)[None], 0)[0])
-        return best.imag.astype(np.int64)
+        return np.asarray(best.imag, np.int64)
 
     def convolve(self, x: Array, w: Array, dy: Array) -> tuple[Array, Array, Array]:
         """For an OIHW filter: the result, and the gradients for `x` and `w` given `dy`."""
