@@ -48,8 +48,9 @@ for (name, transform), (mode, scale), (given, forms) in itertools.product(
 for given, forms in WAYS:
     places = TRANSFORMS["half_pixel"](np.arange(3), 3 / 7)
     for mode, exclude in itertools.product(KERNELS, (0, 1)):
-        suite.check("Resize", [x, None, None, given([3])], interpolate(mode, places, 3 / 7, exclude),
-                    forms, mode=mode, axes=[-1], antialias=1, exclude_outside=exclude)
+        smooth = interpolate(mode, places, 3 / 7, exclude)
+        suite.check("Resize", [x, None, None, given([3])], smooth, forms, mode=mode, axes=[-1],
+                    antialias=1, exclude_outside=exclude)
     for rounding, picks in (("floor", [0, 2, 5, 7]), ("ceil", [0, 3, 5, 8]),
                             ("round_prefer_floor", [0, 2, 5, 7]),
                             ("round_prefer_ceil", [0, 3, 5, 8])):
