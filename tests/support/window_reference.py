@@ -21,6 +21,11 @@ def same_pads(
     return [(total // 2, total - total // 2) for total in totals]
 
 
+def _first_greatest(pairs: Array) -> Array:
+    """Along the first axis, by the real part."""
+    return np.take_along_axis(pairs, pairs.real.argmax(0)[None], 0).squeeze(0)
+
+
 @dataclass
 class Window:
     """Each list has an entry for each spatial dimension."""
@@ -57,8 +62,9 @@ class Window:
         """The row-major offset in `x` of each window's first maximum."""
         offsets = np.arange(x.size).reshape(x.shape)
         pairs = np.stack([x, offsets], -1).astype(np.float64).view(np.complex128)[..., 0]
-        best = self.pool(pairs, lambda v: np.take_along_axis(v, v.real.argmax(0)[None], 0)[0])
-        return np.asarray(best.imag, np.int64)
+        best = self.pool(pairs, _first_greatest)
+        winners: Array = best.imag.astype(np.int64)
+        return winners
 
     def convolve(self, x: Array, w: Array, dy: Array) -> tuple[Array, Array, Array]:
         """For an OIHW filter: the result, and the gradients for `x` and `w` given `dy`."""
