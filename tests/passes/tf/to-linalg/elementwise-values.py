@@ -91,8 +91,8 @@ suite.check("FloorDiv", [np.uint8([250]), np.uint8([7])], np.uint8([35]), DYNAMI
 suite.node("Div", [runtime(i), runtime(j)], [i]).aborts([i, 0 * j], "divided by zero")
 suite.check("Pow", [np.int32([2, -3, 0, 3]), np.int32([10, 3, 0, 0])], np.int32([1024, -27, 1, 1]))
 suite.node("Pow", [runtime(i), runtime(j)], [i]).aborts([i, j], "negative exponent")
-for operator, function in {"And": np.bitwise_and, "Or": np.bitwise_or, "Xor": np.bitwise_xor}.items():
-    suite.check("Bitwise" + operator, [i, j], function(i, j), DYNAMIC)
+for operator, result in {"And": i & j, "Or": i | j, "Xor": i ^ j}.items():
+    suite.check("Bitwise" + operator, [i, j], result, DYNAMIC)
 suite.check("LeftShift", [np.int8([3, 1, 1]), np.int8([2, 20, -1])], np.int8([12, -128, 1]))
 suite.check("RightShift", [np.int8([-8, -8]), np.int8([1, 20])], np.int8([-4, -1]))
 suite.check("RightShift", [np.uint8([200]), np.uint8([1])], np.uint8([100]))
