@@ -145,6 +145,26 @@ Tensor maxPoolGradient(Emitter &b, const Tensor &x, ArrayRef<Slide> window,
   return convert(b, sums.front(), type);
 }
 
+Tensor sharedMaxPoolGradient(Emitter &b, const Tensor &x,
+                             ArrayRef<Slide> window, const Tensor &pooled,
+                             const Tensor &gradient, double tolerance) {
+  Type type = gradient.getElementType();
+  Shape shape = maxPool(b, x, window).getShape();
+  Tensors sums = visitWindows(
+      b, {requireShape(b, gradient, shape), requireShape(b, pooled, shape)},
+      {b.scalar(0, type), b.scalar(0, pooled.getElementType())},
+      transposeWindow(window, x.getShape()), x.getShape(),
+      b.scalar(0, widenType(type)),
+      [&](const LoopNest::Point &point, ArrayRef<AffineExpr> result,
+          auto) -> Scalars {
+        Scalar distance = abs(widen(extract(b, x, point.indices(result))) -
+                              widen(point.inputs[1]));
+        return {point.accumulators[0] +
+                select(distance < tolerance, widen(point.inputs[0]), 0)};
+      });
+  return convert(b, sums.front(), type);
+}
+
 /// How many elements of window `index` an average counts along one dimension.
 static Dim countElements(const Slide &slide, Dim extent, Dim index,
                          bool countsPadding) {

@@ -36,6 +36,12 @@ Shape getRowMajorWeights(llvm::ArrayRef<Dim> shape);
 Tensor maxPoolGradient(Emitter &b, const Tensor &x,
                        llvm::ArrayRef<Slide> window, const Tensor &gradient);
 
+/// Hands it to every element of the window that is within `tolerance` of its
+/// maximum, which `pooled` holds.
+Tensor sharedMaxPoolGradient(Emitter &b, const Tensor &x,
+                             llvm::ArrayRef<Slide> window, const Tensor &pooled,
+                             const Tensor &gradient, double tolerance);
+
 Tensor averagePool(Emitter &b, const Tensor &x, llvm::ArrayRef<Slide> window,
                    bool countsPadding = false);
 

@@ -132,7 +132,7 @@ Tensor reduce(Emitter &b, Reduction kind, const Tensor &x, const Axes &axes) {
 }
 
 Tensor argExtreme(Emitter &b, Extreme extreme, Tie tie, const Tensor &x,
-                  Dim axis, bool keepDims, Type indexType) {
+                  Dim axis, bool keepDims, Type indexType, NaNRule nanRule) {
   Axes axes = Axes::of(b, x.getRank(), axis, keepDims);
   auto alongAxis = [&](ArrayRef<Dim> dims) {
     Dim result = 0;
@@ -149,9 +149,12 @@ Tensor argExtreme(Emitter &b, Extreme extreme, Tie tie, const Tensor &x,
                   ArrayRef<Dim> position) -> Scalars {
     Scalar value = widen(elements[0]);
     Scalar index = convert(b, alongAxis(position), i64);
-    Scalar better = (isMax ? value > best[0] : value < best[0]) |
-                    (isNaN(value) & !isNaN(best[0]));
-    Scalar equal = (value == best[0]) | (isNaN(value) & isNaN(best[0]));
+    Scalar better = isMax ? value > best[0] : value < best[0];
+    Scalar equal = value == best[0];
+    if (nanRule == NaNRule::Wins) {
+      better = better | (isNaN(value) & !isNaN(best[0]));
+      equal = equal | (isNaN(value) & isNaN(best[0]));
+    }
     Scalar nearer = tie == Tie::First ? index < best[1] : index > best[1];
     Scalar wins = better | (equal & nearer);
     return {select(wins, value, best[0]), select(wins, index, best[1])};

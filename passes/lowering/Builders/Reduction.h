@@ -36,10 +36,12 @@ Tensor reduce(Emitter &b, Reduction kind, const Tensor &x, const Axes &axes);
 
 enum class Extreme { Max, Min };
 enum class Tie { First, Last };
+enum class NaNRule { Wins, Skipped };
 
-/// The position along `axis` of the greatest or least element, or of a NaN.
+/// The position along `axis` of the greatest or least element.
 Tensor argExtreme(Emitter &b, Extreme extreme, Tie tie, const Tensor &x,
-                  Dim axis, bool keepDims, mlir::Type indexType);
+                  Dim axis, bool keepDims, mlir::Type indexType,
+                  NaNRule nanRule = NaNRule::Wins);
 
 } // namespace mlird::lowering
 

@@ -156,6 +156,19 @@ Tensor reshape(Emitter &b, const Tensor &x, ArrayRef<Dim> shape) {
                 element, shape);
 }
 
+/// Zeros cancel, as in TensorFlow: [0, 3] to [0, -1] gives [0, 3].
+static Dim divideSizes(ArrayRef<Dim> whole, ArrayRef<Dim> part) {
+  Scalar cancels = false;
+  Dim dividend = 1, divisor = 1;
+  for (const Dim &size : part) {
+    cancels = cancels | (size == 0);
+    divisor = divisor * max(size, 1);
+  }
+  for (const Dim &size : whole)
+    dividend = dividend * select(cancels & (size == 0), 1, size);
+  return dividend / divisor;
+}
+
 Shape resolveWildcard(Emitter &b, const Tensor &x, ArrayRef<Dim> shape) {
   bool isPlaced = llvm::any_of(shape, [](Dim size) { return size.is(-1); });
   Scalars isWildcard;
@@ -172,9 +185,11 @@ Shape resolveWildcard(Emitter &b, const Tensor &x, ArrayRef<Dim> shape) {
             describe(shape));
 
   // Cancelling keeps the rest static in [n, 4, 6] -> [n, -1].
-  std::optional<Factors> rest = Factors(x.getShape()).divide(Factors(others));
+  std::optional<Factors> rest;
+  if (llvm::none_of(others, [](Dim size) { return size.is(0); }))
+    rest = Factors(x.getShape()).divide(Factors(others));
   Dim missing = rest ? product(rest->dynamic) * rest->constant
-                     : product(x.getShape()) / max(product(others), 1);
+                     : divideSizes(x.getShape(), others);
   Shape result;
   for (auto [size, wildcard] : llvm::zip_equal(shape, isWildcard))
     result.push_back(select(wildcard, missing, size));

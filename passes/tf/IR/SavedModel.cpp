@@ -44,6 +44,8 @@ SavedModelDialect::verifyRegionArgAttribute(Operation *op, unsigned, unsigned,
 }
 
 LogicalResult GlobalTensorOp::verify() {
+  if (getSymName().empty())
+    return emitOpError("needs a name that is not empty");
   TypedAttr value = getValueAttr();
   if (value && (!haveSameElements(value.getType(), getType()) ||
                 failed(verifyCompatibleShape(value.getType(), getType()))))

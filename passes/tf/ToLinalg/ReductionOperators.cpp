@@ -35,9 +35,9 @@ static Lowering reduction(Reduction kind) {
 
 static Lowering argReduction(Extreme extreme) {
   return [=](Emitter &b, Node &node) -> Tensors {
-    return {argExtreme(b, extreme, Tie::First, node.input(0),
-                       getDimInput(b, node, 1),
-                       /*keepDims=*/false, getResultElementType(b, node))};
+    return {argExtreme(
+        b, extreme, Tie::First, node.input(0), getDimInput(b, node, 1),
+        /*keepDims=*/false, getResultElementType(b, node), NaNRule::Skipped)};
   };
 }
 

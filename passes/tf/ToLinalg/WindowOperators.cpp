@@ -168,6 +168,14 @@ static Tensors lowerMaxPoolGrad(Emitter &b, Node &node) {
       maxPoolGradient(b, x, getPoolWindow(b, node, x.getShape(), 3), gradient)};
 }
 
+/// Unlike its kernel for two dimensions, TensorFlow's for three rewards ties.
+static Tensors lowerMaxPool3DGrad(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  return {sharedMaxPoolGradient(b, x, getPoolWindow(b, node, x.getShape(), 3),
+                                node.input(1), node.input(2),
+                                /*tolerance=*/1e-5)};
+}
+
 static Tensors lowerAvgPool(Emitter &b, Node &node) {
   Tensor x = node.input(0);
   return {averagePool(b, x, getPoolWindow(b, node, x.getShape(), 1))};
@@ -201,7 +209,7 @@ void addWindowOperators(FrontEnd &frontEnd) {
       {"tf.DepthwiseConv2dNativeBackpropInput", inputBackprop(depthwise)},
       {"tf.MaxPool", lowerMaxPool},
       {"tf.MaxPool3D", lowerMaxPool},
-      {"tf.MaxPool3DGrad", lowerMaxPoolGrad},
+      {"tf.MaxPool3DGrad", lowerMaxPool3DGrad},
       {"tf.MaxPoolGrad", lowerMaxPoolGrad},
       {"tf.MaxPoolGradV2", lowerMaxPoolGrad},
       {"tf.MaxPoolV2", lowerMaxPool},

@@ -158,6 +158,12 @@ void foldInitializers(ModuleOp module) {
   if (failed(initializers))
     return;
   for (func::FuncOp function : *initializers) {
+    // A caller needs the stores to happen again.
+    auto uses = SymbolTable::getSymbolUses(function, module);
+    if (!uses || llvm::any_of(*uses, [](const SymbolTable::SymbolUse &use) {
+          return !isa<SessionInitializerOp>(use.getUser());
+        }))
+      return;
     bool foldedAll = foldLeadingStores(function.front(), symbols);
     eraseDeadOps(function.front());
     if (!foldedAll)

@@ -13,11 +13,15 @@ static TensorType getType(GlobalOp global) {
   return cast<TensorType>(global.getType());
 }
 
-Value Variable::load(TFBuilder &builder) const {
+TensorType Variable::getValueType() const {
   TensorType type = getType(candidates.front().global);
   for (const Candidate &candidate : llvm::drop_begin(candidates))
     type = joinShapes(type, getType(candidate.global));
+  return type;
+}
 
+Value Variable::load(TFBuilder &builder) const {
+  TensorType type = getValueType();
   return dispatch(builder, type, [&](GlobalOp global) {
     auto symbol = FlatSymbolRefAttr::get(global.getSymNameAttr());
     Value value;

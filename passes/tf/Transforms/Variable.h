@@ -22,6 +22,9 @@ public:
   Variable(llvm::SmallVector<Candidate, 1> candidates, mlir::Value tag)
       : candidates(std::move(candidates)), tag(tag) {}
 
+  /// The most precise type that fits every candidate.
+  mlir::TensorType getValueType() const;
+
   mlir::Value load(TFBuilder &builder) const;
   void store(TFBuilder &builder, mlir::Value value) const;
 

@@ -14,6 +14,7 @@
 
 #include "passes/tf/Transforms/VariableOps.h"
 
+#include "passes/tf/IR/Ops.h"
 #include "passes/tf/IR/Types.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -98,6 +99,21 @@ static Value lowerAssign(TFBuilder &b, Operation *op, Variables variables,
   return {};
 }
 
+/// Gives `x`, checked to have the shape of `variable`. Arithmetic on values
+/// would broadcast, which ops on variables do not; AddN does not either.
+static Value requireShapeOf(TFBuilder &b, const Variable &variable, Value x) {
+  if (getType(x).hasStaticShape() && x.getType() == variable.getValueType())
+    return x;
+  return b.emit("tf.AddN", {x, b.emit("tf.ZerosLike", variable.load(b))});
+}
+
+static Value lowerAccumulate(TFBuilder &b, Operation *op, Variables variables,
+                             StringRef valueOp) {
+  Value x = requireShapeOf(b, variables[0], op->getOperand(1));
+  variables[0].store(b, b.emit(valueOp, {variables[0].load(b), x}));
+  return {};
+}
+
 /// An op whose twin takes the old value and gives the new one.
 static Value lowerUpdate(TFBuilder &b, Operation *op, Variables variables,
                          StringRef valueOp) {
@@ -164,18 +180,52 @@ static Value lowerScatter(TFBuilder &b, Operation *op, Variables variables,
   return {};
 }
 
-/// No scatter on values multiplies or divides, so each row is combined with
-/// the product of its updates, which is 1 if it has none.
-static Value lowerScatterProduct(TFBuilder &b, Operation *op,
-                                 Variables variables, StringRef valueOp) {
+/// No scatter on values multiplies or divides, and the product of a row's
+/// updates could overflow where the result does not. So a loop applies each:
+///
+///   for i in range(size(indices)):
+///     value[indices[i]] = Div(value[indices[i]], updates[i])
+static Value lowerScatterInTurn(TFBuilder &b, Operation *op,
+                                Variables variables, StringRef valueOp) {
   Value old = variables[0].load(b);
   auto [indices, updates] = getRowUpdates(b, op, old);
-  Value shape = shapeOf(b, old);
-  Value numRows = gather(b, RankedTensorType::get({}, b.getI64Type()), shape,
-                         b.constant(0));
-  Value products = b.emit("tf.UnsortedSegmentProd", old.getType(),
-                          {updates, indices, numRows});
-  variables[0].store(b, b.emit(valueOp, {old, products}));
+  Type rowsType = UnrankedTensorType::get(getElementTypeOrSelf(old));
+  TensorType indexType = getType(indices);
+  indices =
+      b.emit("tf.Reshape", indexType.clone(ArrayRef(ShapedType::kDynamic)),
+             {indices, b.constant(-1, 1)});
+  updates = b.emit("tf.Reshape", rowsType,
+                   {updates, shapeOf(b, gather(b, rowsType, old, indices))});
+  Value zero = b.constant(0);
+  Value count = b.emit("tf.Size", zero.getType(), indices);
+
+  SmallVector<Value> start = {zero, old};
+  SmallVector<Type> types = {zero.getType(), old.getType()};
+  auto loop =
+      WhileRegionOp::create(b, types, start, ArrayRef<NamedAttribute>());
+  loop.setIsStateless(true);
+  auto enter = [&](Region &region) {
+    return b.createBlock(&region, {}, types, {b.getLoc(), b.getLoc()})
+        ->getArguments();
+  };
+  Value step = enter(loop.getCondRegion())[0];
+  YieldOp::create(b, b.emit("tf.Less", RankedTensorType::get({}, b.getI1Type()),
+                            {step, count}));
+
+  auto state = enter(loop.getBodyRegion());
+  Value position = expandDims(b, state[0], /*atFront=*/true);
+  Value index =
+      gather(b, indexType.clone(ArrayRef<int64_t>(1)), indices, position);
+  Value row = b.emit(valueOp, {gather(b, rowsType, state[1], index),
+                               gather(b, rowsType, updates, position)});
+  Value next = b.emit("tf.AddV2", {state[0], b.constant(1)});
+  Value updated =
+      b.emit("tf.TensorScatterUpdate",
+             {state[1], expandDims(b, index, /*atFront=*/false), row});
+  YieldOp::create(b, ValueRange{next, updated});
+
+  b.setInsertionPointAfter(loop);
+  variables[0].store(b, loop.getResult(1));
   return {};
 }
 
@@ -189,14 +239,16 @@ static void subtract(TFBuilder &b, const Variable &variable, Value step) {
 
 static Value lowerGradientDescent(TFBuilder &b, Operation *op,
                                   Variables variables, StringRef) {
-  Value rate = op->getOperand(1), gradient = op->getOperand(2);
+  Value rate = op->getOperand(1),
+        gradient = requireShapeOf(b, variables[0], op->getOperand(2));
   subtract(b, variables[0], b.emit("tf.Mul", {gradient, rate}));
   return {};
 }
 
 static Value lowerMomentum(TFBuilder &b, Operation *op, Variables variables,
                            StringRef) {
-  Value rate = op->getOperand(2), gradient = op->getOperand(3),
+  Value rate = op->getOperand(2),
+        gradient = requireShapeOf(b, variables[0], op->getOperand(3)),
         momentum = op->getOperand(4);
   auto advance = [&](Value velocity) {
     return b.emit("tf.AddV2",
@@ -214,7 +266,7 @@ static Value lowerAdam(TFBuilder &b, Operation *op, Variables variables,
   Value beta1Power = op->getOperand(3), beta2Power = op->getOperand(4),
         rate = op->getOperand(5), beta1 = op->getOperand(6),
         beta2 = op->getOperand(7), epsilon = op->getOperand(8),
-        gradient = op->getOperand(9);
+        gradient = requireShapeOf(b, variables[0], op->getOperand(9));
   auto oneMinus = [&](Value x) {
     return b.emit("tf.Sub", {b.emit("tf.OnesLike", x), x});
   };
@@ -258,16 +310,16 @@ static constexpr VariableOp variableOps[] = {
   {"tf.ResourceGatherNd",   ReadPart, 1, 1, 1, lowerQuery, "tf.GatherNd"},
 
   {"tf.AssignVariableOp",    Write, 1, 1, 0, lowerAssign},
-  {"tf.AssignAddVariableOp", Write, 1, 1, 0, lowerUpdate, "tf.AddV2"},
-  {"tf.AssignSubVariableOp", Write, 1, 1, 0, lowerUpdate, "tf.Sub"},
+  {"tf.AssignAddVariableOp", Write, 1, 1, 0, lowerAccumulate, "tf.AddV2"},
+  {"tf.AssignSubVariableOp", Write, 1, 1, 0, lowerAccumulate, "tf.Sub"},
 
   {"tf.ResourceScatterUpdate",   WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterUpdate"},
   {"tf.ResourceScatterAdd",      WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterAdd"},
   {"tf.ResourceScatterSub",      WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterSub"},
   {"tf.ResourceScatterMin",      WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterMin"},
   {"tf.ResourceScatterMax",      WritePart, 1, 2, 0, lowerScatter, "tf.TensorScatterMax"},
-  {"tf.ResourceScatterMul",      WritePart, 1, 2, 0, lowerScatterProduct, "tf.Mul"},
-  {"tf.ResourceScatterDiv",      WritePart, 1, 2, 0, lowerScatterProduct, "tf.Div"},
+  {"tf.ResourceScatterMul",      WritePart, 1, 2, 0, lowerScatterInTurn, "tf.Mul"},
+  {"tf.ResourceScatterDiv",      WritePart, 1, 2, 0, lowerScatterInTurn, "tf.Div"},
   {"tf.ResourceScatterNdUpdate", WritePart, 1, 2, 0, lowerUpdate, "tf.TensorScatterUpdate"},
   {"tf.ResourceScatterNdAdd",    WritePart, 1, 2, 0, lowerUpdate, "tf.TensorScatterAdd"},
   {"tf.ResourceScatterNdSub",    WritePart, 1, 2, 0, lowerUpdate, "tf.TensorScatterSub"},

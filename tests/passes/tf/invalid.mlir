@@ -51,3 +51,8 @@ func.func @f() {
 
 // expected-error@+1 {{to be a list of strings}}
 func.func private @f() attributes {tf_saved_model.exported_names = [1]}
+
+// -----
+
+// expected-error@+1 {{needs a name that is not empty}}
+"tf_saved_model.global_tensor"() <{sym_name = "", type = tensor<f32>, value = dense<1.0> : tensor<f32>}> : () -> ()

@@ -12,9 +12,10 @@ func.func @assign(%x: tensor<*xf32>, %i: tensor<1xi32>, %w: !h {tf_saved_model.b
   // CHECK: %[[FITS:.*]] = "tf.EnsureShape"(%arg0) <{shape = #tf_type.shape<4x2>}>
   // CHECK-NEXT: global_store @w = %[[FITS]]
   "tf.AssignVariableOp"(%w, %x) : (!h, tensor<*xf32>) -> ()
-  // CHECK: "tf.Sub"(%w, %arg0)
+  // CHECK: %[[FITTING:.*]] = "tf.AddN"(%arg0,
+  // CHECK: "tf.Sub"(%w_{{.*}}, %[[FITTING]])
   "tf.AssignSubVariableOp"(%w, %x) : (!h, tensor<*xf32>) -> ()
-  // CHECK: "tf.TensorStridedSliceUpdate"(%w_0, %arg1, %arg1, %arg1, %arg0) <{end_mask = 1 : i64}>
+  // CHECK: "tf.TensorStridedSliceUpdate"(%w_1, %arg1, %arg1, %arg1, %arg0) <{end_mask = 1 : i64}>
   "tf.ResourceStridedSliceAssign"(%w, %i, %i, %i, %x) <{end_mask = 1}> : (!h, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>, tensor<*xf32>) -> ()
   return
 }
@@ -41,8 +42,8 @@ func.func @scatter(%i: tensor<3xi32>, %x: tensor<3x2xf32>, %s: !s, %w: !h {tf_sa
   // CHECK: %[[WIDE:.*]] = "tf.BroadcastTo"(%arg2, {{.*}} -> tensor<1x3x2xf32>
   // CHECK: "tf.TensorScatterMax"({{.*}}, %[[WIDE]]) : (tensor<4x2xf32>, tensor<1x3x1xi32>,
   "tf.ResourceScatterMax"(%w, %i, %s) : (!h, tensor<3xi32>, !s) -> ()
-  // CHECK: %[[PRODUCTS:.*]] = "tf.UnsortedSegmentProd"(%arg1, %arg0,
-  // CHECK-NEXT: "tf.Div"(%w_{{.*}}, %[[PRODUCTS]])
+  // CHECK: "tf.WhileRegion"
+  // CHECK: "tf.Div"
   "tf.ResourceScatterDiv"(%w, %i, %x) : (!h, tensor<3xi32>, tensor<3x2xf32>) -> ()
   return
 }

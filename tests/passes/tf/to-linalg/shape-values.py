@@ -22,6 +22,9 @@ suite.check("Range", list(np.float32([0, 0.3, 0.1])), np.float32([0, 0.1, 0.2]))
 suite.node("Range", [runtime(0)] * 3, [ints([])]).aborts(list(ints([3, 0, 1])), "leads away")
 
 suite.check("Reshape", [x, constant([4, -1])], x.reshape(4, 6))
+empty = np.zeros((0, 3), np.float32)
+for sizes in constant, runtime:
+    suite.check("Reshape", [empty, sizes([0, -1])], empty)
 suite.check("Reshape", [x, runtime([-1, 8])], x.reshape(3, 8))
 suite.check("ExpandDims", [x, constant(-1)], x[..., None])
 suite.check("Squeeze", [x[:1, :, :1]], x[0, :, :1], squeeze_dims=[0])

@@ -49,3 +49,24 @@ suite.function(f"""(%assigns: tensor<i1>, %x: {F}) -> {F} {{
     [True, one], one
 ).gives([False, two], one)
 suite.run()
+
+# An initializer that is also called resets its variable each time.
+suite = Suite(
+    shared=f"""
+"tf_saved_model.session_initializer"() <{{initializers = [@reset]}}> : () -> ()
+func.func @reset() {{
+  {handle("v")}
+  %one = "tf.Const"() <{{value = dense<1.0> : {F}}}> : () -> {F}
+  "tf.AssignVariableOp"(%v, %one) : ({H}, {F}) -> ()
+  return
+}}
+"""
+)
+suite.function(f"""(%x: {F}) -> {F} {{
+  {handle("v")}
+  "tf.AssignAddVariableOp"(%v, %x) : ({H}, {F}) -> ()
+  func.call @reset() : () -> ()
+  %0 = "tf.ReadVariableOp"(%v) : ({H}) -> {F}
+  return %0 : {F}
+}}""").gives(two, one)
+suite.run()

@@ -73,6 +73,13 @@ def pools(suffix, geometry):
         for _, at in taps:
             of_mean[(..., *at)] += dy[(..., *position)] / len(taps)
     peak, mean = window.pool(x, lambda v: v.max(0)), window.pool(x, lambda v: v.mean(0))
+    if suffix == "3D":  # Every tied maximum gets the gradient.
+        first_only, of_max = of_max, np.zeros_like(x)
+        for position in np.ndindex(*window.counts):
+            for _, at in window.taps(position):
+                is_peak = x[(..., *at)] == peak[(..., *position)]
+                of_max[(..., *at)] += is_peak * dy[(..., *position)]
+        assert (of_max != first_only).any()
     x, dy, peak, mean, of_max, of_mean = geometry.images(
         x, dy, peak, mean, of_max.astype(np.float32), of_mean
     )
