@@ -59,10 +59,13 @@ static Scalar thresholdedRelu(Scalar x, Scalar alpha)          { return select(x
 static Scalar shrink(Scalar x, Scalar lambda, Scalar bias) {
   Emitter &b = *x.getEmitter();
   Scalar real = isInteger(x.getType()) ? convert(b, x, b.getF64Type()) : x;
-  return convert(b,
-                 select(-real > lambda, real + bias,
-                        select(real > lambda, real - bias, 0)),
-                 x.getType());
+  Scalar isLow = -real > lambda, isHigh = real > lambda;
+  Scalar shrunk =
+      convert(b, select(isLow, real + bias, select(isHigh, real - bias, 0)),
+              x.getType());
+  // f64 does not hold every 64-bit integer.
+  return select((isLow | isHigh) & (convert(b, bias, b.getF64Type()) == 0), x,
+                shrunk);
 }
 
 static Tensors lowerGelu(Emitter &b, Node &node) {

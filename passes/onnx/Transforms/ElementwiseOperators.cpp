@@ -14,9 +14,14 @@ static Tensors lowerPow(Emitter &b, Node &node) {
   Tensor base = node.input(0), exponent = node.input(1);
   Type type = base.getElementType(), other = exponent.getElementType();
   Type wide = widenType(type);
-  if (wide != widenType(other))
-    wide = isInteger(type) && isInteger(other) ? Type(b.getI64Type())
-                                               : b.getF64Type();
+  if (wide != widenType(other)) {
+    if (!isInteger(type) || !isInteger(other))
+      wide = b.getF64Type();
+    else if (kindOf(other) == NumberKind::Unsigned)
+      wide = b.getIntegerType(64, /*isSigned=*/false);
+    else
+      wide = b.getI64Type();
+  }
   return {elementwise(b, {base, exponent}, [&](ArrayRef<Scalar> x) {
     return convert(b, power(convert(b, x[0], wide), convert(b, x[1], wide)),
                    type);

@@ -84,7 +84,8 @@ static Tensors lowerOneHot(Emitter &b, Node &node) {
   Type i64 = b.getI64Type();
   Tensor indices = convert(b, node.input(0), i64);
   Scalar depth = convert(b, toScalar(b, node.input(1)), i64);
-  if (getOpset(node.getOp()) >= 11)
+  if (getOpset(node.getOp()) >= 11 &&
+      kindOf(node.input(0).getElementType()) != NumberKind::Unsigned)
     indices = elementwise(b, indices, [&](ArrayRef<Scalar> index) {
       return select(index[0] < 0, index[0] + depth, index[0]);
     });

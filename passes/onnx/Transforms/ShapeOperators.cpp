@@ -51,10 +51,14 @@ static Tensors lowerSize(Emitter &b, Node &node) {
 }
 
 static Tensors lowerRange(Emitter &b, Node &node) {
-  // f64 holds whatever type is asked for.
-  node.ignore("stash_type");
-  return {range(b, toScalar(b, node.input(0)), toScalar(b, node.input(1)),
-                toScalar(b, node.input(2)), b.getF64Type())};
+  // Counted in f64, an f32 range from 0 to 0.3 by 0.1 would include its limit.
+  constexpr int64_t onnxFloat = 1, onnxDouble = 11;
+  Tensor start = node.input(0);
+  Type real = node.getInt("stash_type", onnxFloat) == onnxDouble
+                  ? Type(b.getF64Type())
+                  : widenType(start.getElementType());
+  return {range(b, toScalar(b, start), toScalar(b, node.input(1)),
+                toScalar(b, node.input(2)), real)};
 }
 
 static Tensors lowerReshape(Emitter &b, Node &node) {

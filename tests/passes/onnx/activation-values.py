@@ -30,6 +30,7 @@ for operator, attributes, y in [
     ("ThresholdedRelu", {"alpha": 0.75}, x * (x > 0.75)),
 ]:
     suite.check(operator, [x], np.float32(y), DYNAMIC, **attributes)
+suite.check("Shrink", [np.int64([2**60 + 1, 0])], np.int64([2**60 + 1, 0]))
 suite.check("Shrink", [np.int32([-3, 0, 3])], np.int32([-2, 0, 2]), bias=1.0)
 suite.check("SwiGLU", [x, -x], -x * x * sigmoid, DYNAMIC)
 suite.check("PRelu", [x, x[1]], np.where(x < 0, x * x[1], x))

@@ -55,6 +55,7 @@ suite.node("TensorScatter", [dynamic, dynamic, runtime([0, 0])], [x]).aborts(
 labels = [np.float32([1, -1, 3]), np.float32([3]), np.int32([4, 9])]
 suite.check("OneHot", labels, np.int32([[4, 4, 4], [9, 4, 4], [4, 9, 4]]), axis=0)
 suite.check("OneHot", labels, np.int32([[4, 9, 4], [4, 4, 4], [4, 4, 4]]), opset=9)
+suite.check("OneHot", [np.uint64([2**64 - 1]), *labels[1:]], np.int32([[4, 4, 4]]))
 
 order = np.argsort(x, 1)
 suite.check("TopK", [x, np.int64([2])], [np.sort(x, 1)[:, :2], order[:, :2]], axis=1, largest=0)

@@ -20,6 +20,9 @@ suite.check("IsInf", [special], np.isinf(special), DYNAMIC)
 suite.check("IsInf", [special], special == np.inf, DYNAMIC, detect_negative=0)
 
 suite.check("Pow", [x, np.int64(3)], x**3)
+suite.check(
+    "Pow", [np.int64([3, -2]), np.uint64([2**64 - 1, 3])], np.int64([-6148914691236517205, -8])
+)
 suite.check("Pow", [np.int32([4, 9]), np.float32(0.5)], np.int32([2, 3]))
 suite.check("Pow", [np.int64([3, 2, -1]), np.int32([39, -1, -3])], np.int64([3**39, 0, -1]))
 

@@ -29,6 +29,7 @@ suite.check("Slice", [x], x[1:, :2], opset=9, starts=[1, 0], ends=[5, -1])
 for bounds, dtype in (((1, 8, 3), np.int64), ((5, -1, -2), np.int32), ((3, 1, 1), np.int16),
                       ((0.5, 2, 0.4), np.float32)):
     suite.check("Range", list(map(dtype, bounds)), np.arange(*bounds).astype(dtype))
+suite.check("Range", list(np.float32([0, 0.3, 0.1])), np.float32([0, 0.1, 0.2]))
 
 for given in (constant, runtime):
     ONCE = ("static",)
