@@ -18,4 +18,5 @@ target_precompile_headers(mlird_passes_pch PRIVATE
 mlird_add_pass_library(mlird_passes LowerToLinalg.cpp Registration.cpp)
 add_subdirectory(lowering)
 add_subdirectory(onnx)
+add_subdirectory(stablehlo)
 add_subdirectory(tf)

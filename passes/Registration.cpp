@@ -5,12 +5,17 @@
 #include "passes/LowerToLinalg.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/Transforms/Passes.h"
+#include "passes/stablehlo/IR/Chlo.h"
+#include "passes/stablehlo/IR/Dialect.h"
+#include "passes/stablehlo/IR/Sdy.h"
 #include "passes/tf/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
 void mlird::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<onnx::OnnxDialect>();
+  registry.insert<chlo::ChloDialect, sdy::SdyDialect,
+                  stablehlo::StablehloDialect>();
   tf::registerDialects(registry);
 }
 
