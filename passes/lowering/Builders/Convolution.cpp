@@ -41,10 +41,13 @@ private:
   Dim &getExtent(AffineExpr index);
   Access access(const Layout &layout, AffineExpr batch, AffineExpr feature,
                 ArrayRef<AffineExpr> spatial) const;
+  Access accessInput(ArrayRef<AffineExpr> spatial) const;
   Access accessFilter() const;
+  Indices getWindowPositions(const Window &window) const;
   Factor read(const Tensor &x, Access access);
-  Factor readWindows(const Tensor &x, const Layout &layout, AffineExpr feature,
-                     const Window &window);
+  Factor readPadded(const Tensor &x, const Layout &layout, const Window &window,
+                    Access access);
+  Factor readInputWindows(const Tensor &input);
   Tensor sum(const Factor &x, const Factor &y, Access result,
              ArrayRef<Dim> shape, Type type);
 
@@ -64,7 +67,8 @@ ConvolutionBuilder::ConvolutionBuilder(Emitter &b,
                                        ArrayRef<Dim> filterShape)
     : b(b), convolution(convolution), inputShape(inputShape),
       filterShape(filterShape) {
-  const auto &[input, filter, output, window, groups] = convolution;
+  const auto &[input, filter, output, window, groups, groupsBatch] =
+      convolution;
   int64_t rank = std::ssize(window) + 2;
   for (const Layout *layout : {&input, &filter, &output})
     layout->check(b, rank);
@@ -73,15 +77,23 @@ ConvolutionBuilder::ConvolutionBuilder(Emitter &b,
   if (!b.require(groups > 0, "the number of groups must be positive"))
     return;
   Dim features = filterShape[filter.batch];
-  b.require(
-      (inputShape[input.feature] == filterShape[filter.feature] * groups) &
-          (features % groups == 0),
-      "the filter {0} does not suit the features of the input {1}",
-      describe(filterShape), describe(inputShape));
+  Dim featureGroups = groupsBatch ? 1 : groups;
+  b.require((inputShape[input.feature] ==
+             filterShape[filter.feature] * featureGroups) &
+                (features % groups == 0),
+            "the filter {0} does not suit the features of the input {1}",
+            describe(filterShape), describe(inputShape));
+  Dim batch = inputShape[input.batch];
+  if (groupsBatch) {
+    b.require(batch % groups == 0,
+              "the batch of the input {0} does not divide into the groups",
+              describe(inputShape));
+    batch = batch / groups;
+  }
 
   Shape counts = getWindowCounts(b, input.getSpatial(this->inputShape), window);
-  outputShape = output.arrange<Dim>(inputShape[input.batch], features, counts);
-  n = addIndex(inputShape[input.batch]);
+  outputShape = output.arrange<Dim>(batch, features, counts);
+  n = addIndex(batch);
   if (!groups.is(1))
     g = addIndex(groups);
   o = addIndex(features / groups);
@@ -108,6 +120,14 @@ ConvolutionBuilder::access(const Layout &layout, AffineExpr batch,
   return {Indices(layout.arrange(batch, feature, spatial)), layout.feature};
 }
 
+ConvolutionBuilder::Access
+ConvolutionBuilder::accessInput(ArrayRef<AffineExpr> spatial) const {
+  Access result = access(convolution.input, n, i, spatial);
+  if (convolution.groupsBatch)
+    result.grouped = convolution.input.batch;
+  return result;
+}
+
 ConvolutionBuilder::Access ConvolutionBuilder::accessFilter() const {
   return {access(convolution.filter, o, i, k).position,
           convolution.filter.batch};
@@ -123,15 +143,24 @@ Factor ConvolutionBuilder::read(const Tensor &x, Access access) {
   return {reshape(b, x, shape), access.position};
 }
 
-Factor ConvolutionBuilder::readWindows(const Tensor &x, const Layout &layout,
-                                       AffineExpr feature,
-                                       const Window &window) {
+ConvolutionBuilder::Indices
+ConvolutionBuilder::getWindowPositions(const Window &window) const {
   Indices spatial;
   for (auto [slide, start, offset] : llvm::zip_equal(window, p, k))
     spatial.push_back(start * slide.stride + offset * slide.dilation);
+  return spatial;
+}
+
+Factor ConvolutionBuilder::readPadded(const Tensor &x, const Layout &layout,
+                                      const Window &window, Access access) {
   Tensor padded = padForWindow(b, x, layout.arrange<Slide>({}, {}, window),
                                b.scalar(0, x.getElementType()));
-  return read(padded, access(layout, n, feature, spatial));
+  return read(padded, std::move(access));
+}
+
+Factor ConvolutionBuilder::readInputWindows(const Tensor &input) {
+  return readPadded(input, convolution.input, convolution.window,
+                    accessInput(getWindowPositions(convolution.window)));
 }
 
 Tensor ConvolutionBuilder::sum(const Factor &x, const Factor &y, Access result,
@@ -149,7 +178,7 @@ Tensor ConvolutionBuilder::getOutput(const Tensor &input, const Tensor &filter,
                                      Type type) {
   if (b.hasFailed())
     return b.placeholder();
-  Factor windows = readWindows(input, convolution.input, i, convolution.window);
+  Factor windows = readInputWindows(input);
   return sum(windows, read(filter, accessFilter()),
              access(convolution.output, n, o, p), outputShape, type);
 }
@@ -159,7 +188,7 @@ Tensor ConvolutionBuilder::getFilter(const Tensor &input, const Tensor &output,
   Tensor checked = requireShape(b, output, outputShape);
   if (b.hasFailed())
     return b.placeholder();
-  Factor windows = readWindows(input, convolution.input, i, convolution.window);
+  Factor windows = readInputWindows(input);
   return sum(windows, read(checked, access(convolution.output, n, o, p)),
              accessFilter(), filterShape, type);
 }
@@ -179,9 +208,11 @@ Tensor ConvolutionBuilder::getInput(const Tensor &filter, const Tensor &output,
   SmallVector<Span> flipped = wholeSpans(filter);
   for (int64_t axis : convolution.filter.spatial)
     flipped[axis] = {filterShape[axis] - 1, filterShape[axis], -1};
-  Factor windows = readWindows(checked, convolution.output, o, window);
+  Factor windows =
+      readPadded(checked, convolution.output, window,
+                 access(convolution.output, n, o, getWindowPositions(window)));
   return sum(windows, read(slice(b, filter, flipped), accessFilter()),
-             access(convolution.input, n, i, p), inputShape, type);
+             accessInput(p), inputShape, type);
 }
 
 Tensor convolve(Emitter &b, const Convolution &convolution, const Tensor &input,

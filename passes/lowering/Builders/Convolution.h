@@ -16,6 +16,9 @@ struct Convolution {
   /// The features of input and output fall into this many runs, and a run of
   /// the output sees only its own run of the input.
   Dim groups = 1;
+  /// Whether the runs of the input lie along its batch instead. The batch of
+  /// the output is then as long as one run.
+  bool groupsBatch = false;
 };
 
 /// Sums are made in `resultType`, or in f32 if that is a narrower float.

@@ -142,6 +142,10 @@ static Dim getWindowSize(const Selection &selection,
   return coordinate.window ? selection.shape[*coordinate.window] : 1;
 }
 
+static bool skips(Bounds bounds) {
+  return bounds == Bounds::Skip || bounds == Bounds::SkipWindow;
+}
+
 /// Checks all that `locate` relies on to stay inside `x`.
 static bool checkSelection(Emitter &b, const Tensor &x,
                            const Selection &selection, Bounds bounds) {
@@ -150,7 +154,7 @@ static bool checkSelection(Emitter &b, const Tensor &x,
                  "expected rank {0}, but got rank {1}",
                  selection.coordinates.size(), x.getRank()))
     return false;
-  if (bounds == Bounds::Skip)
+  if (skips(bounds))
     return true;
   for (auto [coordinate, size] :
        llvm::zip(selection.coordinates, x.getShape())) {
@@ -170,7 +174,7 @@ static bool checkSelection(Emitter &b, const Tensor &x,
 namespace {
 struct Target {
   Shape position;
-  /// Only with Bounds::Skip can this be false.
+  /// Only with bounds that skip can this be false.
   Scalar isInside = true;
 };
 } // namespace
@@ -187,9 +191,10 @@ static Target locate(Emitter &b, const Tensor &x, const Selection &selection,
     Dim start = coordinate.start ? toIndex(b, *nextStart++) : 0;
     if (bounds == Bounds::CheckFromEnd)
       start = select(start < 0, start + size, start);
-    if (bounds == Bounds::Skip &&
-        (coordinate.start || !window.isSameAs(size))) {
-      Scalar isInside = (start >= -offset) & (start < size - offset);
+    if (skips(bounds) && (coordinate.start || !window.isSameAs(size))) {
+      Scalar isInside = bounds == Bounds::Skip
+                            ? (start >= -offset) & (start < size - offset)
+                            : (start >= 0) & (start <= size - window);
       target.isInside = target.isInside & isInside;
       start = select(isInside, start, 0);
     } else if (coordinate.start) {
@@ -223,11 +228,24 @@ Tensor gather(Emitter &b, const Tensor &x, const Selection &selection,
   });
 }
 
-Tensor scatter(Emitter &b, const Tensor &x, const Selection &selection,
-               const Tensor &updates, Bounds bounds, Update combine) {
-  Tensor values = requireShape(b, updates, selection.shape);
-  if (!checkSelection(b, x, selection, bounds))
-    return b.placeholder();
+Tensors scatterTogether(
+    Emitter &b, ArrayRef<Tensor> inputs, const Selection &selection,
+    ArrayRef<Tensor> updates, Bounds bounds,
+    function_ref<Scalars(ArrayRef<Scalar>, ArrayRef<Scalar>)> combine) {
+  b.require(!inputs.empty() && inputs.size() == updates.size(),
+            "cannot scatter {0} updates into {1} tensors", updates.size(),
+            inputs.size());
+  Tensors initial, values;
+  for (auto [x, update] : llvm::zip(inputs, updates)) {
+    initial.push_back(requireShape(b, x, inputs.front().getShape()));
+    values.push_back(requireShape(b, update, selection.shape));
+  }
+  if (b.hasFailed() || !checkSelection(b, inputs.front(), selection, bounds))
+    return Tensors(inputs.size(), b.placeholder());
+  auto extractAll = [&](ArrayRef<Tensor> tensors, ArrayRef<Dim> position) {
+    return llvm::map_to_vector<4>(
+        tensors, [&](const Tensor &x) { return extract(b, x, position); });
+  };
   auto step = [&](ArrayRef<Dim> position, ArrayRef<Tensor> state) {
     auto loopIndex = [&](unsigned loop) { return position[loop]; };
     LoopNest::Point point{.loopIndex = loopIndex};
@@ -235,16 +253,32 @@ Tensor scatter(Emitter &b, const Tensor &x, const Selection &selection,
       if (coordinate.start)
         point.inputs.push_back(
             extract(b, selection.indices, point.indices(*coordinate.start)));
-    Target target = locate(b, x, selection, bounds, point);
-    auto write = [&]() -> Tensors {
-      Scalar value = extract(b, values, position);
+    Target target = locate(b, inputs.front(), selection, bounds, point);
+    auto write = [&] {
+      Scalars elements = extractAll(values, position);
       if (combine)
-        value = combine(extract(b, state[0], target.position), value);
-      return {insert(b, state[0], target.position, value)};
+        elements = combine(extractAll(state, target.position), elements);
+      Tensors next(state);
+      for (auto [x, element] : llvm::zip(next, elements))
+        x = insert(b, x, target.position, element);
+      return next;
     };
     return branch(b, target.isInside, write, [&] { return Tensors(state); });
   };
-  return iterate(b, selection.shape, x, {selection.indices, values}, step)
+  Tensors captures = values;
+  captures.push_back(selection.indices);
+  return iterate(b, selection.shape, initial, captures, step);
+}
+
+Tensor scatter(Emitter &b, const Tensor &x, const Selection &selection,
+               const Tensor &updates, Bounds bounds, Update combine) {
+  if (!combine)
+    return scatterTogether(b, x, selection, updates, bounds, nullptr).front();
+  return scatterTogether(
+             b, x, selection, updates, bounds,
+             [&](ArrayRef<Scalar> present, ArrayRef<Scalar> update) -> Scalars {
+               return {combine(present[0], update[0])};
+             })
       .front();
 }
 

@@ -52,7 +52,9 @@ enum class Bounds {
   /// The start moves until the whole window fits.
   Clamp,
   /// A scatter drops the element, and a gather gives zero.
-  Skip
+  Skip,
+  /// The same for every element of a window that does not fit whole.
+  SkipWindow
 };
 
 Tensor gather(Emitter &b, const Tensor &x, const Selection &selection,
@@ -65,6 +67,16 @@ using Update = llvm::function_ref<Scalar(Scalar present, Scalar update)>;
 /// Without `combine`, an update replaces the element.
 Tensor scatter(Emitter &b, const Tensor &x, const Selection &selection,
                const Tensor &updates, Bounds bounds, Update combine = nullptr);
+
+/// The same for one or more tensors of one shape, each with its own updates.
+/// `combine` sees an element of each.
+Tensors
+scatterTogether(Emitter &b, llvm::ArrayRef<Tensor> inputs,
+                const Selection &selection, llvm::ArrayRef<Tensor> updates,
+                Bounds bounds,
+                llvm::function_ref<Scalars(llvm::ArrayRef<Scalar> present,
+                                           llvm::ArrayRef<Scalar> updates)>
+                    combine);
 
 /// Checks that all `indices` are integers in [low, high).
 void requireInRange(Emitter &b, const Tensor &indices, Dim low, Dim high);

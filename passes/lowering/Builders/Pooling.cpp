@@ -94,8 +94,9 @@ static Scalar getOffset(Emitter &b, ArrayRef<Dim> position,
   return convert(b, offset, b.getI64Type());
 }
 
-Tensor argMaxPool(Emitter &b, const Tensor &x, ArrayRef<Slide> window,
-                  ArrayRef<Dim> weights) {
+Tensor chooseInWindows(Emitter &b, const Tensor &x, ArrayRef<Slide> window,
+                       ArrayRef<Dim> weights,
+                       function_ref<Scalar(Scalar, Scalar)> replaces) {
   auto step = [&](ArrayRef<Scalar> best, ArrayRef<Scalar> elements,
                   ArrayRef<Dim> padded) -> Scalars {
     Shape position;
@@ -107,16 +108,24 @@ Tensor argMaxPool(Emitter &b, const Tensor &x, ArrayRef<Slide> window,
         isInside =
             isInside & (position.back() >= 0) & (position.back() < extent);
     }
-    Scalar value = widen(elements[0]);
-    Scalar wins = isInside & ((best[1] < 0) | (value > best[0]) |
-                              (isNaN(value) & !isNaN(best[0])));
-    return {select(wins, value, best[0]),
+    Scalar isBetter = replaces(best[0], elements[0]);
+    Scalar wins = isInside & ((best[1] < 0) | isBetter);
+    return {select(wins, elements[0], best[0]),
             select(wins, getOffset(b, position, weights), best[1])};
   };
-  Scalar worst = lowest(b, x.getElementType());
-  return reduceWindows(b, x, worst, window,
-                       {widen(worst), b.scalar(-1, b.getI64Type())}, step)
+  Scalar unused = b.scalar(0, x.getElementType());
+  return reduceWindows(b, x, unused, window,
+                       {unused, b.scalar(-1, b.getI64Type())}, step)
       .back();
+}
+
+Tensor argMaxPool(Emitter &b, const Tensor &x, ArrayRef<Slide> window,
+                  ArrayRef<Dim> weights) {
+  return chooseInWindows(b, x, window, weights, [](Scalar held, Scalar next) {
+    held = widen(held);
+    next = widen(next);
+    return (next > held) | (isNaN(next) & !isNaN(held));
+  });
 }
 
 static Window transposeWindow(ArrayRef<Slide> window, ArrayRef<Dim> shape) {

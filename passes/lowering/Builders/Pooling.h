@@ -24,8 +24,16 @@ Tensor sumPool(Emitter &b, const Tensor &x, llvm::ArrayRef<Slide> window,
 /// NaN wins in any position, and padding never does.
 Tensor maxPool(Emitter &b, const Tensor &x, llvm::ArrayRef<Slide> window);
 
-/// Where in `x` the first maximum of each window is, as an i64: the sum of its
-/// coordinates times `weights`. It is -1 for a window that is all padding.
+/// Where in `x` the chosen element of each window is, as an i64: the sum of its
+/// coordinates times `weights`. It is -1 for a window that is all padding. The
+/// elements come in row-major order, and `replaces` says whether the next one
+/// takes the place of the one held. Not for a spread input.
+Tensor
+chooseInWindows(Emitter &b, const Tensor &x, llvm::ArrayRef<Slide> window,
+                llvm::ArrayRef<Dim> weights,
+                llvm::function_ref<Scalar(Scalar held, Scalar next)> replaces);
+
+/// Chooses the first maximum.
 Tensor argMaxPool(Emitter &b, const Tensor &x, llvm::ArrayRef<Slide> window,
                   llvm::ArrayRef<Dim> weights);
 

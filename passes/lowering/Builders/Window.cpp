@@ -49,7 +49,7 @@ Slide Slide::transposed(Dim extent) const {
 }
 
 Window makeWindow(Emitter &b, ArrayRef<Dim> sizes, ArrayRef<int64_t> strides,
-                  ArrayRef<int64_t> dilations) {
+                  ArrayRef<int64_t> dilations, ArrayRef<int64_t> spreads) {
   Window window(sizes.size());
   for (auto [slide, size] : llvm::zip_equal(window, sizes))
     if (b.require(size > 0, "the window {0} is empty", describe(sizes)))
@@ -67,6 +67,7 @@ Window makeWindow(Emitter &b, ArrayRef<Dim> sizes, ArrayRef<int64_t> strides,
   };
   set(&Slide::stride, strides, "strides");
   set(&Slide::dilation, dilations, "dilations");
+  set(&Slide::spread, spreads, "input dilations");
   return window;
 }
 

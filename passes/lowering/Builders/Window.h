@@ -42,10 +42,11 @@ struct Slide {
 using Window = llvm::SmallVector<Slide, 4>;
 
 /// An unpadded window. It has a slide for each of `sizes`, also after an error.
-/// An empty list of strides or dilations stands for ones.
+/// An empty list of strides, dilations or spreads stands for ones.
 Window makeWindow(Emitter &b, llvm::ArrayRef<Dim> sizes,
                   llvm::ArrayRef<int64_t> strides,
-                  llvm::ArrayRef<int64_t> dilations = {});
+                  llvm::ArrayRef<int64_t> dilations = {},
+                  llvm::ArrayRef<int64_t> spreads = {});
 
 /// The number of windows along each dimension of `shape`.
 Shape getWindowCounts(Emitter &b, llvm::ArrayRef<Dim> shape,
