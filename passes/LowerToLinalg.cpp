@@ -3,6 +3,7 @@
 #include "passes/LowerToLinalg.h"
 
 #include "passes/onnx/Transforms/Passes.h"
+#include "passes/stablehlo/ToLinalg/Passes.h"
 #include "passes/tf/Transforms/Passes.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -30,7 +31,11 @@ constexpr Format formats[] = {
        passes.addPass(onnx::createOnnxToLinalgPass());
      }},
     {"TFLite", {"tfl"}, nullptr},
-    {"StableHLO", {"stablehlo", "chlo"}, nullptr},
+    {"StableHLO",
+     {"stablehlo", "chlo", "sdy"},
+     [](OpPassManager &passes) {
+       passes.addPass(stablehlo::createStablehloToLinalgPass());
+     }},
     {"TensorFlow",
      {"tf", "tf_executor", "tf_saved_model"},
      [](OpPassManager &passes) {
@@ -63,6 +68,11 @@ static DenseSet<StringRef> findDialects(ModuleOp module) {
         dialects.insert(attribute.getName().strref().split('.').first);
   });
   dialects.erase("");
+  // Other formats pass JAX's attributes on, so those count only by themselves.
+  if (dialects.contains("mhlo") && llvm::all_of(dialects, [](StringRef name) {
+        return llvm::is_contained({"builtin", "func", "jax", "mhlo"}, name);
+      }))
+    dialects.insert("stablehlo");
   return dialects;
 }
 

@@ -8,6 +8,7 @@
 #include "passes/stablehlo/IR/Chlo.h"
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/IR/Sdy.h"
+#include "passes/stablehlo/ToLinalg/Passes.h"
 #include "passes/tf/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -21,6 +22,7 @@ void mlird::registerDialects(mlir::DialectRegistry &registry) {
 
 void mlird::registerPasses() {
   onnx::registerOnnxPasses();
+  stablehlo::registerStablehloLoweringPasses();
   tf::registerPasses();
   registerLowerToLinalgPass();
 }

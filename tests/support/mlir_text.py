@@ -7,7 +7,11 @@ import numpy as np
 
 Array = np.ndarray[Any, np.dtype[Any]]
 
-_ELEMENT_TYPES = {
+# numpy has no bf16, so an array of it holds the bits in a record.
+BFLOAT16 = np.dtype([("bf16", np.uint16)])
+
+_ELEMENT_TYPES: dict[Any, str] = {
+    BFLOAT16: "bf16",
     "bool": "i1",
     "complex64": "complex<f32>",
     "complex128": "complex<f64>",
@@ -16,12 +20,24 @@ _ELEMENT_TYPES = {
     **{f"uint{bits}": f"ui{bits}" for bits in (8, 16, 32, 64)},
 }
 _DTYPES = {element: np.dtype(name) for name, element in _ELEMENT_TYPES.items()}
+_ELEMENTS = {dtype: element for element, dtype in _DTYPES.items()}
 
 TENSOR_TYPE = re.compile(r"tensor<((?:[\d?]+x)*)(complex<\w+>|\w+)>")
 
 
 def element_type(dtype: Any) -> str:
-    return _ELEMENT_TYPES[np.dtype(dtype).name]
+    return _ELEMENTS[np.dtype(dtype)]
+
+
+def to_bfloat16(values: Any) -> Array:
+    """Rounds to even, by way of f32."""
+    bits = np.asarray(values, np.float32).view(np.uint32)
+    rounded = (bits.astype(np.int64) + 0x7FFF + (bits // 0x10000) % 2) // 0x10000
+    return np.asarray(rounded, np.uint16).view(BFLOAT16)
+
+
+def from_bfloat16(array: Array) -> Array:
+    return np.asarray(array.view(np.uint16).astype(np.int64) * 0x10000, np.uint32).view(np.float32)
 
 
 def tensor_type(array: Array, dynamic: bool = False) -> str:

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from mlir_text import Array
+from mlir_text import BFLOAT16, Array, from_bfloat16
 from native_build import run_tool
 from native_module import NativeModule
 
 # By the bytes of one real number: a few units in the last place, and room for reordered sums.
 _TOLERANCES = {2: 2e-3, 4: 1e-5, 8: 1e-12}
+_BFLOAT16_TOLERANCE = 8e-3
 
 
 def lower(text: str, pipeline: str = "lower-to-linalg") -> str:
@@ -27,7 +28,11 @@ def assert_matches(actual: Array, expected: Array) -> None:
         raise AssertionError(
             f"got {actual.dtype}{actual.shape}, expected {expected.dtype}{expected.shape}"
         )
-    if expected.dtype.kind in "fc":
+    if expected.dtype == BFLOAT16:
+        np.testing.assert_allclose(
+            from_bfloat16(actual), from_bfloat16(expected), rtol=_BFLOAT16_TOLERANCE
+        )
+    elif expected.dtype.kind in "fc":
         tolerance = _TOLERANCES[expected.real.itemsize]
         np.testing.assert_allclose(actual, expected, rtol=tolerance, atol=tolerance)
     else:

@@ -36,8 +36,11 @@ bool isOutputOp(Operation *op) {
 }
 
 static bool isSupported(Operation *op, const FrontEnd &frontEnd) {
+  // A row for another symbol, such as a device mesh, says that it may be
+  // dropped.
   if (isa<ModuleOp>(op->getParentOp()))
-    return isa<func::FuncOp, ml_program::GlobalOp>(op);
+    return isa<func::FuncOp, ml_program::GlobalOp>(op) ||
+           (isa<SymbolOpInterface>(op) && frontEnd.findOperator(op));
   return frontEnd.findOperator(op) || isOutputOp(op) ||
          (op->hasTrait<OpTrait::IsTerminator>() &&
           frontEnd.ownsDialect(op->getName().getDialectNamespace()));

@@ -1,0 +1,107 @@
+//===- ComplexFunctions.cpp - Functions of complex numbers ----------------===//
+
+#include "passes/stablehlo/ToLinalg/ComplexFunctions.h"
+
+#include "passes/lowering/Core/MathFunctions.h"
+#include "passes/lowering/Core/ScalarTable.h"
+
+#include "mlir/Dialect/Complex/IR/Complex.h"
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::stablehlo {
+
+Scalar realPart(Scalar z) {
+  if (z.getKind() != NumberKind::Complex)
+    return z;
+  return evaluate(z, {.name = "real", .complex = use<complex::ReOp>});
+}
+
+Scalar imaginaryPart(Scalar z) {
+  if (z.getKind() != NumberKind::Complex)
+    return z.getEmitter()->scalar(0, z.getType());
+  return evaluate(z, {.name = "imag", .complex = use<complex::ImOp>});
+}
+
+Scalar conjugate(Scalar z) {
+  if (z.getKind() != NumberKind::Complex)
+    return z;
+  return makeComplex(realPart(z), -imaginaryPart(z));
+}
+
+Scalar makeComplex(Scalar real, Scalar imaginary) {
+  auto create = [](Emitter &b, ValueRange parts) {
+    return b.emit<complex::CreateOp>(ComplexType::get(parts[0].getType()),
+                                     parts[0], parts[1]);
+  };
+  return evaluate({real, imaginary}, {.name = "complex", .real = create});
+}
+
+static Scalar timesI(Scalar z) {
+  return makeComplex(-imaginaryPart(z), realPart(z));
+}
+
+static Scalar overI(Scalar z) {
+  return makeComplex(imaginaryPart(z), -realPart(z));
+}
+
+/// Unlike a complex sum or product, these keep the sign of an imaginary zero.
+static Scalar plusReal(Scalar z, double x) {
+  return makeComplex(realPart(z) + x, imaginaryPart(z));
+}
+
+static Scalar overReal(Scalar z, double x) {
+  return makeComplex(realPart(z) / x, imaginaryPart(z) / x);
+}
+
+/// Not complex.log, whose folder takes log(exp(z)) for z on every branch.
+Scalar complexLog(Scalar z) {
+  return makeComplex(log(abs(z)), atan2(imaginaryPart(z), realPart(z)));
+}
+
+Scalar complexCbrt(Scalar z) { return exp(overReal(complexLog(z), 3)); }
+
+Scalar complexSinh(Scalar z) {
+  Scalar x = realPart(z), y = imaginaryPart(z);
+  return makeComplex(sinh(x) * cos(y), select(y == 0, y, cosh(x) * sin(y)));
+}
+
+Scalar complexCosh(Scalar z) {
+  Scalar x = realPart(z), y = imaginaryPart(z);
+  return makeComplex(cosh(x) * cos(y), select(y == 0, y, sinh(x) * sin(y)));
+}
+
+// The inverse functions follow Kahan, "Branch Cuts for Complex Elementary
+// Functions", whose products of two roots neither cancel nor overflow.
+
+Scalar complexAsin(Scalar z) {
+  Scalar below = sqrt(plusReal(-z, 1)), above = sqrt(plusReal(z, 1));
+  return makeComplex(atan2(realPart(z), realPart(below * above)),
+                     asinh(imaginaryPart(conjugate(below) * above)));
+}
+
+Scalar complexAcos(Scalar z) {
+  Scalar below = sqrt(plusReal(-z, 1)), above = sqrt(plusReal(z, 1));
+  return makeComplex(2 * atan2(realPart(below), realPart(above)),
+                     asinh(imaginaryPart(conjugate(above) * below)));
+}
+
+Scalar complexAcosh(Scalar z) {
+  Scalar below = sqrt(plusReal(z, -1)), above = sqrt(plusReal(z, 1));
+  return makeComplex(asinh(realPart(conjugate(below) * above)),
+                     2 * atan2(imaginaryPart(below), realPart(above)));
+}
+
+Scalar complexAtanh(Scalar z) {
+  auto logOfOnePlus = [](Scalar w) {
+    return evaluate(w, {.name = "log1p", .complex = use<complex::Log1pOp>});
+  };
+  return overReal(logOfOnePlus(z) - logOfOnePlus(-z), 2);
+}
+
+Scalar complexAsinh(Scalar z) { return overI(complexAsin(timesI(z))); }
+
+Scalar complexAtan(Scalar z) { return overI(complexAtanh(timesI(z))); }
+
+} // namespace mlird::stablehlo

@@ -1,0 +1,109 @@
+//===- ControlFlowOperators.cpp - Loops, branches, calls and hints --------===//
+
+#include "passes/lowering/Builders/ControlFlow.h"
+#include "passes/stablehlo/ToLinalg/Operands.h"
+#include "passes/stablehlo/ToLinalg/Operators.h"
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::stablehlo {
+
+static Tensors lowerWhile(Emitter &b, Node &node) {
+  return loop(
+      b, node.inputs(),
+      [&](ArrayRef<Tensor> state) {
+        return getOnlyElement(b, lowerBody(b, node, 0, state, 1).front());
+      },
+      [&](ArrayRef<Tensor> state) {
+        return lowerBody(b, node, 1, state, state.size());
+      });
+}
+
+static Tensors lowerArm(Emitter &b, Node &node, unsigned index) {
+  return lowerBody(b, node, index, {}, node.getOp()->getNumResults());
+}
+
+static Tensors lowerIf(Emitter &b, Node &node) {
+  return branch(
+      b, getOnlyElement(b, node.input(0)), [&] { return lowerArm(b, node, 0); },
+      [&] { return lowerArm(b, node, 1); });
+}
+
+/// Searches the arms in [first, end) by halves. `index` is unsigned, so one
+/// that is out of range on either side finds the last arm.
+static Tensors chooseArm(Emitter &b, Node &node, Scalar index, unsigned first,
+                         unsigned end) {
+  if (end - first <= 1)
+    return lowerArm(b, node, first);
+  unsigned middle = std::midpoint(first, end);
+  return branch(
+      b, index < middle,
+      [&] { return chooseArm(b, node, index, first, middle); },
+      [&] { return chooseArm(b, node, index, middle, end); });
+}
+
+static Tensors lowerCase(Emitter &b, Node &node) {
+  Tensor index =
+      node.input(0).reinterpret(b.getIntegerType(32, /*isSigned=*/false));
+  return chooseArm(b, node, getOnlyElement(b, index), 0,
+                   node.getOp()->getNumRegions());
+}
+
+static Tensors lowerComposite(Emitter &b, Node &node) {
+  for (StringRef name : {"name", "composite_attributes", "version"})
+    node.ignore(name);
+  b.require(node.getOp()->getNumRegions() == 0, "regions are not supported");
+  return node.call("decomposition", node.inputs(),
+                   node.getOp()->getNumResults());
+}
+
+/// The message refers to the further inputs as {0}, {1} and so on. One that is
+/// not known yet shows as "?".
+static void lowerShapeAssertion(Emitter &b, Node &node) {
+  std::string message = node.getString("error_message").str();
+  for (auto [index, x] : llvm::enumerate(node.inputs(1))) {
+    std::optional<int64_t> value = getOnlyElement(b, x).getConstant();
+    SmallVector<StringRef> parts;
+    StringRef(message).split(parts, "{" + std::to_string(index) + "}");
+    message = llvm::join(parts, value ? std::to_string(*value) : "?");
+  }
+  b.require(getOnlyElement(b, node.input(0)), "{0}", message);
+}
+
+static Tensors lowerCustomCall(Emitter &b, Node &node) {
+  for (StringRef name : {"api_version", "backend_config", "called_computations",
+                         "has_side_effect", "operand_layouts",
+                         "output_operand_aliases", "result_layouts"})
+    node.ignore(name);
+  StringRef target = node.getString("call_target_name");
+  if (target == "Sharding")
+    return {node.input(0)};
+  if (b.require(target == "shape_assertion",
+                "the target '{0}' is not supported", target))
+    lowerShapeAssertion(b, node);
+  return {};
+}
+
+/// The lowered program runs on one device, which holds all of every tensor.
+static Tensors dropSharding(Emitter &, Node &node) {
+  node.ignore("sharding");
+  return {node.input(0)};
+}
+
+void addControlFlowOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
+      {"sdy.mesh", [](Emitter &, Node &) { return Tensors(); }},
+      {"sdy.reshard", dropSharding},
+      {"sdy.sharding_constraint", dropSharding},
+      {"stablehlo.case", lowerCase},
+      {"stablehlo.composite", lowerComposite},
+      {"stablehlo.custom_call", lowerCustomCall},
+      {"stablehlo.if", lowerIf},
+      {"stablehlo.optimization_barrier",
+       [](Emitter &, Node &node) { return node.inputs(); }},
+      {"stablehlo.while", lowerWhile},
+  });
+}
+
+} // namespace mlird::stablehlo

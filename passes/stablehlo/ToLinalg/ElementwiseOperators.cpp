@@ -1,0 +1,290 @@
+//===- ElementwiseOperators.cpp - Arithmetic, logic and comparisons -------===//
+
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/MathFunctions.h"
+#include "passes/lowering/Core/ScalarTable.h"
+#include "passes/stablehlo/IR/Dialect.h"
+#include "passes/stablehlo/ToLinalg/BitFunctions.h"
+#include "passes/stablehlo/ToLinalg/ComplexFunctions.h"
+#include "passes/stablehlo/ToLinalg/Operands.h"
+#include "passes/stablehlo/ToLinalg/Operators.h"
+#include "passes/stablehlo/ToLinalg/SpecialFunctions.h"
+
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::stablehlo {
+
+using Unary = Scalar (*)(Scalar);
+using Binary = Scalar (*)(Scalar, Scalar);
+
+/// A set of NumberKinds.
+using Kinds = unsigned;
+
+static constexpr Kinds only(NumberKind kind) {
+  return 1U << static_cast<unsigned>(kind);
+}
+
+static constexpr Kinds reals = only(NumberKind::Float);
+static constexpr Kinds inexact = reals | only(NumberKind::Complex);
+static constexpr Kinds integers =
+    only(NumberKind::Signed) | only(NumberKind::Unsigned);
+static constexpr Kinds logical = integers | only(NumberKind::Bool);
+static constexpr Kinds numbers = integers | inexact;
+static constexpr Kinds anything = logical | inexact;
+
+/// After this, the scalar functions cannot fail.
+static void checkElements(Emitter &b, ArrayRef<Tensor> inputs, Kinds kinds) {
+  Type type = inputs.front().getElementType();
+  b.require((only(kindOf(type)) & kinds) != 0 && !type.isIndex(),
+            "elements of {0} are not supported", type);
+  for (const Tensor &x : inputs)
+    b.require(x.getElementType() == type, "expected {0}, but got {1}", type,
+              x.getElementType());
+}
+
+static Lowering row(Kinds kinds, Unary function) {
+  return [=](Emitter &b, Node &node) {
+    checkElements(b, node.input(0), kinds);
+    return unary(function)(b, node);
+  };
+}
+
+static Lowering row(Kinds kinds, Binary function) {
+  return [=](Emitter &b, Node &node) {
+    Tensors inputs = requireSameShape(b, {node.input(0), node.input(1)});
+    checkElements(b, inputs, kinds);
+    return mapWidened(b, inputs,
+                      [&](ArrayRef<Scalar> x) { return function(x[0], x[1]); });
+  };
+}
+
+static bool isComplex(Scalar x) { return x.getKind() == NumberKind::Complex; }
+
+template <Unary Real, Unary Complex>
+static Scalar either(Scalar x) {
+  return isComplex(x) ? Complex(x) : Real(x);
+}
+
+/// One upstream op, for whichever kinds the row admits.
+template <typename Op>
+static Scalar upstream(Scalar x) {
+  return evaluate(x, {"", use<Op>, use<Op>, use<Op>, nullptr, use<Op>});
+}
+
+template <Unary Real, typename ComplexOp>
+static Scalar analytic(Scalar x) {
+  return isComplex(x) ? upstream<ComplexOp>(x) : Real(x);
+}
+
+template <Binary Real, typename ComplexOp>
+static Scalar analyticOfTwo(Scalar x, Scalar y) {
+  return isComplex(x)
+             ? evaluate({x, y}, {.name = "", .complex = use<ComplexOp>})
+             : Real(x, y);
+}
+
+/// `y`, or 1 where dividing by it could trap.
+static Scalar getSafeDivisor(Scalar y) {
+  Scalar traps = y == 0;
+  if (y.getKind() == NumberKind::Signed)
+    traps = traps | (y == -1);
+  return select(traps, 1, y);
+}
+
+/// As in XLA, an integer over zero has all bits set, and an overflow wraps.
+static Scalar divide(Scalar x, Scalar y) {
+  if (!isInteger(x.getType()))
+    return x / y;
+  Scalar quotient = x / getSafeDivisor(y);
+  if (y.getKind() == NumberKind::Signed)
+    quotient = select(y == -1, -x, quotient);
+  return select(y == 0, invertBits(y), quotient);
+}
+
+static Scalar remainderOf(Scalar x, Scalar y) {
+  if (!isInteger(x.getType()))
+    return x % y;
+  return select(y == 0, x, x % getSafeDivisor(y));
+}
+
+/// Complex numbers are ordered by their real parts first.
+static Scalar isLess(Scalar x, Scalar y) {
+  if (!isComplex(x))
+    return x < y;
+  return select(realPart(x) == realPart(y), imaginaryPart(x) < imaginaryPart(y),
+                realPart(x) < realPart(y));
+}
+
+static Scalar maximum(Scalar x, Scalar y) {
+  return isComplex(x) ? select(isLess(y, x), x, y) : max(x, y);
+}
+
+static Scalar minimum(Scalar x, Scalar y) {
+  return isComplex(x) ? select(isLess(x, y), x, y) : min(x, y);
+}
+
+static Scalar invert(Scalar x) {
+  return x.getKind() == NumberKind::Bool ? !x : invertBits(x);
+}
+
+static Scalar compare(ComparisonDirection direction, Scalar x, Scalar y) {
+  switch (direction) {
+  case ComparisonDirection::EQ:
+    return x == y;
+  case ComparisonDirection::NE:
+    return x != y;
+  case ComparisonDirection::LT:
+    return isLess(x, y);
+  case ComparisonDirection::GT:
+    return isLess(y, x);
+  case ComparisonDirection::LE:
+    return isComplex(x) ? isLess(x, y) | (x == y) : x <= y;
+  case ComparisonDirection::GE:
+    return compare(ComparisonDirection::LE, y, x);
+  }
+}
+
+static Kinds getComparedKinds(ComparisonType type) {
+  switch (type) {
+  case ComparisonType::NOTYPE:
+    return anything;
+  case ComparisonType::FLOAT:
+    return inexact;
+  case ComparisonType::TOTALORDER:
+    return reals;
+  case ComparisonType::SIGNED:
+    return only(NumberKind::Signed);
+  case ComparisonType::UNSIGNED:
+    return only(NumberKind::Unsigned) | only(NumberKind::Bool);
+  }
+}
+
+static Tensors lowerCompare(Emitter &b, Node &node) {
+  auto direction = node.get<ComparisonDirectionAttr>("comparison_direction");
+  auto typeAttr = node.getOptional<ComparisonTypeAttr>("compare_type");
+  ComparisonType type = typeAttr ? typeAttr.getValue() : ComparisonType::NOTYPE;
+  Tensors inputs = requireSameShape(b, {node.input(0), node.input(1)});
+  checkElements(b, inputs, anything);
+  Type element = inputs.front().getElementType();
+  b.require((only(kindOf(element)) & getComparedKinds(type)) != 0,
+            "'compare_type' does not fit elements of {0}", element);
+  Unary key = type == ComparisonType::TOTALORDER ? getTotalOrderKey : widen;
+  return {elementwise(b, inputs, [&](ArrayRef<Scalar> x) {
+    return compare(direction.getValue(), key(x[0]), key(x[1]));
+  })};
+}
+
+/// Three inputs of one shape, but those in `mayBeScalar` may have rank 0.
+static Tensors getTernaryInputs(Emitter &b, Node &node,
+                                ArrayRef<unsigned> mayBeScalar) {
+  Tensors inputs = {node.input(0), node.input(1), node.input(2)};
+  Shape shape = inputs[1].getShape();
+  for (auto [index, x] : llvm::enumerate(inputs))
+    if (x.getRank() > 0 || !llvm::is_contained(mayBeScalar, index))
+      x = requireShape(b, x, shape);
+  return inputs;
+}
+
+static Tensors lowerSelect(Emitter &b, Node &node) {
+  Tensors inputs = getTernaryInputs(b, node, 0);
+  return {elementwise(
+      b, inputs, [](ArrayRef<Scalar> x) { return select(x[0], x[1], x[2]); })};
+}
+
+static Tensors lowerClamp(Emitter &b, Node &node) {
+  Tensors inputs = getTernaryInputs(b, node, {0, 2});
+  checkElements(b, inputs, anything);
+  return mapWidened(b, inputs, [](ArrayRef<Scalar> x) {
+    return minimum(maximum(x[1], x[0]), x[2]);
+  });
+}
+
+// clang-format off
+static void addArithmetic(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
+      {"chlo.conj",                        row(inexact, conjugate)},
+      {"chlo.is_inf",                      row(reals, isInfinite)},
+      {"chlo.is_neg_inf",                  row(reals, [](Scalar x) { return x == -INFINITY; })},
+      {"chlo.is_pos_inf",                  row(reals, [](Scalar x) { return x == INFINITY; })},
+      {"chlo.square",                      row(numbers, [](Scalar x) { return x * x; })},
+      {"stablehlo.abs",                    row(numbers, lowering::abs)},
+      {"stablehlo.add",                    row(anything, [](Scalar x, Scalar y) { return x + y; })},
+      {"stablehlo.and",                    row(logical, [](Scalar x, Scalar y) { return x & y; })},
+      {"stablehlo.ceil",                   row(reals, lowering::ceil)},
+      {"stablehlo.clamp",                  lowerClamp},
+      {"stablehlo.compare",                lowerCompare},
+      {"stablehlo.complex",                row(reals, makeComplex)},
+      {"stablehlo.count_leading_zeros",    row(integers, upstream<math::CountLeadingZerosOp>)},
+      {"stablehlo.divide",                 row(numbers, divide)},
+      {"stablehlo.floor",                  row(reals, lowering::floor)},
+      {"stablehlo.imag",                   row(inexact, imaginaryPart)},
+      {"stablehlo.is_finite",              row(reals, isFinite)},
+      {"stablehlo.maximum",                row(anything, maximum)},
+      {"stablehlo.minimum",                row(anything, minimum)},
+      {"stablehlo.multiply",               row(anything, [](Scalar x, Scalar y) { return x * y; })},
+      {"stablehlo.negate",                 row(numbers, [](Scalar x) { return -x; })},
+      {"stablehlo.not",                    row(logical, invert)},
+      {"stablehlo.or",                     row(logical, [](Scalar x, Scalar y) { return x | y; })},
+      {"stablehlo.popcnt",                 row(integers, upstream<math::CtPopOp>)},
+      {"stablehlo.real",                   row(inexact, realPart)},
+      {"stablehlo.remainder",              row(integers | reals, remainderOf)},
+      {"stablehlo.round_nearest_afz",      row(reals, upstream<math::RoundOp>)},
+      {"stablehlo.round_nearest_even",     row(reals, roundToEven)},
+      {"stablehlo.select",                 lowerSelect},
+      {"stablehlo.shift_left",             row(integers, shiftLeftBy)},
+      {"stablehlo.shift_right_arithmetic", row(integers, shiftRightArithmetic)},
+      {"stablehlo.shift_right_logical",    row(integers, shiftRightLogical)},
+      {"stablehlo.sign",                   row(numbers, analytic<sign, complex::SignOp>)},
+      {"stablehlo.subtract",               row(numbers, [](Scalar x, Scalar y) { return x - y; })},
+      {"stablehlo.xor",                    row(logical, [](Scalar x, Scalar y) { return x ^ y; })},
+  });
+}
+
+static void addTranscendentals(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
+      {"chlo.acos",                       row(inexact, either<lowering::acos, complexAcos>)},
+      {"chlo.acosh",                      row(inexact, either<lowering::acosh, complexAcosh>)},
+      {"chlo.asin",                       row(inexact, either<lowering::asin, complexAsin>)},
+      {"chlo.asinh",                      row(inexact, either<lowering::asinh, complexAsinh>)},
+      {"chlo.atan",                       row(inexact, either<lowering::atan, complexAtan>)},
+      {"chlo.atanh",                      row(inexact, either<lowering::atanh, complexAtanh>)},
+      {"chlo.bessel_i1e",                 row(reals, scaledBesselI1)},
+      {"chlo.cosh",                       row(inexact, either<lowering::cosh, complexCosh>)},
+      {"chlo.digamma",                    row(reals, digamma)},
+      {"chlo.erf",                        row(reals, lowering::erf)},
+      {"chlo.erf_inv",                    row(reals, inverseErf)},
+      {"chlo.erfc",                       row(reals, lowering::erfc)},
+      {"chlo.lgamma",                     row(reals, logGamma)},
+      {"chlo.sinh",                       row(inexact, either<lowering::sinh, complexSinh>)},
+      {"chlo.tan",                        row(inexact, analytic<lowering::tan, complex::TanOp>)},
+      {"stablehlo.atan2",                 row(inexact, analyticOfTwo<lowering::atan2, complex::Atan2Op>)},
+      {"stablehlo.cbrt",                  row(inexact, either<upstream<math::CbrtOp>, complexCbrt>)},
+      {"stablehlo.cosine",                row(inexact, lowering::cos)},
+      {"stablehlo.exponential",           row(inexact, lowering::exp)},
+      {"stablehlo.exponential_minus_one", row(inexact, analytic<lowering::expm1, complex::Expm1Op>)},
+      {"stablehlo.log",                   row(inexact, either<lowering::log, complexLog>)},
+      {"stablehlo.log_plus_one",          row(inexact, analytic<lowering::log1p, complex::Log1pOp>)},
+      {"stablehlo.logistic",              row(inexact, sigmoid)},
+      {"stablehlo.power",                 row(numbers, analyticOfTwo<power, complex::PowOp>)},
+      {"stablehlo.rsqrt",                 row(inexact, analytic<upstream<math::RsqrtOp>, complex::RsqrtOp>)},
+      {"stablehlo.sine",                  row(inexact, lowering::sin)},
+      {"stablehlo.sqrt",                  row(inexact, lowering::sqrt)},
+      {"stablehlo.tan",                   row(inexact, analytic<lowering::tan, complex::TanOp>)},
+      {"stablehlo.tanh",                  row(inexact, lowering::tanh)},
+  });
+}
+// clang-format on
+
+void addElementwiseOperators(FrontEnd &frontEnd) {
+  addArithmetic(frontEnd);
+  addTranscendentals(frontEnd);
+}
+
+} // namespace mlird::stablehlo

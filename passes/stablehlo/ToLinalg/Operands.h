@@ -1,0 +1,58 @@
+//===- Operands.h - What StableHLO's operators have in common ---*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_STABLEHLO_TOLINALG_OPERANDS_H
+#define MLIRD_PASSES_STABLEHLO_TOLINALG_OPERANDS_H
+
+#include "passes/lowering/Driver/Node.h"
+
+namespace mlird::stablehlo {
+
+/// The declared element type of the first result; `none` after an error.
+mlir::Type getResultElementType(lowering::Emitter &b, lowering::Node &node);
+
+/// The declared shape of the first result, which must be static.
+lowering::Shape getResultShape(lowering::Emitter &b, lowering::Node &node);
+
+/// A required list of integers.
+llvm::SmallVector<int64_t> getIntegerList(lowering::Emitter &b,
+                                          lowering::Node &node,
+                                          llvm::StringRef name);
+
+/// Checks that `dimensions` are distinct and in [0, rank).
+bool checkDimensions(lowering::Emitter &b, llvm::ArrayRef<int64_t> dimensions,
+                     int64_t rank, llvm::StringRef name);
+
+/// Checks that `inputs` have one shape, and gives them with the same sizes.
+lowering::Tensors requireSameShape(lowering::Emitter &b,
+                                   llvm::ArrayRef<lowering::Tensor> inputs);
+
+/// The element of a tensor that must have rank 0.
+lowering::Scalar getOnlyElement(lowering::Emitter &b,
+                                const lowering::Tensor &x);
+
+/// A start index of any integer type, clamped to [0, last].
+lowering::Dim clampStart(lowering::Emitter &b, lowering::Scalar start,
+                         lowering::Dim last);
+
+/// Lowers region `index` in place. There are `resultCount` results, also after
+/// an error.
+lowering::Tensors lowerBody(lowering::Emitter &b, lowering::Node &node,
+                            unsigned index,
+                            llvm::ArrayRef<lowering::Tensor> arguments,
+                            size_t resultCount);
+
+/// The same for a region over tensors of rank 0, as a function of scalars.
+lowering::Scalars applyBody(lowering::Emitter &b, lowering::Node &node,
+                            unsigned index,
+                            llvm::ArrayRef<lowering::Scalar> arguments,
+                            size_t resultCount);
+
+/// `x` in the element type of argument `argument` of region `index`. A reducer
+/// may compute in a wider type than its inputs have.
+lowering::Scalar promoteForBody(lowering::Emitter &b, lowering::Node &node,
+                                unsigned index, unsigned argument,
+                                lowering::Scalar x);
+
+} // namespace mlird::stablehlo
+
+#endif // MLIRD_PASSES_STABLEHLO_TOLINALG_OPERANDS_H

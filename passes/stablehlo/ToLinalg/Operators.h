@@ -1,0 +1,19 @@
+//===- Operators.h - The families of StableHLO operators --------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_STABLEHLO_TOLINALG_OPERATORS_H
+#define MLIRD_PASSES_STABLEHLO_TOLINALG_OPERATORS_H
+
+#include "passes/lowering/Driver/Node.h"
+
+namespace mlird::stablehlo {
+
+void addControlFlowOperators(lowering::FrontEnd &frontEnd);
+void addConversionOperators(lowering::FrontEnd &frontEnd);
+void addElementwiseOperators(lowering::FrontEnd &frontEnd);
+void addReductionOperators(lowering::FrontEnd &frontEnd);
+void addShapeOperators(lowering::FrontEnd &frontEnd);
+void addSliceOperators(lowering::FrontEnd &frontEnd);
+
+} // namespace mlird::stablehlo
+
+#endif // MLIRD_PASSES_STABLEHLO_TOLINALG_OPERATORS_H

@@ -1,0 +1,46 @@
+//===- StablehloToLinalg.cpp - The stablehlo-to-linalg pass ---------------===//
+
+#include "passes/stablehlo/ToLinalg/Operators.h"
+#include "passes/stablehlo/ToLinalg/Passes.h"
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::stablehlo {
+
+#define GEN_PASS_DEF_STABLEHLOTOLINALGPASS
+#include "passes/stablehlo/ToLinalg/Passes.h.inc"
+
+namespace {
+
+class StablehloFrontEnd : public FrontEnd {
+public:
+  StablehloFrontEnd() {
+    addControlFlowOperators(*this);
+    addConversionOperators(*this);
+    addElementwiseOperators(*this);
+    addReductionOperators(*this);
+    addShapeOperators(*this);
+    addSliceOperators(*this);
+  }
+
+  bool ownsDialect(StringRef dialect) const override {
+    return llvm::is_contained({"stablehlo", "chlo", "sdy", "mhlo", "jax"},
+                              dialect);
+  }
+};
+
+struct StablehloToLinalg : impl::StablehloToLinalgPassBase<StablehloToLinalg> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registerOutputDialects(registry);
+  }
+
+  void runOnOperation() override {
+    if (failed(lowerModule(getOperation(), StablehloFrontEnd())))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+
+} // namespace mlird::stablehlo
