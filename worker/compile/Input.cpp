@@ -27,6 +27,11 @@ struct ForeignKind {
 
 static constexpr char wideText[] = "UTF-16 or UTF-32 text; save it as UTF-8";
 
+static constexpr char portableArtifact[] =
+    "a portable StableHLO artifact (VHLO); get its text with "
+    "'stablehlo-translate --deserialize', or in JAX with "
+    "Exported.mlir_module()";
+
 static constexpr ForeignKind foreignKinds[] = {
     {0, "\xFF\xFE", wideText},
     {0, "\xFE\xFF", wideText},
@@ -110,16 +115,37 @@ static OwningOpRef<ModuleOp> parseText(llvm::MemoryBufferRef file,
       if (std::optional<size_t> offset = findUnclosed(file.getBuffer()))
         diagnostic.attachNote(locateOffset(context, file, *offset))
             << "this is never closed; the file may be truncated";
+    if (StringRef(diagnostic.str()).starts_with("Dialect `vhlo' not found"))
+      diagnostic.attachNote() << "the input is " << portableArtifact;
     return failure();
   });
   return parse(file, config);
 }
 
+/// Says what the bytecode is and how to get text from it, if `message` shows
+/// that it needs StableHLO's own reader. Null otherwise.
+static const char *explainStablehloBytecode(StringRef bytecode,
+                                            StringRef message) {
+  if (message.starts_with("dialect 'vhlo' is unknown"))
+    return portableArtifact;
+  if (bytecode.contains("stablehlo\0"sv) &&
+      (message.contains("the bytecode interface") ||
+       message.contains("BytecodeOpInterface")))
+    return "bytecode in StableHLO's own encoding; get its text with "
+           "stablehlo-opt, or in JAX with Lowered.as_text()";
+  return nullptr;
+}
+
 static OwningOpRef<ModuleOp> parseBytecode(llvm::MemoryBufferRef file,
                                            const ParserConfig &config) {
   ScopedDiagnosticHandler explain(
-      config.getContext(), [](Diagnostic &diagnostic) {
+      config.getContext(), [&](Diagnostic &diagnostic) {
         std::string message = diagnostic.str();
+        if (const char *advice =
+                explainStablehloBytecode(file.getBuffer(), message)) {
+          emitError(diagnostic.getLocation()) << "the input is " << advice;
+          return success();
+        }
         if (message.starts_with("attempting to parse") ||
             message.starts_with("missing data"))
           diagnostic.attachNote() << "the bytecode is truncated or damaged";
