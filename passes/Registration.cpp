@@ -3,6 +3,7 @@
 #include "passes/Registration.h"
 
 #include "passes/LowerToLinalg.h"
+#include "passes/loops/SCF/Passes.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/Transforms/Passes.h"
 #include "passes/stablehlo/IR/Chlo.h"
@@ -21,6 +22,7 @@ void mlird::registerDialects(mlir::DialectRegistry &registry) {
 }
 
 void mlird::registerPasses() {
+  loops::registerLoopsPasses();
   onnx::registerOnnxPasses();
   stablehlo::registerStablehloLoweringPasses();
   tf::registerPasses();

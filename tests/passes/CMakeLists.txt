@@ -7,6 +7,7 @@ add_test(NAME unit/passes COMMAND passes-tests)
 target_sources(passes-tests PRIVATE
   tf/HandlePropertyTest.cpp tf/RandomProgram.cpp)
 target_sources(passes-tests PRIVATE lowering/FrontEndTest.cpp)
+target_sources(passes-tests PRIVATE loops/CounterTest.cpp)
 
 target_sources(passes-tests PRIVATE onnx/import/ImportTest.cpp)
 add_subdirectory(onnx/import/fuzz)
