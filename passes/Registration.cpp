@@ -10,6 +10,7 @@
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/IR/Sdy.h"
 #include "passes/stablehlo/ToLinalg/Passes.h"
+#include "passes/stablehlo/Transforms/Passes.h"
 #include "passes/tf/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -25,6 +26,7 @@ void mlird::registerPasses() {
   loops::registerLoopsPasses();
   onnx::registerOnnxPasses();
   stablehlo::registerStablehloLoweringPasses();
+  stablehlo::registerStablehloPasses();
   tf::registerPasses();
   registerLowerToLinalgPass();
 }

@@ -1,2 +1,4 @@
+add_subdirectory(Analysis)
 add_subdirectory(IR)
 add_subdirectory(ToLinalg)
+add_subdirectory(Transforms)

@@ -1,0 +1,60 @@
+//===- AnalyzeLoops.cpp - The stablehlo-analyze-loops pass ----------------===//
+
+#include "passes/loops/Analysis/TripCount.h"
+#include "passes/stablehlo/Analysis/Loops.h"
+#include "passes/stablehlo/Analysis/Scalars.h"
+#include "passes/stablehlo/Transforms/Passes.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+namespace mlird::stablehlo {
+
+#define GEN_PASS_DEF_ANALYZELOOPSPASS
+#include "passes/stablehlo/Transforms/Passes.h.inc"
+
+constexpr StringLiteral tripCountName = "mlird.trip_count";
+
+static void remarkOnCount(const loops::Loop &loop,
+                          const loops::LoopFacts &facts) {
+  InFlightDiagnostic remark = emitRemark(loop.op->getLoc());
+  if (!facts.trips) {
+    remark << (facts.isEndless ? "the loop never ends"
+                               : "the trip count is unknown");
+    return;
+  }
+  remark << "the trip count is " << *facts.trips;
+  if (std::optional<unsigned> index = facts.counterIndex) {
+    const loops::Counter &counter = *facts.counters[*index];
+    bool isSigned = holdsSignedIntegers(loop.state[*index].getType());
+    remark << ": state #" << *index << " starts at "
+           << llvm::toString(counter.start, 10, isSigned) << " and steps by "
+           << counter.step.getSExtValue();
+  }
+}
+
+namespace {
+
+struct AnalyzeLoops : impl::AnalyzeLoopsPassBase<AnalyzeLoops> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    loops::Program program(getOperation(), getLoopSemantics());
+    getOperation()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      std::optional<loops::Loop> loop = getLoopSemantics().matchLoop(op);
+      if (!loop)
+        return;
+      loops::LoopFacts facts = loops::analyzeLoop(*loop, program);
+      if (facts.trips)
+        op->setAttr(tripCountName, Builder(op).getI64IntegerAttr(*facts.trips));
+      else
+        op->removeAttr(tripCountName);
+      if (remarks)
+        remarkOnCount(*loop, facts);
+    });
+  }
+};
+
+} // namespace
+} // namespace mlird::stablehlo
