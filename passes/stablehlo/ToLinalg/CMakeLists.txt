@@ -4,12 +4,17 @@ mlird_add_pass_library(mlird_stablehlo_to_linalg
   ControlFlowOperators.cpp
   ConversionOperators.cpp
   ElementwiseOperators.cpp
+  IndexingOperators.cpp
+  NormalizationOperators.cpp
   Operands.cpp
+  OrderingOperators.cpp
+  ProductOperators.cpp
   ReductionOperators.cpp
   ShapeOperators.cpp
   SliceOperators.cpp
   SpecialFunctions.cpp
   StablehloToLinalg.cpp
+  WindowOperators.cpp
 )
 mlird_tablegen(mlird_stablehlo_to_linalg Passes.td Passes.h.inc
   -gen-pass-decls -name StablehloLowering)

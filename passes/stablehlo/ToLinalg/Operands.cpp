@@ -50,6 +50,15 @@ bool checkDimensions(Emitter &b, ArrayRef<int64_t> dimensions, int64_t rank,
   return !b.hasFailed();
 }
 
+SmallVector<int64_t> getOtherDimensions(Emitter &b,
+                                        ArrayRef<int64_t> dimensions,
+                                        int64_t rank, StringRef name) {
+  checkDimensions(b, dimensions, rank, name);
+  return llvm::filter_to_vector(llvm::seq(rank), [&](int64_t axis) {
+    return !llvm::is_contained(dimensions, axis);
+  });
+}
+
 Tensors requireSameShape(Emitter &b, ArrayRef<Tensor> inputs) {
   if (inputs.empty())
     return {b.fail("input 0 is missing")};
@@ -126,6 +135,16 @@ Scalar promoteForBody(Emitter &b, Node &node, unsigned index, unsigned argument,
             "region {0} takes {1}, which its input does not promote to", index,
             type);
   return convert(b, x, type);
+}
+
+Scalars combineWithBody(Emitter &b, Node &node, unsigned index,
+                        ArrayRef<Scalar> accumulators,
+                        ArrayRef<Scalar> elements) {
+  Scalars arguments(accumulators);
+  for (const Scalar &element : elements)
+    arguments.push_back(
+        promoteForBody(b, node, index, arguments.size(), element));
+  return applyBody(b, node, index, arguments, accumulators.size());
 }
 
 } // namespace mlird::stablehlo

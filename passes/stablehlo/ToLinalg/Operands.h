@@ -22,6 +22,11 @@ llvm::SmallVector<int64_t> getIntegerList(lowering::Emitter &b,
 bool checkDimensions(lowering::Emitter &b, llvm::ArrayRef<int64_t> dimensions,
                      int64_t rank, llvm::StringRef name);
 
+/// Checks `dimensions` in that way, and gives the others, in order.
+llvm::SmallVector<int64_t>
+getOtherDimensions(lowering::Emitter &b, llvm::ArrayRef<int64_t> dimensions,
+                   int64_t rank, llvm::StringRef name);
+
 /// Checks that `inputs` have one shape, and gives them with the same sizes.
 lowering::Tensors requireSameShape(lowering::Emitter &b,
                                    llvm::ArrayRef<lowering::Tensor> inputs);
@@ -52,6 +57,13 @@ lowering::Scalars applyBody(lowering::Emitter &b, lowering::Node &node,
 lowering::Scalar promoteForBody(lowering::Emitter &b, lowering::Node &node,
                                 unsigned index, unsigned argument,
                                 lowering::Scalar x);
+
+/// The next accumulators, from the reducer in region `index`. The elements are
+/// promoted for it.
+lowering::Scalars combineWithBody(lowering::Emitter &b, lowering::Node &node,
+                                  unsigned index,
+                                  llvm::ArrayRef<lowering::Scalar> accumulators,
+                                  llvm::ArrayRef<lowering::Scalar> elements);
 
 } // namespace mlird::stablehlo
 

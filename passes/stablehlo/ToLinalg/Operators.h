@@ -10,9 +10,14 @@ namespace mlird::stablehlo {
 void addControlFlowOperators(lowering::FrontEnd &frontEnd);
 void addConversionOperators(lowering::FrontEnd &frontEnd);
 void addElementwiseOperators(lowering::FrontEnd &frontEnd);
+void addIndexingOperators(lowering::FrontEnd &frontEnd);
+void addNormalizationOperators(lowering::FrontEnd &frontEnd);
+void addOrderingOperators(lowering::FrontEnd &frontEnd);
+void addProductOperators(lowering::FrontEnd &frontEnd);
 void addReductionOperators(lowering::FrontEnd &frontEnd);
 void addShapeOperators(lowering::FrontEnd &frontEnd);
 void addSliceOperators(lowering::FrontEnd &frontEnd);
+void addWindowOperators(lowering::FrontEnd &frontEnd);
 
 } // namespace mlird::stablehlo
 

@@ -27,11 +27,7 @@ static Tensors lowerReduce(Emitter &b, Node &node) {
 
   auto combine = [&](ArrayRef<Scalar> accumulators, ArrayRef<Scalar> elements,
                      ArrayRef<Dim>) {
-    Scalars arguments(accumulators);
-    for (const Scalar &element : elements)
-      arguments.push_back(
-          promoteForBody(b, node, 0, arguments.size(), element));
-    return applyBody(b, node, 0, arguments, count);
+    return combineWithBody(b, node, 0, accumulators, elements);
   };
   Axes axes = Axes::of(b, rank, Shape(dimensions.begin(), dimensions.end()),
                        /*keepDims=*/false);

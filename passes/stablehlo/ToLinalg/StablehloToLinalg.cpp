@@ -19,9 +19,14 @@ public:
     addControlFlowOperators(*this);
     addConversionOperators(*this);
     addElementwiseOperators(*this);
+    addIndexingOperators(*this);
+    addNormalizationOperators(*this);
+    addOrderingOperators(*this);
+    addProductOperators(*this);
     addReductionOperators(*this);
     addShapeOperators(*this);
     addSliceOperators(*this);
+    addWindowOperators(*this);
   }
 
   bool ownsDialect(StringRef dialect) const override {

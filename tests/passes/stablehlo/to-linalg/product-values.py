@@ -1,0 +1,48 @@
+# RUN: %python %s
+"""dot_general and dot."""
+
+import numpy as np
+
+from stablehlo_suite import StablehloSuite
+
+random = np.random.default_rng(0)
+suite = StablehloSuite()
+
+
+def check(equation, x, y, dtype=None):
+    """The result of `equation` lists the batch, then the free dimensions of each operand."""
+    left, right, result = equation.replace("->", ",").split(",")
+    batch = [c for c in result if c in left and c in right]
+    summed = [c for c in left if c not in result]
+    numbers = ", ".join(
+        f"{side}_{kind}_dimensions = {[labels.index(c) for c in chosen]}"
+        for kind, chosen in [("batching", batch), ("contracting", summed)]
+        for side, labels in [("lhs", left), ("rhs", right)]
+    )
+    dtype = dtype or x.dtype
+    expected = np.asarray(np.einsum(equation, x.astype(dtype), y.astype(dtype)))
+    numbers = f"#stablehlo.dot<{numbers}>"
+    suite.check("dot_general", [x, y], expected, dot_dimension_numbers=numbers)
+
+
+def numbers(*shape, dtype=np.float32):
+    return random.integers(-100, 100, shape).astype(dtype)
+
+
+check("ik,kj->ij", numbers(2, 3), numbers(3, 4))
+check("kaibl,lbjka->baij", numbers(2, 3, 4, 1, 5), numbers(5, 1, 2, 2, 3))
+check("i,j->ij", numbers(2), numbers(3))
+check(",->", numbers(), numbers())
+check("ik,kj->ij", numbers(2, 0), numbers(0, 3))
+check("k,k->", numbers(3) * np.complex64(1 + 2j), numbers(3) * np.complex64(1j))
+check("ik,kj->ij", numbers(3, 2) > 0, numbers(2, 3) > 0)
+# The operands are widened, each by its own sign, before they are multiplied.
+check("ik,kj->ij", numbers(2, 9, dtype=np.int8), numbers(9, 2, dtype=np.int8), np.int32)
+check("ik,kj->ij", numbers(2, 9, dtype=np.uint8), numbers(9, 2, dtype=np.int8), np.int32)
+check("ik,kj->ij", numbers(2, 9, dtype=np.float16), numbers(9, 2, dtype=np.float16), np.float32)
+
+for x, y in [((3,), (3,)), ((2, 3), (3,)), ((3,), (3, 2)), ((2, 3), (3, 4))]:
+    x, y = numbers(*x), numbers(*y)
+    suite.check("dot", [x, y], x @ y)
+
+suite.run()
