@@ -19,5 +19,5 @@ mlird_add_pass_library(mlird_stablehlo_to_linalg
 mlird_tablegen(mlird_stablehlo_to_linalg Passes.td Passes.h.inc
   -gen-pass-decls -name StablehloLowering)
 target_link_libraries(mlird_stablehlo_to_linalg
-  PUBLIC mlird_lowering mlird_stablehlo_ir)
+  PUBLIC mlird_lowering mlird_stablehlo_analysis mlird_stablehlo_ir)
 target_link_libraries(mlird_passes PUBLIC mlird_stablehlo_to_linalg)

@@ -1,6 +1,7 @@
 //===- ControlFlowOperators.cpp - Loops, branches, calls and hints --------===//
 
 #include "passes/lowering/Builders/ControlFlow.h"
+#include "passes/stablehlo/Analysis/Coverage.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
 
@@ -9,9 +10,20 @@ using namespace mlird::lowering;
 
 namespace mlird::stablehlo {
 
+/// The pass has just renewed the marks, so they are true.
+static Tensors getInitialState(Emitter &b, Node &node) {
+  Tensors state = node.inputs();
+  if (auto overwritten =
+          node.getOptional<DenseI64ArrayAttr>(overwrittenAttrName))
+    for (int64_t index : overwritten.asArrayRef())
+      state[index] = uninitialized(b, state[index].getShape(),
+                                   state[index].getElementType());
+  return state;
+}
+
 static Tensors lowerWhile(Emitter &b, Node &node) {
   return loop(
-      b, node.inputs(),
+      b, getInitialState(b, node),
       [&](ArrayRef<Tensor> state) {
         return getOnlyElement(b, lowerBody(b, node, 0, state, 1).front());
       },

@@ -1,5 +1,7 @@
 //===- StablehloToLinalg.cpp - The stablehlo-to-linalg pass ---------------===//
 
+#include "passes/stablehlo/Analysis/Coverage.h"
+#include "passes/stablehlo/Analysis/Loops.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
 #include "passes/stablehlo/ToLinalg/Passes.h"
 
@@ -41,6 +43,8 @@ struct StablehloToLinalg : impl::StablehloToLinalgPassBase<StablehloToLinalg> {
   }
 
   void runOnOperation() override {
+    loops::Program program(getOperation(), getLoopSemantics());
+    markOverwrittenBuffers(program);
     if (failed(lowerModule(getOperation(), StablehloFrontEnd())))
       signalPassFailure();
   }

@@ -1,6 +1,7 @@
 //===- AnalyzeLoops.cpp - The stablehlo-analyze-loops pass ----------------===//
 
 #include "passes/loops/Analysis/TripCount.h"
+#include "passes/stablehlo/Analysis/Coverage.h"
 #include "passes/stablehlo/Analysis/Loops.h"
 #include "passes/stablehlo/Analysis/Scalars.h"
 #include "passes/stablehlo/Transforms/Passes.h"
@@ -34,6 +35,24 @@ static void remarkOnCount(const loops::Loop &loop,
   }
 }
 
+static void remarkOnCoverage(Operation *loop, const Coverage &coverage) {
+  for (const SliceFacts &slice : coverage.slices) {
+    emitRemark(
+        slice.location,
+        "the start of this slice is a constant once the loop is unrolled");
+    if (slice.sweep)
+      emitRemark(slice.location)
+          << "this slice walks its whole operand along dimension "
+          << slice.sweep->dimension
+          << (slice.sweep->isForward ? ", forwards" : ", backwards");
+  }
+  for (const OverwrittenBuffer &buffer : coverage.buffers)
+    emitRemark(loop->getLoc())
+        << "state #" << buffer.index << " is overwritten whole, "
+        << (buffer.isRead ? "but may be read first"
+                          : "and its initial value is not needed");
+}
+
 namespace {
 
 struct AnalyzeLoops : impl::AnalyzeLoopsPassBase<AnalyzeLoops> {
@@ -41,6 +60,8 @@ struct AnalyzeLoops : impl::AnalyzeLoopsPassBase<AnalyzeLoops> {
 
   void runOnOperation() override {
     loops::Program program(getOperation(), getLoopSemantics());
+    markOverwrittenBuffers(program);
+    CoverageAnalysis coverage(program);
     getOperation()->walk<WalkOrder::PreOrder>([&](Operation *op) {
       std::optional<loops::Loop> loop = getLoopSemantics().matchLoop(op);
       if (!loop)
@@ -50,8 +71,10 @@ struct AnalyzeLoops : impl::AnalyzeLoopsPassBase<AnalyzeLoops> {
         op->setAttr(tripCountName, Builder(op).getI64IntegerAttr(*facts.trips));
       else
         op->removeAttr(tripCountName);
-      if (remarks)
+      if (remarks) {
         remarkOnCount(*loop, facts);
+        remarkOnCoverage(op, coverage.analyze(op));
+      }
     });
   }
 };

@@ -6,7 +6,8 @@ def AnalyzeLoopsPass : Pass<"stablehlo-analyze-loops", "::mlir::ModuleOp"> {
   let summary = "Mark each stablehlo.while with what is proven about it";
   let description = [{
     Sets `mlird.trip_count` on each loop whose count is proven, and removes it
-    from the others.
+    from the others. Likewise `mlird.overwritten` lists the buffers in a loop's
+    state that it overwrites whole without reading them.
   }];
   let options = [
     Option<"remarks", "remarks", "bool", "false",
