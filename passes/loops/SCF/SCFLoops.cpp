@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
@@ -91,6 +92,9 @@ class SCFSemantics : public Semantics {
 
   Term evaluate(Operation *op, ArrayRef<Term> x) const override {
     using namespace arith;
+    // arith could not make a constant of any other type.
+    if (!getElementTypeOrSelf(op->getResult(0)).isSignlessIntOrIndex())
+      return {};
     if (std::optional<APInt> constant = matchScalar(op->getResult(0)))
       return *constant;
     unsigned width = *getScalarWidth(op->getResult(0).getType());
