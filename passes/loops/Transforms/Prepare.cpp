@@ -36,9 +36,7 @@ SmallVector<unsigned> findCarriedState(const Loop &loop,
   for (unsigned index = 0; index < loop.state.size(); ++index) {
     // A counter's last value is known without running it.
     bool isIdle =
-        forwardsState &&
-        facts.counters[index] &&
-        feedsOnlyItself(loop, index);
+        forwardsState && facts.counters[index] && feedsOnlyItself(loop, index);
     if (!facts.isInvariant[index] && !isIdle)
       carried.push_back(index);
   }

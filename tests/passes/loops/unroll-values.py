@@ -38,7 +38,8 @@ def function(type, constants, loop):
 
 def for_loop(type, start, stop, step, sign=""):
     loop = f"""
-      %last = scf.for {sign} %i = %start to %stop step %step iter_args(%t = %seed) -> i32 : {type} {{
+      %last = scf.for {sign} %i = %start to %stop step %step
+          iter_args(%t = %seed) -> i32 : {type} {{
         {mixing("%next", "%t", "%i", type)}
         scf.yield %next : i32
       }}"""
