@@ -12,6 +12,7 @@
 #include "passes/stablehlo/ToLinalg/Passes.h"
 #include "passes/stablehlo/Transforms/Passes.h"
 #include "passes/tf/Registration.h"
+#include "passes/tflite/IR/Ops.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -20,6 +21,7 @@ void mlird::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<chlo::ChloDialect, sdy::SdyDialect,
                   stablehlo::StablehloDialect>();
   tf::registerDialects(registry);
+  registry.insert<tflite::TFLDialect>();
 }
 
 void mlird::registerPasses() {

@@ -1,0 +1,181 @@
+//===- Dialect.cpp - The tfl dialect and its unregistered ops -------------===//
+
+#include "passes/tflite/IR/Ops.h"
+
+#include "mlir/Dialect/Quant/IR/Quant.h"
+#include "mlir/IR/DialectImplementation.h"
+
+using namespace mlir;
+using namespace mlird::tflite;
+
+#include "passes/tflite/IR/Dialect.cpp.inc"
+
+void TFLDialect::initialize() {
+  addOperations<ControlNodeOp, IfOp, WhileOp, YieldOp>();
+  allowUnknownOperations();
+}
+
+Attribute TFLDialect::parseAttribute(DialectAsmParser &parser,
+                                     Type type) const {
+  return OpaqueAttr::get(StringAttr::get(getContext(), getNamespace()),
+                         parser.getFullSymbolSpec(),
+                         type ? type : NoneType::get(getContext()));
+}
+
+Type TFLDialect::parseType(DialectAsmParser &parser) const {
+  return OpaqueType::get(StringAttr::get(getContext(), getNamespace()),
+                         parser.getFullSymbolSpec());
+}
+
+//===----------------------------------------------------------------------===//
+// Options
+//===----------------------------------------------------------------------===//
+
+static DictionaryAttr getProperties(Operation *op) {
+  return dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute());
+}
+
+Attribute mlird::tflite::getOption(Operation *op, StringRef name) {
+  if (DictionaryAttr properties =
+          op->isRegistered() ? nullptr : getProperties(op))
+    if (Attribute value = properties.get(name))
+      return value;
+  return op->getAttr(name);
+}
+
+void mlird::tflite::setOption(Operation *op, StringRef name, Attribute value) {
+  NamedAttrList properties(getProperties(op));
+  properties.set(name, value);
+  op->removeDiscardableAttr(name);
+  // An unregistered op takes any attribute.
+  (void)op->setPropertiesFromAttribute(
+      properties.getDictionary(op->getContext()), /*emitError=*/nullptr);
+}
+
+Operation *mlird::tflite::createOp(OpBuilder &builder, Location location,
+                                   StringRef name, TypeRange results,
+                                   ValueRange operands,
+                                   ArrayRef<NamedAttribute> options) {
+  OperationState state(location, name, operands, results);
+  if (!options.empty())
+    state.propertiesAttr = builder.getDictionaryAttr(options);
+  return builder.create(state);
+}
+
+//===----------------------------------------------------------------------===//
+// Effects
+//===----------------------------------------------------------------------===//
+
+namespace {
+struct NoEffects : MemoryEffectOpInterface::FallbackModel<NoEffects> {
+  void getEffects(Operation *,
+                  SmallVectorImpl<MemoryEffects::EffectInstance> &) const {}
+};
+} // namespace
+
+/// Any other op, such as one with state or a custom one, has unknown effects.
+/// The names are sorted.
+static constexpr StringLiteral pureOps[] = {
+    // clang-format off
+    "abs", "add", "add_n", "arg_max", "arg_min", "atan2", "average_pool_2d",
+    "batch_matmul", "batch_to_space_nd", "bitcast", "bitwise_xor",
+    "broadcast_args", "broadcast_to", "bucketize", "cast", "ceil",
+    "complex_abs", "concatenation", "conv_2d", "conv_3d", "conv_3d_transpose",
+    "cos", "cumsum", "densify", "depth_to_space", "depthwise_conv_2d",
+    "dequantize", "dilate", "div", "dynamic_update_slice", "elu",
+    "embedding_lookup", "equal", "exp", "expand_dims", "fake_quant", "fill",
+    "floor", "floor_div", "floor_mod", "fully_connected", "gather", "gather_nd",
+    "gelu", "greater", "greater_equal", "hard_swish", "imag",
+    "l2_normalization", "leaky_relu", "less", "less_equal",
+    "local_response_normalization", "log", "log_softmax", "logical_and",
+    "logical_not", "logical_or", "logistic", "matrix_diag", "matrix_set_diag",
+    "max_pool_2d", "maximum", "mean", "minimum", "mirror_pad", "mul", "neg",
+    "no_value", "not_equal", "one_hot", "pack", "pad", "padv2", "pow", "prelu",
+    "pseudo_const", "pseudo_qconst", "quantize", "range", "rank", "real",
+    "reduce_all", "reduce_any", "reduce_max", "reduce_min", "reduce_prod",
+    "relu", "relu6", "relu_0_to_1", "relu_n1_to_1", "reshape",
+    "resize_bilinear", "resize_nearest_neighbor", "reverse_sequence",
+    "reverse_v2", "rfft2d", "right_shift", "round", "rsqrt", "scatter_nd",
+    "segment_sum", "select", "select_v2", "shape", "sign", "sin", "slice",
+    "softmax", "space_to_batch_nd", "space_to_depth", "sparse_to_dense",
+    "split", "split_v", "sqrt", "square", "squared_difference", "squeeze",
+    "strided_slice", "sub", "sum", "tanh", "tile", "topk_v2", "transpose",
+    "transpose_conv", "unique", "unpack", "where", "zeros_like",
+    // clang-format on
+};
+
+void *TFLDialect::getRegisteredInterfaceForOp(TypeID id, OperationName name) {
+  // The model holds no state; MLIR only asks for it without const.
+  static NoEffects noEffects;
+  if (id == MemoryEffectOpInterface::getInterfaceID() &&
+      llvm::binary_search(pureOps, name.stripDialect()))
+    return &noEffects;
+  return nullptr;
+}
+
+//===----------------------------------------------------------------------===//
+// The syntax of some binary ops
+//
+//   tfl.add %x, %y {fused_activation_function = "NONE"} : type
+//   tfl.add(%x, %y) <{fused_activation_function = "NONE"}> : (...) -> type
+//===----------------------------------------------------------------------===//
+
+static constexpr StringLiteral activation = "fused_activation_function";
+
+static bool hasShortSyntax(StringRef name) {
+  return name.consume_front("tfl.") &&
+         llvm::is_contained({"add", "div", "floor_div", "greater",
+                             "greater_equal", "less", "less_equal",
+                             "logical_and", "logical_or", "mul", "not_equal",
+                             "pow", "squared_difference", "sub"},
+                            name);
+}
+
+static ParseResult parseBinary(OpAsmParser &parser, OperationState &state) {
+  SmallVector<OpAsmParser::UnresolvedOperand> operands;
+  if (succeeded(parser.parseOptionalLParen()))
+    return failure(parser.parseOperandList(operands) || parser.parseRParen() ||
+                   parser.parseGenericOperationAfterOpName(state, operands));
+  Type type;
+  if (parser.parseOperandList(operands, 2) ||
+      parser.parseOptionalAttrDict(state.attributes) ||
+      parser.parseColonType(type))
+    return failure();
+  if (Attribute fused = state.attributes.erase(activation))
+    state.propertiesAttr =
+        parser.getBuilder().getDictionaryAttr({{activation, fused}});
+  state.addTypes(type);
+  return parser.resolveOperands(operands, type, state.operands);
+}
+
+static void printBinary(Operation *op, OpAsmPrinter &printer) {
+  NamedAttrList attributes(getProperties(op));
+  bool isShort =
+      op->getNumOperands() == 2 && op->getNumResults() == 1 &&
+      op->getNumRegions() == 0 &&
+      attributes.getAttrs().size() == bool(attributes.get(activation)) &&
+      llvm::count(op->getOperandTypes(), op->getResult(0).getType()) == 2;
+  if (!isShort)
+    return printer.printGenericOp(op, /*printOpName=*/false);
+  for (NamedAttribute attribute : op->getAttrs())
+    if (!attributes.get(attribute.getName()))
+      attributes.push_back(attribute);
+  printer << ' ' << op->getOperands();
+  printer.printOptionalAttrDict(
+      attributes.getDictionary(op->getContext()).getValue());
+  printer << " : " << op->getResult(0).getType();
+}
+
+std::optional<Dialect::ParseOpHook>
+TFLDialect::getParseOperationHook(StringRef name) const {
+  if (!hasShortSyntax(name))
+    return std::nullopt;
+  return ParseOpHook(parseBinary);
+}
+
+llvm::unique_function<void(Operation *, OpAsmPrinter &)>
+TFLDialect::getOperationPrinter(Operation *op) const {
+  if (!hasShortSyntax(op->getName().getStringRef()))
+    return nullptr;
+  return printBinary;
+}
