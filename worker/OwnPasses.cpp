@@ -30,3 +30,5 @@ void mlird::registerOwn(mlir::DialectRegistry &registry,
   importers.push_back({looksLikeSavedModel, refuseSavedModel});
   importers.push_back({onnx::looksLikeModel, onnx::importModel});
 }
+
+std::vector<mlird::Exporter> mlird::getOwnExporters() { return {}; }

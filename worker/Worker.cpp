@@ -44,7 +44,8 @@ static void initializeDialectStatics(const mlir::DialectRegistry &registry) {
 }
 
 static absl::Status serve(mlir::DialectRegistry &registry,
-                          llvm::ArrayRef<Importer> importers) {
+                          llvm::ArrayRef<Importer> importers,
+                          llvm::ArrayRef<Exporter> exporters) {
   OptDriver optDriver(registry);
   prepareFaultHandlers();
   MLIRD_ASSIGN_OR_RETURN(Sandbox sandbox, Sandbox::prepare());
@@ -66,11 +67,12 @@ static absl::Status serve(mlir::DialectRegistry &registry,
   MLIRD_RETURN_IF_ERROR(job.awaitRequest());
   if (job.getSettings().has_opt())
     optDriver.run(job);
-  runCompileJob(job, {registry, importers, hello.catalogue()});
+  runCompileJob(job, {registry, importers, exporters, hello.catalogue()});
 }
 
 int mlird::workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
-                      llvm::ArrayRef<Importer> importers) {
+                      llvm::ArrayRef<Importer> importers,
+                      llvm::ArrayRef<Exporter> exporters) {
   if (argc == 2 && llvm::StringRef(argv[1]) == "--version") {
     llvm::outs() << "mlird-worker " MLIRD_VERSION " (LLVM " LLVM_VERSION_STRING
                  << ", build " << computeBuildId() << ")\n";
@@ -82,7 +84,7 @@ int mlird::workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
         << argv[0] << "\n";
     return 2;
   }
-  absl::Status status = serve(registry, importers);
+  absl::Status status = serve(registry, importers, exporters);
   if (status.ok())
     return EXIT_SUCCESS;
   llvm::errs() << "mlird-worker: " << messageOf(status) << "\n";

@@ -11,6 +11,7 @@ void registerTestTransformDialectEraseSchedulePass();
 int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   std::vector<mlird::Importer> importers;
+  std::vector<mlird::Exporter> exporters;
   mlird::registerUpstream(registry);
 #ifdef MLIRD_HAS_UPSTREAM_TEST_PASSES
   mlir::test::registerTestLowerToLLVM();
@@ -18,6 +19,7 @@ int main(int argc, char **argv) {
 #endif
 #ifdef MLIRD_HAS_PASSES
   mlird::registerOwn(registry, importers);
+  exporters = mlird::getOwnExporters();
 #endif
-  return mlird::workerMain(argc, argv, registry, importers);
+  return mlird::workerMain(argc, argv, registry, importers, exporters);
 }

@@ -5,6 +5,7 @@
 #include "client/cli/Arguments.h"
 
 #include "client/cli/Terminal.h"
+#include "proto/OutputFormats.h"
 #include "proto/Text.h"
 
 #include <CLI/CLI.hpp>
@@ -31,8 +32,9 @@ static void addSettings(CLI::App &app, SettingValues &values) {
 
 static void addCompileFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
-  app.add_option("FILE", arguments.files,
-                 "MLIR text, MLIR bytecode or ONNX; - for standard input")
+  app.add_option(
+         "FILE", arguments.files,
+         "MLIR text, MLIR bytecode, ONNX or TFLite; - for standard input")
       ->required()
       ->type_name("");
   app.add_option("-p,--pipeline", arguments.pipeline,
@@ -48,14 +50,16 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
                  "A folder for the results of several files")
       ->check(isNamed)
       ->excludes(output);
+  std::map<std::string, v1::OutputFormat> formats;
+  for (const OutputFormatInfo &info : outputFormats)
+    formats[info.name] = info.format;
   app.add_option_function<std::string>(
          "--emit",
-         [&](const std::string &format) {
-           options.set_emit(format == "mlir" ? v1::OUTPUT_FORMAT_MLIR
-                                             : v1::OUTPUT_FORMAT_BYTECODE);
+         [&, formats](const std::string &name) {
+           options.set_emit(formats.at(name));
          },
          "The form of the result")
-      ->check(CLI::IsMember({"mlir", "bytecode"}));
+      ->check(CLI::IsMember(formats));
   app.add_flag("--json", arguments.json, "Print one JSON object for each file");
   app.add_option("-j,--jobs", arguments.jobs,
                  "Files in flight; by default, enough to keep the server full")

@@ -6,6 +6,7 @@
 #include "client/cli/LocalFiles.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/OutputNames.h"
+#include "proto/OutputFormats.h"
 #include "proto/Protocol.h"
 #include "proto/Text.h"
 
@@ -100,16 +101,18 @@ v1::CompileResponse FileCompiler::compile(const std::string &file,
 static absl::StatusOr<std::vector<std::string>>
 planOutputs(const Arguments &arguments, bool toStandardOutput) {
   size_t count = arguments.files.size();
-  bool isText = arguments.options.emit() == v1::OUTPUT_FORMAT_MLIR;
+  OutputFormatInfo format = describe(arguments.options.emit());
+  bool isText = format.isText;
   if (std::ranges::count(arguments.files, standardInputName) > 1)
     return InvalidArgumentError("standard input can be read only once");
   if (!arguments.outputFolder.empty())
     return nameOutputs(arguments.files, arguments.outputFolder,
-                       isText ? ".mlir" : ".mlirbc");
+                       format.extension);
   if (count > 1 && (!toStandardOutput || (!isText && !arguments.json)))
     return InvalidArgumentError("the results of several files need --out-dir");
   if (toStandardOutput && !isText && !arguments.json && isatty(STDOUT_FILENO))
-    return InvalidArgumentError("bytecode is not for a terminal; use -o FILE");
+    return InvalidArgumentError(std::string(format.name) +
+                                " is not for a terminal; use -o FILE");
   return std::vector<std::string>(count,
                                   toStandardOutput ? "" : arguments.output);
 }

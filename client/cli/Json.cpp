@@ -3,6 +3,7 @@
 #include "client/cli/Json.h"
 
 #include "client/cli/DiagnosticText.h"
+#include "proto/OutputFormats.h"
 #include "proto/Protocol.h"
 #include "proto/Text.h"
 
@@ -69,7 +70,7 @@ std::string client::formatJson(const std::string &file,
   if (std::string printed = reply.standard_output() + reply.standard_error();
       !printed.empty())
     object["printed"] = toValidUtf8(printed);
-  if (withOutput && format == v1::OUTPUT_FORMAT_MLIR) {
+  if (withOutput && describe(format).isText) {
     object["output"] = reply.output();
   } else if (withOutput) {
     object["output"] = absl::Base64Escape(reply.output());

@@ -9,15 +9,30 @@
 #include "worker/process/Job.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
+#include "proto/OutputFormats.h"
 #include "proto/Stopwatch.h"
 
 using namespace mlir;
 using namespace mlird;
 
-static LogicalResult writeOutput(ModuleOp module,
-                                 const v1::CompileOptions &options,
-                                 FallbackAsmResourceMap &resources,
-                                 raw_ostream &output) {
+/// Gives null for MLIR's own formats.
+static FailureOr<const Exporter *> findExporter(v1::OutputFormat format,
+                                                ArrayRef<Exporter> exporters,
+                                                MLIRContext *context) {
+  if (format == v1::OUTPUT_FORMAT_MLIR || format == v1::OUTPUT_FORMAT_BYTECODE)
+    return nullptr;
+  StringRef name = describe(format).name;
+  for (const Exporter &exporter : exporters)
+    if (exporter.format == name)
+      return &exporter;
+  return emitError(UnknownLoc::get(context))
+         << "this toolchain cannot emit " << name;
+}
+
+static LogicalResult writeMlir(ModuleOp module,
+                               const v1::CompileOptions &options,
+                               FallbackAsmResourceMap &resources,
+                               raw_ostream &output) {
   if (options.emit() == v1::OUTPUT_FORMAT_BYTECODE)
     return writeBytecodeToFile(module, output, BytecodeWriterConfig(resources));
   OpPrintingFlags flags;
@@ -50,6 +65,10 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
     job.finish(EXIT_FAILURE);
   };
 
+  FailureOr<const Exporter *> exporter =
+      findExporter(settings.options().emit(), toolchain.exporters, &context);
+  endStep(succeeded(exporter));
+
   auto manager = PassManager::on<ModuleOp>(&context);
   reporter.addSource(pipelineSourceName, settings.pipeline());
   endStep(succeeded(
@@ -70,7 +89,9 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   timings.set_passes_ms(endStep(succeeded(manager.run(*module))));
 
   job.getCrashPage().stage = CrashPage::Stage::Printing;
-  timings.set_print_ms(endStep(succeeded(
-      writeOutput(*module, settings.options(), resources, job.getOutput()))));
+  timings.set_print_ms(
+      endStep(succeeded(*exporter ? (*exporter)->write(*module, job.getOutput())
+                                  : writeMlir(*module, settings.options(),
+                                              resources, job.getOutput()))));
   job.finish(EXIT_SUCCESS);
 }

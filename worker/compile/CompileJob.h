@@ -14,6 +14,7 @@ class Job;
 struct Toolchain {
   mlir::DialectRegistry &registry;
   llvm::ArrayRef<Importer> importers;
+  llvm::ArrayRef<Exporter> exporters;
   const v1::ListPassesResponse &catalogue;
 };
 

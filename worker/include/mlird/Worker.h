@@ -30,11 +30,22 @@ struct Importer {
       import;
 };
 
+/// Writes a kind of output other than MLIR.
+struct Exporter {
+  /// As `--emit` takes it, such as "tflite".
+  std::string format;
+  /// May change the module. On failure, emits a diagnostic.
+  std::function<mlir::LogicalResult(mlir::ModuleOp module,
+                                    llvm::raw_ostream &output)>
+      write;
+};
+
 /// Serves the mlird-server that started this process, with the dialects in
 /// `registry` and the passes registered so far. It forks, so no thread may have
 /// been started. Gives the status for `main` to return.
 int workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
-               llvm::ArrayRef<Importer> importers = {});
+               llvm::ArrayRef<Importer> importers = {},
+               llvm::ArrayRef<Exporter> exporters = {});
 
 /// Registers every dialect, extension and pass that mlir-opt ships with.
 void registerUpstream(mlir::DialectRegistry &registry);
@@ -42,6 +53,9 @@ void registerUpstream(mlir::DialectRegistry &registry);
 /// Registers mlird's own dialects, passes and importers. Link mlird::passes.
 void registerOwn(mlir::DialectRegistry &registry,
                  std::vector<Importer> &importers);
+
+/// mlird's own exporters, which need what `registerOwn` registers.
+std::vector<Exporter> getOwnExporters();
 
 } // namespace mlird
 
