@@ -10,6 +10,10 @@ using namespace mlir;
 
 namespace mlird::loops {
 
+Attribute getUnregisteredProperties(Operation *op) {
+  return op->isRegistered() ? Attribute() : op->getPropertiesAsAttribute();
+}
+
 void Summary::add(const Summary &other) {
   ops = llvm::SaturatingAdd(ops, other.ops);
   callDepth = std::max(callDepth, other.callDepth);
@@ -33,11 +37,14 @@ func::FuncOp Program::lookup(Operation *user, SymbolRefAttr symbol) {
 
 SmallVector<func::FuncOp> Program::getReferenced(Operation *op) {
   SmallVector<func::FuncOp> functions;
+  auto add = [&](SymbolRefAttr symbol) {
+    if (func::FuncOp function = lookup(op, symbol))
+      functions.push_back(function);
+  };
   if (!op->hasTrait<OpTrait::ConstantLike>() || isa<func::ConstantOp>(op))
-    op->getAttrDictionary().walk([&](SymbolRefAttr symbol) {
-      if (func::FuncOp function = lookup(op, symbol))
-        functions.push_back(function);
-    });
+    op->getAttrDictionary().walk(add);
+  if (Attribute properties = getUnregisteredProperties(op))
+    properties.walk(add);
   return functions;
 }
 

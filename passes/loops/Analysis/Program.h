@@ -9,6 +9,10 @@
 
 namespace mlird::loops {
 
+/// The `<{...}>` of an unregistered op, which its attributes leave out. Null
+/// for other ops.
+mlir::Attribute getUnregisteredProperties(mlir::Operation *op);
+
 /// Calls are followed to this depth.
 constexpr unsigned maxCallDepth = 200;
 

@@ -47,6 +47,9 @@ public:
   virtual Term evaluate(mlir::Operation *op,
                         llvm::ArrayRef<Term> operands) const = 0;
 
+  /// Whether each result of `op` is the operand at its position.
+  virtual bool handsOnOperands(mlir::Operation *) const { return false; }
+
   /// About `op` itself, not its regions or callees.
   virtual Copying getCopying(mlir::Operation *) const { return Copying::Free; }
 };

@@ -80,6 +80,8 @@ static std::optional<unsigned> findState(const Loop &loop, const Frame &frame,
 Value Evaluator::findHandedOn(OpResult result) {
   Operation *op = result.getOwner();
   unsigned number = result.getResultNumber();
+  if (semantics.handsOnOperands(op))
+    return op->getOperand(number);
   if (Block *body = program.getCalleeBody(op)) {
     std::optional<unsigned> index = findIndex(
         body->getArguments(), findOrigin(body->back().getOperand(number)));
@@ -166,6 +168,8 @@ Term Evaluator::evaluateResult(OpResult result, Frame &frame) {
   }
   if (std::optional<Loop> loop = semantics.matchLoop(op))
     return evaluateLoopResult(*loop, result.getResultNumber(), frame);
+  if (semantics.handsOnOperands(op))
+    return evaluate(op->getOperand(result.getResultNumber()), frame);
   if (op->getNumResults() != 1 || op->getNumRegions() != 0)
     return {};
   SmallVector<Term, 0> operands;

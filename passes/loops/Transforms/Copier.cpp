@@ -120,6 +120,8 @@ void Copier::rename(Operation *op) {
     return FlatSymbolRefAttr::get(copy);
   });
   replacer.replaceElementsIn(op);
+  if (Attribute properties = getUnregisteredProperties(op))
+    (void)op->setPropertiesFromAttribute(replacer.replace(properties), nullptr);
 }
 
 /// Copies use one op for each constant, or weights would be printed many times.
@@ -129,7 +131,8 @@ Value Copier::share(Value value) {
       !op->hasTrait<OpTrait::ConstantLike>())
     return value;
   return constants
-      .try_emplace({destination, op->getAttrDictionary(), value.getType()},
+      .try_emplace({destination, op->getName(), op->getAttrDictionary(),
+                    value.getType()},
                    value)
       .first->second;
 }

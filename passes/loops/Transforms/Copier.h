@@ -51,7 +51,8 @@ private:
   llvm::function_ref<Values(mlir::Operation *)> finish;
   /// The block that `copy` is writing into.
   mlir::Block *destination = nullptr;
-  llvm::DenseMap<std::tuple<mlir::Block *, mlir::Attribute, mlir::Type>,
+  llvm::DenseMap<std::tuple<mlir::Block *, mlir::OperationName, mlir::Attribute,
+                            mlir::Type>,
                  mlir::Value>
       constants;
 };

@@ -2,6 +2,7 @@
 
 #include "passes/stablehlo/Analysis/Loops.h"
 
+#include "passes/loops/Analysis/Program.h"
 #include "passes/stablehlo/Analysis/Scalars.h"
 #include "passes/stablehlo/IR/ControlOps.h"
 
@@ -11,15 +12,13 @@ namespace mlird::stablehlo {
 
 constexpr StringLiteral channelName = "channel_handle";
 
-/// An unregistered op keeps what it was given as properties in a dictionary.
-static DictionaryAttr getUnregisteredProperties(Operation *op) {
-  if (op->isRegistered())
-    return {};
-  return dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute());
+static DictionaryAttr getProperties(Operation *op) {
+  return dyn_cast_if_present<DictionaryAttr>(
+      loops::getUnregisteredProperties(op));
 }
 
 static ChannelHandleAttr getChannel(Operation *op) {
-  DictionaryAttr properties = getUnregisteredProperties(op);
+  DictionaryAttr properties = getProperties(op);
   Attribute channel = properties ? properties.get(channelName) : Attribute();
   return dyn_cast_if_present<ChannelHandleAttr>(
       channel ? channel : op->getAttr(channelName));
@@ -35,7 +34,7 @@ void setChannelId(Operation *op, int64_t id) {
   if (!channel)
     return;
   channel = ChannelHandleAttr::get(op->getContext(), id, channel.getType());
-  NamedAttrList properties(getUnregisteredProperties(op));
+  NamedAttrList properties(getProperties(op));
   if (!properties.get(channelName))
     return op->setAttr(channelName, channel);
   properties.set(channelName, channel);
@@ -68,6 +67,10 @@ class LoopSemantics : public loops::Semantics {
   loops::Term evaluate(Operation *op,
                        ArrayRef<loops::Term> operands) const override {
     return evaluateScalarOp(op, operands);
+  }
+
+  bool handsOnOperands(Operation *op) const override {
+    return isa<OptimizationBarrierOp>(op);
   }
 
   /// The other end of a send or recv names the same channel, and is not here.

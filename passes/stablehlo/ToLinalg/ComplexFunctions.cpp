@@ -60,6 +60,15 @@ Scalar complexLog(Scalar z) {
   return makeComplex(log(abs(z)), atan2(imaginaryPart(z), realPart(z)));
 }
 
+/// Not complex.log1p, which is wrong at and around -1.
+Scalar complexLog1p(Scalar z) {
+  Scalar x = realPart(z), y = imaginaryPart(z),
+         far = complexLog(plusReal(z, 1));
+  Scalar near = log1p(x * (x + 2) + y * y) / 2;
+  return makeComplex(select(abs(z) < 0.5, near, realPart(far)),
+                     imaginaryPart(far));
+}
+
 Scalar complexCbrt(Scalar z) { return exp(overReal(complexLog(z), 3)); }
 
 Scalar complexSinh(Scalar z) {
@@ -94,10 +103,7 @@ Scalar complexAcosh(Scalar z) {
 }
 
 Scalar complexAtanh(Scalar z) {
-  auto logOfOnePlus = [](Scalar w) {
-    return evaluate(w, {.name = "log1p", .complex = use<complex::Log1pOp>});
-  };
-  return overReal(logOfOnePlus(z) - logOfOnePlus(-z), 2);
+  return overReal(complexLog1p(z) - complexLog1p(-z), 2);
 }
 
 Scalar complexAsinh(Scalar z) { return overI(complexAsin(timesI(z))); }

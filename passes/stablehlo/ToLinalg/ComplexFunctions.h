@@ -19,6 +19,7 @@ lowering::Scalar conjugate(lowering::Scalar z);
 lowering::Scalar makeComplex(lowering::Scalar real, lowering::Scalar imaginary);
 
 lowering::Scalar complexLog(lowering::Scalar z);
+lowering::Scalar complexLog1p(lowering::Scalar z);
 lowering::Scalar complexCbrt(lowering::Scalar z);
 lowering::Scalar complexSinh(lowering::Scalar z);
 lowering::Scalar complexCosh(lowering::Scalar z);

@@ -270,7 +270,7 @@ static void addTranscendentals(FrontEnd &frontEnd) {
       {"stablehlo.exponential",           row(inexact, lowering::exp)},
       {"stablehlo.exponential_minus_one", row(inexact, analytic<lowering::expm1, complex::Expm1Op>)},
       {"stablehlo.log",                   row(inexact, either<lowering::log, complexLog>)},
-      {"stablehlo.log_plus_one",          row(inexact, analytic<lowering::log1p, complex::Log1pOp>)},
+      {"stablehlo.log_plus_one",          row(inexact, either<lowering::log1p, complexLog1p>)},
       {"stablehlo.logistic",              row(inexact, sigmoid)},
       {"stablehlo.power",                 row(numbers, analyticOfTwo<power, complex::PowOp>)},
       {"stablehlo.rsqrt",                 row(inexact, analytic<upstream<math::RsqrtOp>, complex::RsqrtOp>)},

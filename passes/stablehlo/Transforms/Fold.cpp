@@ -28,7 +28,8 @@ static Value foldSlice(OpBuilder &builder, DynamicSliceOp op) {
   SmallVector<int64_t> starts, limits, strides(sizes.size(), 1);
   for (auto [index, size, extent] :
        llvm::zip(op.getStartIndices(), sizes, type.getShape())) {
-    std::optional<APInt> start = matchScalar(index);
+    // Any start of a whole dimension is clamped to 0.
+    std::optional<APInt> start = size == extent ? APInt() : matchScalar(index);
     if (!start || size > extent)
       return {};
     bool isNegative =
