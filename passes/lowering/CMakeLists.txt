@@ -32,5 +32,8 @@ mlird_add_pass_library(mlird_lowering
   Driver/FunctionLowering.cpp
   Driver/ModuleLowering.cpp
   Driver/Node.cpp
-  Driver/Views.cpp)
+  Driver/Views.cpp
+  TFStyle/LayoutOperators.cpp
+  TFStyle/Operands.cpp
+  TFStyle/ValueOperators.cpp)
 target_link_libraries(mlird_passes PUBLIC mlird_lowering)

@@ -1,14 +1,15 @@
 //===- ElementwiseOperators.cpp - Arithmetic, comparisons and casts -------===//
 
 #include "passes/lowering/Builders/Elementwise.h"
-#include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/MathFunctions.h"
+#include "passes/lowering/TFStyle/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Lists.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
+using namespace mlird::lowering::tfstyle;
 
 namespace mlird::tf {
 
@@ -23,43 +24,10 @@ static Tensors lowerCast(Emitter &b, Node &node) {
   return {convert(b, x, type)};
 }
 
-static Tensors lowerBitcast(Emitter &b, Node &node) {
-  Type type = getResultElementType(b, node);
-  return {elementwise(b, node.input(0), [&](ArrayRef<Scalar> x) {
-    return bitcast(b, x[0], type);
-  })};
-}
-
-static Tensors lowerAddN(Emitter &b, Node &node) {
+static Tensors lowerAddNWithLists(Emitter &b, Node &node) {
   if (isList(node.getOp()->getOperandTypes()))
     return {addLists(b, node.inputs())};
-  Tensors terms = {node.input(0)};
-  for (const Tensor &term : node.inputs(1))
-    terms.push_back(requireShape(b, term, terms.front().getShape()));
-  return mapWidened(b, terms, [](ArrayRef<Scalar> x) {
-    return std::accumulate(x.begin() + 1, x.end(), x[0]);
-  });
-}
-
-static Tensors selectElements(Emitter &b, ArrayRef<Tensor> inputs) {
-  return {elementwise(
-      b, inputs, [](ArrayRef<Scalar> x) { return select(x[0], x[1], x[2]); })};
-}
-
-static Tensors lowerSelectV2(Emitter &b, Node &node) {
-  return selectElements(b, {node.input(0), node.input(1), node.input(2)});
-}
-
-/// The condition is a scalar, picks whole rows, or has the shape of the values.
-static Tensors lowerSelect(Emitter &b, Node &node) {
-  Tensor condition = node.input(0), x = node.input(1);
-  Shape shape = x.getShape();
-  if (condition.getRank() <= 1 && condition.getRank() < x.getRank())
-    shape.truncate(condition.getRank());
-  condition = requireShape(b, condition, shape);
-  shape.resize(x.getRank(), 1);
-  return selectElements(b, {reshape(b, condition, shape), x,
-                            requireShape(b, node.input(2), x.getShape())});
+  return lowerAddN(b, node);
 }
 
 static Tensors lowerClipByValue(Emitter &b, Node &node) {
@@ -68,32 +36,12 @@ static Tensors lowerClipByValue(Emitter &b, Node &node) {
       [](ArrayRef<Scalar> x) { return max(min(x[0], x[2]), x[1]); });
 }
 
-static Tensors lowerPow(Emitter &b, Node &node) {
-  return mapWidened(b, {node.input(0), node.input(1)}, [&](ArrayRef<Scalar> x) {
-    if (isInteger(x[1].getType()))
-      b.require(x[1] >= 0, "an integer has a negative exponent");
-    return power(x[0], x[1]);
-  });
-}
-
 /// Shapes that do not broadcast are refused, even where the op may answer them
 /// with a scalar.
 static Lowering equality(Scalar (*compare)(Scalar, Scalar)) {
   return [=](Emitter &b, Node &node) {
     node.ignore("incompatible_shape_error");
     return binary(compare)(b, node);
-  };
-}
-
-/// TensorFlow clamps the count to the width.
-static Lowering shift(Scalar (*function)(Scalar, Scalar)) {
-  return [=](Emitter &b, Node &node) {
-    return mapWidened(
-        b, {node.input(0), node.input(1)}, [&](ArrayRef<Scalar> x) {
-          Type type = x[0].getType();
-          unsigned width = isInteger(type) ? type.getIntOrFloatBitWidth() : 1;
-          return function(x[0], clamp(x[1], 0, width - 1));
-        });
   };
 }
 
@@ -114,7 +62,7 @@ void addElementwiseOperators(FrontEnd &frontEnd) {
       {"tf.Acos", unary(acos)},
       {"tf.Acosh", unary(acosh)},
       {"tf.Add", binary(operator+)},
-      {"tf.AddN", lowerAddN},
+      {"tf.AddN", lowerAddNWithLists},
       {"tf.AddV2", binary(operator+)},
       {"tf.Asin", unary(asin)},
       {"tf.Asinh", unary(asinh)},

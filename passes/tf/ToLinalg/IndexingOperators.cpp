@@ -3,14 +3,15 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
-#include "passes/lowering/Builders/Ordering.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/lowering/TFStyle/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
+using namespace mlird::lowering::tfstyle;
 
 namespace mlird::tf {
 
@@ -73,40 +74,6 @@ static Tensors lowerScatterNd(Emitter &b, Node &node) {
   return {scatterTuples(b, node, zeros, node.input(0), updates, operator+)};
 }
 
-/// What a segment with no elements holds. It is finite, also for Max and Min.
-static Scalar getEmptySegment(Emitter &b, Reduction kind, Type type) {
-  if (kind == Reduction::Sum || kind == Reduction::Prod)
-    return b.scalar(kind == Reduction::Sum ? 0 : 1, widenType(type));
-  bool isMax = kind == Reduction::Max;
-  if (auto real = dyn_cast<FloatType>(type)) {
-    APFloat value = APFloat::getLargest(real.getFloatSemantics(), isMax);
-    return widen(Scalar(b, b.constant(FloatAttr::get(type, value)), type));
-  }
-  return isMax ? lowest(b, type) : highest(b, type);
-}
-
-static Lowering unsortedSegments(Reduction kind, Combine combine) {
-  return [=](Emitter &b, Node &node) -> Tensors {
-    Tensor data = node.input(0), ids = node.input(1);
-    Dim count = getDimInput(b, node, 2);
-    b.require(count >= 0, "the number of segments is negative");
-    if (!b.require(ids.getRank() <= data.getRank(),
-                   "the segment ids {0} do not fit the data {1}",
-                   describe(ids.getShape()), describe(data.getShape())))
-      return {};
-    // A negative id drops its data.
-    requireInRange(b, ids, INT64_MIN, count);
-    Shape shape = {count};
-    llvm::append_range(shape, llvm::drop_begin(data.getShape(), ids.getRank()));
-    Tensor empty =
-        fill(b, shape, getEmptySegment(b, kind, data.getElementType()));
-    Tensor totals = scatter(
-        b, empty, Selection::slices(b, empty, ids, 0), data, Bounds::Skip,
-        [&](Scalar total, Scalar x) { return combine(total, widen(x)); });
-    return {convert(b, totals, data.getElementType())};
-  };
-}
-
 static Tensors lowerDynamicStitch(Emitter &b, Node &node) {
   Tensors inputs = node.inputs();
   size_t count = inputs.size() / 2;
@@ -146,39 +113,6 @@ static Tensors lowerInvertPermutation(Emitter &b, Node &node) {
                         Axes::of(b, 1, Dim(0), /*keepDims=*/false));
   b.require(toScalar(b, least) >= 0, "an index repeats");
   return {inverse};
-}
-
-static Tensors lowerOneHot(Emitter &b, Node &node) {
-  return {oneHot(b, node.input(0), getDimInput(b, node, 1),
-                 node.getInt("axis", -1), toScalar(b, node.input(2)),
-                 toScalar(b, node.input(3)))};
-}
-
-static Tensors lowerTopK(Emitter &b, Node &node) {
-  node.ignore("sorted");
-  Tensors top =
-      topK(b, Extreme::Max, node.input(0), getDimInput(b, node, 1), -1);
-  return {top[0], convert(b, top[1], getResultElementType(b, node, 1))};
-}
-
-static Tensors lowerWhere(Emitter &b, Node &node) {
-  return {findNonZero(b, node.input(0))};
-}
-
-/// Also for UniqueWithCounts, which has the third result.
-static Tensors lowerUnique(Emitter &b, Node &node) {
-  UniqueValues unique = findUnique(b, node.input(0), /*isSorted=*/false);
-  Type type = getResultElementType(b, node, 1);
-  return {unique.values, convert(b, unique.inverse, type),
-          convert(b, unique.counts, type)};
-}
-
-static Lowering cumulative(Reduction kind) {
-  return [=](Emitter &b, Node &node) -> Tensors {
-    Accumulation how{kind, node.getBool("exclusive", false),
-                     node.getBool("reverse", false)};
-    return {cumulate(b, node.input(0), getDimInput(b, node, 1), how)};
-  };
 }
 
 void addIndexingOperators(FrontEnd &frontEnd) {

@@ -1,13 +1,13 @@
 //===- LayoutOperators.cpp - Reshaping, joining and splitting -------------===//
 
-#include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Shapes.h"
-#include "passes/lowering/Builders/Split.h"
+#include "passes/lowering/TFStyle/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
+using namespace mlird::lowering::tfstyle;
 
 namespace mlird::tf {
 
@@ -18,33 +18,12 @@ static Tensors lowerPreventGradient(Emitter &, Node &node) {
   return {node.input(0)};
 }
 
-static Tensors lowerReshape(Emitter &b, Node &node) {
-  Tensor x = node.input(0);
-  return {reshape(b, x, resolveWildcard(b, x, toDims(b, node.input(1))))};
-}
-
-static Tensors lowerExpandDims(Emitter &b, Node &node) {
-  return {unsqueeze(b, node.input(0), getDimInput(b, node, 1))};
-}
-
-static Tensors lowerSqueeze(Emitter &b, Node &node) {
-  Tensor x = node.input(0);
-  std::optional<SmallVector<int64_t>> axes = node.getInts("squeeze_dims");
-  if (axes && !axes->empty())
-    return {squeeze(b, x, Shape(axes->begin(), axes->end()))};
-  return {squeezeAll(b, x)};
-}
-
-static Tensors lowerTranspose(Emitter &b, Node &node) {
-  Tensor x = node.input(0);
-  SmallVector<int64_t> permutation = toConstants(b, node.input(1), "perm");
-  for (int64_t &axis : permutation)
-    axis = normalizeAxis(b, axis, x.getRank());
-  return {transpose(b, x, permutation)};
-}
-
-static Tensors lowerBroadcastTo(Emitter &b, Node &node) {
-  return {broadcastTo(b, node.input(0), toShape(b, node.input(1)))};
+/// For an attribute that repeats the number of results.
+static Lowering ignoring(StringRef name, const Lowering &lower) {
+  return [=](Emitter &b, Node &node) {
+    node.ignore(name);
+    return lower(b, node);
+  };
 }
 
 static Tensors lowerConcat(Emitter &b, Node &node) {
@@ -61,48 +40,6 @@ static Tensors lowerConcatV2(Emitter &b, Node &node) {
       concatenate(b, parts, getConstantInput(b, node, parts.size(), "axis"))};
 }
 
-static Tensors lowerPack(Emitter &b, Node &node) {
-  int64_t axis = node.getInt("axis", 0);
-  Tensors parts = node.inputs();
-  for (Tensor &part : parts)
-    part = unsqueeze(b, part, Dim(axis));
-  return {concatenate(b, parts, axis)};
-}
-
-static Tensors lowerUnpack(Emitter &b, Node &node) {
-  node.ignore("num");
-  int64_t axis = node.getInt("axis", 0);
-  Tensors parts =
-      split(b, node.input(0), axis, Shape(node.getOp()->getNumResults(), 1));
-  for (Tensor &part : parts)
-    part = squeeze(b, part, Dim(axis));
-  return parts;
-}
-
-static Tensors lowerSplit(Emitter &b, Node &node) {
-  node.ignore("num_split");
-  int64_t axis = getConstantInput(b, node, 0, "split_dim");
-  Tensor x = node.input(1);
-  unsigned count = node.getOp()->getNumResults();
-  return split(b, x, axis, Shape(count, x.dim(axis) / count));
-}
-
-/// One size may be -1, and then takes the rest.
-static Tensors lowerSplitV(Emitter &b, Node &node) {
-  node.ignore("num_split");
-  Tensor x = node.input(0);
-  Shape sizes = toDims(b, node.input(1));
-  int64_t axis = getConstantInput(b, node, 2, "split_dim");
-  b.require(sizes.size() == node.getOp()->getNumResults(),
-            "there must be a size for each result");
-  Dim rest = x.dim(axis);
-  for (const Dim &size : sizes)
-    rest = rest - max(size, 0);
-  for (Dim &size : sizes)
-    size = select(size == -1, rest, size);
-  return split(b, x, axis, sizes);
-}
-
 void addLayoutOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"tf.BroadcastTo", lowerBroadcastTo},
@@ -116,12 +53,12 @@ void addLayoutOperators(FrontEnd &frontEnd) {
       {"tf.PreventGradient", lowerPreventGradient},
       {"tf.Reshape", lowerReshape},
       {"tf.Snapshot", lowerIdentity},
-      {"tf.Split", lowerSplit},
-      {"tf.SplitV", lowerSplitV},
+      {"tf.Split", ignoring("num_split", lowerSplit)},
+      {"tf.SplitV", ignoring("num_split", lowerSplitV)},
       {"tf.Squeeze", lowerSqueeze},
       {"tf.StopGradient", lowerIdentity},
       {"tf.Transpose", lowerTranspose},
-      {"tf.Unpack", lowerUnpack},
+      {"tf.Unpack", ignoring("num", lowerUnpack)},
   });
 }
 

@@ -7,33 +7,16 @@
 
 using namespace mlir;
 using namespace mlird::lowering;
+using namespace mlird::lowering::tfstyle;
 
 namespace mlird::tf {
 
 using Kind = Kernel::Kind;
 
-static Alignment getAlignment(Emitter &b, Node &node) {
-  bool corners = node.getBool("align_corners", false);
-  bool centers = node.getBool("half_pixel_centers", false);
-  b.require(!corners || !centers,
-            "'align_corners' and 'half_pixel_centers' exclude each other");
-  if (corners)
-    return Alignment::Corners;
-  return centers ? Alignment::PixelCenters : Alignment::Origins;
-}
-
 static Kernel getKernel(Kind kind, Alignment alignment) {
   if (kind == Kind::Cubic && alignment == Alignment::PixelCenters)
     return {.kind = kind, .cubicSlope = -0.5, .excludesOutside = true};
   return {kind};
-}
-
-/// The shape of `images` with the height and width in `size`.
-static Shape withSize(Emitter &b, const Tensor &images, const Tensor &size) {
-  Shape extents = toShape(b, size);
-  if (!b.require(extents.size() == 2, "expected a height and a width"))
-    return {};
-  return {images.dim(0), extents[0], extents[1], images.dim(-1)};
 }
 
 static Lowering resizing(Kind kind) {

@@ -2,23 +2,20 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
-#include "passes/lowering/Builders/Range.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/lowering/TFStyle/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
+using namespace mlird::lowering::tfstyle;
 
 namespace mlird::tf {
 
 static Tensors lowerConst(Emitter &b, Node &node) {
   return {constant(b, node.get<ElementsAttr>("value"))};
-}
-
-static Tensors lowerFill(Emitter &b, Node &node) {
-  return {fill(b, toShape(b, node.input(0)), toScalar(b, node.input(1)))};
 }
 
 static Tensors lowerEmpty(Emitter &b, Node &node) {
@@ -27,42 +24,9 @@ static Tensors lowerEmpty(Emitter &b, Node &node) {
                b.scalar(0, getResultElementType(b, node)))};
 }
 
-static Lowering fillLike(int value) {
-  return [=](Emitter &b, Node &node) -> Tensors {
-    Tensor x = node.input(0);
-    return {fill(b, x.getShape(), b.scalar(value, x.getElementType()))};
-  };
-}
-
-static Tensors lowerRange(Emitter &b, Node &node) {
-  Scalar start = toScalar(b, node.input(0)), limit = toScalar(b, node.input(1));
-  Scalar delta = toScalar(b, node.input(2));
-  b.require(select(delta > 0, start <= limit, start >= limit) | (delta == 0),
-            "delta leads away from the limit");
-  return {
-      range(b, start, limit, delta, widenType(node.input(0).getElementType()))};
-}
-
-static Tensors lowerShapes(Emitter &b, Node &node) {
-  Type type = getResultElementType(b, node);
-  return llvm::map_to_vector<1>(node.inputs(), [&](const Tensor &x) {
-    return fromDims(b, x.getShape(), type);
-  });
-}
-
 static Tensors lowerSize(Emitter &b, Node &node) {
   Dim count = product(node.input(0).getShape());
   return {fill(b, {}, convert(b, count, getResultElementType(b, node)))};
-}
-
-static Tensors lowerRank(Emitter &b, Node &node) {
-  return {fill(b, {}, b.scalar(node.input(0).getRank(), b.getI32Type()))};
-}
-
-static Tensors lowerBroadcastArgs(Emitter &b, Node &node) {
-  Shape shape =
-      broadcastShapes(b, toShape(b, node.input(0)), toShape(b, node.input(1)));
-  return {fromDims(b, shape, getResultElementType(b, node))};
 }
 
 /// Lists the positions of the conditions that hold.
