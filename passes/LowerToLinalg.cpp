@@ -5,6 +5,7 @@
 #include "passes/onnx/Transforms/Passes.h"
 #include "passes/stablehlo/ToLinalg/Passes.h"
 #include "passes/tf/Transforms/Passes.h"
+#include "passes/tflite/ToLinalg/Passes.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassManager.h"
@@ -15,29 +16,27 @@ namespace mlird {
 namespace {
 
 struct Format {
-  StringLiteral name;
   /// The prefixes of its ops and attributes.
   std::array<StringRef, 3> dialects;
-  /// Null while the format has no lowering.
   void (*addPasses)(OpPassManager &);
 };
 
 /// A module is of the first format that it has a trace of. The order matters,
 /// since TFLite modules carry `tf` attributes.
 constexpr Format formats[] = {
-    {"ONNX",
-     {"onnx"},
+    {{"onnx"},
      [](OpPassManager &passes) {
        passes.addPass(onnx::createOnnxToLinalgPass());
      }},
-    {"TFLite", {"tfl"}, nullptr},
-    {"StableHLO",
-     {"stablehlo", "chlo", "sdy"},
+    {{"tfl"},
+     [](OpPassManager &passes) {
+       passes.addPass(tflite::createTFLToLinalgPass());
+     }},
+    {{"stablehlo", "chlo", "sdy"},
      [](OpPassManager &passes) {
        passes.addPass(stablehlo::createStablehloToLinalgPass());
      }},
-    {"TensorFlow",
-     {"tf", "tf_executor", "tf_saved_model"},
+    {{"tf", "tf_executor", "tf_saved_model"},
      [](OpPassManager &passes) {
        passes.addPass(tf::createLowerGlobalsPass());
        passes.addPass(tf::createTFToLinalgPass());
@@ -58,6 +57,23 @@ struct LowerToLinalg : PassWrapper<LowerToLinalg, OperationPass<ModuleOp>> {
 
 } // namespace
 
+/// Whether `module` has TFLite's attributes, and no operator but the one that
+/// TFLite borrows from TensorFlow.
+static bool isBareTFLite(ModuleOp module) {
+  auto isTFLite = [](NamedAttribute attribute) {
+    return attribute.getName().strref().starts_with("tfl.");
+  };
+  auto findOperator = [](Operation *op) {
+    OperationName name = op->getName();
+    bool isBare = name.getStringRef() == "tf.If" ||
+                  llvm::is_contained({"arith", "builtin", "func"},
+                                     name.getDialectNamespace());
+    return isBare ? WalkResult::advance() : WalkResult::interrupt();
+  };
+  return llvm::any_of(module->getDiscardableAttrs(), isTFLite) &&
+         !module.walk(findOperator).wasInterrupted();
+}
+
 /// A graph with no operators is known by its attributes alone.
 static DenseSet<StringRef> findDialects(ModuleOp module) {
   DenseSet<StringRef> dialects;
@@ -68,6 +84,8 @@ static DenseSet<StringRef> findDialects(ModuleOp module) {
         dialects.insert(attribute.getName().strref().split('.').first);
   });
   dialects.erase("");
+  if (isBareTFLite(module))
+    dialects.insert("tfl");
   // Other formats pass JAX's attributes on, so those count only by themselves.
   if (dialects.contains("mhlo") && llvm::all_of(dialects, [](StringRef name) {
         return llvm::is_contained({"builtin", "func", "jax", "mhlo"}, name);
@@ -79,8 +97,7 @@ static DenseSet<StringRef> findDialects(ModuleOp module) {
 void LowerToLinalg::getDependentDialects(DialectRegistry &registry) const {
   OpPassManager passes(ModuleOp::getOperationName());
   for (const Format &format : formats)
-    if (format.addPasses)
-      format.addPasses(passes);
+    format.addPasses(passes);
   passes.getDependentDialects(registry);
 }
 
@@ -92,11 +109,6 @@ void LowerToLinalg::runOnOperation() {
   });
   if (format == std::end(formats))
     return markAllAnalysesPreserved();
-  if (!format->addPasses) {
-    emitError(getOperation().getLoc())
-        << "lowering " << format->name << " to linalg is not supported";
-    return signalPassFailure();
-  }
   OpPassManager passes(ModuleOp::getOperationName());
   format->addPasses(passes);
   if (failed(runPipeline(passes, getOperation())))

@@ -13,6 +13,7 @@
 #include "passes/stablehlo/Transforms/Passes.h"
 #include "passes/tf/Registration.h"
 #include "passes/tflite/IR/Ops.h"
+#include "passes/tflite/ToLinalg/Passes.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -30,5 +31,6 @@ void mlird::registerPasses() {
   stablehlo::registerStablehloLoweringPasses();
   stablehlo::registerStablehloPasses();
   tf::registerPasses();
+  tflite::registerTFLiteLoweringPasses();
   registerLowerToLinalgPass();
 }

@@ -18,10 +18,13 @@ func.func private @upstream() {
 
 // -----
 
-// expected-error @below {{lowering TFLite to linalg is not supported}}
-module {
-  func.func @main(%x: tensor<2xf32>) {
-    %0 = "tfl.abs"(%x) : (tensor<2xf32>) -> tensor<2xf32>
-    return
+// TFLite's modules carry TensorFlow's attributes too.
+// CHECK-LABEL: module {
+// CHECK-NEXT: func.func @serving_default(%arg0: tensor<2xi8>) -> tensor<2xi8> {
+module attributes {tf_saved_model.semantics, tfl.schema_version = 3 : i32} {
+  func.func @main(%x: tensor<2xui8> {tf_saved_model.index_path = ["x"]})
+      -> (tensor<2xui8> {tf_saved_model.index_path = ["y"]})
+      attributes {tf_saved_model.exported_names = ["serving_default"]} {
+    return %x : tensor<2xui8>
   }
 }

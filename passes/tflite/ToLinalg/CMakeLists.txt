@@ -1,0 +1,16 @@
+mlird_add_pass_library(mlird_tflite_to_linalg
+  Activation.cpp
+  ControlFlowOperators.cpp
+  ElementwiseOperators.cpp
+  IndexingOperators.cpp
+  LayoutOperators.cpp
+  ProductOperators.cpp
+  ReductionOperators.cpp
+  TFLToLinalg.cpp
+  WindowOperators.cpp
+)
+mlird_tablegen(mlird_tflite_to_linalg Passes.td Passes.h.inc
+  -gen-pass-decls -name TFLiteLowering)
+target_link_libraries(mlird_tflite_to_linalg
+  PUBLIC mlird_lowering mlird_tflite_ir)
+target_link_libraries(mlird_passes PUBLIC mlird_tflite_to_linalg)
