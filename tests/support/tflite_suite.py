@@ -10,7 +10,7 @@ from operator_suite import Input, OperatorSuite
 from tf_suite import constant, runtime
 from value_suite import Function
 
-__all__ = ["TFLiteSuite", "constant", "runtime"]
+__all__ = ["TFLiteSuite", "constant", "properties", "runtime"]
 
 
 def _attribute(value: Any) -> str:
@@ -24,6 +24,10 @@ def _attribute(value: Any) -> str:
     if isinstance(value, str):
         return value if value.startswith("#") else f'"{value}"'
     return str(list(value))
+
+
+def properties(options: dict[str, Any]) -> str:
+    return "<{" + ", ".join(f"{name} = {_attribute(x)}" for name, x in options.items()) + "}>"
 
 
 class TFLiteSuite(OperatorSuite):
@@ -51,10 +55,9 @@ class TFLiteSuite(OperatorSuite):
         operands = ", ".join(f"%x{i}" for i in range(len(inputs)))
         values = ", ".join(f"%y{i}" for i in range(len(outputs)))
         results = ", ".join(f"tensor<*x{element_type(y.dtype)}>" for y in outputs)
-        listed = ", ".join(f"{name} = {_attribute(value)}" for name, value in attributes.items())
         return self.function(
             f"({', '.join(parameters)}) -> ({results}) {{\n"
-            f'{body}  {values} = "tfl.{operator}"({operands}) <{{{listed}}}>'
+            f'{body}  {values} = "tfl.{operator}"({operands}) {properties(attributes)}'
             f" : ({', '.join(types)}) -> ({results})\n"
             f"  return {values} : {results}\n}}"
         )

@@ -5,6 +5,11 @@ mlird_add_pass_library(mlird_tflite_to_linalg
   IndexingOperators.cpp
   LayoutOperators.cpp
   ProductOperators.cpp
+  QuantizedArithmetic.cpp
+  QuantizedElementwise.cpp
+  QuantizedNode.cpp
+  QuantizedOperators.cpp
+  QuantizedProducts.cpp
   ReductionOperators.cpp
   TFLToLinalg.cpp
   WindowOperators.cpp

@@ -26,6 +26,9 @@ void addProductOperators(OperatorTable &table);
 void addReductionOperators(OperatorTable &table);
 void addWindowOperators(OperatorTable &table);
 
+/// Comes last. From then on, each row lowers quantized tensors or refuses them.
+void addQuantizedOperators(OperatorTable &table);
+
 } // namespace mlird::tflite
 
 #endif // MLIRD_PASSES_TFLITE_TOLINALG_OPERATORS_H

@@ -4,9 +4,6 @@
 #include "passes/tflite/ToLinalg/Operators.h"
 #include "passes/tflite/ToLinalg/Passes.h"
 
-#include "mlir/Dialect/Quant/IR/QuantTypes.h"
-#include "mlir/IR/TypeUtilities.h"
-
 using namespace mlir;
 using namespace mlird::lowering;
 
@@ -14,16 +11,6 @@ namespace mlird::tflite {
 
 #define GEN_PASS_DEF_TFLTOLINALGPASS
 #include "passes/tflite/ToLinalg/Passes.h.inc"
-
-/// Keeps a row for plain numbers from taking storage integers for values.
-static Lowering refusingQuantized(const Lowering &lower) {
-  return [=](Emitter &b, Node &node) -> Tensors {
-    auto isQuantized = [](Type type) { return isa<quant::QuantizedType>(getElementTypeOrSelf(type)); };
-    if (llvm::any_of(node.getOp()->getOperandTypes(), isQuantized) || llvm::any_of(node.getOp()->getResultTypes(), isQuantized))
-      return {b.fail("quantized tensors are not supported")};
-    return lower(b, node);
-  };
-}
 
 namespace {
 
@@ -38,8 +25,9 @@ public:
     addProductOperators(table);
     addReductionOperators(table);
     addWindowOperators(table);
+    addQuantizedOperators(table);
     for (const auto &[name, lower] : table.rows)
-      addOperators({{name, refusingQuantized(lower)}});
+      addOperators({{name, lower}});
   }
 
   bool ownsDialect(StringRef dialect) const override {

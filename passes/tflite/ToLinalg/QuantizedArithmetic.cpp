@@ -1,0 +1,207 @@
+//===- QuantizedArithmetic.cpp - Scales and zero points -------------------===//
+
+#include "passes/tflite/ToLinalg/QuantizedArithmetic.h"
+
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Normalization.h"
+#include "passes/lowering/Core/MathFunctions.h"
+#include "passes/lowering/Core/ScalarTable.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+#include "mlir/IR/TypeUtilities.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::tflite {
+
+bool isQuantized(Type type) {
+  return type && isa<quant::QuantizedType>(getElementTypeOrSelf(type));
+}
+
+static int64_t getLeast(IntegerType type) {
+  return type.isUnsigned() ? 0 : llvm::minIntN(type.getWidth());
+}
+
+static int64_t getGreatest(IntegerType type) {
+  return llvm::maxIntN(type.getWidth() + type.isUnsigned());
+}
+
+static bool isValid(const Quantization &q) {
+  auto isStorable = [&](int64_t value) {
+    return value >= getLeast(q.storage) && value <= getGreatest(q.storage);
+  };
+  return !q.scales.empty() && q.scales.size() == q.zeroPoints.size() &&
+         llvm::all_of(q.zeroPoints, isStorable) &&
+         llvm::all_of(q.scales, [](float scale) {
+           return scale > 0 && std::isfinite(scale);
+         });
+}
+
+Quantization Quantization::of(Emitter &b, Type type) {
+  Quantization standIn{b.getI8Type(), b.getI8Type()}, q = standIn;
+  if (auto uniform = dyn_cast<quant::UniformQuantizedType>(type)) {
+    q.scales = {static_cast<float>(uniform.getScale())};
+    q.zeroPoints = {uniform.getZeroPoint()};
+  } else if (auto each = dyn_cast<quant::UniformQuantizedPerAxisType>(type)) {
+    q.scales.assign(each.getScales().begin(), each.getScales().end());
+    q.zeroPoints.assign(each.getZeroPoints());
+    q.axis = each.getQuantizedDimension();
+  } else {
+    b.fail("expected a uniformly quantized type, but got {0}", type);
+    return standIn;
+  }
+  auto quantized = cast<quant::QuantizedType>(type);
+  auto storage = dyn_cast<IntegerType>(quantized.getStorageType());
+  if (!b.require(storage && storage.getWidth() > 1 && storage.getWidth() <= 32,
+                 "the storage type of {0} is not supported", type))
+    return standIn;
+  q.type = type;
+  q.storage = quantized.isSigned()
+                  ? b.getIntegerType(storage.getWidth())
+                  : b.getIntegerType(storage.getWidth(), /*isSigned=*/false);
+  return b.require(isValid(q), "a scale or zero point of {0} is out of range",
+                   type)
+             ? q
+             : standIn;
+}
+
+Quantization Quantization::perTensor(Emitter &b, Type type) {
+  Quantization q = of(b, type);
+  b.require(q.isPerTensor(),
+            "expected one scale for the whole tensor, but got {0}",
+            q.scales.size());
+  return q;
+}
+
+bool Quantization::agreesWith(const Quantization &other) const {
+  return storage == other.storage && scales == other.scales &&
+         zeroPoints == other.zeroPoints &&
+         (isPerTensor() || axis == other.axis);
+}
+
+Multiplier Multiplier::of(double factor) {
+  // Past these, every i32 but 0 gives 0 or saturates.
+  constexpr double least = 0x1p-32, greatest = 0x1p30;
+  if (!(std::abs(factor) >= least))
+    return {0, 0};
+  int exponent = 0;
+  int64_t significand = std::llround(
+      std::frexp(std::clamp(factor, -greatest, greatest), &exponent) * 0x1p31);
+  if (significand > INT32_MAX)
+    return {significand / 2, exponent + 1};
+  return {significand, exponent};
+}
+
+static Scalar powerOfTwo(Scalar exponent) {
+  if (std::optional<int64_t> known = exponent.getConstant())
+    return int64_t{1} << *known;
+  return shiftLeft(1, exponent);
+}
+
+Scalar shiftRounding(Scalar x, Scalar count) {
+  if (count.is(0))
+    return x;
+  Scalar half = powerOfTwo(count) / 2;
+  return shiftRight(select(x < 0, x + max(half - 1, 0), x + half), count);
+}
+
+Scalar rescale(Scalar x, Scalar significand, Scalar exponent) {
+  x = clamp(x, INT32_MIN, INT32_MAX);
+  if (Scalar left = max(exponent, 0); !left.is(0))
+    x = clamp(x * powerOfTwo(left), INT32_MIN, INT32_MAX);
+  Scalar high = shiftRight(x * significand + (1 << 30), 31);
+  return shiftRounding(high, max(0 - exponent, 0));
+}
+
+Scalar rescale(Scalar x, double factor) {
+  Multiplier multiplier = Multiplier::of(factor);
+  return rescale(x, multiplier.significand, multiplier.exponent);
+}
+
+Scalar roundAway(Scalar x) {
+  return evaluate(x, {.name = "round", .real = use<math::RoundOp>});
+}
+
+Scalar store(Emitter &b, Scalar steps, const Quantization &to,
+             Activation bounds) {
+  auto toStored = [&](std::optional<int> bound, float otherwise) {
+    float real = bound ? static_cast<float>(*bound) : otherwise;
+    double stored = std::round(real / to.getScale());
+    return static_cast<int64_t>(
+        std::clamp(stored + static_cast<double>(to.getZeroPoint()),
+                   static_cast<double>(getLeast(to.storage)),
+                   static_cast<double>(getGreatest(to.storage))));
+  };
+  return convert(b,
+                 clamp(steps + to.getZeroPoint(),
+                       toStored(bounds.low, -INFINITY),
+                       toStored(bounds.high, INFINITY)),
+                 to.storage);
+}
+
+/// The scales or zero points of `q`, shaped to broadcast to `x`.
+template <typename T>
+static Tensor spread(Emitter &b, const Quantization &q, const Tensor &x,
+                     Type elementType, ArrayRef<T> values) {
+  if (!q.isPerTensor())
+    b.require(x.dim(q.axis) == values.size(),
+              "{0} scales do not fit dimension {1} of the shape {2}",
+              values.size(), q.axis, describe(x.getShape()));
+  if (llvm::all_equal(values))
+    return fromElements(b, {}, elementType, Scalar(values.front()));
+  return alignWithAxis(b, vectorOf(b, elementType, values), x, q.axis);
+}
+
+/// Applies `body` to each element of `x`, its scale and its i64 zero point.
+static Tensor
+mapWithParameters(Emitter &b, const Tensor &x, const Quantization &q,
+                  function_ref<Scalar(Scalar, Scalar, Scalar)> body) {
+  return elementwise(
+      b,
+      {x, spread<float>(b, q, x, b.getF32Type(), q.scales),
+       spread<int64_t>(b, q, x, b.getI64Type(), q.zeroPoints)},
+      [&](ArrayRef<Scalar> e) { return body(e[0], e[1], e[2]); });
+}
+
+Tensor getStored(Emitter &b, const Tensor &x) {
+  return x.reinterpret(Quantization::of(b, x.getElementType()).storage);
+}
+
+Tensor getSteps(Emitter &b, const Tensor &x, Type integerType) {
+  return mapWithParameters(
+      b, getStored(b, x), Quantization::of(b, x.getElementType()),
+      [&](Scalar stored, Scalar, Scalar zero) {
+        return convert(b, stored, integerType) - convert(b, zero, integerType);
+      });
+}
+
+Tensor dequantize(Emitter &b, const Tensor &x) {
+  return mapWithParameters(
+      b, getStored(b, x), Quantization::of(b, x.getElementType()),
+      [&](Scalar stored, Scalar scale, Scalar zero) {
+        Scalar steps = convert(b, stored, b.getI64Type()) - zero;
+        return convert(b, steps, b.getF32Type()) * scale;
+      });
+}
+
+Tensor quantize(Emitter &b, const Tensor &x, const Quantization &to) {
+  b.require(x.getElementType().isF32(), "expected f32, but got {0}",
+            x.getElementType());
+  Quantization uncentered = to;
+  uncentered.zeroPoints = {0};
+  return mapWithParameters(
+             b, x, to,
+             [&](Scalar real, Scalar scale, Scalar zero) {
+               Scalar steps =
+                   convert(b, roundAway(real / scale), b.getI32Type());
+               return store(b, convert(b, steps, b.getI64Type()) + zero,
+                            uncentered);
+             })
+      .reinterpret(to.type);
+}
+
+} // namespace mlird::tflite

@@ -1,0 +1,81 @@
+//===- QuantizedArithmetic.h - Scales and zero points -----------*- C++ -*-===//
+//
+// A stored integer q stands for the real number (q - zeroPoint) * scale. Below,
+// q - zeroPoint is called its steps. Rounding follows TFLite's kernels.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef MLIRD_PASSES_TFLITE_TOLINALG_QUANTIZEDARITHMETIC_H
+#define MLIRD_PASSES_TFLITE_TOLINALG_QUANTIZEDARITHMETIC_H
+
+#include "passes/tflite/ToLinalg/Activation.h"
+
+namespace mlird::tflite {
+
+/// Whether `type`, or its element type, is quantized.
+bool isQuantized(mlir::Type type);
+
+/// A quantized element type, with no more than a .tflite file keeps of it:
+/// scales are f32, and the whole range of the storage type is used.
+struct Quantization {
+  /// After an error, these give parameters that are safe to go on with.
+  static Quantization of(lowering::Emitter &b, mlir::Type type);
+  static Quantization perTensor(lowering::Emitter &b, mlir::Type type);
+
+  bool isPerTensor() const { return scales.size() == 1; }
+  float getScale() const { return scales.front(); }
+  int64_t getZeroPoint() const { return zeroPoints.front(); }
+  unsigned getWidth() const { return storage.getWidth(); }
+
+  /// Whether each stored integer means the same under both.
+  bool agreesWith(const Quantization &other) const;
+
+  mlir::Type type;
+  /// Signless or unsigned.
+  mlir::IntegerType storage;
+  llvm::SmallVector<float, 1> scales = {1};
+  llvm::SmallVector<int64_t, 1> zeroPoints = {0};
+  int64_t axis = 0;
+};
+
+/// A real factor in fixed point: significand * 2^(exponent - 31).
+struct Multiplier {
+  static Multiplier of(double factor);
+
+  int64_t significand, exponent;
+};
+
+/// Multiplies an i64 as the kernels do an i32, which rounds twice.
+lowering::Scalar rescale(lowering::Scalar x, lowering::Scalar significand,
+                         lowering::Scalar exponent);
+lowering::Scalar rescale(lowering::Scalar x, double factor);
+
+/// Divides an i64 by 2^count. Halves go away from zero, here and below.
+lowering::Scalar shiftRounding(lowering::Scalar x, lowering::Scalar count);
+lowering::Scalar roundAway(lowering::Scalar x);
+
+/// The stored integer that is nearest to `steps`, an i64, within `bounds`.
+lowering::Scalar store(lowering::Emitter &b, lowering::Scalar steps,
+                       const Quantization &to, Activation bounds = {});
+
+/// A constant of rank 1.
+template <typename T>
+lowering::Tensor vectorOf(lowering::Emitter &b, mlir::Type elementType,
+                          llvm::ArrayRef<T> values) {
+  auto type = mlir::RankedTensorType::get(std::ssize(values), elementType);
+  return constant(b, mlir::DenseElementsAttr::get(type, values));
+}
+
+/// These take a quantized tensor.
+lowering::Tensor getStored(lowering::Emitter &b, const lowering::Tensor &x);
+lowering::Tensor getSteps(lowering::Emitter &b, const lowering::Tensor &x,
+                          mlir::Type integerType);
+lowering::Tensor dequantize(lowering::Emitter &b, const lowering::Tensor &x);
+
+/// NaN gives the zero point.
+lowering::Tensor quantize(lowering::Emitter &b, const lowering::Tensor &x,
+                          const Quantization &to);
+
+} // namespace mlird::tflite
+
+#endif // MLIRD_PASSES_TFLITE_TOLINALG_QUANTIZEDARITHMETIC_H

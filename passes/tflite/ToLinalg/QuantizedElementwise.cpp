@@ -1,0 +1,193 @@
+//===- QuantizedElementwise.cpp - Fixed-point elementwise kernels ---------===//
+//
+// These ops would be within a step through floats. But they are in every layer
+// of common models, where steps add up, so they round as the kernels do.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Core/MathFunctions.h"
+#include "passes/tflite/ToLinalg/QuantizedNode.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::tflite {
+namespace {
+
+/// The operands and the result of an elementwise op, each with one scale.
+class Operands {
+public:
+  Operands(Emitter &b, Node &node, unsigned count)
+      : b(b), to(Quantization::perTensor(b, getResultType(b, node))) {
+    for (unsigned index : llvm::seq(count)) {
+      Tensor x = node.input(index);
+      from.push_back(Quantization::perTensor(b, x.getElementType()));
+      b.require(getWidth(index) <= 16, "tensors of {0} are not supported",
+                x.getElementType());
+      stored.push_back(getStored(b, x));
+    }
+  }
+
+  float getScale(unsigned index) const { return from[index].getScale(); }
+  unsigned getWidth(unsigned index) const { return from[index].getWidth(); }
+  float getResultScale() const { return to.getScale(); }
+
+  /// `body` takes and gives steps, as i64.
+  Tensors map(Activation bounds, function_ref<Scalar(ArrayRef<Scalar>)> body) {
+    Tensor result = elementwise(b, stored, [&](ArrayRef<Scalar> elements) {
+      Scalars steps;
+      for (auto [element, q] : llvm::zip_equal(elements, from))
+        steps.push_back(convert(b, element, b.getI64Type()) - q.getZeroPoint());
+      return store(b, body(steps), to, bounds);
+    });
+    return {result.reinterpret(to.type)};
+  }
+
+private:
+  Emitter &b;
+  Quantization to;
+  SmallVector<Quantization, 2> from;
+  Tensors stored;
+};
+
+/// A scale that both operands are brought to, with `bits` to spare.
+struct CommonScale {
+  CommonScale(const Operands &operands, int bits)
+      : operands(operands), bits(bits),
+        coarse(2.0 * std::max(operands.getScale(0), operands.getScale(1))) {}
+
+  double get() const { return std::ldexp(coarse, -bits); }
+  Scalar bring(ArrayRef<Scalar> steps, unsigned index) const {
+    return rescale(steps[index] * (1 << bits),
+                   operands.getScale(index) / coarse);
+  }
+
+  const Operands &operands;
+  int bits;
+  double coarse;
+};
+
+} // namespace
+
+static Lowering addOrSubtract(Scalar (*combine)(Scalar, Scalar)) {
+  return [=](Emitter &b, Node &node) {
+    node.ignore("pot_scale_int16");
+    Operands operands(b, node, 2);
+    bool isWide = std::max(operands.getWidth(0), operands.getWidth(1)) > 8;
+    CommonScale common(operands, isWide ? 15 : 20);
+    return operands.map(Activation::of(b, node), [&](ArrayRef<Scalar> x) {
+      return rescale(combine(common.bring(x, 0), common.bring(x, 1)),
+                     common.get() / operands.getResultScale());
+    });
+  };
+}
+
+static Tensors lowerSquaredDifference(Emitter &b, Node &node) {
+  Operands operands(b, node, 2);
+  if (std::max(operands.getWidth(0), operands.getWidth(1)) > 8)
+    return lowerThroughFloats(b, node);
+  CommonScale common(operands, 7);
+  return operands.map({}, [&](ArrayRef<Scalar> x) {
+    Scalar difference = common.bring(x, 0) - common.bring(x, 1);
+    return rescale(difference * difference,
+                   common.get() * common.get() / operands.getResultScale());
+  });
+}
+
+static Tensors lowerMul(Emitter &b, Node &node) {
+  Operands operands(b, node, 2);
+  float factor =
+      operands.getScale(0) * operands.getScale(1) / operands.getResultScale();
+  return operands.map(Activation::of(b, node), [&](ArrayRef<Scalar> x) {
+    return rescale(x[0] * x[1], factor);
+  });
+}
+
+static Lowering clampTo(Activation bounds) {
+  return [=](Emitter &b, Node &node) {
+    Operands operands(b, node, 1);
+    return operands.map(bounds, [&](ArrayRef<Scalar> x) {
+      return rescale(x[0], operands.getScale(0) / operands.getResultScale());
+    });
+  };
+}
+
+static Tensors lowerQuantize(Emitter &b, Node &node) {
+  // It repeats the type of the result.
+  node.ignore("qtype");
+  Tensor x = node.input(0);
+  if (!isQuantized(x.getElementType()))
+    return {quantize(b, x, Quantization::of(b, getResultType(b, node)))};
+  Operands operands(b, node, 1);
+  double from = operands.getScale(0);
+  return operands.map({}, [&](ArrayRef<Scalar> x) {
+    return rescale(x[0], from / operands.getResultScale());
+  });
+}
+
+static Tensors lowerLeakyRelu(Emitter &b, Node &node) {
+  Operands operands(b, node, 1);
+  auto alpha = static_cast<float>(node.getFloat("alpha"));
+  float from = operands.getScale(0), to = operands.getResultScale();
+  return operands.map({}, [&](ArrayRef<Scalar> x) {
+    return select(x[0] >= 0, rescale(x[0], from / to),
+                  rescale(x[0], from * alpha / to));
+  });
+}
+
+static Tensors lowerPRelu(Emitter &b, Node &node) {
+  Operands operands(b, node, 2);
+  float from = operands.getScale(0), to = operands.getResultScale();
+  return operands.map({}, [&](ArrayRef<Scalar> x) {
+    return select(x[0] >= 0, rescale(x[0], from / to),
+                  rescale(x[0] * x[1], from * operands.getScale(1) / to));
+  });
+}
+
+/// x * clamp(x / 3, -1, 1) / 2 + x / 2, in fixed point of 16 bits.
+static Tensors lowerHardSwish(Emitter &b, Node &node) {
+  constexpr int spare = 1 << 7, one = 1 << 15;
+  Operands operands(b, node, 1);
+  float fine = operands.getScale(0) / spare;
+  Multiplier toResult = Multiplier::of(fine / operands.getResultScale());
+  Multiplier toGate = Multiplier::of(fine / (3.0F / one));
+  if (operands.getWidth(0) > 8 || toResult.exponent > 0)
+    return lowerThroughFloats(b, node);
+
+  auto saturate = [&](Scalar x) { return clamp(x, -one, one - 1); };
+  auto multiply = [&](Scalar x, Multiplier by) {
+    int64_t narrow = std::min<int64_t>((by.significand + one) >> 16, one - 1);
+    return shiftRight(x * narrow + one / 2, 15);
+  };
+  return operands.map({}, [&](ArrayRef<Scalar> steps) {
+    Scalar x = steps[0] * spare, gate;
+    if (toGate.exponent > 0) {
+      gate = saturate(x * (int64_t{1} << (toGate.exponent - 1)));
+      gate = saturate(multiply(gate, toGate) * 2);
+    } else {
+      gate = shiftRounding(multiply(x, toGate), -toGate.exponent);
+    }
+    Scalar gated = shiftRight(gate + one, 1) * multiply(x, toResult) / one;
+    return shiftRounding(gated, -toResult.exponent);
+  });
+}
+
+void addQuantizedElementwiseRows(QuantizedRows &rows) {
+  rows["tfl.add"] = addOrSubtract([](Scalar x, Scalar y) { return x + y; });
+  rows["tfl.hard_swish"] = lowerHardSwish;
+  rows["tfl.leaky_relu"] = lowerLeakyRelu;
+  rows["tfl.mul"] = lowerMul;
+  rows["tfl.prelu"] = lowerPRelu;
+  rows["tfl.quantize"] = lowerQuantize;
+  rows["tfl.relu"] = clampTo({.low = 0});
+  rows["tfl.relu6"] = clampTo({0, 6});
+  rows["tfl.relu_0_to_1"] = clampTo({0, 1});
+  rows["tfl.relu_n1_to_1"] = clampTo({-1, 1});
+  rows["tfl.squared_difference"] = lowerSquaredDifference;
+  rows["tfl.sub"] = addOrSubtract([](Scalar x, Scalar y) { return x - y; });
+}
+
+} // namespace mlird::tflite

@@ -1,0 +1,108 @@
+//===- QuantizedNode.cpp - What quantized operators share -----------------===//
+
+#include "passes/tflite/ToLinalg/QuantizedNode.h"
+
+#include "passes/tflite/IR/Ops.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::tflite {
+
+static constexpr StringLiteral activationOption = "fused_activation_function";
+
+Tensors getInputs(Node &node) {
+  Tensors inputs;
+  for (unsigned index : llvm::seq(node.getOp()->getNumOperands()))
+    inputs.push_back(node.has(index) ? node.input(index) : Tensor());
+  return inputs;
+}
+
+Type getResultType(Emitter &b, Node &node) {
+  Operation *op = node.getOp();
+  if (!b.require(op->getNumResults() > 0, "expected a result"))
+    return b.getNoneType();
+  return getElementTypeOrSelf(op->getResult(0));
+}
+
+/// Hands all options on, to an op that will check them.
+static NamedAttrList takeOptions(Node &node) {
+  Operation *op = node.getOp();
+  NamedAttrList options(op->getRawDictionaryAttrs());
+  if (auto properties =
+          dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute()))
+    for (NamedAttribute property : properties)
+      options.set(property.getName(), property.getValue());
+  for (NamedAttribute option : options)
+    node.ignore(option.getName());
+  return options;
+}
+
+/// The plain op stands in a region of its own for as long as it is lowered, so
+/// that its row need know nothing of quantization.
+Tensors lowerPlain(Emitter &b, Node &node, ArrayRef<Tensor> inputs,
+                   Type resultType, Fused fused) {
+  Operation *op = node.getOp();
+  SmallVector<Type> results(op->getResultTypes());
+  b.require(!results.empty() && llvm::all_of(results, llvm::IsaPred<TensorType>),
+            "expected tensors as results");
+  for (const Tensor &x : inputs)
+    b.require(!isQuantized(x.getElementType()),
+              "an input of {0} is not supported here", x.getElementType());
+  if (b.hasFailed())
+    return Tensors(std::max<size_t>(results.size(), 1), b.placeholder());
+  for (auto [index, type] : llvm::enumerate(results))
+    if (index == 0 || isQuantized(type))
+      type = cast<TensorType>(type).clone(resultType);
+  NamedAttrList options = takeOptions(node);
+  if (fused == Fused::Dropped && options.get(activationOption))
+    options.set(activationOption, b.getStringAttr("NONE"));
+
+  Region region;
+  Block &block = region.emplaceBlock();
+  for (const Tensor &x : inputs)
+    block.addArgument(
+        x ? Type(tensorType(b, x.getShape(), x.getElementType())
+                     .clone(x.getElementType()))
+          : b.getNoneType(),
+        op->getLoc());
+  OpBuilder builder(b.getContext());
+  builder.setInsertionPointToEnd(&block);
+  Operation *plain =
+      createOp(builder, op->getLoc(), op->getName().getStringRef(), results,
+               block.getArguments(), options.getAttrs());
+  YieldOp::create(builder, op->getLoc(), plain->getResults());
+
+  Tensors lowered = node.lowerRegion(region, inputs, results.size());
+  b.varyingLoopState.erase(plain);
+  if (const std::optional<Emitter::Error> &error = b.getError())
+    b.setError(Emitter::Error{op, error->message});
+  return lowered;
+}
+
+Tensors lowerThroughFloats(Emitter &b, Node &node) {
+  auto getExact = [&](Type type) {
+    Quantization q = Quantization::of(b, type);
+    b.require(q.getWidth() <= 16, "tensors of {0} are not supported", type);
+    return q;
+  };
+  Tensors inputs = getInputs(node);
+  for (Tensor &x : inputs) {
+    if (isQuantized(x.getElementType())) {
+      getExact(x.getElementType());
+      x = dequantize(b, x);
+    }
+  }
+  Type first = getResultType(b, node);
+  Tensors results =
+      lowerPlain(b, node, inputs, isQuantized(first) ? b.getF32Type() : first,
+                 Fused::Kept);
+  for (auto [x, type] : llvm::zip(results, node.getOp()->getResultTypes()))
+    if (isQuantized(type))
+      x = quantize(b, x, getExact(getElementTypeOrSelf(type)));
+  return results;
+}
+
+} // namespace mlird::tflite

@@ -1,0 +1,283 @@
+//===- QuantizedOperators.cpp - Which way each quantized op goes ----------===//
+
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Reduction.h"
+#include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/tflite/ToLinalg/Operators.h"
+#include "passes/tflite/ToLinalg/QuantizedNode.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::tflite {
+
+using Elements = ArrayRef<Scalar>;
+
+static Tensors lowerQConst(Emitter &b, Node &node) {
+  // It repeats the type of the result.
+  node.ignore("qtype");
+  Type type = Quantization::of(b, getResultType(b, node)).type;
+  return {constant(b, node.get<ElementsAttr>("value")).reinterpret(type)};
+}
+
+static Tensors lowerDequantize(Emitter &b, Node &node) {
+  return {dequantize(b, node.input(0))};
+}
+
+/// Rounds floats to a grid from `min` to `max`, which is moved to hold 0.
+static Tensors lowerFakeQuant(Emitter &b, Node &node) {
+  auto low = static_cast<float>(node.getFloat("min"));
+  auto high = static_cast<float>(node.getFloat("max"));
+  int64_t bits = node.getInt("num_bits");
+  Tensor x = node.input(0);
+  b.require(x.getElementType().isF32(), "expected f32, but got {0}",
+            x.getElementType());
+  b.require(bits >= 2 && bits <= 16, "'num_bits' must be from 2 to 16");
+  if (!b.require(low < high && std::isfinite(high - low),
+                 "'min' must be below 'max', and both finite"))
+    return {};
+  float first = node.getBool("narrow_range", false) ? 1 : 0;
+  auto last = static_cast<float>((1 << bits) - 1);
+  float scale = (high - low) / (last - first);
+  float zero = std::round(std::clamp(first - low / scale, first, last));
+  low = (first - zero) * scale;
+  high = (last - zero) * scale;
+  return mapWidened(b, x, [&](Elements e) {
+    return roundAway((clamp(e[0], low, high) - low) * (1 / scale)) * scale + low;
+  });
+}
+
+/// Which inputs hold an op's data, a bit for each. The others hold indices.
+enum DataInputs : uint8_t {
+  First = 0b1,
+  Second = 0b10,
+  FirstTwo = 0b11,
+  FirstAndThird = 0b101,
+  SecondAndThird = 0b110,
+  All = UINT8_MAX
+};
+
+static bool holdsData(DataInputs data, size_t index) {
+  return data == All || (index < 8 && (data >> index & 1));
+}
+
+/// The quantization of the results, if each data input has the same.
+static std::optional<Quantization> getShared(Emitter &b, Node &node,
+                                             DataInputs data) {
+  Quantization q = Quantization::of(b, getResultType(b, node));
+  bool agree = true;
+  for (auto [index, x] : llvm::enumerate(getInputs(node)))
+    if (x && holdsData(data, index))
+      agree &= q.agreesWith(Quantization::of(b, x.getElementType()));
+  for (Type type : node.getOp()->getResultTypes())
+    if (isQuantized(type))
+      agree &= q.agreesWith(Quantization::of(b, getElementTypeOrSelf(type)));
+  return agree ? std::optional(q) : std::nullopt;
+}
+
+/// Kernels that copy integers do not look at scales. Where those differ, what
+/// the kernel gives is not what the types say, and neither is chosen.
+static Quantization requireShared(Emitter &b, Node &node, DataInputs data) {
+  b.require(getShared(b, node, data).has_value(),
+            "the inputs and results must have the same scale and zero point");
+  return Quantization::perTensor(b, getResultType(b, node));
+}
+
+static bool hasScalesAlongAxis(Emitter &b, Operation *op) {
+  auto isPerAxis = [&](Type type) {
+    return isQuantized(type) &&
+           !Quantization::of(b, getElementTypeOrSelf(type)).isPerTensor();
+  };
+  return llvm::any_of(op->getOperandTypes(), isPerAxis) ||
+         llvm::any_of(op->getResultTypes(), isPerAxis);
+}
+
+/// Stores the integers in `x`, whose zero point is `zero`, with an activation.
+static Tensor storeAll(Emitter &b, const Tensor &x, int64_t zero,
+                       const Quantization &q, Activation activation) {
+  return elementwise(b, x,
+                     [&](Elements e) {
+                       Scalar steps = convert(b, e[0], b.getI64Type()) - zero;
+                       return store(b, steps, q, activation);
+                     })
+      .reinterpret(q.type);
+}
+
+/// For an op that moves or chooses elements, and so needs only their order.
+static Lowering moving(DataInputs data) {
+  return [=](Emitter &b, Node &node) {
+    if (hasScalesAlongAxis(b, node.getOp()))
+      return lowerThroughFloats(b, node);
+    Quantization q = requireShared(b, node, data);
+    Activation activation = Activation::of(b, node);
+    Tensors inputs = getInputs(node);
+    for (auto [index, x] : llvm::enumerate(inputs))
+      if (x && holdsData(data, index))
+        x = getStored(b, x);
+    Tensors results = lowerPlain(b, node, inputs, q.storage, Fused::Dropped);
+    if (activation.low || activation.high)
+      results[0] = storeAll(b, results[0], q.getZeroPoint(), q, activation);
+    for (auto [x, type] : llvm::zip(results, node.getOp()->getResultTypes()))
+      if (isQuantized(type))
+        x = x.reinterpret(getElementTypeOrSelf(type));
+    return results;
+  };
+}
+
+static Tensors lowerConcatenation(Emitter &b, Node &node) {
+  return getShared(b, node, All) ? moving(All)(b, node)
+                                 : lowerThroughFloats(b, node);
+}
+
+/// Lowers the op with `x` for its first input.
+static Tensor lowerWithFirst(Emitter &b, Node &node, const Tensor &x,
+                             Type resultType) {
+  Tensors inputs = getInputs(node);
+  if (inputs.empty())
+    return b.placeholder();
+  inputs[0] = x;
+  return lowerPlain(b, node, inputs, resultType, Fused::Dropped).front();
+}
+
+/// The plain op pads with 0, which in steps is the zero point.
+static Tensors lowerPadding(Emitter &b, Node &node) {
+  Quantization q = requireShared(b, node, First);
+  Type type = q.getWidth() <= 16 ? b.getI32Type() : b.getI64Type();
+  Tensor steps = lowerWithFirst(b, node, getSteps(b, node.input(0), type), type);
+  return {storeAll(b, steps, 0, q, {})};
+}
+
+/// The kernels average stored integers and not steps, which decides the way
+/// that a half goes.
+static Tensors lowerAveraging(Emitter &b, Node &node) {
+  Quantization q = requireShared(b, node, First);
+  Type f64 = b.getF64Type();
+  Tensor stored = convert(b, getStored(b, node.input(0)), f64);
+  Tensor rounded = elementwise(b, lowerWithFirst(b, node, stored, f64),
+                               [](Elements e) { return roundAway(e[0]); });
+  return {storeAll(b, rounded, q.getZeroPoint(), q, Activation::of(b, node))};
+}
+
+/// For an op whose result tells of sizes or positions.
+static Tensors lowerInspecting(Emitter &b, Node &node) {
+  Type type = getResultType(b, node);
+  b.require(isInteger(type), "expected a result of integers, but got {0}", type);
+  if (hasScalesAlongAxis(b, node.getOp()))
+    return lowerThroughFloats(b, node);
+  return {lowerWithFirst(b, node, getStored(b, node.input(0)), type)};
+}
+
+/// A table that is quantized may give floats.
+static Tensors lowerEmbeddingLookup(Emitter &b, Node &node) {
+  if (isQuantized(getResultType(b, node)))
+    return moving(Second)(b, node);
+  if (hasScalesAlongAxis(b, node.getOp()))
+    return lowerThroughFloats(b, node);
+  Tensor table = node.input(1), stored = getStored(b, table);
+  Tensor rows = lowerPlain(b, node, {node.input(0), stored},
+                           stored.getElementType(), Fused::Kept)
+                    .front();
+  return {dequantize(b, rows.reinterpret(table.getElementType()))};
+}
+
+/// A mean divides the multiplier of the sum, and keeps what bits it can.
+static Multiplier divide(Multiplier factor, int64_t count) {
+  int64_t shift = std::min<int64_t>(llvm::Log2_64(count), 31 + factor.exponent);
+  return {(factor.significand << shift) / count, factor.exponent - shift};
+}
+
+static Lowering summing(Reduction kind) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    Tensor x = node.input(0);
+    Quantization from = Quantization::perTensor(b, x.getElementType());
+    Quantization to = Quantization::perTensor(b, getResultType(b, node));
+    Axes axes = Axes::of(b, x.getRank(), node.input(1),
+                         node.getBool("keep_dims", false));
+    Dim terms = 1;
+    for (auto [size, isReduced] : llvm::zip(x.getShape(), axes.isReduced))
+      terms = terms * select(isReduced, size, 1);
+    int64_t count = terms.getConstant().value_or(0);
+    if (!axes.isStatic() || count <= 0 || from.getWidth() > 16 ||
+        count > INT32_MAX >> from.getWidth())
+      return lowerThroughFloats(b, node);
+
+    Multiplier factor =
+        Multiplier::of(static_cast<double>(from.getScale()) / to.getScale());
+    if (kind == Reduction::Mean)
+      factor = divide(factor, count);
+    Tensor sums =
+        reduce(b, Reduction::Sum, getSteps(b, x, b.getI32Type()), axes);
+    Tensor stored = elementwise(b, sums, [&](Elements e) {
+      Scalar sum = convert(b, e[0], b.getI64Type());
+      return store(b, rescale(sum, factor.significand, factor.exponent), to);
+    });
+    return {stored.reinterpret(to.type)};
+  };
+}
+
+static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
+  QuantizedRows rows;
+  auto add = [&](const Lowering &lower, ArrayRef<StringRef> names) {
+    for (StringRef name : names)
+      rows[("tfl." + name).str()] = lower;
+  };
+  // clang-format off
+  add(lowerThroughFloats,
+      {"abs", "cos", "div", "elu", "equal", "exp", "gelu", "greater",
+       "greater_equal", "l2_normalization", "less", "less_equal", "log",
+       "log_softmax", "logistic", "neg", "not_equal", "reduce_prod", "rsqrt",
+       "sin", "softmax", "sqrt", "tanh"});
+  add(moving(First),
+      {"batch_to_space_nd", "broadcast_to", "depth_to_space", "expand_dims",
+       "gather", "gather_nd", "max_pool_2d", "mirror_pad", "reduce_max",
+       "reduce_min", "reshape", "resize_nearest_neighbor", "reverse_sequence",
+       "reverse_v2", "slice", "space_to_depth", "split_v", "squeeze",
+       "strided_slice", "tile", "topk_v2", "transpose", "unique", "unpack"});
+  // clang-format on
+  add(moving(Second), {"fill", "split"});
+  add(moving(FirstTwo), {"dynamic_update_slice", "maximum", "minimum"});
+  add(moving(FirstAndThird), {"padv2"});
+  add(moving(SecondAndThird), {"select", "select_v2"});
+  add(moving(All), {"pack"});
+  add(lowerAveraging, {"average_pool_2d", "resize_bilinear"});
+  add(lowerConcatenation, {"concatenation"});
+  add(lowerDequantize, {"dequantize"});
+  add(lowerEmbeddingLookup, {"embedding_lookup"});
+  add(lowerInspecting, {"arg_max", "arg_min", "rank", "shape"});
+  add(lowerPadding, {"pad", "space_to_batch_nd"});
+  add(lowerQConst, {"pseudo_qconst"});
+  add(summing(Reduction::Mean), {"mean"});
+  add(summing(Reduction::Sum), {"sum"});
+  addQuantizedElementwiseRows(rows);
+  addQuantizedProductRows(rows);
+  // These hand tensors on, whatever their elements.
+  for (StringRef name : {"tf.If", "tfl.if", "tfl.while"})
+    rows[name] = plain.rows.lookup(name);
+  return rows;
+}
+
+void addQuantizedOperators(OperatorTable &table) {
+  table.add({{"tfl.fake_quant", lowerFakeQuant}});
+  QuantizedRows rows = getQuantizedRows(table);
+  for (StringRef name : rows.keys())
+    table.rows.try_emplace(name);
+  for (auto &[name, row] : table.rows) {
+    row = [plain = row, quantized = rows.lookup(name)](Emitter &b,
+                                                       Node &node) -> Tensors {
+      Operation *op = node.getOp();
+      if (llvm::none_of(op->getOperandTypes(), isQuantized) &&
+          llvm::none_of(op->getResultTypes(), isQuantized))
+        return plain ? plain(b, node)
+                     : Tensors{b.fail("expected quantized tensors")};
+      return quantized
+                 ? quantized(b, node)
+                 : Tensors{b.fail("quantized tensors are not supported")};
+    };
+  }
+}
+
+} // namespace mlird::tflite

@@ -1,0 +1,259 @@
+//===- QuantizedProducts.cpp - Convolutions and matmuls on integers -------===//
+//
+// The plain row sums products of steps, so padding with 0 is right. The bias,
+// the scales and the activation are applied to its sums.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Normalization.h"
+#include "passes/lowering/Builders/Reduction.h"
+#include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/MathFunctions.h"
+#include "passes/tflite/ToLinalg/QuantizedNode.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::tflite {
+namespace {
+
+enum class Kind { Conv, Depthwise, TransposeConv, FullyConnected, BatchMatMul };
+
+/// An op that multiplies an input by weights. The channels of its result are
+/// the last dimension.
+class Product {
+public:
+  Product(Emitter &b, Node &node, Kind kind);
+
+  Tensors lower() {
+    if (b.hasFailed())
+      return {};
+    return {isQuantized(x.getElementType()) ? lowerInteger() : lowerHybrid()};
+  }
+
+private:
+  int64_t getChannelAxis();
+  Tensor sum(const Tensor &steps);
+  Tensor getIntegerBias(const Quantization &from, const Quantization &to);
+  Tensor lowerInteger();
+  bool isInputAsymmetric();
+  Tensor lowerHybrid();
+
+  Emitter &b;
+  Node &node;
+  Kind kind;
+  unsigned inputIndex, biasIndex;
+  Tensor x, weights;
+  Quantization ofWeights;
+};
+
+/// Floats as a kernel quantizes them when it runs.
+struct DynamicSteps {
+  Tensor steps, scales;
+};
+
+} // namespace
+
+Product::Product(Emitter &b, Node &node, Kind kind)
+    : b(b), node(node), kind(kind),
+      inputIndex(kind == Kind::TransposeConv ? 2 : 0),
+      biasIndex(kind == Kind::TransposeConv ? 3 : 2), x(node.input(inputIndex)),
+      weights(node.input(1)),
+      ofWeights(Quantization::of(b, weights.getElementType())) {
+  b.require(ofWeights.isPerTensor() || ofWeights.axis == getChannelAxis(),
+            "the weights have scales along dimension {0}, which is not that of "
+            "the result's channels",
+            ofWeights.axis);
+  b.require(ofWeights.getWidth() <= 16, "weights of {0} are not supported",
+            weights.getElementType());
+  b.require(x.getRank() > (kind == Kind::BatchMatMul ? 1 : 0),
+            "an input of rank {0} is not supported", x.getRank());
+}
+
+int64_t Product::getChannelAxis() {
+  if (kind == Kind::BatchMatMul)
+    return weights.getRank() - (node.getBool("adj_y", false) ? 2 : 1);
+  return kind == Kind::Depthwise ? 3 : 0;
+}
+
+Tensor Product::sum(const Tensor &steps) {
+  Type type = steps.getElementType();
+  Tensors inputs = getInputs(node);
+  inputs[inputIndex] = steps;
+  inputs[1] = getSteps(b, weights, type);
+  if (node.has(biasIndex))
+    inputs[biasIndex] = {};
+  return lowerPlain(b, node, inputs, type, Fused::Dropped).front();
+}
+
+/// The bias in steps of the sums, which the kernels take it to be in.
+Tensor Product::getIntegerBias(const Quantization &from,
+                               const Quantization &to) {
+  Type i64 = b.getI64Type();
+  if (!node.has(biasIndex))
+    return fromElements(b, {}, i64, Scalar(0));
+  Tensor bias = node.input(biasIndex);
+  if (isInteger(bias.getElementType()))
+    return convert(b, bias, i64);
+
+  Quantization q = Quantization::of(b, bias.getElementType());
+  auto at = [](ArrayRef<float> scales, size_t channel) -> double {
+    return scales[std::min(channel, scales.size() - 1)];
+  };
+  // TFLite's own limit, in steps of the result.
+  constexpr double tolerance = 0.02;
+  for (size_t i : llvm::seq(std::max(q.scales.size(), ofWeights.scales.size())))
+    b.require(std::abs(from.getScale() * at(ofWeights.scales, i) -
+                       at(q.scales, i)) <= tolerance * to.getScale(),
+              "the scale of the bias is not the input's times the weights'");
+  return getSteps(b, bias, i64);
+}
+
+/// The kernels multiply a sum of 64 bits by a significand cut to 16.
+static Scalar rescaleWide(Scalar x, Scalar significand, Scalar exponent) {
+  constexpr int64_t limit = int64_t{1} << 47;
+  Scalar narrow = min(shiftRight(significand + (1 << 15), 16), INT16_MAX);
+  Scalar halves = shiftRight(clamp(x, -limit, limit) * narrow, 14 - exponent);
+  return shiftRight(halves + 1, 1);
+}
+
+Tensor Product::lowerInteger() {
+  Quantization from = Quantization::perTensor(b, x.getElementType());
+  Quantization to = Quantization::perTensor(b, getResultType(b, node));
+  b.require(from.getWidth() <= 16, "an input of {0} is not supported",
+            from.type);
+  Type i64 = b.getI64Type();
+  bool isWide = std::max(from.getWidth(), ofWeights.getWidth()) > 8;
+  Tensor sums = sum(getSteps(b, x, isWide ? i64 : b.getI32Type()));
+  Tensor bias = getIntegerBias(from, to);
+  if (node.has(biasIndex))
+    bias = alignWithAxis(b, reshape(b, bias, product(bias.getShape())), sums,
+                         /*axis=*/-1);
+  // The type of the bias does not tell: TensorFlow prints an i64 one as i32.
+  constexpr int64_t int32Code = 2;
+  isWide &= node.getInt("mlird.quantized_bias_type", 0) != int32Code;
+
+  SmallVector<int64_t> significands, exponents;
+  for (double scale : ofWeights.scales) {
+    Multiplier factor = Multiplier::of(from.getScale() * scale / to.getScale());
+    b.require(!isWide || factor.exponent <= 14,
+              "the scale of the result is too small for 64-bit sums");
+    significands.push_back(factor.significand);
+    exponents.push_back(factor.exponent);
+  }
+  Activation bounds = Activation::of(b, node);
+  return elementwise(b,
+                     {sums, bias, vectorOf<int64_t>(b, i64, significands),
+                      vectorOf<int64_t>(b, i64, exponents)},
+                     [&](ArrayRef<Scalar> e) {
+                       Scalar total = convert(b, e[0], i64) + e[1];
+                       return store(b,
+                                    isWide ? rescaleWide(total, e[2], e[3])
+                                           : rescale(total, e[2], e[3]),
+                                    to, bounds);
+                     })
+      .reinterpret(to.type);
+}
+
+/// To [-127, 127], with 0 in the middle.
+static DynamicSteps quantizeSymmetric(Emitter &b, const Tensor &x,
+                                      const Tensor &low, const Tensor &high) {
+  Tensor reach = elementwise(b, {low, high}, [](ArrayRef<Scalar> e) {
+    Scalar greatest = max(-e[0], e[1]);
+    return select(greatest > 0, greatest, INT8_MAX);
+  });
+  Tensor steps = elementwise(b, {x, reach}, [&](ArrayRef<Scalar> e) {
+    return convert(b, roundAway(e[0] * (INT8_MAX / e[1])), b.getI32Type());
+  });
+  return {steps, elementwise(b, reach, [](ArrayRef<Scalar> e) {
+            return e[0] / INT8_MAX;
+          })};
+}
+
+/// To [-128, 127], with 0 where it falls between `low` and `high`.
+static DynamicSteps quantizeAsymmetric(Emitter &b, const Tensor &x,
+                                       const Tensor &low, const Tensor &high) {
+  Type f32 = b.getF32Type(), f64 = b.getF64Type();
+  Tensor exact = computeAs(b, f64, {low, high}, [](ArrayRef<Scalar> e) {
+    Scalar range = max(e[1], 0) - min(e[0], 0);
+    return select(range > 0, range / UINT8_MAX, 1);
+  });
+  Tensor zero = computeAs(b, f64, {low, high, exact}, [](ArrayRef<Scalar> e) {
+    Scalar below = -min(e[0], 0) / e[2], above = max(e[1], 0) / e[2];
+    return roundAway(
+        select(below + 1 < above, below + INT8_MIN, INT8_MAX - above));
+  });
+  Tensor scales = convert(b, exact, f32);
+  Tensor steps = elementwise(
+      b, {x, scales, convert(b, zero, f32)}, [&](ArrayRef<Scalar> e) {
+        Scalar stored = roundAway(e[2] + e[0] * (1 / e[1]));
+        return convert(b, clamp(stored, INT8_MIN, INT8_MAX) - e[2],
+                       b.getI32Type());
+      });
+  return {steps, scales};
+}
+
+bool Product::isInputAsymmetric() {
+  if (kind == Kind::FullyConnected || kind == Kind::BatchMatMul)
+    return node.getBool("asymmetric_quantize_inputs", false);
+  return kind != Kind::Conv || !llvm::all_equal(ofWeights.scales) ||
+         (x.dim(-1) != weights.dim(-1)).is(true);
+}
+
+/// Each image, or each row of a matrix, is quantized by its own range.
+Tensor Product::lowerHybrid() {
+  Type f32 = b.getF32Type();
+  // Old files mark signed weights as unsigned.
+  if (!b.require(x.getElementType() == f32 && ofWeights.getWidth() <= 8 &&
+                     !ofWeights.storage.isUnsigned(),
+                 "an input of {0} does not go with weights of {1}",
+                 x.getElementType(), weights.getElementType()))
+    return b.placeholder();
+  Tensor rows = x;
+  Shape within = getAxesFrom(1, x.getRank());
+  if (kind == Kind::FullyConnected) {
+    rows = reshape(b, x, resolveWildcard(b, x, {-1, weights.dim(-1)}));
+    within = {1};
+  } else if (kind == Kind::BatchMatMul) {
+    within = {node.getBool("adj_x", false) ? -2 : -1};
+  }
+  Axes axes = Axes::of(b, rows.getRank(), within, /*keepDims=*/true);
+  auto [steps, scales] =
+      (isInputAsymmetric() ? quantizeAsymmetric : quantizeSymmetric)(
+          b, rows, reduce(b, Reduction::Min, rows, axes),
+          reduce(b, Reduction::Max, rows, axes));
+
+  Tensor sums = sum(reshape(b, steps, x.getShape()));
+  if (b.hasFailed())
+    return b.placeholder();
+  Shape shape = scales.getShape();
+  if (kind == Kind::FullyConnected) {
+    shape = sums.getShape();
+    shape.back() = 1;
+  } else if (kind == Kind::BatchMatMul && within.front().is(-2)) {
+    std::swap(shape[shape.size() - 2], shape.back());
+  }
+  Tensor reals =
+      computeAs(b, f32,
+                {sums, reshape(b, scales, shape),
+                 vectorOf<float>(b, f32, ofWeights.scales)},
+                [](ArrayRef<Scalar> e) { return e[0] * (e[1] * e[2]); });
+  return addBiasAndActivate(b, node, reals, biasIndex);
+}
+
+static Lowering productOf(Kind kind) {
+  return [=](Emitter &b, Node &node) { return Product(b, node, kind).lower(); };
+}
+
+void addQuantizedProductRows(QuantizedRows &rows) {
+  rows["tfl.batch_matmul"] = productOf(Kind::BatchMatMul);
+  rows["tfl.conv_2d"] = productOf(Kind::Conv);
+  rows["tfl.depthwise_conv_2d"] = productOf(Kind::Depthwise);
+  rows["tfl.fully_connected"] = productOf(Kind::FullyConnected);
+  rows["tfl.transpose_conv"] = productOf(Kind::TransposeConv);
+}
+
+} // namespace mlird::tflite
