@@ -4,6 +4,7 @@
 
 #include "passes/Registration.h"
 #include "passes/onnx/Import/Import.h"
+#include "passes/tflite/Flatbuffer/Files.h"
 
 /// It starts with schema version 1 and a meta graph. No ONNX model has IR
 /// version 1, but otherwise the two look alike.
@@ -23,12 +24,21 @@ refuseSavedModel(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
   return nullptr;
 }
 
+static mlir::OwningOpRef<mlir::ModuleOp>
+importTFLite(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
+             mlird::FileReader) {
+  return mlird::tflite::importModel(input, context);
+}
+
 void mlird::registerOwn(mlir::DialectRegistry &registry,
                         std::vector<Importer> &importers) {
   registerDialects(registry);
   registerPasses();
+  importers.push_back({tflite::looksLikeModel, importTFLite});
   importers.push_back({looksLikeSavedModel, refuseSavedModel});
   importers.push_back({onnx::looksLikeModel, onnx::importModel});
 }
 
-std::vector<mlird::Exporter> mlird::getOwnExporters() { return {}; }
+std::vector<mlird::Exporter> mlird::getOwnExporters() {
+  return {{"tflite", tflite::exportModel}};
+}

@@ -1,2 +1,3 @@
 add_subdirectory(IR)
 add_subdirectory(ToLinalg)
+add_subdirectory(Flatbuffer)

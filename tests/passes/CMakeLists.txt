@@ -13,6 +13,7 @@ target_sources(passes-tests PRIVATE stablehlo/loops/UnrollTest.cpp)
 
 target_sources(passes-tests PRIVATE onnx/import/ImportTest.cpp)
 add_subdirectory(onnx/import/fuzz)
+add_subdirectory(tflite/files/fuzz)
 
 add_executable(onnx-operator-table onnx/OperatorTable.cpp)
 target_link_libraries(onnx-operator-table PRIVATE mlird_passes mlird::mlir_shared)

@@ -1,0 +1,65 @@
+//===- ExportSubgraph.h - A function or region as a subgraph ----*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_TFLITE_FLATBUFFER_EXPORTSUBGRAPH_H
+#define MLIRD_PASSES_TFLITE_FLATBUFFER_EXPORTSUBGRAPH_H
+
+#include "passes/tflite/Flatbuffer/Operators.h"
+#include "passes/tflite/Flatbuffer/Tensors.h"
+#include "passes/tflite/Flatbuffer/Versions.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace mlird::tflite::file {
+
+/// What the subgraphs of a model share.
+class ExportedModel {
+public:
+  explicit ExportedModel(mlir::ModuleOp module);
+
+  /// Equal bytes share a buffer.
+  uint32_t addBuffer(llvm::StringRef bytes);
+  /// Fails with an error if the file would pass the format's limit.
+  mlir::LogicalResult checkRoom(uint64_t bytes, mlir::Location location) const;
+  uint32_t addOpcode(const OperatorInfo &info, mlir::Operation *op);
+  std::vector<flatbuffers::Offset<schema::Opcode>> writeOpcodes();
+
+  flatbuffers::FlatBufferBuilder builder;
+  mlir::SymbolTable symbols;
+  std::vector<flatbuffers::Offset<schema::Buffer>> buffers;
+  std::vector<flatbuffers::Offset<schema::Subgraph>> subgraphs;
+  llvm::DenseMap<mlir::Operation *, int32_t> subgraphOfFunction;
+
+private:
+  mlir::ModuleOp module;
+  llvm::StringMap<uint32_t> bufferIndices;
+  llvm::StringMap<uint32_t> opcodeIndices;
+  /// A kind is an op's name, and for a custom op also its own.
+  std::vector<std::pair<std::string, int32_t>> kindsAndCodes;
+  Versions versions;
+};
+
+/// The two functions that a control flow op runs, and its operands in a file.
+struct Callees {
+  llvm::SmallVector<mlir::func::FuncOp, 2> functions;
+  llvm::SmallVector<mlir::Value> operands;
+};
+
+/// Nothing, unless `op` is control flow that names its functions or has regions
+/// that only call them.
+std::optional<Callees> getCallees(mlir::Operation *op,
+                                  const mlir::SymbolTable &symbols);
+
+/// The tensors of a subgraph's inputs and outputs.
+struct Boundary {
+  std::vector<int32_t> inputs, outputs;
+};
+
+/// Writes the subgraph that `model` has reserved for `function`, and appends
+/// others for the regions in it.
+mlir::FailureOr<Boundary> exportFunction(mlir::func::FuncOp function,
+                                         ExportedModel &model);
+
+} // namespace mlird::tflite::file
+
+#endif // MLIRD_PASSES_TFLITE_FLATBUFFER_EXPORTSUBGRAPH_H
