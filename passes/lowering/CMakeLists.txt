@@ -21,6 +21,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/StridedSlice.cpp
   Builders/Updates.cpp
   Builders/Window.cpp
+  Core/ComplexParts.cpp
   Core/ElementType.cpp
   Core/Emitter.cpp
   Core/MathFunctions.cpp

@@ -12,30 +12,10 @@ using namespace mlird::lowering;
 
 namespace mlird::stablehlo {
 
-Scalar realPart(Scalar z) {
-  if (z.getKind() != NumberKind::Complex)
-    return z;
-  return evaluate(z, {.name = "real", .complex = use<complex::ReOp>});
-}
-
-Scalar imaginaryPart(Scalar z) {
-  if (z.getKind() != NumberKind::Complex)
-    return z.getEmitter()->scalar(0, z.getType());
-  return evaluate(z, {.name = "imag", .complex = use<complex::ImOp>});
-}
-
 Scalar conjugate(Scalar z) {
   if (z.getKind() != NumberKind::Complex)
     return z;
   return makeComplex(realPart(z), -imaginaryPart(z));
-}
-
-Scalar makeComplex(Scalar real, Scalar imaginary) {
-  auto create = [](Emitter &b, ValueRange parts) {
-    return b.emit<complex::CreateOp>(ComplexType::get(parts[0].getType()),
-                                     parts[0], parts[1]);
-  };
-  return evaluate({real, imaginary}, {.name = "complex", .real = create});
 }
 
 static Scalar timesI(Scalar z) {

@@ -7,16 +7,12 @@
 #ifndef MLIRD_PASSES_STABLEHLO_TOLINALG_COMPLEXFUNCTIONS_H
 #define MLIRD_PASSES_STABLEHLO_TOLINALG_COMPLEXFUNCTIONS_H
 
-#include "passes/lowering/Core/Scalar.h"
+#include "passes/lowering/Core/ComplexParts.h"
 
 namespace mlird::stablehlo {
 
-/// These three also take a real number.
-lowering::Scalar realPart(lowering::Scalar z);
-lowering::Scalar imaginaryPart(lowering::Scalar z);
+/// This also takes a real number.
 lowering::Scalar conjugate(lowering::Scalar z);
-
-lowering::Scalar makeComplex(lowering::Scalar real, lowering::Scalar imaginary);
 
 lowering::Scalar complexLog(lowering::Scalar z);
 lowering::Scalar complexLog1p(lowering::Scalar z);

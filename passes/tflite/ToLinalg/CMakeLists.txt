@@ -11,6 +11,7 @@ mlird_add_pass_library(mlird_tflite_to_linalg
   QuantizedOperators.cpp
   QuantizedProducts.cpp
   ReductionOperators.cpp
+  SignalOperators.cpp
   TFLToLinalg.cpp
   WindowOperators.cpp
 )

@@ -1,6 +1,8 @@
 //===- IndexingOperators.cpp - Gathers, scatters and segments -------------===//
 
+#include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
+#include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/TFStyle/Operators.h"
@@ -11,6 +13,8 @@ using namespace mlird::lowering;
 using namespace mlird::lowering::tfstyle;
 
 namespace mlird::tflite {
+
+static Scalar add(Scalar x, Scalar y) { return x + y; }
 
 static Tensors lowerGather(Emitter &b, Node &node) {
   Tensor x = node.input(0), indices = node.input(1);
@@ -34,7 +38,58 @@ static Tensors lowerEmbeddingLookup(Emitter &b, Node &node) {
 static Tensors lowerScatterNd(Emitter &b, Node &node) {
   Tensor updates = node.input(1);
   Tensor zeros = fill(b, toShape(b, node.input(2)), b.scalar(0, updates.getElementType()));
-  return {scatter(b, zeros, Selection::tuples(b, zeros, node.input(0)), updates, Bounds::Check, [](Scalar total, Scalar x) { return total + x; })};
+  return {scatter(b, zeros, Selection::tuples(b, zeros, node.input(0)), updates, Bounds::Check, add)};
+}
+
+/// The indices are a matrix of tuples, or positions in a vector.
+static Tensors lowerSparseToDense(Emitter &b, Node &node) {
+  node.ignore("validate_indices");
+  Tensor indices = node.input(0);
+  if (indices.getRank() < 2)
+    indices = reshape(b, indices, {product(indices.getShape()), 1});
+  Tensor dense = fill(b, toShape(b, node.input(1)), toScalar(b, node.input(3)));
+  Selection selection = Selection::tuples(b, dense, indices);
+  b.require(selection.shape.size() == 1, "expected a coordinate for each dimension");
+  return {scatter(b, dense, selection, broadcastTo(b, node.input(2), selection.shape), Bounds::Check)};
+}
+
+/// The greatest id is that of the last segment.
+static Tensors lowerSegmentSum(Emitter &b, Node &node) {
+  Tensor data = node.input(0), ids = requireShape(b, node.input(1), data.dim(0));
+  Scalar last = toScalar(b, reduce(b, Reduction::Max, ids, Axes::of(b, 1, Dim(0), /*keepDims=*/false)));
+  if (b.hasFailed())
+    return {};
+  Shape shape = data.getShape();
+  shape.front() = max(convert(b, last, b.getIndexType()) + 1, 0);
+  Tensor zeros = fill(b, shape, b.scalar(0, data.getElementType()));
+  return {scatter(b, zeros, Selection::slices(b, zeros, ids, 0), data, Bounds::Check, add)};
+}
+
+/// `matrices` with their main diagonals replaced.
+static Tensor setDiagonals(Emitter &b, const Tensor &matrices, const Tensor &given) {
+  if (!b.require(matrices.getRank() >= 2, "expected rank 2 or more"))
+    return b.placeholder();
+  Shape shape(ArrayRef(matrices.getShape()).drop_back());
+  shape.back() = min(matrices.dim(-2), matrices.dim(-1));
+  Tensor diagonals = requireShape(b, given, shape);
+  return generate(b, matrices.getShape(), {matrices, diagonals}, [&](ArrayRef<Dim> position) {
+    Shape source(position.drop_back());
+    Dim row = source.back(), column = position.back();
+    // This is within the diagonal, also where it is not selected.
+    source.back() = min(row, column);
+    return select(row == column, extract(b, diagonals, source), extract(b, matrices, position));
+  });
+}
+
+static Tensors lowerMatrixDiag(Emitter &b, Node &node) {
+  Tensor diagonals = node.input(0);
+  Shape shape = diagonals.getShape();
+  shape.push_back(diagonals.dim(-1));
+  return {setDiagonals(b, fill(b, shape, b.scalar(0, diagonals.getElementType())), diagonals)};
+}
+
+static Tensors lowerMatrixSetDiag(Emitter &b, Node &node) {
+  return {setDiagonals(b, node.input(0), node.input(1))};
 }
 
 /// Each start moves until the whole update fits.
@@ -57,8 +112,12 @@ void addIndexingOperators(OperatorTable &table) {
       {"tfl.embedding_lookup", lowerEmbeddingLookup},
       {"tfl.gather", lowerGather},
       {"tfl.gather_nd", lowerGatherNd},
+      {"tfl.matrix_diag", lowerMatrixDiag},
+      {"tfl.matrix_set_diag", lowerMatrixSetDiag},
       {"tfl.one_hot", lowerOneHot},
       {"tfl.scatter_nd", lowerScatterNd},
+      {"tfl.segment_sum", lowerSegmentSum},
+      {"tfl.sparse_to_dense", lowerSparseToDense},
       {"tfl.topk_v2", lowerTopK},
       {"tfl.unique", lowerUnique},
       {"tfl.unsorted_segment_max", unsortedSegments(Reduction::Max, max)},

@@ -24,6 +24,7 @@ void addIndexingOperators(OperatorTable &table);
 void addLayoutOperators(OperatorTable &table);
 void addProductOperators(OperatorTable &table);
 void addReductionOperators(OperatorTable &table);
+void addSignalOperators(OperatorTable &table);
 void addWindowOperators(OperatorTable &table);
 
 /// Comes last. From then on, each row lowers quantized tensors or refuses them.

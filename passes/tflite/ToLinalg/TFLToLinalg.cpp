@@ -24,6 +24,7 @@ public:
     addLayoutOperators(table);
     addProductOperators(table);
     addReductionOperators(table);
+    addSignalOperators(table);
     addWindowOperators(table);
     addQuantizedOperators(table);
     for (const auto &[name, lower] : table.rows)
