@@ -316,8 +316,8 @@ FailureOr<DenseElementsAttr> readElements(StringRef bytes, ShapedType type,
            << " bytes, but its buffer has " << bytes.size();
   ArrayRef<char> raw(bytes.data(), bytes.size());
   if (type.getElementType().isInteger(1))
-    return DenseElementsAttr::get(
-        type, ArrayRef<bool>(llvm::to_vector_of<bool>(raw)));
+    return DenseElementsAttr::get(type,
+                                  SmallVector<bool>(raw.begin(), raw.end()));
   return DenseElementsAttr::getFromRawBuffer(getStorageType(type), raw);
 }
 

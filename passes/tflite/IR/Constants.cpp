@@ -47,7 +47,8 @@ DenseElementsAttr getElements(Value value) {
                           size_t(type.getNumElements()))
     return {};
   if (element.isInteger(1))
-    return DenseElementsAttr::get(type, llvm::to_vector_of<bool>(bytes));
+    return DenseElementsAttr::get(
+        type, SmallVector<bool>(bytes.begin(), bytes.end()));
   return DenseElementsAttr::getFromRawBuffer(type, bytes);
 }
 
