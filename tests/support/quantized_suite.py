@@ -17,15 +17,17 @@ def round_away(x: Any) -> Array:
     return np.asarray(np.trunc(np.float64(0.5) * np.sign(x) + np.asarray(x, np.float64)))
 
 
-def rescale(x: Any, factor: Any, bits: int = 32) -> Array:
+def rescale(x: Any, factor: Any, bits: int = 32, half_goes_up: Any = False) -> Array:
     """x * factor as the kernels round it, for sums of 32 or 64 bits."""
     fraction, exponent = np.frexp(np.asarray(factor, np.float64))
     significand = round_away(fraction * 2**31)
     if bits == 64:
-        return np.asarray(np.floor(x * round_away(significand / 2**16) * 2.0**(exponent - 15) + 0.5))
+        narrow = round_away(significand / 2**16)
+        return np.asarray(np.floor(x * narrow * 2.0 ** (exponent - 15) + 0.5))
     shifted = np.asarray(x, np.int64) * 2 ** np.maximum(exponent, 0)
     high = (shifted * significand.astype(np.int64) + 2**30) // 2**31
-    return round_away(high * 2.0 ** np.minimum(exponent, 0))
+    exact = high * 2.0 ** np.minimum(exponent, 0)
+    return np.where(half_goes_up, np.floor(exact + 0.5), round_away(exact))
 
 
 @dataclass

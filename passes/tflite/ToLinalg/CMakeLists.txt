@@ -6,6 +6,7 @@ mlird_add_pass_library(mlird_tflite_to_linalg
   LayoutOperators.cpp
   ProductOperators.cpp
   QuantizedArithmetic.cpp
+  QuantizedAverages.cpp
   QuantizedElementwise.cpp
   QuantizedNode.cpp
   QuantizedOperators.cpp

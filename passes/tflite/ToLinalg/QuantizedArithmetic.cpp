@@ -3,6 +3,7 @@
 #include "passes/tflite/ToLinalg/QuantizedArithmetic.h"
 
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarTable.h"
@@ -102,24 +103,31 @@ static Scalar powerOfTwo(Scalar exponent) {
   return shiftLeft(1, exponent);
 }
 
-Scalar shiftRounding(Scalar x, Scalar count) {
+Scalar shiftRounding(Scalar x, Scalar count, Scalar halfGoesUp) {
   if (count.is(0))
     return x;
   Scalar half = powerOfTwo(count) / 2;
-  return shiftRight(select(x < 0, x + max(half - 1, 0), x + half), count);
+  Scalar ifNegative = x + max(half - 1, 0);
+  return shiftRight(select((x >= 0) | halfGoesUp, x + half, ifNegative), count);
 }
 
-Scalar rescale(Scalar x, Scalar significand, Scalar exponent) {
+Scalar multiplyFixed(Scalar x, Scalar significand, Scalar exponent, Scalar halfGoesUp) {
   x = clamp(x, INT32_MIN, INT32_MAX);
   if (Scalar left = max(exponent, 0); !left.is(0))
     x = clamp(x * powerOfTwo(left), INT32_MIN, INT32_MAX);
   Scalar high = shiftRight(x * significand + (1 << 30), 31);
-  return shiftRounding(high, max(0 - exponent, 0));
+  return shiftRounding(high, max(0 - exponent, 0), halfGoesUp);
 }
 
-Scalar rescale(Scalar x, double factor) {
+Scalar rescale(Scalar x, double factor, Scalar halfGoesUp) {
   Multiplier multiplier = Multiplier::of(factor);
-  return rescale(x, multiplier.significand, multiplier.exponent);
+  return multiplyFixed(x, multiplier.significand, multiplier.exponent, halfGoesUp);
+}
+
+Tensor getVectorized(Emitter &b, Dim channels, int64_t lanes) {
+  return generate(b, channels, {}, [&](ArrayRef<Dim> position) {
+    return b.scalar(position[0] < channels / lanes * lanes, b.getI1Type());
+  });
 }
 
 Scalar roundAway(Scalar x) {
@@ -141,6 +149,16 @@ Scalar store(Emitter &b, Scalar steps, const Quantization &to,
                        toStored(bounds.low, -INFINITY),
                        toStored(bounds.high, INFINITY)),
                  to.storage);
+}
+
+Tensor storeAll(Emitter &b, const Tensor &x, int64_t zero,
+                       const Quantization &q, Activation activation) {
+  return elementwise(b, x,
+                     [&](ArrayRef<Scalar> e) {
+                       Scalar steps = convert(b, e[0], b.getI64Type()) - zero;
+                       return store(b, steps, q, activation);
+                     })
+      .reinterpret(q.type);
 }
 
 /// The scales or zero points of `q`, shaped to broadcast to `x`.

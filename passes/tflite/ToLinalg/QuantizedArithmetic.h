@@ -45,18 +45,31 @@ struct Multiplier {
   int64_t significand, exponent;
 };
 
-/// Multiplies an i64 as the kernels do an i32, which rounds twice.
-lowering::Scalar rescale(lowering::Scalar x, lowering::Scalar significand,
-                         lowering::Scalar exponent);
-lowering::Scalar rescale(lowering::Scalar x, double factor);
+/// Divides an i64 by 2^count. A half goes away from zero, or else up.
+lowering::Scalar shiftRounding(lowering::Scalar x, lowering::Scalar count,
+                               lowering::Scalar halfGoesUp = false);
 
-/// Divides an i64 by 2^count. Halves go away from zero, here and below.
-lowering::Scalar shiftRounding(lowering::Scalar x, lowering::Scalar count);
+/// Multiplies an i64 as the kernels do an i32, which rounds twice.
+lowering::Scalar multiplyFixed(lowering::Scalar x, lowering::Scalar significand,
+                         lowering::Scalar exponent,
+                         lowering::Scalar halfGoesUp = false);
+lowering::Scalar rescale(lowering::Scalar x, double factor,
+                         lowering::Scalar halfGoesUp = false);
+
+/// Which channels fill whole vectors of `lanes`. In those a half goes up, since
+/// the kernels' vector code rounds that way and their scalar code does not.
+lowering::Tensor getVectorized(lowering::Emitter &b, lowering::Dim channels,
+                               int64_t lanes);
+
+/// A half goes away from zero.
 lowering::Scalar roundAway(lowering::Scalar x);
 
 /// The stored integer that is nearest to `steps`, an i64, within `bounds`.
 lowering::Scalar store(lowering::Emitter &b, lowering::Scalar steps,
                        const Quantization &to, Activation bounds = {});
+
+/// The same for each whole number in `x`, where `zero` stands for no steps.
+lowering::Tensor storeAll(lowering::Emitter &b, const lowering::Tensor &x, int64_t zero, const Quantization &q, Activation activation);
 
 /// A constant of rank 1.
 template <typename T>

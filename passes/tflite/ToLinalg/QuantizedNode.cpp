@@ -27,6 +27,29 @@ Type getResultType(Emitter &b, Node &node) {
   return getElementTypeOrSelf(op->getResult(0));
 }
 
+bool holdsData(DataInputs data, size_t index) {
+  return data == All || (index < 8 && (data >> index & 1));
+}
+
+std::optional<Quantization> getShared(Emitter &b, Node &node,
+                                             DataInputs data) {
+  Quantization q = Quantization::of(b, getResultType(b, node));
+  bool agree = true;
+  for (auto [index, x] : llvm::enumerate(getInputs(node)))
+    if (x && holdsData(data, index))
+      agree &= q.agreesWith(Quantization::of(b, x.getElementType()));
+  for (Type type : node.getOp()->getResultTypes())
+    if (isQuantized(type))
+      agree &= q.agreesWith(Quantization::of(b, getElementTypeOrSelf(type)));
+  return agree ? std::optional(q) : std::nullopt;
+}
+
+Quantization requireShared(Emitter &b, Node &node, DataInputs data) {
+  b.require(getShared(b, node, data).has_value(),
+            "the inputs and results must have the same scale and zero point");
+  return Quantization::perTensor(b, getResultType(b, node));
+}
+
 /// Hands all options on, to an op that will check them.
 static NamedAttrList takeOptions(Node &node) {
   Operation *op = node.getOp();
@@ -80,6 +103,15 @@ Tensors lowerPlain(Emitter &b, Node &node, ArrayRef<Tensor> inputs,
   if (const std::optional<Emitter::Error> &error = b.getError())
     b.setError(Emitter::Error{op, error->message});
   return lowered;
+}
+
+Tensor lowerWithFirst(Emitter &b, Node &node, const Tensor &x,
+                             Type resultType) {
+  Tensors inputs = getInputs(node);
+  if (inputs.empty())
+    return b.placeholder();
+  inputs[0] = x;
+  return lowerPlain(b, node, inputs, resultType, Fused::Dropped).front();
 }
 
 Tensors lowerThroughFloats(Emitter &b, Node &node) {

@@ -1,7 +1,5 @@
 //===- QuantizedOperators.cpp - Which way each quantized op goes ----------===//
 
-#include "passes/lowering/Builders/Elementwise.h"
-#include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
@@ -51,42 +49,6 @@ static Tensors lowerFakeQuant(Emitter &b, Node &node) {
   });
 }
 
-/// Which inputs hold an op's data, a bit for each. The others hold indices.
-enum DataInputs : uint8_t {
-  First = 0b1,
-  Second = 0b10,
-  FirstTwo = 0b11,
-  FirstAndThird = 0b101,
-  SecondAndThird = 0b110,
-  All = UINT8_MAX
-};
-
-static bool holdsData(DataInputs data, size_t index) {
-  return data == All || (index < 8 && (data >> index & 1));
-}
-
-/// The quantization of the results, if each data input has the same.
-static std::optional<Quantization> getShared(Emitter &b, Node &node,
-                                             DataInputs data) {
-  Quantization q = Quantization::of(b, getResultType(b, node));
-  bool agree = true;
-  for (auto [index, x] : llvm::enumerate(getInputs(node)))
-    if (x && holdsData(data, index))
-      agree &= q.agreesWith(Quantization::of(b, x.getElementType()));
-  for (Type type : node.getOp()->getResultTypes())
-    if (isQuantized(type))
-      agree &= q.agreesWith(Quantization::of(b, getElementTypeOrSelf(type)));
-  return agree ? std::optional(q) : std::nullopt;
-}
-
-/// Kernels that copy integers do not look at scales. Where those differ, what
-/// the kernel gives is not what the types say, and neither is chosen.
-static Quantization requireShared(Emitter &b, Node &node, DataInputs data) {
-  b.require(getShared(b, node, data).has_value(),
-            "the inputs and results must have the same scale and zero point");
-  return Quantization::perTensor(b, getResultType(b, node));
-}
-
 static bool hasScalesAlongAxis(Emitter &b, Operation *op) {
   auto isPerAxis = [&](Type type) {
     return isQuantized(type) &&
@@ -94,17 +56,6 @@ static bool hasScalesAlongAxis(Emitter &b, Operation *op) {
   };
   return llvm::any_of(op->getOperandTypes(), isPerAxis) ||
          llvm::any_of(op->getResultTypes(), isPerAxis);
-}
-
-/// Stores the integers in `x`, whose zero point is `zero`, with an activation.
-static Tensor storeAll(Emitter &b, const Tensor &x, int64_t zero,
-                       const Quantization &q, Activation activation) {
-  return elementwise(b, x,
-                     [&](Elements e) {
-                       Scalar steps = convert(b, e[0], b.getI64Type()) - zero;
-                       return store(b, steps, q, activation);
-                     })
-      .reinterpret(q.type);
 }
 
 /// For an op that moves or chooses elements, and so needs only their order.
@@ -133,33 +84,12 @@ static Tensors lowerConcatenation(Emitter &b, Node &node) {
                                  : lowerThroughFloats(b, node);
 }
 
-/// Lowers the op with `x` for its first input.
-static Tensor lowerWithFirst(Emitter &b, Node &node, const Tensor &x,
-                             Type resultType) {
-  Tensors inputs = getInputs(node);
-  if (inputs.empty())
-    return b.placeholder();
-  inputs[0] = x;
-  return lowerPlain(b, node, inputs, resultType, Fused::Dropped).front();
-}
-
 /// The plain op pads with 0, which in steps is the zero point.
 static Tensors lowerPadding(Emitter &b, Node &node) {
   Quantization q = requireShared(b, node, First);
   Type type = q.getWidth() <= 16 ? b.getI32Type() : b.getI64Type();
   Tensor steps = lowerWithFirst(b, node, getSteps(b, node.input(0), type), type);
   return {storeAll(b, steps, 0, q, {})};
-}
-
-/// The kernels average stored integers and not steps, which decides the way
-/// that a half goes.
-static Tensors lowerAveraging(Emitter &b, Node &node) {
-  Quantization q = requireShared(b, node, First);
-  Type f64 = b.getF64Type();
-  Tensor stored = convert(b, getStored(b, node.input(0)), f64);
-  Tensor rounded = elementwise(b, lowerWithFirst(b, node, stored, f64),
-                               [](Elements e) { return roundAway(e[0]); });
-  return {storeAll(b, rounded, q.getZeroPoint(), q, Activation::of(b, node))};
 }
 
 /// For an op whose result tells of sizes or positions.
@@ -184,41 +114,6 @@ static Tensors lowerEmbeddingLookup(Emitter &b, Node &node) {
   return {dequantize(b, rows.reinterpret(table.getElementType()))};
 }
 
-/// A mean divides the multiplier of the sum, and keeps what bits it can.
-static Multiplier divide(Multiplier factor, int64_t count) {
-  int64_t shift = std::min<int64_t>(llvm::Log2_64(count), 31 + factor.exponent);
-  return {(factor.significand << shift) / count, factor.exponent - shift};
-}
-
-static Lowering summing(Reduction kind) {
-  return [=](Emitter &b, Node &node) -> Tensors {
-    Tensor x = node.input(0);
-    Quantization from = Quantization::perTensor(b, x.getElementType());
-    Quantization to = Quantization::perTensor(b, getResultType(b, node));
-    Axes axes = Axes::of(b, x.getRank(), node.input(1),
-                         node.getBool("keep_dims", false));
-    Dim terms = 1;
-    for (auto [size, isReduced] : llvm::zip(x.getShape(), axes.isReduced))
-      terms = terms * select(isReduced, size, 1);
-    int64_t count = terms.getConstant().value_or(0);
-    if (!axes.isStatic() || count <= 0 || from.getWidth() > 16 ||
-        count > INT32_MAX >> from.getWidth())
-      return lowerThroughFloats(b, node);
-
-    Multiplier factor =
-        Multiplier::of(static_cast<double>(from.getScale()) / to.getScale());
-    if (kind == Reduction::Mean)
-      factor = divide(factor, count);
-    Tensor sums =
-        reduce(b, Reduction::Sum, getSteps(b, x, b.getI32Type()), axes);
-    Tensor stored = elementwise(b, sums, [&](Elements e) {
-      Scalar sum = convert(b, e[0], b.getI64Type());
-      return store(b, rescale(sum, factor.significand, factor.exponent), to);
-    });
-    return {stored.reinterpret(to.type)};
-  };
-}
-
 static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
   QuantizedRows rows;
   auto add = [&](const Lowering &lower, ArrayRef<StringRef> names) {
@@ -230,7 +125,7 @@ static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
       {"abs", "cos", "div", "elu", "equal", "exp", "gelu", "greater",
        "greater_equal", "l2_normalization", "less", "less_equal", "log",
        "log_softmax", "logistic", "neg", "not_equal", "reduce_prod", "rsqrt",
-       "sin", "softmax", "sqrt", "tanh"});
+       "sin", "softmax", "sqrt", "sum", "tanh"});
   add(moving(First),
       {"batch_to_space_nd", "broadcast_to", "depth_to_space", "expand_dims",
        "gather", "gather_nd", "max_pool_2d", "mirror_pad", "reduce_max",
@@ -243,15 +138,13 @@ static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
   add(moving(FirstAndThird), {"padv2"});
   add(moving(SecondAndThird), {"select", "select_v2"});
   add(moving(All), {"pack"});
-  add(lowerAveraging, {"average_pool_2d", "resize_bilinear"});
   add(lowerConcatenation, {"concatenation"});
   add(lowerDequantize, {"dequantize"});
   add(lowerEmbeddingLookup, {"embedding_lookup"});
   add(lowerInspecting, {"arg_max", "arg_min", "rank", "shape"});
   add(lowerPadding, {"pad", "space_to_batch_nd"});
   add(lowerQConst, {"pseudo_qconst"});
-  add(summing(Reduction::Mean), {"mean"});
-  add(summing(Reduction::Sum), {"sum"});
+  addQuantizedAverageRows(rows);
   addQuantizedElementwiseRows(rows);
   addQuantizedProductRows(rows);
   // These hand tensors on, whatever their elements.

@@ -38,6 +38,7 @@ private:
   int64_t getChannelAxis();
   Tensor sum(const Tensor &steps);
   Tensor getIntegerBias(const Quantization &from, const Quantization &to);
+  Tensor getHalfGoesUp(Dim channels);
   Tensor lowerInteger();
   bool isInputAsymmetric();
   Tensor lowerHybrid();
@@ -99,25 +100,32 @@ Tensor Product::getIntegerBias(const Quantization &from,
   if (isInteger(bias.getElementType()))
     return convert(b, bias, i64);
 
-  Quantization q = Quantization::of(b, bias.getElementType());
-  auto at = [](ArrayRef<float> scales, size_t channel) -> double {
-    return scales[std::min(channel, scales.size() - 1)];
-  };
-  // TFLite's own limit, in steps of the result.
+  // TFLite's own check. It has none for weights with a scale for each channel,
+  // and the converter lets layers of different scales share a bias there.
   constexpr double tolerance = 0.02;
-  for (size_t i : llvm::seq(std::max(q.scales.size(), ofWeights.scales.size())))
-    b.require(std::abs(from.getScale() * at(ofWeights.scales, i) -
-                       at(q.scales, i)) <= tolerance * to.getScale(),
-              "the scale of the bias is not the input's times the weights'");
+  float scale = Quantization::of(b, bias.getElementType()).getScale();
+  b.require(!ofWeights.isPerTensor() ||
+                std::abs(from.getScale() * ofWeights.getScale() - scale) <=
+                    tolerance * to.getScale(),
+            "the scale of the bias is not the input's times the weights'");
   return getSteps(b, bias, i64);
 }
 
 /// The kernels multiply a sum of 64 bits by a significand cut to 16.
-static Scalar rescaleWide(Scalar x, Scalar significand, Scalar exponent) {
+static Scalar multiplyWide(Scalar x, Scalar significand, Scalar exponent) {
   constexpr int64_t limit = int64_t{1} << 47;
   Scalar narrow = min(shiftRight(significand + (1 << 15), 16), INT16_MAX);
   Scalar halves = shiftRight(clamp(x, -limit, limit) * narrow, 14 - exponent);
   return shiftRight(halves + 1, 1);
+}
+
+Tensor Product::getHalfGoesUp(Dim channels) {
+  bool isSigned = !ofWeights.storage.isUnsigned();
+  if (isSigned && (kind == Kind::Depthwise || kind == Kind::TransposeConv))
+    return getVectorized(b, channels, /*lanes=*/8);
+  Scalar up = kind == Kind::Conv ? x.dim(-1) == weights.dim(-1)
+                                 : Scalar(kind != Kind::Depthwise);
+  return fromElements(b, {}, b.getI1Type(), up);
 }
 
 Tensor Product::lowerInteger() {
@@ -147,12 +155,12 @@ Tensor Product::lowerInteger() {
   Activation bounds = Activation::of(b, node);
   return elementwise(b,
                      {sums, bias, vectorOf<int64_t>(b, i64, significands),
-                      vectorOf<int64_t>(b, i64, exponents)},
+                      vectorOf<int64_t>(b, i64, exponents), getHalfGoesUp(sums.dim(-1))},
                      [&](ArrayRef<Scalar> e) {
                        Scalar total = convert(b, e[0], i64) + e[1];
                        return store(b,
-                                    isWide ? rescaleWide(total, e[2], e[3])
-                                           : rescale(total, e[2], e[3]),
+                                    isWide ? multiplyWide(total, e[2], e[3])
+                                           : multiplyFixed(total, e[2], e[3], e[4]),
                                     to, bounds);
                      })
       .reinterpret(to.type);

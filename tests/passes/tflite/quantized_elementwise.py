@@ -54,8 +54,7 @@ for p, q, r in TYPES:
     leaked = np.where(x.steps >= 0, same, rescale(x.steps * y.steps, s * t / u))
     suite.quantized("prelu", [x, y], r.of_steps(leaked), forms=STATIC)
 
-    suite.quantized("sum", [x, constant([0])],
-                    r.of_steps(rescale(x.steps.sum(0), float(s) / float(u))), forms=STATIC)
+    suite.quantized("sum", [x, constant([0])], r.of_reals(x.reals.sum(0)), forms=STATIC)
     mean = rescale(x.steps.sum(0, keepdims=True), float(s) / float(u) / 4)
     suite.quantized("mean", [x, constant([0])], r.of_steps(mean), keep_dims=True, forms=STATIC)
     suite.quantized("mean", [x, constant([0])], r.of_reals(x.reals.mean(0)), forms=["dynamic"])
@@ -66,6 +65,15 @@ x = Quantized(np.int8([[10, 20, 31], [-128, -128, -128]]), SIGNED)
 suite.quantized("mean", [x, constant([-1])], x.holding([20, -128]))
 x = Quantized(np.full(70000, 32767, np.int16), Quantization(np.int16, 1.0))
 suite.quantized("mean", [x, constant([0])], Quantization(np.int16, 256.0).of_reals(32767),
+                forms=STATIC)
+
+# Over whole images, the zero point is scaled and rounded apart from the sum.
+p, _, r = TYPES[0]
+x = p.random(rng, 2, 3, 2, 20)
+sums = x.stored.sum((1, 2), keepdims=True)
+mean = rescale(sums, p.scale / (np.float32(6) * r.scale), half_goes_up=np.arange(20) < 16)
+suite.quantized("mean", [x, constant([1, 2])],
+                r.of_steps(mean - round_away(p.zero * p.scale / r.scale)), keep_dims=True,
                 forms=STATIC)
 
 # Halves go away from zero, and what is out of range saturates.

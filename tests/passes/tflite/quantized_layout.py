@@ -107,6 +107,12 @@ for q in (q, Quantization(np.int8, 0.1, -30), Quantization(np.int16, 0.001)):
     suite.quantized("resize_bilinear", [image.holding(image.stored[:, :2]), ints(3, 4)],
                     image.holding(rows), align_corners=True, forms=STATIC)
 
+# Positions are in 1024ths: a step of 2/3 is 683, and the middle of three is at 512 of them.
+ramp = Quantization(np.int16, 1.0).of_steps(np.reshape([0, 10240], (1, 1, 2, 1)))
+for half_pixel, row in ((False, [0, 6830, 10240]), (True, [0, 5120, 10240])):
+    suite.quantized("resize_bilinear", [ramp, ints(1, 3)],
+                    ramp.holding(np.reshape(row, (1, 1, 3, 1))), half_pixel_centers=half_pixel)
+
 T = "tensor<2x!quant.uniform<u8:f32, 0.5:128>>"
 suite.function(f"""(%x: {T}, %limit: {T}, %skip: tensor<i1>) -> {T} {{
   %0 = "tfl.if"(%skip) ({{

@@ -85,7 +85,9 @@ for name, options, shape, weights, axis, together, multiply in PRODUCTS:
             bias = bias.stored
         elif bias and p.dtype == np.int16:
             bits, fused["mlird.quantized_bias_type"] = 32, INT32_CODE
-        steps = rescale(sums, float(p.scale) * q.scale.astype(float) / float(r.scale), bits)
+        factor = float(p.scale) * q.scale.astype(float) / float(r.scale)
+        up = p.dtype == np.uint8 if name == "transpose_conv" else shape[-1] == weights[-1]
+        steps = rescale(sums, factor, bits, up or "conv" not in name)
         check(name, x, w, bias, r.of_steps(steps, *bounds), forms=forms, **options, **fused)
 
     for q, form in ((each, "dynamic"), (Quantization(np.int8, 0.004), "static")):
@@ -100,6 +102,19 @@ for name, options, shape, weights, axis, together, multiply in PRODUCTS:
         if has_bias:
             result, fused = np.maximum(result + bias, 0), dict(fused_activation_function="RELU")
         check(name, x, w, bias, np.float32(result), forms=[form], **options, **fused)
+
+# -1.5 goes up in the channels that fill a vector of 8, and away from zero in the others.
+unit = Quantization(np.int8, 1.0)
+x, w = unit.of_steps(np.full((1, 1, 1, 10), -3)), unit.of_steps(np.ones((1, 1, 1, 10)))
+quarter, options = Quantization(np.int8, 4.0), dict(stride_h=1, stride_w=1, padding="VALID")
+suite.quantized("depthwise_conv_2d", [x, w.holding(w.stored * 2), None],
+                quarter.of_steps(np.array([[[[-1] * 8 + [-2] * 2]]])), **options)
+suite.quantized("conv_2d", [x, w, None], quarter.of_steps(np.full((1, 1, 1, 1), -7)), **options)
+
+# With a scale for each channel, the bias is added as it is stored, whatever its own scale.
+w = Quantization(np.int8, [1.0, 2.0], axis=0).of_steps(np.zeros((2, 1)))
+bias = Quantization(np.int32, [8.0, 8.0], axis=0).of_steps(np.array([5, 5]))
+suite.quantized("fully_connected", [unit.of_reals([[1]]), w, bias], unit.of_reals([[5, 10]]))
 
 # A sum past 32 bits.
 x = Quantization(np.int16, 1.0).of_steps(np.full((1, 1000), 32767))
