@@ -42,7 +42,8 @@ def import_stably(path: Path) -> str:
 
 def encode(name: str, model: dict[str, Any], schema_edit: tuple[str, str] = ("", "")) -> Path:
     """Has flatc write a model, with one replacement in the schema."""
-    schema = write("edited.fbs", (SOURCES / "Schema.fbs").read_text().replace(*schema_edit).encode())
+    text = (SOURCES / "Schema.fbs").read_text().replace(*schema_edit)
+    schema = write("edited.fbs", text.encode())
     source = write(f"{name}.json", json.dumps(model).encode())
     subprocess.run(["flatc", "-b", "-o", source.parent, schema, source], check=True)
     return source.with_suffix(".bin")

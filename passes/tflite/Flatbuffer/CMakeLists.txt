@@ -6,6 +6,7 @@ add_custom_command(OUTPUT ${folder}/Schema.h.inc
   DEPENDS Schema.fbs)
 
 mlird_add_pass_library(mlird_tflite_flatbuffer
+  Callees.cpp
   Export.cpp
   ExportSubgraph.cpp
   Import.cpp

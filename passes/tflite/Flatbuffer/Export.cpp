@@ -76,13 +76,19 @@ static ArrayAttr getExportedNames(func::FuncOp function) {
 /// The functions that become subgraphs, the main one first. One that is only
 /// called outside control flow is written into its callers instead.
 static FailureOr<SmallVector<func::FuncOp>>
-listSubgraphs(ModuleOp module, const SymbolTable &symbols) {
+listSubgraphs(ModuleOp module, ExportedModel &model) {
+  const SymbolTable &symbols = model.symbols;
   DenseSet<Operation *> run, called;
   module.walk([&](Operation *op) {
-    if (std::optional<Callees> callees = getCallees(op, symbols))
+    if (std::optional<Callees> callees = getCallees(op, symbols)) {
       run.insert_range(callees->functions);
-    else if (auto call = dyn_cast<func::CallOp>(op))
+      if (callees->isLoop)
+        model.loopBodies.insert(callees->functions.back());
+      else
+        model.branches.insert_range(callees->functions);
+    } else if (auto call = dyn_cast<func::CallOp>(op)) {
       called.insert(symbols.lookup(call.getCallee()));
+    }
   });
 
   SmallVector<func::FuncOp> functions;
@@ -197,7 +203,7 @@ writeMetadata(ModuleOp module, ExportedModel &model) {
 
 LogicalResult mlird::tflite::exportModel(ModuleOp module, raw_ostream &out) {
   ExportedModel model(module);
-  auto functions = listSubgraphs(module, model.symbols);
+  auto functions = listSubgraphs(module, model);
   if (failed(functions))
     return failure();
   auto signatures = writeFunctions(*functions, model);

@@ -16,70 +16,6 @@ namespace mlird::tflite::file {
 /// How deep regions and calls may nest, taken together.
 static constexpr unsigned maxNesting = 100;
 
-static bool isLoop(Operation *op) {
-  return isa<WhileOp>(op) || isNamed(op, "tf.While");
-}
-static bool isBranch(Operation *op) {
-  return isa<IfOp>(op) || isNamed(op, "tf.If");
-}
-
-/// A cast that only changes what is known of the shape.
-static bool isShapeCast(Operation *op) {
-  return isNamed(op, "tfl.cast") && op->getNumOperands() == 1 &&
-         op->getNumResults() == 1 &&
-         getElementTypeOrSelf(op->getOperand(0)) ==
-             getElementTypeOrSelf(op->getResult(0));
-}
-
-/// Null unless the region yields the results of a call, and does nothing else.
-static func::CallOp getOnlyCall(Region &region,
-                                SmallVectorImpl<Value> &arguments) {
-  Operation *yield = region.empty() ? nullptr : &region.front().back();
-  auto call =
-      dyn_cast_if_present<func::CallOp>(yield ? yield->getPrevNode() : nullptr);
-  if (!call || !llvm::equal(call.getResults(), yield->getOperands()) ||
-      !std::all_of(region.front().begin(), call->getIterator(),
-                   [](Operation &op) { return isShapeCast(&op); }))
-    return nullptr;
-  for (Value argument : call.getOperands()) {
-    while (argument.getDefiningOp() && argument.getParentRegion() == &region)
-      argument = argument.getDefiningOp()->getOperand(0);
-    arguments.push_back(argument);
-  }
-  return call;
-}
-
-std::optional<Callees> getCallees(Operation *op, const SymbolTable &symbols) {
-  if (!isLoop(op) && !isBranch(op))
-    return std::nullopt;
-  Callees callees{{}, op->getOperands()};
-  SmallVector<Value> arguments[2];
-  for (unsigned i : {0, 1}) {
-    constexpr StringLiteral names[2][2] = {{"then_branch", "else_branch"},
-                                           {"cond", "body"}};
-    auto name = getOption<FlatSymbolRefAttr>(op, names[isLoop(op)][i]);
-    if (op->getNumRegions() == 2) {
-      func::CallOp call = getOnlyCall(op->getRegion(i), arguments[i]);
-      if (!call ||
-          (isLoop(op) &&
-           !llvm::equal(arguments[i], op->getRegion(i).getArguments())))
-        return std::nullopt;
-      name = call.getCalleeAttr();
-    }
-    auto function =
-        name ? symbols.lookup<func::FuncOp>(name.getAttr()) : nullptr;
-    if (!function)
-      return std::nullopt;
-    callees.functions.push_back(function);
-  }
-  if (isBranch(op)) {
-    if (arguments[0] != arguments[1])
-      return std::nullopt;
-    callees.operands.append(arguments[0]);
-  }
-  return callees;
-}
-
 namespace {
 
 class SubgraphExporter {
@@ -91,6 +27,7 @@ public:
   /// loop's body `passesOn` those as more outputs.
   LogicalResult run(Region &region, ArrayRef<Value> captured = {},
                     bool passesOn = false);
+  LogicalResult separateOutputs(Region &region, bool isBranch, bool isLoopBody);
   void nameBoundary(func::FuncOp function);
   flatbuffers::Offset<schema::Subgraph> finish(StringRef name);
 
@@ -107,6 +44,7 @@ private:
   FailureOr<int32_t> addZeroBias(Operation *conv);
   LogicalResult useOperands(Operation *op, const OperatorInfo &info,
                             std::vector<int32_t> &inputs);
+  FailureOr<int32_t> addCopy(int32_t source, Operation *near);
   LogicalResult exportBody(Region &region);
   LogicalResult inlineCall(func::CallOp call);
   LogicalResult exportControlFlow(Operation *op);
@@ -211,14 +149,15 @@ FailureOr<int32_t> SubgraphExporter::useState(Value value, Operation *user) {
   return index;
 }
 
-/// The runtime's convolution does not run without a bias.
+/// The runtime's convolutions do not run without a bias.
 FailureOr<int32_t> SubgraphExporter::addZeroBias(Operation *conv) {
   auto filter = dyn_cast<RankedTensorType>(conv->getOperand(1).getType());
   Type element = getElementTypeOrSelf(conv->getResult(0));
-  if (!filter || filter.getRank() != 4 || filter.isDynamicDim(0) ||
+  unsigned channels = isNamed(conv, "tfl.conv_2d") ? 0 : 3;
+  if (!filter || filter.getRank() != 4 || filter.isDynamicDim(channels) ||
       !element.isF32())
     return conv->emitOpError("needs a bias to run in TFLite");
-  auto type = RankedTensorType::get(filter.getDimSize(0), element);
+  auto type = RankedTensorType::get(filter.getDimSize(channels), element);
   FailureOr<int32_t> index = addTensor({type, ""}, conv->getLoc());
   if (failed(index) ||
       failed(fill(*index, DenseElementsAttr::get(type, 0.0F), conv->getLoc())))
@@ -257,10 +196,10 @@ LogicalResult SubgraphExporter::useOperands(Operation *op,
   }
   if (inputs.empty() || inputs.back() != absent)
     return success();
-  // These kernels count their operands to see whether there is a bias.
-  if (info.name == "depthwise_conv_2d" || info.name == "transpose_conv")
+  // This kernel counts its operands to see whether there is a bias.
+  if (info.name == "transpose_conv")
     inputs.pop_back();
-  if (info.name == "conv_2d") {
+  if (info.name == "conv_2d" || info.name == "depthwise_conv_2d") {
     FailureOr<int32_t> bias = addZeroBias(op);
     inputs.back() = bias.value_or(absent);
     return bias;
@@ -334,8 +273,9 @@ LogicalResult SubgraphExporter::exportControlFlow(Operation *op) {
     llvm::append_range(operands, captured);
     for (Region &region : op->getRegions()) {
       SubgraphExporter inner(model, depth + 1);
-      if (failed(inner.run(region, captured.getArrayRef(),
-                           isLoop(op) && region.getRegionNumber() == 1)))
+      bool isLoopBody = isLoop(op) && region.getRegionNumber() == 1;
+      if (failed(inner.run(region, captured.getArrayRef(), isLoopBody)) ||
+          failed(inner.separateOutputs(region, isBranch(op), isLoopBody)))
         return failure();
       subgraphs.push_back(int32_t(model.subgraphs.size()));
       model.subgraphs.push_back(
@@ -415,6 +355,59 @@ LogicalResult SubgraphExporter::run(Region &region, ArrayRef<Value> captured,
       (passesOn && failed(use(captured, boundary.outputs))));
 }
 
+/// Reshapes a tensor to its own shape, since TFLite has no identity op.
+FailureOr<int32_t> SubgraphExporter::addCopy(int32_t source, Operation *near) {
+  auto add = [&](StringRef name, const std::vector<int32_t> &inputs, Type type,
+                 flatbuffers::Offset<schema::Opaque> options) {
+    const OperatorInfo &info = *findOperator(name);
+    std::vector<int32_t> outputs = {int32_t(tensors.size())};
+    tensors.push_back({type, ""});
+    operators.push_back(schema::CreateOperatorDirect(
+        builder, model.addOpcode(info, near), &inputs, &outputs,
+        options.IsNull() ? 0 : info.optionsKind, options));
+    return outputs.front();
+  };
+  Builder types(near);
+  auto type = cast<TensorType>(tensors[source].type);
+  auto shapeType = RankedTensorType::get(type.hasRank() ? type.getRank()
+                                                        : ShapedType::kDynamic,
+                                         types.getI32Type());
+  auto shape = int32_t(tensors.size());
+  if (type.hasStaticShape()) {
+    tensors.push_back({shapeType, ""});
+    SmallVector<int32_t> sizes(type.getShape());
+    if (failed(fill(shape, types.getI32TensorAttr(sizes), near->getLoc())))
+      return failure();
+  } else {
+    flatbuffers::uoffset_t start = builder.StartTable();
+    builder.AddElement<int8_t>(slotOf(0), getElementCode(shapeType).value_or(0),
+                               0);
+    add("shape", {source}, shapeType, builder.EndTable(start));
+  }
+  return add("reshape", {source, shape}, type, {});
+}
+
+/// The runtime fills only one of the results for which a branch gives the same
+/// tensor. It also overwrites a loop's inputs one by one, while later outputs
+/// may still refer to them. Both get copies.
+LogicalResult SubgraphExporter::separateOutputs(Region &region, bool isBranch,
+                                                bool isLoopBody) {
+  DenseSet<int32_t> seen;
+  for (auto [position, output] : llvm::enumerate(boundary.outputs)) {
+    // The inputs are the first tensors.
+    bool isOtherInput =
+        size_t(output) < boundary.inputs.size() && size_t(output) != position;
+    bool isRepeated = !seen.insert(output).second;
+    if (!(isBranch && isRepeated) && !(isLoopBody && isOtherInput))
+      continue;
+    FailureOr<int32_t> copy = addCopy(output, &region.front().back());
+    if (failed(copy))
+      return failure();
+    output = *copy;
+  }
+  return success();
+}
+
 /// A tensor that stands in several places keeps the name of the first.
 void SubgraphExporter::nameBoundary(func::FuncOp function) {
   auto lists = function->getAttrOfType<DictionaryAttr>("tf.entry_function");
@@ -450,7 +443,10 @@ flatbuffers::Offset<schema::Subgraph> SubgraphExporter::finish(StringRef name) {
 FailureOr<Boundary> exportFunction(func::FuncOp function,
                                    ExportedModel &model) {
   SubgraphExporter exporter(model, /*depth=*/0);
-  if (failed(exporter.run(function.getBody())))
+  if (failed(exporter.run(function.getBody())) ||
+      failed(exporter.separateOutputs(function.getBody(),
+                                      model.branches.contains(function),
+                                      model.loopBodies.contains(function))))
     return failure();
   exporter.nameBoundary(function);
   auto name = function->getAttrOfType<StringAttr>("mlird.subgraph_name");

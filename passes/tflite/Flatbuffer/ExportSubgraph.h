@@ -3,6 +3,7 @@
 #ifndef MLIRD_PASSES_TFLITE_FLATBUFFER_EXPORTSUBGRAPH_H
 #define MLIRD_PASSES_TFLITE_FLATBUFFER_EXPORTSUBGRAPH_H
 
+#include "passes/tflite/Flatbuffer/Callees.h"
 #include "passes/tflite/Flatbuffer/Operators.h"
 #include "passes/tflite/Flatbuffer/Tensors.h"
 #include "passes/tflite/Flatbuffer/Versions.h"
@@ -29,6 +30,8 @@ public:
   std::vector<flatbuffers::Offset<schema::Buffer>> buffers;
   std::vector<flatbuffers::Offset<schema::Subgraph>> subgraphs;
   llvm::DenseMap<mlir::Operation *, int32_t> subgraphOfFunction;
+  /// The functions that control flow runs, other than loop conditions.
+  llvm::DenseSet<mlir::Operation *> branches, loopBodies;
 
 private:
   mlir::ModuleOp module;
@@ -38,17 +41,6 @@ private:
   std::vector<std::pair<std::string, int32_t>> kindsAndCodes;
   Versions versions;
 };
-
-/// The two functions that a control flow op runs, and its operands in a file.
-struct Callees {
-  llvm::SmallVector<mlir::func::FuncOp, 2> functions;
-  llvm::SmallVector<mlir::Value> operands;
-};
-
-/// Nothing, unless `op` is control flow that names its functions or has regions
-/// that only call them.
-std::optional<Callees> getCallees(mlir::Operation *op,
-                                  const mlir::SymbolTable &symbols);
 
 /// The tensors of a subgraph's inputs and outputs.
 struct Boundary {

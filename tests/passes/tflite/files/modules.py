@@ -99,6 +99,39 @@ func.func private @negate(%x: {F}) -> {F} {{
   return %y : {F}
 }}""")
 
+# The runtime gets these wrong without the copies.
+# CHECK-LABEL: == aliases
+# CHECK: @swap(
+# CHECK: %[[B:.*]] = "tfl.reshape"(%arg1,
+# CHECK: %[[A:.*]] = "tfl.reshape"(%arg0,
+# CHECK: return %[[B]], %[[A]], %arg2
+# CHECK: @twice(
+# CHECK-NEXT: "tfl.shape"(%arg0)
+# CHECK-NEXT: %[[COPY:.*]] = "tfl.reshape"(%arg0,
+# CHECK-NEXT: return %arg0, %[[COPY]]
+D, STATE = "tensor<?xf32>", f"{F}, {F}, {B}"
+accept("aliases", f"""func.func @main(%x: {F}, %y: {F}, %c: {B}, %d: {D}) {{
+  "tf.While"(%x, %y, %c) <{{cond = @test, body = @swap, is_stateless = true}}>
+      : ({STATE}) -> ({STATE})
+  "tf.If"(%c, %d) <{{then_branch = @twice, else_branch = @twice, is_stateless = true}}>
+      : ({B}, {D}) -> ({D}, {D})
+  return
+}}
+func.func private @test(%x: {F}, %y: {F}, %c: {B}) -> {B} {{ return %c : {B} }}
+func.func private @swap(%x: {F}, %y: {F}, %c: {B}) -> ({STATE}) {{ return %y, %x, %c : {STATE} }}
+func.func private @twice(%d: {D}) -> ({D}, {D}) {{ return %d, %d : {D}, {D} }}""")
+
+# CHECK-LABEL: == biases
+# CHECK: dense<0.000000e+00> : tensor<2xf32>
+# CHECK-NEXT: "tfl.conv_2d"
+# CHECK: dense<0.000000e+00> : tensor<3xf32>
+# CHECK-NEXT: "tfl.depthwise_conv_2d"
+X, WINDOW = "tensor<2x1x1x3xf32>", 'padding = "SAME", stride_h = 1, stride_w = 1'
+accept("biases", f"""func.func @main(%x: {X}) {{
+  "tfl.conv_2d"(%x, %x) <{{{WINDOW}}}> : ({X}, {X}) -> tensor<2x1x1x2xf32>
+  "tfl.depthwise_conv_2d"(%x, %x) <{{{WINDOW}, depth_multiplier = 1}}> : ({X}, {X}) -> {X}
+  return }}""")
+
 # CHECK-LABEL: == states
 # CHECK-COUNT-2: {tfl.is_variable}
 RNN = f'"tfl.unidirectional_sequence_rnn"(%x, %x, %x, %x, %zero) : ({", ".join([F] * 5)}) -> {F}'
