@@ -14,6 +14,7 @@
 #include "passes/tf/Registration.h"
 #include "passes/tflite/IR/Ops.h"
 #include "passes/tflite/ToLinalg/Passes.h"
+#include "passes/tflite/Transforms/Passes.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -32,5 +33,6 @@ void mlird::registerPasses() {
   stablehlo::registerStablehloPasses();
   tf::registerPasses();
   tflite::registerTFLiteLoweringPasses();
+  tflite::registerTFLitePasses();
   registerLowerToLinalgPass();
 }

@@ -10,6 +10,7 @@ target_sources(passes-tests PRIVATE lowering/FrontEndTest.cpp)
 target_sources(passes-tests PRIVATE loops/CounterTest.cpp)
 target_sources(passes-tests PRIVATE stablehlo/coverage/BoxesTest.cpp)
 target_sources(passes-tests PRIVATE stablehlo/loops/UnrollTest.cpp)
+target_sources(passes-tests PRIVATE tflite/AnalysisTest.cpp)
 
 target_sources(passes-tests PRIVATE onnx/import/ImportTest.cpp)
 add_subdirectory(onnx/import/fuzz)
