@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from mlir_text import Array, dense, element_type, tensor_type
 from operator_suite import Input, OperatorSuite
 from tf_suite import constant, runtime

@@ -50,13 +50,13 @@ SmallVector<Margin> getMargins(Emitter &b, const Tensor &matrix) {
 
 Subscript getSubscript(Emitter &b, Node &node) {
   return {.begins = toDims(b, node.input(1)),
-                           .ends = toDims(b, node.input(2)),
-                           .strides = toDims(b, node.input(3)),
-                           .beginMask = node.getInt("begin_mask", 0),
-                           .endMask = node.getInt("end_mask", 0),
-                           .ellipsisMask = node.getInt("ellipsis_mask", 0),
-                           .newAxisMask = node.getInt("new_axis_mask", 0),
-                           .shrinkMask = node.getInt("shrink_axis_mask", 0)};
+          .ends = toDims(b, node.input(2)),
+          .strides = toDims(b, node.input(3)),
+          .beginMask = node.getInt("begin_mask", 0),
+          .endMask = node.getInt("end_mask", 0),
+          .ellipsisMask = node.getInt("ellipsis_mask", 0),
+          .newAxisMask = node.getInt("new_axis_mask", 0),
+          .shrinkMask = node.getInt("shrink_axis_mask", 0)};
 }
 
 Alignment getAlignment(Emitter &b, Node &node) {

@@ -16,7 +16,8 @@ mlir::Type getResultElementType(Emitter &b, Node &node, unsigned index = 0);
 
 /// An input that is one integer, which must be known now, such as an axis.
 /// `name` is for the error.
-int64_t getConstantInput(Emitter &b, Node &node, unsigned index, llvm::StringRef name);
+int64_t getConstantInput(Emitter &b, Node &node, unsigned index,
+                         llvm::StringRef name);
 
 /// An input that is one integer, which may arrive at run time.
 Dim getDimInput(Emitter &b, Node &node, unsigned index);

@@ -18,7 +18,8 @@ Activation Activation::of(Emitter &b, Node &node) {
   if (name == "RELU_N1_TO_1")
     return {.low = -1, .high = 1};
   // The format also has TANH and SIGN_BIT, which most kernels silently skip.
-  b.require(name == "NONE", "the fused activation '{0}' is not supported", name);
+  b.require(name == "NONE", "the fused activation '{0}' is not supported",
+            name);
   return {};
 }
 
@@ -31,16 +32,23 @@ Scalar Activation::apply(Scalar x) const {
 Tensor Activation::apply(Emitter &b, const Tensor &x) const {
   if (!low && !high)
     return x;
-  return mapWidened(b, x, [&](ArrayRef<Scalar> e) { return apply(e[0]); }).front();
+  return mapWidened(b, x, [&](ArrayRef<Scalar> e) { return apply(e[0]); })
+      .front();
 }
 
-Tensor addBiasAndActivate(Emitter &b, Node &node, const Tensor &x, unsigned biasIndex) {
+Tensor addBiasAndActivate(Emitter &b, Node &node, const Tensor &x,
+                          unsigned biasIndex) {
   Activation activation = Activation::of(b, node);
   if (!node.has(biasIndex))
     return activation.apply(b, x);
   Tensor bias = node.input(biasIndex);
-  b.require(product(bias.getShape()) == x.dim(-1), "the bias {0} does not suit the result {1}", describe(bias.getShape()), describe(x.getShape()));
-  return mapWidened(b, {x, reshape(b, bias, x.dim(-1))}, [&](ArrayRef<Scalar> e) { return activation.apply(e[0] + e[1]); }).front();
+  b.require(product(bias.getShape()) == x.dim(-1),
+            "the bias {0} does not suit the result {1}",
+            describe(bias.getShape()), describe(x.getShape()));
+  return mapWidened(
+             b, {x, reshape(b, bias, x.dim(-1))},
+             [&](ArrayRef<Scalar> e) { return activation.apply(e[0] + e[1]); })
+      .front();
 }
 
 } // namespace mlird::tflite

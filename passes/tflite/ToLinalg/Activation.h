@@ -20,7 +20,9 @@ struct Activation {
 
 /// Adds input `biasIndex`, if it is there, along the last dimension of `x`, and
 /// applies the node's activation.
-lowering::Tensor addBiasAndActivate(lowering::Emitter &b, lowering::Node &node, const lowering::Tensor &x, unsigned biasIndex);
+lowering::Tensor addBiasAndActivate(lowering::Emitter &b, lowering::Node &node,
+                                    const lowering::Tensor &x,
+                                    unsigned biasIndex);
 
 } // namespace mlird::tflite
 

@@ -17,7 +17,8 @@ static Tensors lowerIf(Emitter &b, Node &node) {
   auto arm = [&](unsigned index) {
     return [&, index] {
       Region &region = op->getRegion(index);
-      return region.empty() ? Tensors() : node.lowerRegion(region, {}, op->getNumResults());
+      return region.empty() ? Tensors()
+                            : node.lowerRegion(region, {}, op->getNumResults());
     };
   };
   return branch(b, toCondition(b, node.input(0)), arm(0), arm(1));
@@ -32,15 +33,22 @@ static Tensors lowerCallingIf(Emitter &b, Node &node) {
       return node.call(callee, arguments, node.getOp()->getNumResults());
     };
   };
-  return branch(b, toCondition(b, node.input(0)), arm("then_branch"), arm("else_branch"));
+  return branch(b, toCondition(b, node.input(0)), arm("then_branch"),
+                arm("else_branch"));
 }
 
 static Tensors lowerWhile(Emitter &b, Node &node) {
   node.ignore("is_stateless");
   Operation *op = node.getOp();
-  return loop(b, node.inputs(),
-      [&](ArrayRef<Tensor> state) { return toCondition(b, node.lowerRegion(op->getRegion(0), state, 1).front()); },
-      [&](ArrayRef<Tensor> state) { return node.lowerRegion(op->getRegion(1), state, state.size()); });
+  return loop(
+      b, node.inputs(),
+      [&](ArrayRef<Tensor> state) {
+        return toCondition(
+            b, node.lowerRegion(op->getRegion(0), state, 1).front());
+      },
+      [&](ArrayRef<Tensor> state) {
+        return node.lowerRegion(op->getRegion(1), state, state.size());
+      });
 }
 
 void addControlFlowOperators(OperatorTable &table) {

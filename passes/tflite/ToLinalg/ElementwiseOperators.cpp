@@ -2,9 +2,9 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Core/MathFunctions.h"
+#include "passes/lowering/TFStyle/Operands.h"
 #include "passes/lowering/TFStyle/Operators.h"
 #include "passes/tflite/ToLinalg/Activation.h"
-#include "passes/lowering/TFStyle/Operands.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
 using namespace mlir;
@@ -19,12 +19,16 @@ static Lowering arithmetic(Scalar (*function)(Scalar, Scalar)) {
   return [=](Emitter &b, Node &node) {
     node.ignore("pot_scale_int16");
     Activation activation = Activation::of(b, node);
-    return mapWidened(b, {node.input(0), node.input(1)}, [&](Elements x) { return activation.apply(function(x[0], x[1])); });
+    return mapWidened(b, {node.input(0), node.input(1)}, [&](Elements x) {
+      return activation.apply(function(x[0], x[1]));
+    });
   };
 }
 
 static Lowering clamping(Activation activation) {
-  return [=](Emitter &b, Node &node) -> Tensors { return {activation.apply(b, node.input(0))}; };
+  return [=](Emitter &b, Node &node) -> Tensors {
+    return {activation.apply(b, node.input(0))};
+  };
 }
 
 static Tensors lowerCast(Emitter &b, Node &node) {
@@ -33,20 +37,25 @@ static Tensors lowerCast(Emitter &b, Node &node) {
 
 /// This is how a model widens the weights that it stores as f16.
 static Tensors lowerDequantize(Emitter &b, Node &node) {
-  Type from = node.input(0).getElementType(), to = getResultElementType(b, node);
-  b.require(isa<FloatType>(from) && isa<FloatType>(to), "cannot dequantize {0} to {1}", from, to);
+  Type from = node.input(0).getElementType(),
+       to = getResultElementType(b, node);
+  b.require(isa<FloatType>(from) && isa<FloatType>(to),
+            "cannot dequantize {0} to {1}", from, to);
   return lowerCast(b, node);
 }
 
 /// For a function whose arithmetic would also accept integers, and be wrong.
-static Tensors mapFloats(Emitter &b, Node &node, function_ref<Scalar(Scalar)> function) {
+static Tensors mapFloats(Emitter &b, Node &node,
+                         function_ref<Scalar(Scalar)> function) {
   Tensor x = node.input(0);
-  b.require(isa<FloatType>(x.getElementType()), "expected floats, but got {0}", x.getElementType());
+  b.require(isa<FloatType>(x.getElementType()), "expected floats, but got {0}",
+            x.getElementType());
   return mapWidened(b, x, [&](Elements e) { return function(e[0]); });
 }
 
 static Tensors lowerHardSwish(Emitter &b, Node &node) {
-  return mapFloats(b, node, [](Scalar x) { return x * clamp(x + 3, 0, 6) / 6; });
+  return mapFloats(b, node,
+                   [](Scalar x) { return x * clamp(x + 3, 0, 6) / 6; });
 }
 
 static Tensors lowerLeakyRelu(Emitter &b, Node &node) {
@@ -56,11 +65,13 @@ static Tensors lowerLeakyRelu(Emitter &b, Node &node) {
 
 static Tensors lowerGelu(Emitter &b, Node &node) {
   constexpr double cubicWeight = 0.044715;
-  constexpr double sqrtTwoOverPi = llvm::numbers::sqrt2 * llvm::numbers::inv_sqrtpi;
+  constexpr double sqrtTwoOverPi =
+      llvm::numbers::sqrt2 * llvm::numbers::inv_sqrtpi;
   bool approximates = node.getBool("approximate", false);
   return mapFloats(b, node, [&](Scalar x) {
     if (approximates)
-      return 0.5 * x * (1 + tanh(sqrtTwoOverPi * (x + cubicWeight * x * x * x)));
+      return 0.5 * x *
+             (1 + tanh(sqrtTwoOverPi * (x + cubicWeight * x * x * x)));
     return 0.5 * x * (1 + erf(x * llvm::numbers::inv_sqrt2));
   });
 }
@@ -118,7 +129,8 @@ void addElementwiseOperators(OperatorTable &table) {
       {"tfl.sin", unary(sin)},
       {"tfl.sqrt", unary(sqrt)},
       {"tfl.square", unary(square)},
-      {"tfl.squared_difference", binary([](Scalar x, Scalar y) { return square(x - y); })},
+      {"tfl.squared_difference",
+       binary([](Scalar x, Scalar y) { return square(x - y); })},
       {"tfl.sub", arithmetic(operator-)},
       {"tfl.tanh", unary(tanh)},
   });

@@ -2,9 +2,9 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
-#include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/TFStyle/Operators.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
@@ -21,7 +21,9 @@ static Tensors lowerGather(Emitter &b, Node &node) {
   int64_t batchRank = node.getInt("batch_dims", 0);
   if (batchRank < 0)
     batchRank += indices.getRank();
-  return {gather(b, x, Selection::slices(b, x, indices, node.getInt("axis"), batchRank), Bounds::Check)};
+  return {gather(
+      b, x, Selection::slices(b, x, indices, node.getInt("axis"), batchRank),
+      Bounds::Check)};
 }
 
 static Tensors lowerGatherNd(Emitter &b, Node &node) {
@@ -37,8 +39,10 @@ static Tensors lowerEmbeddingLookup(Emitter &b, Node &node) {
 
 static Tensors lowerScatterNd(Emitter &b, Node &node) {
   Tensor updates = node.input(1);
-  Tensor zeros = fill(b, toShape(b, node.input(2)), b.scalar(0, updates.getElementType()));
-  return {scatter(b, zeros, Selection::tuples(b, zeros, node.input(0)), updates, Bounds::Check, add)};
+  Tensor zeros =
+      fill(b, toShape(b, node.input(2)), b.scalar(0, updates.getElementType()));
+  return {scatter(b, zeros, Selection::tuples(b, zeros, node.input(0)), updates,
+                  Bounds::Check, add)};
 }
 
 /// The indices are a matrix of tuples, or positions in a vector.
@@ -49,43 +53,54 @@ static Tensors lowerSparseToDense(Emitter &b, Node &node) {
     indices = reshape(b, indices, {product(indices.getShape()), 1});
   Tensor dense = fill(b, toShape(b, node.input(1)), toScalar(b, node.input(3)));
   Selection selection = Selection::tuples(b, dense, indices);
-  b.require(selection.shape.size() == 1, "expected a coordinate for each dimension");
-  return {scatter(b, dense, selection, broadcastTo(b, node.input(2), selection.shape), Bounds::Check)};
+  b.require(selection.shape.size() == 1,
+            "expected a coordinate for each dimension");
+  return {scatter(b, dense, selection,
+                  broadcastTo(b, node.input(2), selection.shape),
+                  Bounds::Check)};
 }
 
 /// The greatest id is that of the last segment.
 static Tensors lowerSegmentSum(Emitter &b, Node &node) {
-  Tensor data = node.input(0), ids = requireShape(b, node.input(1), data.dim(0));
-  Scalar last = toScalar(b, reduce(b, Reduction::Max, ids, Axes::of(b, 1, Dim(0), /*keepDims=*/false)));
+  Tensor data = node.input(0),
+         ids = requireShape(b, node.input(1), data.dim(0));
+  Scalar last = toScalar(b, reduce(b, Reduction::Max, ids,
+                                   Axes::of(b, 1, Dim(0), /*keepDims=*/false)));
   if (b.hasFailed())
     return {};
   Shape shape = data.getShape();
   shape.front() = max(convert(b, last, b.getIndexType()) + 1, 0);
   Tensor zeros = fill(b, shape, b.scalar(0, data.getElementType()));
-  return {scatter(b, zeros, Selection::slices(b, zeros, ids, 0), data, Bounds::Check, add)};
+  return {scatter(b, zeros, Selection::slices(b, zeros, ids, 0), data,
+                  Bounds::Check, add)};
 }
 
 /// `matrices` with their main diagonals replaced.
-static Tensor setDiagonals(Emitter &b, const Tensor &matrices, const Tensor &given) {
+static Tensor setDiagonals(Emitter &b, const Tensor &matrices,
+                           const Tensor &given) {
   if (!b.require(matrices.getRank() >= 2, "expected rank 2 or more"))
     return b.placeholder();
   Shape shape(ArrayRef(matrices.getShape()).drop_back());
   shape.back() = min(matrices.dim(-2), matrices.dim(-1));
   Tensor diagonals = requireShape(b, given, shape);
-  return generate(b, matrices.getShape(), {matrices, diagonals}, [&](ArrayRef<Dim> position) {
-    Shape source(position.drop_back());
-    Dim row = source.back(), column = position.back();
-    // This is within the diagonal, also where it is not selected.
-    source.back() = min(row, column);
-    return select(row == column, extract(b, diagonals, source), extract(b, matrices, position));
-  });
+  return generate(b, matrices.getShape(), {matrices, diagonals},
+                  [&](ArrayRef<Dim> position) {
+                    Shape source(position.drop_back());
+                    Dim row = source.back(), column = position.back();
+                    // This is within the diagonal, also where it is not
+                    // selected.
+                    source.back() = min(row, column);
+                    return select(row == column, extract(b, diagonals, source),
+                                  extract(b, matrices, position));
+                  });
 }
 
 static Tensors lowerMatrixDiag(Emitter &b, Node &node) {
   Tensor diagonals = node.input(0);
   Shape shape = diagonals.getShape();
   shape.push_back(diagonals.dim(-1));
-  return {setDiagonals(b, fill(b, shape, b.scalar(0, diagonals.getElementType())), diagonals)};
+  return {setDiagonals(
+      b, fill(b, shape, b.scalar(0, diagonals.getElementType())), diagonals)};
 }
 
 static Tensors lowerMatrixSetDiag(Emitter &b, Node &node) {
@@ -96,10 +111,16 @@ static Tensors lowerMatrixSetDiag(Emitter &b, Node &node) {
 static Tensors lowerDynamicUpdateSlice(Emitter &b, Node &node) {
   Tensor x = node.input(0), update = node.input(1);
   Shape starts = toDims(b, node.input(2));
-  b.require(update.getRank() == x.getRank() && std::ssize(starts) == x.getRank(), "expected an update of rank {0}, and as many starts", x.getRank());
-  b.require(update.getElementType() == x.getElementType(), "the update has elements of {0}, not {1}", update.getElementType(), x.getElementType());
-  for (auto [start, size, room] : llvm::zip(starts, update.getShape(), x.getShape())) {
-    b.require(size <= room, "the update {0} does not fit into {1}", describe(update.getShape()), describe(x.getShape()));
+  b.require(update.getRank() == x.getRank() &&
+                std::ssize(starts) == x.getRank(),
+            "expected an update of rank {0}, and as many starts", x.getRank());
+  b.require(update.getElementType() == x.getElementType(),
+            "the update has elements of {0}, not {1}", update.getElementType(),
+            x.getElementType());
+  for (auto [start, size, room] :
+       llvm::zip(starts, update.getShape(), x.getShape())) {
+    b.require(size <= room, "the update {0} does not fit into {1}",
+              describe(update.getShape()), describe(x.getShape()));
     start = clamp(start, 0, room - size);
   }
   return {insertSlice(b, x, update, starts)};
@@ -122,7 +143,8 @@ void addIndexingOperators(OperatorTable &table) {
       {"tfl.unique", lowerUnique},
       {"tfl.unsorted_segment_max", unsortedSegments(Reduction::Max, max)},
       {"tfl.unsorted_segment_min", unsortedSegments(Reduction::Min, min)},
-      {"tfl.unsorted_segment_prod", unsortedSegments(Reduction::Prod, operator*)},
+      {"tfl.unsorted_segment_prod",
+       unsortedSegments(Reduction::Prod, operator*)},
       {"tfl.unsorted_segment_sum", unsortedSegments(Reduction::Sum, operator+)},
       {"tfl.where", lowerWhere},
   });

@@ -1,9 +1,9 @@
 //===- LayoutOperators.cpp - Constants, shapes, slices and pads -----------===//
 
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/TFStyle/Operands.h"
 #include "passes/lowering/TFStyle/Operators.h"
 #include "passes/tflite/ToLinalg/Activation.h"
-#include "passes/lowering/TFStyle/Operands.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
 using namespace mlir;
@@ -27,18 +27,22 @@ static Tensors lowerConcatenation(Emitter &b, Node &node) {
 }
 
 /// For an op whose attribute `name` repeats how many inputs or results it has.
-static Lowering counted(StringRef name, unsigned (Operation::*getCount)(), const Lowering &lower) {
+static Lowering counted(StringRef name, unsigned (Operation::*getCount)(),
+                        const Lowering &lower) {
   return [=](Emitter &b, Node &node) {
     int64_t count = (node.getOp()->*getCount)();
-    b.require(node.getInt(name, count) == count, "attribute '{0}' must be {1}", name, count);
+    b.require(node.getInt(name, count) == count, "attribute '{0}' must be {1}",
+              name, count);
     return lower(b, node);
   };
 }
 
 /// With `offset`, each end is a distance from its begin. The kernel sizes its
 /// result by that alone, so the slice must not be cut short by the input.
-static StridedSlice sliceByDistance(Emitter &b, const Tensor &x, Subscript subscript) {
-  b.require(!subscript.ellipsisMask && !subscript.newAxisMask, "'offset' with an ellipsis or a new axis is not supported");
+static StridedSlice sliceByDistance(Emitter &b, const Tensor &x,
+                                    Subscript subscript) {
+  b.require(!subscript.ellipsisMask && !subscript.newAxisMask,
+            "'offset' with an ellipsis or a new axis is not supported");
   int64_t endMask = std::exchange(subscript.endMask, -1);
   StridedSlice result = StridedSlice::of(b, x.getShape(), subscript);
   if (b.hasFailed())
@@ -49,7 +53,9 @@ static StridedSlice sliceByDistance(Emitter &b, const Tensor &x, Subscript subsc
       continue;
     Span &span = result.spans[axis];
     Dim length = max(ceilDiv(distance, span.stride), 0);
-    b.require(endMask >> axis & 1 ? length == span.size : length <= span.size, "the offsets {0} do not fit the shape {1}", describe(subscript.ends), describe(x.getShape()));
+    b.require(endMask >> axis & 1 ? length == span.size : length <= span.size,
+              "the offsets {0} do not fit the shape {1}",
+              describe(subscript.ends), describe(x.getShape()));
     *size++ = span.size = length;
   }
   return result;
@@ -65,7 +71,9 @@ static Tensors lowerStridedSlice(Emitter &b, Node &node) {
       begin = 0;
     overridden >>= 1;
   }
-  StridedSlice place = node.getBool("offset", false) ? sliceByDistance(b, x, subscript) : StridedSlice::of(b, x.getShape(), subscript);
+  StridedSlice place = node.getBool("offset", false)
+                           ? sliceByDistance(b, x, subscript)
+                           : StridedSlice::of(b, x.getShape(), subscript);
   return {place.read(b, x)};
 }
 
@@ -94,7 +102,8 @@ void addLayoutOperators(OperatorTable &table) {
       {"tfl.fill", lowerFill},
       {"tfl.mirror_pad", lowerMirrorPad},
       {"tfl.no_value", lowerNoValue},
-      {"tfl.pack", counted("values_count", &Operation::getNumOperands, lowerPack)},
+      {"tfl.pack",
+       counted("values_count", &Operation::getNumOperands, lowerPack)},
       {"tfl.pad", lowerPad},
       {"tfl.padv2", lowerPadV2},
       {"tfl.pseudo_const", lowerConst},
@@ -107,8 +116,10 @@ void addLayoutOperators(OperatorTable &table) {
       {"tfl.slice", lowerSlice},
       {"tfl.space_to_batch_nd", batchBlocks(spaceToBatch)},
       {"tfl.space_to_depth", depthBlocks(spaceToDepth)},
-      {"tfl.split", counted("num_splits", &Operation::getNumResults, lowerSplit)},
-      {"tfl.split_v", counted("num_splits", &Operation::getNumResults, lowerSplitV)},
+      {"tfl.split",
+       counted("num_splits", &Operation::getNumResults, lowerSplit)},
+      {"tfl.split_v",
+       counted("num_splits", &Operation::getNumResults, lowerSplitV)},
       {"tfl.squeeze", lowerSqueeze},
       {"tfl.strided_slice", lowerStridedSlice},
       {"tfl.tile", lowerTile},

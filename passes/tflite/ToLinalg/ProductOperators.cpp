@@ -2,8 +2,8 @@
 
 #include "passes/lowering/Builders/Contraction.h"
 #include "passes/lowering/Builders/Shapes.h"
-#include "passes/tflite/ToLinalg/Activation.h"
 #include "passes/lowering/TFStyle/Operands.h"
+#include "passes/tflite/ToLinalg/Activation.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
 using namespace mlir;
@@ -18,26 +18,32 @@ static Tensors lowerFullyConnected(Emitter &b, Node &node) {
   node.ignore("asymmetric_quantize_inputs");
   node.ignore("quantized_bias_type");
   StringRef format = node.getString("weights_format", "DEFAULT");
-  b.require(format == "DEFAULT", "the weights format '{0}' is not supported", format);
+  b.require(format == "DEFAULT", "the weights format '{0}' is not supported",
+            format);
   Tensor x = node.input(0), weights = node.input(1);
   b.require(weights.getRank() == 2, "the weights must be a matrix");
   Dim depth = weights.dim(1);
-  if (!node.getBool("keep_num_dims", false) && !(x.getRank() == 2 && x.dim(1).isSameAs(depth)))
+  if (!node.getBool("keep_num_dims", false) &&
+      !(x.getRank() == 2 && x.dim(1).isSameAs(depth)))
     x = reshape(b, x, resolveWildcard(b, x, {-1, depth}));
-  Tensor sums = matmul(b, x, weights, x.getElementType(), /*transposeX=*/false, /*transposeY=*/true);
+  Tensor sums = matmul(b, x, weights, x.getElementType(), /*transposeX=*/false,
+                       /*transposeY=*/true);
   return {addBiasAndActivate(b, node, sums, 2)};
 }
 
 static Tensors lowerBatchMatMul(Emitter &b, Node &node) {
   node.ignore("asymmetric_quantize_inputs");
   Tensor x = node.input(0), y = node.input(1);
-  b.require(x.getRank() >= 2 && y.getRank() >= 2, "expected operands of rank 2 or more");
+  b.require(x.getRank() >= 2 && y.getRank() >= 2,
+            "expected operands of rank 2 or more");
   Type type = x.getElementType();
-  b.require(kindOf(type) != NumberKind::Complex, "complex matrices are not supported");
+  b.require(kindOf(type) != NumberKind::Complex,
+            "complex matrices are not supported");
   // Products of i8 may be summed in i32.
   if (type.isInteger(8))
     type = getResultElementType(b, node);
-  return {matmul(b, x, y, type, node.getBool("adj_x", false), node.getBool("adj_y", false))};
+  return {matmul(b, x, y, type, node.getBool("adj_x", false),
+                 node.getBool("adj_y", false))};
 }
 
 void addProductOperators(OperatorTable &table) {

@@ -4,8 +4,8 @@
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
-#include "passes/tflite/ToLinalg/Activation.h"
 #include "passes/lowering/TFStyle/Operands.h"
+#include "passes/tflite/ToLinalg/Activation.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
 using namespace mlir;
@@ -17,9 +17,11 @@ namespace mlird::tflite {
 using Elements = ArrayRef<Scalar>;
 
 static Axes getAxes(Emitter &b, Node &node) {
-  Axes axes = Axes::of(b, node.input(0).getRank(), node.input(1), node.getBool("keep_dims", false));
+  Axes axes = Axes::of(b, node.input(0).getRank(), node.input(1),
+                       node.getBool("keep_dims", false));
   // With any number of axes, only the declared type can tell the rank.
-  if (RankedTensorType declared = node.getDeclaredType(); declared && !axes.keptRank)
+  if (RankedTensorType declared = node.getDeclaredType();
+      declared && !axes.keptRank)
     axes.keptRank = declared.getRank();
   return axes;
 }
@@ -41,7 +43,9 @@ static Tensors lowerMean(Emitter &b, Node &node) {
 
 static Lowering argReduction(Extreme extreme) {
   return [=](Emitter &b, Node &node) -> Tensors {
-    return {argExtreme(b, extreme, Tie::First, node.input(0), getDimInput(b, node, 1), /*keepDims=*/false, getResultElementType(b, node), NaNRule::Skipped)};
+    return {argExtreme(b, extreme, Tie::First, node.input(0),
+                       getDimInput(b, node, 1), /*keepDims=*/false,
+                       getResultElementType(b, node), NaNRule::Skipped)};
   };
 }
 
@@ -61,8 +65,11 @@ static Tensors lowerL2Normalization(Emitter &b, Node &node) {
   constexpr double leastNorm = 1e-6;
   Activation activation = Activation::of(b, node);
   Tensor x = node.input(0);
-  Tensor squares = sumTerms(b, x, Dim(-1), [](Elements e) { return e[0] * e[0]; });
-  return {computeAs(b, x.getElementType(), {x, squares}, [&](Elements e) { return activation.apply(e[0] / max(sqrt(e[1]), leastNorm)); })};
+  Tensor squares =
+      sumTerms(b, x, Dim(-1), [](Elements e) { return e[0] * e[0]; });
+  return {computeAs(b, x.getElementType(), {x, squares}, [&](Elements e) {
+    return activation.apply(e[0] / max(sqrt(e[1]), leastNorm));
+  })};
 }
 
 static Tensors lowerLocalResponse(Emitter &b, Node &node) {
@@ -70,7 +77,13 @@ static Tensors lowerLocalResponse(Emitter &b, Node &node) {
   int64_t radius = node.getInt("radius");
   b.require(x.getRank() == 4, "expected rank 4, but got rank {0}", x.getRank());
   b.require(radius >= 0 && radius <= INT32_MAX, "the radius is out of range");
-  return {normalizeLocally(b, x, {.axis = 3, .before = radius, .after = radius, .bias = node.getFloat("bias"), .alpha = node.getFloat("alpha"), .beta = node.getFloat("beta")})};
+  return {normalizeLocally(b, x,
+                           {.axis = 3,
+                            .before = radius,
+                            .after = radius,
+                            .bias = node.getFloat("bias"),
+                            .alpha = node.getFloat("alpha"),
+                            .beta = node.getFloat("beta")})};
 }
 
 void addReductionOperators(OperatorTable &table) {

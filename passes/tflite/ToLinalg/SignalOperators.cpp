@@ -15,7 +15,8 @@ namespace mlird::tflite {
 
 /// The matrix of a discrete Fourier transform of `length` samples, cut to the
 /// first `frequencies` rows and the first `samples` columns.
-static Tensor getFourierMatrix(Emitter &b, Dim length, Dim frequencies, Dim samples) {
+static Tensor getFourierMatrix(Emitter &b, Dim length, Dim frequencies,
+                               Dim samples) {
   auto toReal = [&](Dim index) { return convert(b, index, b.getF64Type()); };
   return generate(b, {frequencies, samples}, {}, [&](ArrayRef<Dim> position) {
     Scalar turns = toReal(position[0] * position[1] % length) / toReal(length);
@@ -29,7 +30,9 @@ static Tensor getFourierMatrix(Emitter &b, Dim length, Dim frequencies, Dim samp
 static Tensors lowerRealFourier2D(Emitter &b, Node &node) {
   Tensor x = node.input(0);
   Shape lengths = toDims(b, node.input(1));
-  if (!b.require(x.getRank() >= 2 && x.getElementType().isF32() && lengths.size() == 2, "expected matrices of f32, and two lengths"))
+  if (!b.require(x.getRank() >= 2 && x.getElementType().isF32() &&
+                     lengths.size() == 2,
+                 "expected matrices of f32, and two lengths"))
     return {};
   Dim height = lengths[0], width = lengths[1];
   b.require((height > 0) & (width > 0), "the lengths must be positive");
@@ -37,9 +40,11 @@ static Tensors lowerRealFourier2D(Emitter &b, Node &node) {
   x = sliceAxis(b, x, x.getRank() - 1, 0, min(x.dim(-1), width));
   Type wide = ComplexType::get(b.getF64Type());
   Tensor across = getFourierMatrix(b, width, width / 2 + 1, x.dim(-1));
-  Tensor rows = matmul(b, convert(b, x, wide), across, wide, /*transposeX=*/false, /*transposeY=*/true);
+  Tensor rows = matmul(b, convert(b, x, wide), across, wide,
+                       /*transposeX=*/false, /*transposeY=*/true);
   Tensor down = getFourierMatrix(b, height, height, x.dim(-2));
-  return {convert(b, matmul(b, down, rows, wide), ComplexType::get(b.getF32Type()))};
+  return {convert(b, matmul(b, down, rows, wide),
+                  ComplexType::get(b.getF32Type()))};
 }
 
 void addSignalOperators(OperatorTable &table) {

@@ -38,7 +38,8 @@ public:
   /// A function's signature keys, or else its own name.
   SmallVector<StringRef> getEntryNames(Operation *function) const override {
     SmallVector<StringRef> keys;
-    if (auto names = function->getAttrOfType<ArrayAttr>("tf_saved_model.exported_names"))
+    if (auto names =
+            function->getAttrOfType<ArrayAttr>("tf_saved_model.exported_names"))
       for (Attribute name : names)
         if (auto key = dyn_cast<StringAttr>(name))
           keys.push_back(key);
@@ -52,8 +53,10 @@ struct TFLToLinalg : impl::TFLToLinalgPassBase<TFLToLinalg> {
   }
 
   void runOnOperation() override {
-    WalkResult elided = getOperation().walk([](Operation *op) { return WalkResult(checkNotElided(op)); });
-    if (elided.wasInterrupted() || failed(lowerModule(getOperation(), TFLFrontEnd())))
+    WalkResult elided = getOperation().walk(
+        [](Operation *op) { return WalkResult(checkNotElided(op)); });
+    if (elided.wasInterrupted() ||
+        failed(lowerModule(getOperation(), TFLFrontEnd())))
       signalPassFailure();
   }
 };

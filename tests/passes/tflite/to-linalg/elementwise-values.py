@@ -36,7 +36,7 @@ for name, result in {
     "tanh": np.tanh(x),
 }.items():
     suite.check(name, [x], result, ONE)
-for name, result in {"log": np.log(positive), "rsqrt": positive**-0.5, "sqrt": positive**0.5}.items():
+for name, result in ("log", np.log(positive)), ("rsqrt", positive**-0.5), ("sqrt", positive**0.5):
     suite.check(name, [positive], result, ONE)
 suite.check("leaky_relu", [x], np.where(x > 0, x, 1.5 * x), ONE, alpha=1.5)
 suite.check("gelu", [x], np.float32(x / 2 * (1 + np.vectorize(math.erf)(x / 2**0.5))), ONE)

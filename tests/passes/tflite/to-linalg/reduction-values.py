@@ -24,7 +24,8 @@ for name, function, source in [
     ("reduce_prod", np.prod, x),
     ("sum", np.sum, x),
 ]:
-    suite.check(name, [source, constant([0, -1, 2])], function(source, (0, 2)), ONE, keep_dims=False)
+    result = function(source, (0, 2))
+    suite.check(name, [source, constant([0, -1, 2])], result, ONE, keep_dims=False)
 suite.check("sum", [x, runtime([1])], x.sum(1, keepdims=True), ONE, keep_dims=True)
 suite.check("sum", [x, constant([])], x, ONE, keep_dims=False)
 large = np.int32([[2**31 - 1, 2**31 - 3], [-3, -4]])

@@ -43,7 +43,8 @@ for padding in "SAME", "VALID":
     for channels in 4, 2:
         w = sample(8, channels, 3, 2)
         y, _, _, options = convolve(x, w, padding, [2, 1], [1, 3])
-        suite.check("conv_2d", [last(x), last(w), bias], (y + bias).clip(0), FORMS, **options, **RELU)
+        inputs = [last(x), last(w), bias]
+        suite.check("conv_2d", inputs, (y + bias).clip(0), FORMS, **options, **RELU)
 
     w = sample(8, 1, 2, 3)
     y, _, _, options = convolve(x, w, padding, [1, 2], [2, 1])
