@@ -3,15 +3,18 @@
 Usage: convert_quantized.py FOLDER, with a Python that has TensorFlow 2.19.
 """
 
+import importlib
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import tensorflow as tf
-from tensorflow.lite.python import schema_py_generated as schema
-from tensorflow.lite.tools import flatbuffer_utils
+
+# mypy would take a plain import for the script bench/tensorflow.
+tf: Any = importlib.import_module("tensorflow")
+schema: Any = importlib.import_module("tensorflow.lite.python.schema_py_generated")
+flatbuffer_utils: Any = importlib.import_module("tensorflow.lite.tools.flatbuffer_utils")
 
 CALLS = 8
 IMAGE = (1, 16, 16, 8)
@@ -23,7 +26,7 @@ Program = Callable[..., Any]
 
 
 def weights(*shape: int, seed: int = 0) -> Any:
-    deviation = (2 / np.prod(shape[:-1])) ** 0.5 if len(shape) > 1 else 0.3
+    deviation = float(2 / np.prod(shape[:-1])) ** 0.5 if len(shape) > 1 else 0.3
     return np.random.default_rng([seed, *shape]).normal(0, deviation, shape).astype(np.float32)
 
 

@@ -89,7 +89,9 @@ class Quantized:
 
 
 def _array(x: Any) -> Array:
-    return x.stored if isinstance(x, Quantized) else x.array if isinstance(x, Input) else x
+    if isinstance(x, Quantized):
+        return x.stored
+    return x.array if isinstance(x, Input) else np.asarray(x)
 
 
 def _type(x: Any, dynamic: bool) -> str:

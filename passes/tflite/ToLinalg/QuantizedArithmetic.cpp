@@ -111,7 +111,8 @@ Scalar shiftRounding(Scalar x, Scalar count, Scalar halfGoesUp) {
   return shiftRight(select((x >= 0) | halfGoesUp, x + half, ifNegative), count);
 }
 
-Scalar multiplyFixed(Scalar x, Scalar significand, Scalar exponent, Scalar halfGoesUp) {
+Scalar multiplyFixed(Scalar x, Scalar significand, Scalar exponent,
+                     Scalar halfGoesUp) {
   x = clamp(x, INT32_MIN, INT32_MAX);
   if (Scalar left = max(exponent, 0); !left.is(0))
     x = clamp(x * powerOfTwo(left), INT32_MIN, INT32_MAX);
@@ -121,7 +122,8 @@ Scalar multiplyFixed(Scalar x, Scalar significand, Scalar exponent, Scalar halfG
 
 Scalar rescale(Scalar x, double factor, Scalar halfGoesUp) {
   Multiplier multiplier = Multiplier::of(factor);
-  return multiplyFixed(x, multiplier.significand, multiplier.exponent, halfGoesUp);
+  return multiplyFixed(x, multiplier.significand, multiplier.exponent,
+                       halfGoesUp);
 }
 
 Tensor getVectorized(Emitter &b, Dim channels, int64_t lanes) {
@@ -152,7 +154,7 @@ Scalar store(Emitter &b, Scalar steps, const Quantization &to,
 }
 
 Tensor storeAll(Emitter &b, const Tensor &x, int64_t zero,
-                       const Quantization &q, Activation activation) {
+                const Quantization &q, Activation activation) {
   return elementwise(b, x,
                      [&](ArrayRef<Scalar> e) {
                        Scalar steps = convert(b, e[0], b.getI64Type()) - zero;

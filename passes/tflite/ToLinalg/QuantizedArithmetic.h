@@ -51,8 +51,8 @@ lowering::Scalar shiftRounding(lowering::Scalar x, lowering::Scalar count,
 
 /// Multiplies an i64 as the kernels do an i32, which rounds twice.
 lowering::Scalar multiplyFixed(lowering::Scalar x, lowering::Scalar significand,
-                         lowering::Scalar exponent,
-                         lowering::Scalar halfGoesUp = false);
+                               lowering::Scalar exponent,
+                               lowering::Scalar halfGoesUp = false);
 lowering::Scalar rescale(lowering::Scalar x, double factor,
                          lowering::Scalar halfGoesUp = false);
 
@@ -69,7 +69,9 @@ lowering::Scalar store(lowering::Emitter &b, lowering::Scalar steps,
                        const Quantization &to, Activation bounds = {});
 
 /// The same for each whole number in `x`, where `zero` stands for no steps.
-lowering::Tensor storeAll(lowering::Emitter &b, const lowering::Tensor &x, int64_t zero, const Quantization &q, Activation activation);
+lowering::Tensor storeAll(lowering::Emitter &b, const lowering::Tensor &x,
+                          int64_t zero, const Quantization &q,
+                          Activation activation);
 
 /// A constant of rank 1.
 template <typename T>

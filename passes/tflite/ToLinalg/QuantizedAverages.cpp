@@ -51,7 +51,8 @@ static Tensors lowerResizeBilinear(Emitter &b, Node &node) {
   Type i64 = b.getI64Type();
   Tensor resized = generate(b, shape, x, [&](ArrayRef<Dim> at) {
     auto blend = [&](int64_t axis, function_ref<Scalar(Dim)> read) {
-      Dim position = getSourcePosition(node, at[axis], x.dim(axis), shape[axis]);
+      Dim position =
+          getSourcePosition(node, at[axis], x.dim(axis), shape[axis]);
       Scalar weight = convert(b, position % pixel, i64);
       return read(position / pixel) * (pixel - weight) +
              read((position + pixel - 1) / pixel) * weight;
@@ -98,9 +99,9 @@ static Tensor averageSteps(Emitter &b, const Tensor &x, const Axes &axes,
   int64_t shift = std::min<int64_t>(llvm::Log2_64(count), 31 + factor.exponent);
   Tensor sums = reduce(b, Reduction::Sum, getSteps(b, x, b.getI32Type()), axes);
   return elementwise(b, sums, [&](Elements e) {
-    Scalar steps =
-        multiplyFixed(convert(b, e[0], b.getI64Type()),
-                (factor.significand << shift) / count, factor.exponent - shift);
+    Scalar steps = multiplyFixed(convert(b, e[0], b.getI64Type()),
+                                 (factor.significand << shift) / count,
+                                 factor.exponent - shift);
     return store(b, steps, to);
   });
 }

@@ -31,8 +31,7 @@ bool holdsData(DataInputs data, size_t index) {
   return data == All || (index < 8 && (data >> index & 1));
 }
 
-std::optional<Quantization> getShared(Emitter &b, Node &node,
-                                             DataInputs data) {
+std::optional<Quantization> getShared(Emitter &b, Node &node, DataInputs data) {
   Quantization q = Quantization::of(b, getResultType(b, node));
   bool agree = true;
   for (auto [index, x] : llvm::enumerate(getInputs(node)))
@@ -69,7 +68,8 @@ Tensors lowerPlain(Emitter &b, Node &node, ArrayRef<Tensor> inputs,
                    Type resultType, Fused fused) {
   Operation *op = node.getOp();
   SmallVector<Type> results(op->getResultTypes());
-  b.require(!results.empty() && llvm::all_of(results, llvm::IsaPred<TensorType>),
+  b.require(!results.empty() &&
+                llvm::all_of(results, llvm::IsaPred<TensorType>),
             "expected tensors as results");
   for (const Tensor &x : inputs)
     b.require(!isQuantized(x.getElementType()),
@@ -85,12 +85,12 @@ Tensors lowerPlain(Emitter &b, Node &node, ArrayRef<Tensor> inputs,
 
   Region region;
   Block &block = region.emplaceBlock();
-  for (const Tensor &x : inputs)
-    block.addArgument(
-        x ? Type(tensorType(b, x.getShape(), x.getElementType())
-                     .clone(x.getElementType()))
-          : b.getNoneType(),
-        op->getLoc());
+  for (const Tensor &x : inputs) {
+    Type type = b.getNoneType();
+    if (x)
+      type = cast<TensorType>(x.getValue().getType()).clone(x.getElementType());
+    block.addArgument(type, op->getLoc());
+  }
   OpBuilder builder(b.getContext());
   builder.setInsertionPointToEnd(&block);
   Operation *plain =
@@ -106,7 +106,7 @@ Tensors lowerPlain(Emitter &b, Node &node, ArrayRef<Tensor> inputs,
 }
 
 Tensor lowerWithFirst(Emitter &b, Node &node, const Tensor &x,
-                             Type resultType) {
+                      Type resultType) {
   Tensors inputs = getInputs(node);
   if (inputs.empty())
     return b.placeholder();

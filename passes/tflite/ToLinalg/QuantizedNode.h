@@ -33,11 +33,13 @@ enum DataInputs : uint8_t {
 bool holdsData(DataInputs data, size_t index);
 
 /// The quantization of the results, if each data input has the same.
-std::optional<Quantization> getShared(lowering::Emitter &b, lowering::Node &node, DataInputs data);
+std::optional<Quantization> getShared(lowering::Emitter &b,
+                                      lowering::Node &node, DataInputs data);
 
 /// Kernels that copy integers do not look at scales. Where those differ, what
 /// the kernel gives is not what the types say, and neither is chosen.
-Quantization requireShared(lowering::Emitter &b, lowering::Node &node, DataInputs data);
+Quantization requireShared(lowering::Emitter &b, lowering::Node &node,
+                           DataInputs data);
 
 /// What becomes of the fused activation.
 enum class Fused { Kept, Dropped };
@@ -50,7 +52,9 @@ lowering::Tensors lowerPlain(lowering::Emitter &b, lowering::Node &node,
                              mlir::Type resultType, Fused fused);
 
 /// The same with `x` for the first input, and no activation.
-lowering::Tensor lowerWithFirst(lowering::Emitter &b, lowering::Node &node, const lowering::Tensor &x, mlir::Type resultType);
+lowering::Tensor lowerWithFirst(lowering::Emitter &b, lowering::Node &node,
+                                const lowering::Tensor &x,
+                                mlir::Type resultType);
 
 /// Dequantizes the inputs, lowers the op for f32 and quantizes the results.
 lowering::Tensors lowerThroughFloats(lowering::Emitter &b,

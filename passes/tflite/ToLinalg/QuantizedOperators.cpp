@@ -45,7 +45,8 @@ static Tensors lowerFakeQuant(Emitter &b, Node &node) {
   low = (first - zero) * scale;
   high = (last - zero) * scale;
   return mapWidened(b, x, [&](Elements e) {
-    return roundAway((clamp(e[0], low, high) - low) * (1 / scale)) * scale + low;
+    return roundAway((clamp(e[0], low, high) - low) * (1 / scale)) * scale +
+           low;
   });
 }
 
@@ -88,14 +89,16 @@ static Tensors lowerConcatenation(Emitter &b, Node &node) {
 static Tensors lowerPadding(Emitter &b, Node &node) {
   Quantization q = requireShared(b, node, First);
   Type type = q.getWidth() <= 16 ? b.getI32Type() : b.getI64Type();
-  Tensor steps = lowerWithFirst(b, node, getSteps(b, node.input(0), type), type);
+  Tensor steps =
+      lowerWithFirst(b, node, getSteps(b, node.input(0), type), type);
   return {storeAll(b, steps, 0, q, {})};
 }
 
 /// For an op whose result tells of sizes or positions.
 static Tensors lowerInspecting(Emitter &b, Node &node) {
   Type type = getResultType(b, node);
-  b.require(isInteger(type), "expected a result of integers, but got {0}", type);
+  b.require(isInteger(type), "expected a result of integers, but got {0}",
+            type);
   if (hasScalesAlongAxis(b, node.getOp()))
     return lowerThroughFloats(b, node);
   return {lowerWithFirst(b, node, getStored(b, node.input(0)), type)};
@@ -134,7 +137,8 @@ static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
        "strided_slice", "tile", "topk_v2", "transpose", "unique", "unpack"});
   // clang-format on
   add(moving(Second), {"fill", "split"});
-  add(moving(FirstTwo), {"dynamic_update_slice", "maximum", "minimum"});
+  add(moving(FirstTwo),
+      {"dynamic_update_slice", "matrix_set_diag", "maximum", "minimum"});
   add(moving(FirstAndThird), {"padv2"});
   add(moving(SecondAndThird), {"select", "select_v2"});
   add(moving(All), {"pack"});
@@ -166,9 +170,8 @@ void addQuantizedOperators(OperatorTable &table) {
           llvm::none_of(op->getResultTypes(), isQuantized))
         return plain ? plain(b, node)
                      : Tensors{b.fail("expected quantized tensors")};
-      return quantized
-                 ? quantized(b, node)
-                 : Tensors{b.fail("quantized tensors are not supported")};
+      return quantized ? quantized(b, node)
+                       : Tensors{b.fail("quantized tensors are not supported")};
     };
   }
 }

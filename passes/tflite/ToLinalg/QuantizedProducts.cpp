@@ -155,13 +155,15 @@ Tensor Product::lowerInteger() {
   Activation bounds = Activation::of(b, node);
   return elementwise(b,
                      {sums, bias, vectorOf<int64_t>(b, i64, significands),
-                      vectorOf<int64_t>(b, i64, exponents), getHalfGoesUp(sums.dim(-1))},
+                      vectorOf<int64_t>(b, i64, exponents),
+                      getHalfGoesUp(sums.dim(-1))},
                      [&](ArrayRef<Scalar> e) {
                        Scalar total = convert(b, e[0], i64) + e[1];
-                       return store(b,
-                                    isWide ? multiplyWide(total, e[2], e[3])
-                                           : multiplyFixed(total, e[2], e[3], e[4]),
-                                    to, bounds);
+                       return store(
+                           b,
+                           isWide ? multiplyWide(total, e[2], e[3])
+                                  : multiplyFixed(total, e[2], e[3], e[4]),
+                           to, bounds);
                      })
       .reinterpret(to.type);
 }

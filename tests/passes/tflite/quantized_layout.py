@@ -38,6 +38,8 @@ for name, inputs, result, options in [
     ("fill", [ints(2, 3), one], np.full((2, 3), one.stored), {}),
     ("gather", [x, ints(3, 0)], a[:, [3, 0]], dict(axis=1)),
     ("gather_nd", [x, ints([1, 2])], [a[1, 2]], {}),
+    ("matrix_set_diag", [x, x.holding([7, 200])],
+     np.where(np.eye(2, 4), [[7], [200]], a), {}),
     ("maximum", [x, y], np.maximum(a, b), {}),
     ("minimum", [x, y], np.minimum(a, b), {}),
     ("mirror_pad", [x, margins], np.pad(a, margins.array, "reflect"),
