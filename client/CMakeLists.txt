@@ -24,6 +24,7 @@ add_library(mlird_cli STATIC
   cli/FileAccess.cpp
   cli/Json.cpp
   cli/LocalFiles.cpp
+  cli/NativeTarget.cpp
   cli/OutputFile.cpp
   cli/OutputNames.cpp
   cli/ServerCommands.cpp
@@ -33,6 +34,12 @@ target_link_libraries(mlird_cli PUBLIC mlird_client
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_precompile_headers(mlird_cli REUSE_FROM mlird_client)
 mlird_uses_cli11(cli/Arguments.cpp)
+# Only LLVM knows its names for this machine's CPU and features.
+set_source_files_properties(cli/NativeTarget.cpp PROPERTIES
+  COMPILE_OPTIONS "-isystem;${LLVM_INCLUDE_DIRS}" SKIP_PRECOMPILE_HEADERS ON)
+foreach(part TargetParser Support Demangle)
+  target_link_libraries(mlird_cli PRIVATE ${LLVM_LIBRARY_DIR}/libLLVM${part}.a)
+endforeach()
 
 add_executable(mlird cli/main.cpp)
 add_executable(mlird-opt opt/main.cpp)

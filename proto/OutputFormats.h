@@ -21,6 +21,8 @@ inline constexpr OutputFormatInfo outputFormats[] = {
     {v1::OUTPUT_FORMAT_MLIR, "mlir", ".mlir", true},
     {v1::OUTPUT_FORMAT_BYTECODE, "bytecode", ".mlirbc", false},
     {v1::OUTPUT_FORMAT_TFLITE, "tflite", ".tflite", false},
+    {v1::OUTPUT_FORMAT_LLVM, "llvm", ".ll", true},
+    {v1::OUTPUT_FORMAT_OBJECT, "obj", ".o", false},
 };
 
 /// A format of a later release has no name here.

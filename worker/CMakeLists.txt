@@ -10,6 +10,7 @@ add_library(mlird_worker STATIC
   compile/OptJob.cpp
   compile/PassWatch.cpp
   compile/Pipeline.cpp
+  compile/Script.cpp
   process/Faults.cpp
   process/ForkServer.cpp
   process/Identity.cpp

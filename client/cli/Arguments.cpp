@@ -4,6 +4,7 @@
 
 #include "client/cli/Arguments.h"
 
+#include "client/cli/NativeTarget.h"
 #include "client/cli/Terminal.h"
 #include "proto/OutputFormats.h"
 #include "proto/Text.h"
@@ -60,6 +61,18 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
          },
          "The form of the result")
       ->check(CLI::IsMember(formats));
+  auto addText = [&](const char *flag, std::string &value, const char *help) {
+    return app.add_option(flag, value, help)->check(isNamed);
+  };
+  addText("--transform", arguments.script,
+          "A transform script, to run before the pipeline or where it has "
+          "transform-interpreter");
+  addText("--target-triple", *options.mutable_target_triple(),
+          "For llvm and obj, such as aarch64-linux-gnu");
+  addText("--target-cpu", *options.mutable_target_cpu(),
+          "For llvm and obj, such as x86-64-v3, or native for this machine's");
+  addText("--symbol-prefix", *options.mutable_symbol_prefix(),
+          "For llvm and obj; by default the input's stem");
   app.add_flag("--json", arguments.json, "Print one JSON object for each file");
   app.add_option("-j,--jobs", arguments.jobs,
                  "Files in flight; by default, enough to keep the server full")
@@ -112,5 +125,7 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   } catch (const CLI::ParseError &error) {
     return app.exit(error) == 0 ? ExitDone : ExitUsage;
   }
+  if (arguments.options.target_cpu() == "native")
+    setNativeTarget(arguments.options);
   return arguments;
 }

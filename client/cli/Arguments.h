@@ -18,7 +18,7 @@ struct Arguments {
 
   // For compile.
   std::vector<std::string> files;
-  std::string pipeline, output, outputFolder;
+  std::string pipeline, script, output, outputFolder;
   v1::CompileOptions options;
   /// Zero for as many as keep the server full.
   unsigned jobs = 0;

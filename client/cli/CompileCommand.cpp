@@ -24,8 +24,9 @@ namespace {
 class FileCompiler {
 public:
   FileCompiler(const Arguments &arguments, const Configuration &configuration,
-               const Client &client)
+               const Client &client, std::optional<InputFile> script)
       : arguments(arguments), configuration(configuration), client(client),
+        script(std::move(script)),
         pipeline(makePathsRelative(arguments.pipeline, configuration.baseDir)),
         access({pipeline}) {}
 
@@ -40,6 +41,7 @@ private:
   const Arguments &arguments;
   const Configuration &configuration;
   const Client &client;
+  const std::optional<InputFile> script;
   const std::string pipeline;
   const FileAccess access;
 };
@@ -58,6 +60,10 @@ FileCompiler::send(std::string file, const FileDescriptor &draft) const {
   CompileJob job;
   job.settings.set_pipeline(toValidUtf8(pipeline));
   *job.settings.mutable_options() = arguments.options;
+  if (script) {
+    job.settings.mutable_options()->set_transform_script(script->name);
+    job.files.push_back(*script);
+  }
   job.settings.set_no_cache(configuration.noCache);
   job.timeout = configuration.timeout;
   if (draft)
@@ -103,7 +109,9 @@ planOutputs(const Arguments &arguments, bool toStandardOutput) {
   size_t count = arguments.files.size();
   OutputFormatInfo format = describe(arguments.options.emit());
   bool isText = format.isText;
-  if (std::ranges::count(arguments.files, standardInputName) > 1)
+  if (std::ranges::count(arguments.files, standardInputName) +
+          (arguments.script == standardInputName) >
+      1)
     return InvalidArgumentError("standard input can be read only once");
   if (!arguments.outputFolder.empty())
     return nameOutputs(arguments.files, arguments.outputFolder,
@@ -115,6 +123,18 @@ planOutputs(const Arguments &arguments, bool toStandardOutput) {
                                 " is not for a terminal; use -o FILE");
   return std::vector<std::string>(count,
                                   toStandardOutput ? "" : arguments.output);
+}
+
+static absl::Status checkTarget(const v1::CompileOptions &options) {
+  std::string words =
+      options.target_triple() + options.target_cpu() + options.symbol_prefix();
+  if (words != toValidUtf8(words))
+    return InvalidArgumentError("a target or a symbol prefix is not UTF-8");
+  if (words.empty() || options.emit() == v1::OUTPUT_FORMAT_LLVM ||
+      options.emit() == v1::OUTPUT_FORMAT_OBJECT)
+    return absl::OkStatus();
+  return InvalidArgumentError("--target-triple, --target-cpu and "
+                              "--symbol-prefix need --emit llvm or --emit obj");
 }
 
 static size_t chooseParallelism(const Arguments &arguments,
@@ -138,7 +158,19 @@ int client::runCompile(const Arguments &arguments,
   if (!outputs.ok())
     return fail(outputs.status(), ExitUsage);
 
-  FileCompiler compiler(arguments, configuration, client);
+  if (absl::Status status = checkTarget(arguments.options); !status.ok())
+    return fail(status, ExitUsage);
+  std::optional<InputFile> script;
+  if (!arguments.script.empty()) {
+    absl::StatusOr<InputFile> file = prepareInput(arguments.script);
+    if (!file.ok())
+      return fail(file.status(), ExitErrors);
+    script = *std::move(file);
+    script->name =
+        toValidUtf8(makePathsRelative(arguments.script, configuration.baseDir));
+  }
+
+  FileCompiler compiler(arguments, configuration, client, std::move(script));
   std::atomic<size_t> next = 0;
   auto work = [&] {
     for (size_t i; (i = next++) < arguments.files.size();)

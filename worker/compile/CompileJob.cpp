@@ -6,6 +6,7 @@
 #include "worker/compile/Input.h"
 #include "worker/compile/PassWatch.h"
 #include "worker/compile/Pipeline.h"
+#include "worker/compile/Script.h"
 #include "worker/process/Job.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -45,6 +46,23 @@ static LogicalResult writeMlir(ModuleOp module,
   return success();
 }
 
+/// Hands the passes what the request has for them beside the input.
+static LogicalResult prepareModule(ModuleOp module, const Exporter *exporter,
+                                   Job &job, DiagnosticReporter &reporter) {
+  const v1::CompileOptions &options = job.getSettings().options();
+  if (!options.transform_script().empty() &&
+      failed(loadScript(options.transform_script(), module, job, reporter)))
+    return failure();
+  if (!exporter || !exporter->prepare)
+    return success();
+  return exporter->prepare(module,
+                           {.inputName = job.getSettings().input_name(),
+                            .symbolPrefix = options.symbol_prefix(),
+                            .targetTriple = options.target_triple(),
+                            .targetCpu = options.target_cpu(),
+                            .targetFeatures = options.target_features()});
+}
+
 void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   const v1::CompileRequest &settings = job.getSettings();
   v1::Timings &timings = *job.getSummary().mutable_timings();
@@ -71,6 +89,11 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
 
   auto manager = PassManager::on<ModuleOp>(&context);
   reporter.addSource(pipelineSourceName, settings.pipeline());
+  constexpr StringLiteral interpreter = "transform-interpreter";
+  if (!settings.options().transform_script().empty() &&
+      !StringRef(settings.pipeline()).contains(interpreter))
+    endStep(
+        succeeded(buildPipeline(interpreter, toolchain.catalogue, manager)));
   endStep(succeeded(
       buildPipeline(settings.pipeline(), toolchain.catalogue, manager)));
 
@@ -79,8 +102,9 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   ParserConfig config(&context, /*verifyAfterParse=*/true, &resources);
   OwningOpRef<ModuleOp> module =
       readInput(job, config, toolchain.importers, reporter);
-  timings.set_parse_ms(endStep(module && succeeded(checkPipelineAnchors(
-                                             settings.pipeline(), &context))));
+  timings.set_parse_ms(endStep(
+      module && succeeded(prepareModule(*module, *exporter, job, reporter)) &&
+      succeeded(checkPipelineAnchors(settings.pipeline(), &context))));
 
   if (job.getThreadCount() > 1)
     context.setThreadPool(job.getThreadPool());

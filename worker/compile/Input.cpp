@@ -162,12 +162,8 @@ OwningOpRef<ModuleOp> mlird::readInput(Job &job, const ParserConfig &config,
   if (name.empty())
     name = "<input>";
   llvm::MemoryBufferRef file(job.getInput(), name);
-  Location whole = FileLineColLoc::get(context, name, 0, 0);
-
-  if (isBytecode(file))
-    return parseBytecode(file, config);
   for (const Importer &importer : importers) {
-    if (!importer.matches(file.getBuffer()))
+    if (isBytecode(file) || !importer.matches(file.getBuffer()))
       continue;
     OwningOpRef<ModuleOp> module =
         importer.import(file, context, [&](StringRef path) {
@@ -177,6 +173,17 @@ OwningOpRef<ModuleOp> mlird::readInput(Job &job, const ParserConfig &config,
       return nullptr;
     return module;
   }
+  return readMlir(file, config, reporter);
+}
+
+OwningOpRef<ModuleOp> mlird::readMlir(llvm::MemoryBufferRef file,
+                                      const ParserConfig &config,
+                                      DiagnosticReporter &reporter) {
+  MLIRContext *context = config.getContext();
+  StringRef name = file.getBufferIdentifier();
+  Location whole = FileLineColLoc::get(context, name, 0, 0);
+  if (isBytecode(file))
+    return parseBytecode(file, config);
   for (const ForeignKind &kind : foreignKinds) {
     if (file.getBuffer().substr(kind.offset).starts_with(kind.magic)) {
       emitError(whole) << "the input is " << kind.advice;

@@ -19,6 +19,11 @@ mlir::OwningOpRef<mlir::ModuleOp> readInput(Job &job,
                                             llvm::ArrayRef<Importer> importers,
                                             DiagnosticReporter &reporter);
 
+/// The same for a file that must be MLIR, as text or bytecode.
+mlir::OwningOpRef<mlir::ModuleOp> readMlir(llvm::MemoryBufferRef file,
+                                           const mlir::ParserConfig &config,
+                                           DiagnosticReporter &reporter);
+
 } // namespace mlird
 
 #endif // MLIRD_WORKER_COMPILE_INPUT_H

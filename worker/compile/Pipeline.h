@@ -12,7 +12,7 @@ namespace mlird {
 /// What diagnostics call the pipeline's text.
 constexpr llvm::StringLiteral pipelineSourceName = "<pipeline>";
 
-/// Adds the passes in `text` to an empty `manager` for modules. A mistake gives
+/// Adds the passes in `text` to a `manager` for modules. A mistake gives
 /// an error at its place in the text, with the nearest name in `catalogue`.
 mlir::LogicalResult buildPipeline(llvm::StringRef text,
                                   const v1::ListPassesResponse &catalogue,

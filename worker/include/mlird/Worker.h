@@ -30,6 +30,12 @@ struct Importer {
       import;
 };
 
+/// What a request says of the native code that it wants. Any may be empty.
+struct ExportOptions {
+  std::string inputName, symbolPrefix;
+  std::string targetTriple, targetCpu, targetFeatures;
+};
+
 /// Writes a kind of output other than MLIR.
 struct Exporter {
   /// As `--emit` takes it, such as "tflite".
@@ -38,6 +44,11 @@ struct Exporter {
   std::function<mlir::LogicalResult(mlir::ModuleOp module,
                                     llvm::raw_ostream &output)>
       write;
+  /// If set, is called before the pipeline, and may note the options in the
+  /// module for passes and for `write`. On failure, emits a diagnostic.
+  std::function<mlir::LogicalResult(mlir::ModuleOp module,
+                                    const ExportOptions &options)>
+      prepare;
 };
 
 /// Serves the mlird-server that started this process, with the dialects in
