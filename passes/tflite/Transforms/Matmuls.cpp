@@ -46,8 +46,18 @@ static std::optional<Matmul> matchMatmul(Operation *op) {
                  {op->getOperand(1), !isBatch || getFlag(op, "adj_y")}}};
 }
 
+/// Where the innermost batch size is 1 on the right alone, TFLite's kernel
+/// folds the left's into its rows, even if those are transposed.
+static bool misleadsKernel(const Matmul &matmul) {
+  DimsRef lhs = shapeOf(matmul[0].value), rhs = shapeOf(matmul[1].value);
+  return matmul[0].isTransposed && lhs.size() > 2 && rhs.size() > 2 &&
+         lhs.end()[-3] != 1 && rhs.end()[-3] <= 1;
+}
+
 static Value createMatmul(const Matmul &matmul, Operation *replaced,
                           Editor &editor) {
+  if (misleadsKernel(matmul))
+    return {};
   Builder &builder = editor.attributes();
   return editor.create(
       "batch_matmul", replaced->getResult(0).getType(),

@@ -123,6 +123,7 @@ MATMUL = "batch_matmul"
 leaves(MATMUL, lambda g: g.matmul(swapped(g, 2, 3, 3), swapped(g, 2, 4, 3), adj_x=True))
 leaves(MATMUL, lambda g: g.transpose(g.matmul(g.input(2, 3, 4), g.input(4, 5)), 0, 2, 1))
 leaves(MATMUL, lambda g: dense(g, swapped(g, 4, 3)))
+leaves(f"transpose {MATMUL}", lambda g: g.matmul(swapped(g, 2, 4, 3), g.input(1, 4, 5)))
 leaves(MATMUL, lambda g: g.reshape(g.matmul(g.reshape(image(g), 9, 2), g.input(2, 5)), 1, 3, 3, 5))
 
 leaves("transpose", lambda g: g.transpose(g.transpose(g.input(3, 3, 3), 1, 0, 2), 0, 2, 1))
