@@ -28,7 +28,7 @@ public:
   LogicalResult run(Region &region, ArrayRef<Value> captured = {},
                     bool passesOn = false);
   LogicalResult separateOutputs(Region &region, bool isBranch, bool isLoopBody);
-  void nameBoundary(func::FuncOp function);
+  LogicalResult nameBoundary(func::FuncOp function);
   flatbuffers::Offset<schema::Subgraph> finish(StringRef name);
 
   Boundary boundary;
@@ -408,23 +408,33 @@ LogicalResult SubgraphExporter::separateOutputs(Region &region, bool isBranch,
   return success();
 }
 
-/// A tensor that stands in several places keeps the name of the first.
-void SubgraphExporter::nameBoundary(func::FuncOp function) {
+/// A tensor has one name, so an output that needs a second gets a copy.
+LogicalResult SubgraphExporter::nameBoundary(func::FuncOp function) {
+  DenseSet<int32_t> named;
   auto lists = function->getAttrOfType<DictionaryAttr>("tf.entry_function");
-  for (bool isInput : {false, true}) {
+  for (bool isInput : {true, false}) {
     auto list = lists ? lists.getAs<StringAttr>(isInput ? "inputs" : "outputs")
                       : nullptr;
     SmallVector<StringRef> names;
     if (list)
       list.getValue().split(names, ',');
-    ArrayRef<int32_t> indices = isInput ? boundary.inputs : boundary.outputs;
-    for (size_t i = std::min(names.size(), indices.size()); i-- > 0;) {
+    auto &indices = isInput ? boundary.inputs : boundary.outputs;
+    for (size_t i = 0; i < std::min(names.size(), indices.size()); ++i) {
       auto exact =
           isInput ? function.getArgAttrOfType<StringAttr>(i, tensorNameName)
                   : function.getResultAttrOfType<StringAttr>(i, tensorNameName);
-      tensors[indices[i]].name = exact ? exact.getValue() : names[i];
+      StringRef name = exact ? exact.getValue() : names[i];
+      if (named.contains(indices[i]) && tensors[indices[i]].name != name) {
+        FailureOr<int32_t> copy = addCopy(indices[i], function);
+        if (failed(copy))
+          return failure();
+        indices[i] = *copy;
+      }
+      named.insert(indices[i]);
+      tensors[indices[i]].name = name;
     }
   }
+  return success();
 }
 
 flatbuffers::Offset<schema::Subgraph> SubgraphExporter::finish(StringRef name) {
@@ -446,9 +456,9 @@ FailureOr<Boundary> exportFunction(func::FuncOp function,
   if (failed(exporter.run(function.getBody())) ||
       failed(exporter.separateOutputs(function.getBody(),
                                       model.branches.contains(function),
-                                      model.loopBodies.contains(function))))
+                                      model.loopBodies.contains(function))) ||
+      failed(exporter.nameBoundary(function)))
     return failure();
-  exporter.nameBoundary(function);
   auto name = function->getAttrOfType<StringAttr>("mlird.subgraph_name");
   model.subgraphs[model.subgraphOfFunction.at(function)] =
       exporter.finish(name ? name.getValue() : function.getName());

@@ -70,7 +70,9 @@ Value dropBroadcast(Operation *op, Editor &editor) {
       return {};
     Value source = getBroadcastSource(operand.get().getDefiningOp());
     DenseElementsAttr elements = getFixedElements(operand.get());
-    bool repeats = elements && elements.isSplat() && elements.size() > 1;
+    // A single exponent selects a kernel that clamps infinities.
+    bool repeats = elements && elements.isSplat() && elements.size() > 1 &&
+                   getKind(op) != "pow";
     if (!(source || repeats) ||
         !keepsShape(op, operand, source ? shapeOf(source) : DimsRef()))
       continue;

@@ -258,6 +258,15 @@ static Value recognizeMean(Operation *op, Editor &editor) {
                                           getFlag(sum, "keep_dims"))}});
 }
 
+/// XNNPACK's rsqrt gives NaN for 0, which the epsilon is there to keep away.
+static bool addsEpsilon(Operation *op) {
+  return isFloatArithmetic(op, "add") &&
+         llvm::any_of(op->getOperands(), [](Value operand) {
+           DenseElementsAttr elements = getFixedElements(operand);
+           return isAllNonNegative(elements) && !isAllZeros(elements);
+         });
+}
+
 Value recognizeCompound(Operation *op, Editor &editor) {
   Type type = op->getResult(0).getType();
   if (!elementOf(op->getResult(0)).isF32())
@@ -273,10 +282,11 @@ Value recognizeCompound(Operation *op, Editor &editor) {
   if (isFloatArithmetic(op, "add"))
     return recognizePrelu(op, editor);
   if (isFloatArithmetic(op, "div")) {
-    // 1 / sqrt(x) -> rsqrt(x)
+    // 1 / sqrt(x + epsilon) -> rsqrt(x + epsilon)
     Operation *root = op->getOperand(1).getDefiningOp();
     if (getNumber(op->getOperand(0)) == 1.0 && isOp(root, "sqrt", 1) &&
-        root->getOperand(0).getType() == type)
+        root->getOperand(0).getType() == type &&
+        addsEpsilon(root->getOperand(0).getDefiningOp()))
       return editor.create("rsqrt", type, root->getOperand(0));
     if (Value softmax = recognizeSoftmax(op, editor))
       return softmax;

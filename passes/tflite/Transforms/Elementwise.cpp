@@ -7,6 +7,13 @@ using namespace mlir;
 namespace mlird::tflite {
 namespace {
 
+bool hasTransposeKernel(Value value) {
+  Type type = elementOf(value);
+  return type.isF32() || type.isInteger(8) ||
+         llvm::any_of(std::array{1, 16, 32, 64},
+                      [&](int width) { return type.isSignlessInteger(width); });
+}
+
 /// A transpose or a static reshape, and how it applies to the operands of the
 /// elementwise ops that compute its input.
 class LayoutChange {
@@ -16,10 +23,8 @@ public:
         permutation(matchTranspose(op)) {}
 
   bool canCross(Operation *op) const {
-    if (!isElementwise(op) || !elementOf(op->getResult(0)).isIntOrFloat() ||
-        !llvm::all_of(op->getOperands(), [&](Value operand) {
-          return elementOf(operand).isIntOrFloat();
-        }))
+    if (!isElementwise(op) || !hasTransposeKernel(op->getResult(0)) ||
+        !llvm::all_of(op->getOperands(), hasTransposeKernel))
       return false;
     DimsRef shape = shapeOf(op->getResult(0));
     if (permutation)

@@ -116,6 +116,9 @@ static bool givesInput(Operation *op) {
   StringRef kind = getKind(op);
   if (kind == "pad" || kind == "padv2" || kind == "mirror_pad")
     return isAllZeros(getFixedElements(op->getOperand(1)));
+  if ((kind == "mean" || kind == "reduce_prod") &&
+      !elementOf(op->getResult(0)).isIntOrFloat())
+    return false;
   if (kind == "tile")
     return isAllOnes(getFixedElements(op->getOperand(1)));
   return llvm::is_contained<StringRef>({"broadcast_to", "mean", "reduce_max",

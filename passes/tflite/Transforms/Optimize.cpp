@@ -115,15 +115,13 @@ std::vector<const void *> getIdentity(Operation *op) {
     if (!elements || !llvm::all_of(op->getUsers(), isRemovable))
       return {};
     return {elements.getAsOpaquePointer(),
-            op->getResult(0).getType().getAsOpaquePointer()};
+            op->getResult(0).getType().getAsOpaquePointer(),
+            op->getDiscardableAttr(resultNotes).getAsOpaquePointer()};
   }
   std::vector<const void *> identity = {
       op->getName().getAsOpaquePointer(),
-      op->getPropertiesAsAttribute().getAsOpaquePointer()};
-  for (NamedAttribute attribute : op->getAttrs())
-    if (!attribute.getName().strref().starts_with("mlird."))
-      llvm::append_values(identity, attribute.getName().getAsOpaquePointer(),
-                          attribute.getValue().getAsOpaquePointer());
+      op->getPropertiesAsAttribute().getAsOpaquePointer(),
+      op->getAttrDictionary().getAsOpaquePointer()};
   for (Type type : op->getResultTypes())
     identity.push_back(type.getAsOpaquePointer());
   for (Value operand : op->getOperands())

@@ -163,7 +163,8 @@ static Operation *applyToOutputs(const Layer &layer, const Step &step,
 
   Floats values = step.read(editor), weights;
   Floats bias = values.empty() ? Floats() : readBias(layer, editor);
-  if (bias.empty())
+  if (bias.empty() ||
+      (!step.isScale() && !(areSmallOffsets(values) && areSmallOffsets(bias))))
     return nullptr;
   if (step.isScale()) {
     weights = readOwnWeights(layer, editor);
@@ -257,13 +258,34 @@ Value fuseIntoFollowingLayer(Operation *op, Editor &editor) {
   return editor.copy(fused, operands);
 }
 
+/// Whether elementwise ops may carry `value` to one that makes a whole step of
+/// a last digit, as in floor(x * 2 / 82).
+static bool mayReachJump(Value value) {
+  constexpr size_t maxUsers = 64;
+  llvm::SmallSetVector<Operation *, 8> users(llvm::from_range,
+                                             value.getUsers());
+  for (size_t i = 0; i < users.size(); ++i) {
+    Operation *user = users[i];
+    if (users.size() > maxUsers ||
+        llvm::is_contained<StringRef>({"cast", "ceil", "equal", "floor",
+                                       "floor_div", "floor_mod", "greater",
+                                       "greater_equal", "less", "less_equal",
+                                       "not_equal", "round", "sign"},
+                                      getKind(user)))
+      return true;
+    if (isElementwise(user) || isReshape(user) || matchTranspose(user))
+      users.insert_range(user->getUsers());
+  }
+  return false;
+}
+
 /// (x + c) - d -> x + (c - d)        (x * c) / d -> x * (c / d)
 Value mergeConstantSteps(Operation *op, Editor &editor) {
   std::optional<Step> outer = matchStep(op);
   std::optional<Step> inner =
       outer ? matchStep(getSoleProducer(outer->input)) : std::nullopt;
   if (!outer || !inner || !hasNoActivation(inner->op) ||
-      inner->isScale() != outer->isScale())
+      inner->isScale() != outer->isScale() || mayReachJump(op->getResult(0)))
     return {};
   Value wide = inner->constant, narrow = outer->constant;
   Floats values = inner->read(editor), others = outer->read(editor);

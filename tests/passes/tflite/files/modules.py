@@ -41,12 +41,12 @@ func.func @b() -> (tensor<2xf16> {{tf_saved_model.index_path = ["h"]}})
   %h = arith.constant dense<1.5> : tensor<2xf16>
   return %h : tensor<2xf16>
 }} }}""")
-x, weights, y = model["subgraphs"][0]["tensors"]
+x, weights, y, _, copy = model["subgraphs"][0]["tensors"]
 assert (x["shape"], x["dynamic_shape"]) == ([7, 2], [-1, 2])
-assert [x["name"], weights["name"], y["name"]] == ["in:0", "weights", "out:0"]
+assert [t["name"] for t in (x, weights, y, copy)] == ["in:0", "weights", "out:0", "out:1"]
 assert weights["buffer"] == model["subgraphs"][1]["tensors"][0]["buffer"]
 assert model["buffers"][weights["buffer"]]["bytes"] == [0, 62, 0, 62]
-assert [(code["code"], code["version"]) for code in model["opcodes"]] == [(6, 3)]
+assert [(code["code"], code["version"]) for code in model["opcodes"]] == [(6, 3), (22, 1)]
 
 # CHECK-LABEL: == hybrid
 # CHECK: qtype = tensor<2x2x!quant.uniform<i8<-127:127>:f32:0, {5.000000e-01,2.500000e-01}>>
