@@ -16,6 +16,7 @@ target_precompile_headers(mlird_passes_pch PRIVATE
   <mlir/Pass/PassManager.h>)
 
 mlird_add_pass_library(mlird_passes LowerToLinalg.cpp Registration.cpp)
+add_subdirectory(codegen)
 add_subdirectory(loops)
 add_subdirectory(lowering)
 add_subdirectory(onnx)

@@ -88,7 +88,8 @@ static DenseSet<StringRef> findDialects(ModuleOp module) {
     dialects.insert("tfl");
   // Other formats pass JAX's attributes on, so those count only by themselves.
   if (dialects.contains("mhlo") && llvm::all_of(dialects, [](StringRef name) {
-        return llvm::is_contained({"builtin", "func", "jax", "mhlo"}, name);
+        return llvm::is_contained({"builtin", "func", "jax", "mhlo", "mlird"},
+                                  name);
       }))
     dialects.insert("stablehlo");
   return dialects;

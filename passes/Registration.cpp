@@ -3,6 +3,7 @@
 #include "passes/Registration.h"
 
 #include "passes/LowerToLinalg.h"
+#include "passes/codegen/Passes.h"
 #include "passes/loops/SCF/Passes.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/Transforms/Passes.h"
@@ -27,6 +28,7 @@ void mlird::registerDialects(mlir::DialectRegistry &registry) {
 }
 
 void mlird::registerPasses() {
+  codegen::registerCodegenPasses();
   loops::registerLoopsPasses();
   onnx::registerOnnxPasses();
   stablehlo::registerStablehloLoweringPasses();

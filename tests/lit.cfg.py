@@ -38,3 +38,5 @@ config.environment.update(
     PYTHONPATH=support,
     PYTHONDONTWRITEBYTECODE="1",
 )
+if "objects" in lit_config.params:
+    config.environment["TEST_OBJECTS"] = "1"

@@ -3,6 +3,8 @@
 #include "mlird/Worker.h"
 
 #include "passes/Registration.h"
+#include "passes/codegen/Emit/Emit.h"
+#include "passes/codegen/Target/Settings.h"
 #include "passes/onnx/Import/Import.h"
 #include "passes/tflite/Flatbuffer/Files.h"
 
@@ -30,6 +32,17 @@ importTFLite(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
   return mlird::tflite::importModel(input, context);
 }
 
+static mlir::LogicalResult prepareNative(mlir::ModuleOp module,
+                                         const mlird::ExportOptions &options) {
+  using namespace mlird::codegen;
+  if (failed(
+          noteSettings(module, {options.targetTriple, options.targetCpu,
+                                options.targetFeatures, options.symbolPrefix})))
+    return mlir::failure();
+  noteDefaultPrefix(module, options.inputName);
+  return mlir::success();
+}
+
 void mlird::registerOwn(mlir::DialectRegistry &registry,
                         std::vector<Importer> &importers) {
   registerDialects(registry);
@@ -40,5 +53,7 @@ void mlird::registerOwn(mlir::DialectRegistry &registry,
 }
 
 std::vector<mlird::Exporter> mlird::getOwnExporters() {
-  return {{"tflite", tflite::exportModel}};
+  return {{"tflite", tflite::exportModel, nullptr},
+          {"llvm", codegen::emitLLVM, prepareNative},
+          {"obj", codegen::emitObject, prepareNative}};
 }

@@ -30,12 +30,17 @@ def _types(text: str | None) -> list[TensorType]:
     return [TensorType(match[0]) for match in TENSOR_TYPE.finditer(text or "")]
 
 
+def find_entries(text: str) -> dict[str, tuple[list[TensorType], list[TensorType]]]:
+    """The parameters and results of each public function."""
+    return {_name(m[1]): (_types(m[2]), _types(m[3])) for m in _ENTRY.finditer(text)}
+
+
 def _descriptor_words(type: TensorType) -> int:
     """A memref is two pointers, an offset, its sizes and its strides."""
     return 3 + 2 * len(type.shape)
 
 
-def _describe(array: Array) -> Array:
+def describe(array: Array) -> Array:
     strides = [np.prod(array.shape[axis + 1:]) for axis in range(array.ndim)]
     return np.array([array.ctypes.data] * 2 + [0, *array.shape, *map(int, strides)], np.int64)
 
@@ -79,7 +84,7 @@ class NativeModule:
                 f"not {list(map(tensor_type, inputs))}"
             )
         copies = [np.array(array, order="C") for array in inputs]
-        descriptors = list(map(_describe, copies))
+        descriptors = list(map(describe, copies))
         returned = np.zeros(sum(map(_descriptor_words, results)), np.int64)
         arguments = [returned, *descriptors] if results else descriptors
         self._library[f"_mlir_ciface_{symbol}"](
@@ -164,5 +169,5 @@ class NativeModule:
             self.state[name] = _read(type, descriptor).copy()
             return
         self._loaded.append(self.state[name].copy())
-        words = _describe(self._loaded[-1])
+        words = describe(self._loaded[-1])
         ctypes.memmove(descriptor, words.ctypes.data, words.nbytes)

@@ -1,5 +1,6 @@
 """Collects many small functions, then lowers, builds and runs them as one module."""
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ import numpy as np
 from mlir_text import BFLOAT16, Array, from_bfloat16
 from native_build import run_tool
 from native_module import NativeModule
+from native_object import NativeObject
 
 # By the bytes of one real number: a few units in the last place, and room for reordered sums.
 _TOLERANCES = {2: 2e-3, 4: 1e-5, 8: 1e-12}
@@ -74,12 +76,16 @@ class Suite:
         self._functions.append(Function(name, f"func.func @{name}{text}\n"))
         return self._functions[-1]
 
+    def build(self, text: str) -> NativeModule:
+        """With stock tools, or under `lit --param objects` with `mlird compile --emit obj`."""
+        return NativeObject(text) if "TEST_OBJECTS" in os.environ else NativeModule(text)
+
     def run(self) -> None:
         """Reports every wrong call, and exits with an error if there was one."""
         if not self._functions or not all(function.calls for function in self._functions):
             sys.exit("a suite needs functions, and each of them a call")
         text = self._shared + "".join(function.text for function in self._functions)
-        module = NativeModule(lower(text, self._pipeline))
+        module = self.build(lower(text, self._pipeline))
         failures = 0
         for function in self._functions:
             for inputs, expected in function.calls:
@@ -90,6 +96,17 @@ class Suite:
                     print(f"{function.text}inputs: {inputs}\n{error}\n", file=sys.stderr)
         if failures:
             sys.exit(f"{failures} calls went wrong")
+
+
+class ObjectSuite(Suite):
+    """Runs its functions from an object file. `flags` are for `mlird compile`."""
+
+    def __init__(self, *flags: str, shared: str = "") -> None:
+        super().__init__(shared=shared)
+        self._flags = flags
+
+    def build(self, text: str) -> NativeModule:
+        return NativeObject(text, *self._flags)
 
 
 def _check_call(

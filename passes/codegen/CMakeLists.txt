@@ -1,0 +1,15 @@
+mlird_add_pass_library(mlird_codegen
+  Emit/Emit.cpp
+  Emit/HalfHelpers.cpp
+  Lower/Assertions.cpp
+  Lower/Buffers.cpp
+  Lower/Constants.cpp
+  Lower/EntryPoints.cpp
+  Lower/Globals.cpp
+  Lower/Operations.cpp
+  LowerToLLVM.cpp
+  Pipeline.cpp
+  Target/Settings.cpp
+  Target/Target.cpp)
+mlird_tablegen(mlird_codegen Passes.td Passes.h.inc -gen-pass-decls -name Codegen)
+target_link_libraries(mlird_passes PUBLIC mlird_codegen)

@@ -1,0 +1,73 @@
+//===- Buffers.cpp - Finishes what bufferization leaves -------------------===//
+
+#include "passes/codegen/Lower/Steps.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+/// Whether the two are known to lie in different allocations.
+static bool areSeparate(Value x, Value y) {
+  return x != y && x.getDefiningOp<memref::AllocOp>() &&
+         y.getDefiningOp<memref::AllocOp>();
+}
+
+///   return %a, %b   =>   %c = scf.if (%b lies in %a) { clone %b } else { %b }
+///                        return %a, %c
+static void separateResults(func::ReturnOp exit) {
+  ImplicitLocOpBuilder b(exit.getLoc(), exit);
+  auto getAddress = [&](Value buffer) -> Value {
+    return memref::ExtractAlignedPointerAsIndexOp::create(b, buffer);
+  };
+  SmallVector<Value> earlier;
+  for (OpOperand &operand : exit->getOpOperands()) {
+    Value result = operand.get(), isShared;
+    if (!isa<MemRefType>(result.getType()))
+      continue;
+    b.setInsertionPoint(exit);
+    for (Value other : earlier) {
+      if (areSeparate(result, other))
+        continue;
+      Value isSame = arith::CmpIOp::create(
+          b, arith::CmpIPredicate::eq, getAddress(result), getAddress(other));
+      isShared = isShared ? arith::OrIOp::create(b, isShared, isSame) : isSame;
+    }
+    earlier.push_back(result);
+    if (!isShared)
+      continue;
+    auto choice = scf::IfOp::create(b, result.getType(), isShared,
+                                    /*withElseRegion=*/true);
+    b.setInsertionPointToStart(choice.thenBlock());
+    scf::YieldOp::create(b,
+                         bufferization::CloneOp::create(b, result).getResult());
+    b.setInsertionPointToStart(choice.elseBlock());
+    scf::YieldOp::create(b, result);
+    operand.set(choice.getResult(0));
+  }
+}
+
+LogicalResult separateResults(ModuleOp module) {
+  module.walk([](func::ReturnOp exit) { separateResults(exit); });
+  return success();
+}
+
+LogicalResult expandStridedCopies(ModuleOp module) {
+  WalkResult result = module.walk([](memref::CopyOp copy) -> WalkResult {
+    auto from = dyn_cast<MemRefType>(copy.getSource().getType());
+    auto to = dyn_cast<MemRefType>(copy.getTarget().getType());
+    if (!from || !to)
+      return copy.emitError("native code cannot copy a value of unknown rank");
+    if (from.getLayout().isIdentity() && to.getLayout().isIdentity())
+      return WalkResult::advance();
+    ImplicitLocOpBuilder b(copy.getLoc(), copy);
+    linalg::CopyOp::create(b, copy.getSource(), copy.getTarget());
+    copy.erase();
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
+}
+
+} // namespace mlird::codegen

@@ -1,0 +1,67 @@
+//===- Operations.cpp - Ops with no stock way down ------------------------===//
+
+#include "passes/codegen/Lower/Steps.h"
+
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Transforms/DialectConversion.h"
+#include "llvm/ADT/FloatingPointMode.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+/// An empty tensor is as undefined as a poisoned one, and has a buffer.
+static void replaceWithEmpty(RewriterBase &rewriter, ub::PoisonOp poison) {
+  auto type = dyn_cast<RankedTensorType>(poison.getType());
+  if (!type)
+    return;
+  Value zero = arith::ConstantIndexOp::create(rewriter, poison.getLoc(), 0);
+  rewriter.replaceOpWithNewOp<tensor::EmptyOp>(
+      poison, type, SmallVector<Value>(type.getNumDynamicDims(), zero));
+}
+
+LogicalResult decomposeTensorOps(ModuleOp module) {
+  IRRewriter rewriter(module.getContext());
+  WalkResult result = module.walk([&](Operation *op) -> WalkResult {
+    rewriter.setInsertionPoint(op);
+    if (op->getName().getStringRef() == "vector.print")
+      return op->emitOpError("needs MLIR's runtime library, which native code "
+                             "does not link");
+    if (auto poison = dyn_cast<ub::PoisonOp>(op)) {
+      replaceWithEmpty(rewriter, poison);
+    } else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op);
+               softmax && softmax.hasPureTensorSemantics()) {
+      FailureOr<SmallVector<Value>> parts =
+          softmax.decomposeOperation(rewriter);
+      if (succeeded(parts))
+        rewriter.replaceOp(op, *parts);
+    }
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
+}
+
+LogicalResult lowerSpecialMath(ModuleOp module) {
+  MLIRContext *context = module.getContext();
+  IRRewriter rewriter(context);
+  module.walk([&](Operation *op) {
+    if (!isa<math::IsInfOp, math::IsNormalOp>(op))
+      return;
+    rewriter.setInsertionPoint(op);
+    rewriter.replaceOpWithNewOp<LLVM::IsFPClass>(
+        op, op->getResult(0).getType(), op->getOperand(0),
+        isa<math::IsInfOp>(op) ? llvm::fcInf : llvm::fcNormal);
+  });
+
+  // Upstream's exp(x) - 1 loses every digit of a small x.
+  ConversionTarget target(*context);
+  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  target.addIllegalOp<math::ExpM1Op>();
+  RewritePatternSet patterns(context);
+  populateMathToLibmConversionPatterns(patterns);
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
+} // namespace mlird::codegen

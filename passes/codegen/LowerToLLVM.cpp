@@ -1,0 +1,129 @@
+//===- LowerToLLVM.cpp - Lowers any input to the LLVM dialect -------------===//
+
+#include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/Passes.h"
+#include "passes/codegen/Pipeline.h"
+#include "passes/codegen/Target/Settings.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+#define GEN_PASS_DEF_LOWERTOLLVMPASS
+#include "passes/codegen/Passes.h.inc"
+
+/// Leaves linalg on tensors in structured control flow, with calls inlined.
+static void addPreparation(OpPassManager &passes) {
+  addPasses(passes, "lower-to-linalg");
+  addStep(passes, "mark-entry-points", markEntryPoints);
+  addStep(passes, "declare-global-access", declareGlobalAccess);
+  addStep(passes, "prepare-constants", prepareConstants);
+  addPasses(passes, "lift-cf-to-scf,inline{default-pipeline=},symbol-dce,"
+                    "convert-elementwise-to-linalg");
+  addStep(passes, "decompose-tensor-ops", decomposeTensorOps);
+}
+
+/// Passes that only make the code faster, before bufferization.
+static void addTensorOptimizations(OpPassManager &passes, const Target &) {
+  addPasses(passes, "canonicalize,cse");
+}
+
+static void addBufferization(OpPassManager &passes, bool freesItsBuffers) {
+  addPasses(passes, "one-shot-bufferize{bufferize-function-boundaries "
+                    "allow-return-allocs-from-loops "
+                    "function-boundary-type-conversion=identity-layout-map},"
+                    "scf-forall-to-for,canonicalize,cse,canonicalize");
+  if (!freesItsBuffers)
+    addPasses(passes, "buffer-deallocation-pipeline,"
+                      "func.func(optimize-allocation-liveness)");
+  addStep(passes, "define-global-access", defineGlobalAccess);
+  addStep(passes, "separate-results", separateResults);
+  addStep(passes, "wrap-entry-points", wrapEntryPoints);
+  addPasses(passes, "convert-bufferization-to-memref");
+  addStep(passes, "expand-strided-copies", expandStridedCopies);
+}
+
+/// Leaves loops over scalars and vectors of one dimension.
+static void addLoopLowering(OpPassManager &passes, const Target &) {
+  addPasses(passes, "convert-linalg-to-loops,"
+                    "func.func(lower-vector-mask,lower-vector-multi-reduction),"
+                    "convert-vector-to-scf{full-unroll}");
+}
+
+/// Nothing canonicalizes here, since that would drop the roundings between ops
+/// on narrow floats.
+static void addConversion(OpPassManager &passes) {
+  addPasses(passes,
+            "expand-strided-metadata,func.func(affine-expand-index-ops),"
+            "lower-affine,convert-complex-to-standard,"
+            "math-extend-to-supported-types,math-expand-ops{ops=clampf}");
+  addStep(passes, "lower-special-math", lowerSpecialMath);
+  addPasses(passes, "convert-math-to-funcs,"
+                    "convert-math-to-llvm{approximate-log1p=false},"
+                    "convert-math-to-libm,arith-expand,convert-scf-to-cf,"
+                    "convert-vector-to-llvm{force-32bit-vector-indices=false}");
+  addStep(passes, "lower-assertions", lowerAssertions);
+  addPasses(passes, "convert-to-llvm,reconcile-unrealized-casts");
+  addStep(passes, "flatten-constants", flattenConstants);
+  addStep(passes, "export-entry-points", exportEntryPoints);
+}
+
+static OpPassManager buildPipeline(const Target &target, bool freesItsBuffers) {
+  OpPassManager passes(ModuleOp::getOperationName());
+  addPreparation(passes);
+  addTensorOptimizations(passes, target);
+  addBufferization(passes, freesItsBuffers);
+  addLoopLowering(passes, target);
+  addConversion(passes);
+  return passes;
+}
+
+/// Whether `module` was bufferized and given its deallocations elsewhere.
+static bool freesItsBuffers(ModuleOp module) {
+  bool frees = false, hasTensors = false;
+  module.walk([&](Operation *op) {
+    frees |= isa<memref::DeallocOp>(op);
+    hasTensors |= llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+  });
+  return frees && !hasTensors;
+}
+
+namespace {
+
+struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
+  using Base::Base;
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<cf::ControlFlowDialect>();
+    buildPipeline(Target(), /*freesItsBuffers=*/false)
+        .getDependentDialects(registry);
+  }
+
+  void runOnOperation() override {
+    if (failed(lower(getOperation())))
+      signalPassFailure();
+  }
+
+  LogicalResult lower(ModuleOp module) {
+    auto file = module.getLoc()->findInstanceOf<FileLineColLoc>();
+    noteDefaultPrefix(module, file ? file.getFilename().strref() : "");
+    if (failed(
+            noteSettings(module, {targetTriple.getValue(), targetCpu.getValue(),
+                                  /*features=*/"", /*symbolPrefix=*/""})))
+      return failure();
+    FailureOr<Target> target = findTarget(module);
+    if (failed(target))
+      return failure();
+    if (!findUnloweredOp(module))
+      return success();
+    target->reassociate = reassociate;
+    OpPassManager passes = buildPipeline(*target, freesItsBuffers(module));
+    return runPipeline(passes, module);
+  }
+};
+
+} // namespace
+} // namespace mlird::codegen

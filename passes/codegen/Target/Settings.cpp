@@ -1,0 +1,79 @@
+//===- Settings.cpp - What a module says of its native code ---------------===//
+
+#include "passes/codegen/Target/Settings.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+namespace {
+
+struct Field {
+  StringRef attribute, description;
+  StringRef Settings::*member;
+};
+
+constexpr StringLiteral prefixAttribute = "mlird.symbol_prefix";
+
+constexpr Field fields[] = {
+    {"mlird.target_triple", "target triple", &Settings::triple},
+    {"mlird.target_cpu", "target CPU", &Settings::cpu},
+    {"mlird.target_features", "list of target features", &Settings::features},
+    {prefixAttribute, "symbol prefix", &Settings::symbolPrefix},
+};
+
+} // namespace
+
+LogicalResult noteSettings(ModuleOp module, const Settings &settings) {
+  Settings earlier = getSettings(module);
+  for (const Field &field : fields) {
+    StringRef value = settings.*field.member, other = earlier.*field.member;
+    if (value.empty())
+      continue;
+    if (!other.empty() && other != value)
+      return emitError(module.getLoc())
+             << "the " << field.description << " is given as both '" << other
+             << "' and '" << value << "'";
+    module->setAttr(field.attribute,
+                    StringAttr::get(module.getContext(), value));
+  }
+  StringRef prefix = getSettings(module).symbolPrefix;
+  if (makeIdentifier(prefix) != prefix)
+    return emitError(module.getLoc())
+           << "the symbol prefix '" << prefix << "' is not a C identifier";
+  return success();
+}
+
+void noteDefaultPrefix(ModuleOp module, StringRef fileName) {
+  if (!getSettings(module).symbolPrefix.empty())
+    return;
+  StringRef stem = llvm::sys::path::stem(fileName);
+  bool isNameless = stem.empty() || stem == "-" || stem.starts_with("<");
+  module->setAttr(prefixAttribute,
+                  StringAttr::get(module.getContext(),
+                                  isNameless ? "model" : makeIdentifier(stem)));
+}
+
+Settings getSettings(ModuleOp module) {
+  Settings settings;
+  for (const Field &field : fields)
+    if (auto value = module->getAttrOfType<StringAttr>(field.attribute))
+      settings.*field.member = value;
+  return settings;
+}
+
+FailureOr<Target> findTarget(ModuleOp module) {
+  Settings settings = getSettings(module);
+  return findTarget(module.getLoc(), settings.triple, settings.cpu,
+                    settings.features);
+}
+
+std::string makeIdentifier(StringRef text) {
+  std::string name = !text.empty() && llvm::isDigit(text.front()) ? "_" : "";
+  for (char byte : text)
+    name += llvm::isAlnum(byte) ? byte : '_';
+  return name;
+}
+
+} // namespace mlird::codegen

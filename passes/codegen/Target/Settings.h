@@ -1,0 +1,36 @@
+//===- Settings.h - What a module says of its native code -------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_CODEGEN_TARGET_SETTINGS_H
+#define MLIRD_PASSES_CODEGEN_TARGET_SETTINGS_H
+
+#include "passes/codegen/Target/Target.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlird::codegen {
+
+/// A module keeps these in attributes, from the request to the exporter. An
+/// empty one is not set.
+struct Settings {
+  llvm::StringRef triple, cpu, features, symbolPrefix;
+};
+
+/// Adds to what `module` has. Two values for one setting are an error.
+mlir::LogicalResult noteSettings(mlir::ModuleOp module,
+                                 const Settings &settings);
+
+/// Makes the stem of `fileName` the symbol prefix, unless there is one.
+void noteDefaultPrefix(mlir::ModuleOp module, llvm::StringRef fileName);
+
+Settings getSettings(mlir::ModuleOp module);
+
+/// The target that the settings of `module` name.
+mlir::FailureOr<Target> findTarget(mlir::ModuleOp module);
+
+/// Puts an underscore for each byte that C does not allow in a name, and before
+/// a leading digit.
+std::string makeIdentifier(llvm::StringRef text);
+
+} // namespace mlird::codegen
+
+#endif // MLIRD_PASSES_CODEGEN_TARGET_SETTINGS_H

@@ -1,0 +1,39 @@
+//===- Target.h - The machine that code is made for -------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_CODEGEN_TARGET_TARGET_H
+#define MLIRD_PASSES_CODEGEN_TARGET_TARGET_H
+
+#include "mlir/IR/Location.h"
+
+#include <memory>
+#include <string>
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
+namespace mlird::codegen {
+
+/// What passes know of the machine, and the freedom that they have on it.
+struct Target {
+  std::string triple, cpu, features;
+  /// The width and the number of its vector registers.
+  unsigned vectorBits = 128, vectorRegisters = 16;
+  /// Whether a fused multiply-add is one instruction.
+  bool hasFMA = false;
+  /// Whether floating-point sums may be added in any order.
+  bool reassociate = true;
+};
+
+/// An empty triple or CPU stands for a fixed baseline. An unknown one is an
+/// error at `loc`.
+mlir::FailureOr<Target> findTarget(mlir::Location loc, llvm::StringRef triple,
+                                   llvm::StringRef cpu,
+                                   llvm::StringRef features);
+
+/// `target` is one that `findTarget` gave.
+std::unique_ptr<llvm::TargetMachine> createMachine(const Target &target);
+
+} // namespace mlird::codegen
+
+#endif // MLIRD_PASSES_CODEGEN_TARGET_TARGET_H

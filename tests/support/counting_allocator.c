@@ -1,0 +1,48 @@
+// Stands between compiled code and libc, by the linker's --wrap. It counts
+// buffers, and aborts on a stray free or a write past the end. Fresh and freed
+// memory is all ones, which is NaN or -1, so that reading it shows.
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *__real_malloc(size_t size);
+void __real_free(void *memory);
+
+int64_t live_buffers;
+
+typedef struct {
+  uint64_t mark, size;
+} Header;
+
+static const uint64_t live_mark = 0x6c69766520627566;
+
+void *__wrap_malloc(size_t size) {
+  Header *header = __real_malloc(sizeof(Header) + size + sizeof live_mark);
+  *header = (Header){live_mark, size};
+  char *memory = memset(header + 1, 0xFF, size);
+  memcpy(memory + size, &live_mark, sizeof live_mark);
+  ++live_buffers;
+  return memory;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+  return memset(__wrap_malloc(count * size), 0, count * size);
+}
+
+// Frees `memory` if it is a live and undamaged buffer, and says whether it was.
+int release(char *memory) {
+  Header *header = (Header *)memory - 1;
+  if (header->mark != live_mark ||
+      memcmp(memory + header->size, &live_mark, sizeof live_mark) != 0)
+    return 0;
+  memset(header, 0xFF, sizeof(Header) + header->size);
+  __real_free(header);
+  --live_buffers;
+  return 1;
+}
+
+void __wrap_free(void *memory) {
+  if (memory && !release(memory))
+    abort();
+}
