@@ -16,6 +16,8 @@
 #include "passes/tflite/IR/Ops.h"
 #include "passes/tflite/ToLinalg/Passes.h"
 #include "passes/tflite/Transforms/Passes.h"
+#include "passes/tiling/Passes.h"
+#include "passes/tiling/TransformOps.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -25,6 +27,7 @@ void mlird::registerDialects(mlir::DialectRegistry &registry) {
                   stablehlo::StablehloDialect>();
   tf::registerDialects(registry);
   registry.insert<tflite::TFLDialect>();
+  tiling::registerTransformOps(registry);
 }
 
 void mlird::registerPasses() {
@@ -36,5 +39,6 @@ void mlird::registerPasses() {
   tf::registerPasses();
   tflite::registerTFLiteLoweringPasses();
   tflite::registerTFLitePasses();
+  tiling::registerTilingPasses();
   registerLowerToLinalgPass();
 }
