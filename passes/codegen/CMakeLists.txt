@@ -8,6 +8,12 @@ mlird_add_pass_library(mlird_codegen
   Lower/Globals.cpp
   Lower/Operations.cpp
   LowerToLLVM.cpp
+  Optimize/FuseElementwise.cpp
+  Optimize/Nest.cpp
+  Optimize/NestBuilder.cpp
+  Optimize/ResultTiles.cpp
+  Optimize/SplitReduction.cpp
+  Optimize/VectorizeReductions.cpp
   Pipeline.cpp
   Target/Settings.cpp
   Target/Target.cpp)

@@ -1,6 +1,7 @@
 //===- LowerToLLVM.cpp - Lowers any input to the LLVM dialect -------------===//
 
 #include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/Optimize/Passes.h"
 #include "passes/codegen/Passes.h"
 #include "passes/codegen/Pipeline.h"
 #include "passes/codegen/Target/Settings.h"
@@ -27,8 +28,10 @@ static void addPreparation(OpPassManager &passes) {
 }
 
 /// Passes that only make the code faster, before bufferization.
-static void addTensorOptimizations(OpPassManager &passes, const Target &) {
+static void addTensorOptimizations(OpPassManager &passes, bool fuse) {
   addPasses(passes, "canonicalize,cse");
+  if (fuse)
+    passes.addPass(createFuseElementwisePass());
 }
 
 static void addBufferization(OpPassManager &passes, bool freesItsBuffers) {
@@ -47,7 +50,9 @@ static void addBufferization(OpPassManager &passes, bool freesItsBuffers) {
 }
 
 /// Leaves loops over scalars and vectors of one dimension.
-static void addLoopLowering(OpPassManager &passes, const Target &) {
+static void addLoopLowering(OpPassManager &passes, const Target &target) {
+  passes.addPass(createVectorizeReductionsPass(
+      {.vectorBits = target.vectorBits, .reassociate = target.reassociate}));
   addPasses(passes, "convert-linalg-to-loops,"
                     "func.func(lower-vector-mask,lower-vector-multi-reduction),"
                     "convert-vector-to-scf{full-unroll}");
@@ -63,7 +68,7 @@ static void addConversion(OpPassManager &passes) {
   addStep(passes, "lower-special-math", lowerSpecialMath);
   addPasses(passes, "convert-math-to-funcs,"
                     "convert-math-to-llvm{approximate-log1p=false},"
-                    "convert-math-to-libm,arith-expand,convert-scf-to-cf,"
+                    "convert-math-to-libm,convert-scf-to-cf,"
                     "convert-vector-to-llvm{force-32bit-vector-indices=false}");
   addStep(passes, "lower-assertions", lowerAssertions);
   addPasses(passes, "convert-to-llvm,reconcile-unrealized-casts");
@@ -71,10 +76,11 @@ static void addConversion(OpPassManager &passes) {
   addStep(passes, "export-entry-points", exportEntryPoints);
 }
 
-static OpPassManager buildPipeline(const Target &target, bool freesItsBuffers) {
+static OpPassManager buildPipeline(const Target &target, bool fuse,
+                                   bool freesItsBuffers) {
   OpPassManager passes(ModuleOp::getOperationName());
   addPreparation(passes);
-  addTensorOptimizations(passes, target);
+  addTensorOptimizations(passes, fuse);
   addBufferization(passes, freesItsBuffers);
   addLoopLowering(passes, target);
   addConversion(passes);
@@ -98,7 +104,7 @@ struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
 
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<cf::ControlFlowDialect>();
-    buildPipeline(Target(), /*freesItsBuffers=*/false)
+    buildPipeline(Target(), /*fuse=*/true, /*freesItsBuffers=*/false)
         .getDependentDialects(registry);
   }
 
@@ -120,7 +126,8 @@ struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
     if (!findUnloweredOp(module))
       return success();
     target->reassociate = reassociate;
-    OpPassManager passes = buildPipeline(*target, freesItsBuffers(module));
+    OpPassManager passes =
+        buildPipeline(*target, fuse, freesItsBuffers(module));
     return runPipeline(passes, module);
   }
 };

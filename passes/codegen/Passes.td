@@ -14,6 +14,8 @@ def LowerToLLVMPass : Pass<"lower-to-llvm", "::mlir::ModuleOp"> {
     Option<"targetCpu", "target-cpu", "std::string", "",
            "The CPU, by default the target's baseline">,
     Option<"reassociate", "reassociate", "bool", "true",
-           "Let floating-point sums be added in any order">
+           "Let floating-point sums be added in any order">,
+    Option<"fuse", "fuse", "bool", "true",
+           "Merge elementwise ops into the ops that use them">
   ];
 }

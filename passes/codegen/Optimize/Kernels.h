@@ -1,0 +1,37 @@
+//===- Kernels.h - Two ways to vectorize a nest -----------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_KERNELS_H
+#define MLIRD_PASSES_CODEGEN_OPTIMIZE_KERNELS_H
+
+#include "passes/codegen/Optimize/NestBuilder.h"
+
+namespace mlird::codegen {
+
+/// A block of results that stays in registers while its terms are added. Its
+/// columns run along the last parallel loop.
+struct ResultTile {
+  int64_t lanes;
+  int64_t vectors = 1;
+  /// A parallel loop whose trips share what is loaded for the columns.
+  std::optional<Loop> rowLoop;
+  int64_t rows = 1;
+  /// If set, a tile takes only so many trips of the last reduction loop before
+  /// the next tile has its turn, so that memory is read nearly in order.
+  std::optional<int64_t> depth;
+};
+
+/// Gives each lane a result of its own. Every result meets its terms in the
+/// original order, so the body may be any.
+void emitResultTiles(NestBuilder &b, const ResultTile &tile);
+
+/// Whether the nest's combiner gives the same result in any order, apart from
+/// the rounding of a sum if `reassociate` is set.
+bool canSplitReduction(const Nest &nest, bool reassociate);
+
+/// Gives each lane a share of the last reduction loop, and combines the lanes
+/// at the end. Needs `canSplitReduction`.
+void emitSplitReduction(NestBuilder &b, int64_t lanes);
+
+} // namespace mlird::codegen
+
+#endif // MLIRD_PASSES_CODEGEN_OPTIMIZE_KERNELS_H

@@ -1,0 +1,122 @@
+//===- Nest.cpp - A linalg op seen as loops -------------------------------===//
+
+#include "passes/codegen/Optimize/Nest.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+/// The body is copied for each vector of a tile.
+constexpr size_t maxBodyOps = 64;
+
+bool Access::isContiguousIn(Loop loop) const {
+  if (!variesWith(loop) ||
+      map.dropResult(map.getNumResults() - 1).isFunctionOfDim(loop) ||
+      !cast<MemRefType>(buffer.getType()).isLastDimUnitStride())
+    return false;
+  AffineExpr index = map.getResults().back();
+  AffineExpr dim = getAffineDimExpr(loop, map.getContext());
+  return simplifyAffineExpr(index.replace(dim, dim + 1) - index,
+                            map.getNumDims(), /*numSymbols=*/0) == 1;
+}
+
+/// Whether a vector of these lies in memory as an array of them does.
+static bool isStorable(Type type) {
+  return type.isF32() || type.isF64() || type.isF16() || type.isBF16() ||
+         llvm::any_of(ArrayRef<unsigned>{8, 16, 32, 64}, [&](unsigned width) {
+           return type.isSignlessInteger(width);
+         });
+}
+
+static bool isLaneType(Type type) {
+  return isStorable(type) || type.isIndex() || type.isSignlessInteger(1);
+}
+
+/// Other math ops become a call for each lane, which gains nothing.
+static bool worksOnVectors(Operation &op) {
+  if (!llvm::all_of(op.getOperandTypes(), isLaneType) ||
+      !llvm::all_of(op.getResultTypes(), isLaneType))
+    return false;
+  if (isa<linalg::IndexOp, linalg::YieldOp, arith::ConstantOp, math::AbsFOp,
+          math::AbsIOp, math::SqrtOp>(op))
+    return true;
+  return isa_and_present<arith::ArithDialect>(op.getDialect()) &&
+         OpTrait::hasElementwiseMappableTraits(&op);
+}
+
+std::optional<Nest> Nest::match(linalg::LinalgOp op) {
+  Block *body = op.getBlock();
+  if (!op.hasPureBufferSemantics() || op.getNumDpsInits() == 0 ||
+      body->getOperations().size() > maxBodyOps ||
+      !llvm::all_of(*body, worksOnVectors))
+    return std::nullopt;
+
+  Nest nest{.body = body, .extents = op.getStaticLoopRanges()};
+  for (OpOperand &operand : op->getOpOperands()) {
+    Access access{operand.get(), op.getMatchingIndexingMap(&operand),
+                  op.getMatchingBlockArgument(&operand)};
+    bool isInput = op.isDpsInput(&operand);
+    if (isInput && access.argument.use_empty())
+      continue;
+    auto type = dyn_cast<MemRefType>(access.buffer.getType());
+    if (!type || !type.isStrided() || !isStorable(type.getElementType()) ||
+        access.map.getNumSymbols() != 0)
+      return std::nullopt;
+    (isInput ? nest.inputs : nest.outputs).push_back(access);
+  }
+
+  // Each element of the outputs must belong to one point of the parallel loops.
+  AffineMap map = nest.outputs.front().map;
+  if (!map.isProjectedPermutation() ||
+      llvm::any_of(nest.outputs,
+                   [&](const Access &output) { return output.map != map; }))
+    return std::nullopt;
+  for (auto [loop, kind] : llvm::enumerate(op.getIteratorTypesArray())) {
+    bool isParallel = kind == utils::IteratorType::parallel;
+    if (isParallel != map.isFunctionOfDim(loop))
+      return std::nullopt;
+    if (!isParallel && nest.extents[loop] != 1)
+      nest.reduction.push_back(loop);
+  }
+  for (unsigned result : llvm::seq(map.getNumResults()))
+    if (Loop loop = map.getDimPosition(result); nest.extents[loop] != 1)
+      nest.parallel.push_back(loop);
+  if (nest.reduction.empty())
+    return std::nullopt;
+  return nest;
+}
+
+bool Nest::mayReach(Loop loop, int64_t trips) const {
+  return ShapedType::isDynamic(extents[loop]) || extents[loop] >= trips;
+}
+
+bool Nest::streamsAlong(Loop loop) const {
+  auto varying = llvm::make_filter_range(
+      inputs, [&](const Access &input) { return input.variesWith(loop); });
+  return !varying.empty() && llvm::all_of(varying, [&](const Access &input) {
+    return input.isContiguousIn(loop);
+  });
+}
+
+unsigned Nest::getElementBits() const {
+  unsigned bits = 0;
+  for (const Access &access : llvm::concat<const Access>(inputs, outputs))
+    bits = std::max(bits, access.argument.getType().getIntOrFloatBitWidth());
+  return bits;
+}
+
+Operation *Nest::getCombiner() const {
+  BlockArgument accumulator = outputs.front().argument;
+  if (outputs.size() != 1 || !accumulator.hasOneUse())
+    return nullptr;
+  Operation *op = *accumulator.user_begin();
+  bool isCombiner = op->getNumOperands() == 2 && op->getNumResults() == 1 &&
+                    op->hasOneUse() &&
+                    *op->user_begin() == body->getTerminator();
+  return isCombiner ? op : nullptr;
+}
+
+} // namespace mlird::codegen

@@ -1,0 +1,175 @@
+//===- NestBuilder.cpp - Emits the parts of a nest ------------------------===//
+
+#include "passes/codegen/Optimize/NestBuilder.h"
+
+#include "mlir/Dialect/Affine/Utils.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+static bool isVector(Value value) { return isa<VectorType>(value.getType()); }
+
+NestBuilder::NestBuilder(linalg::LinalgOp op, const Nest &nest)
+    : ImplicitLocOpBuilder(op.getLoc(), op), nest(nest),
+      position(op.getNumLoops(), getIndex(0)) {
+  for (const Range &range : op.createLoopRanges(*this, getLoc()))
+    extents.push_back(
+        getValueOrCreateConstantIndexOp(*this, getLoc(), range.size));
+}
+
+Value NestBuilder::getIndex(int64_t value) {
+  return arith::ConstantIndexOp::create(*this, value);
+}
+
+Value NestBuilder::add(Value index, int64_t offset) {
+  if (offset == 0)
+    return index;
+  return createOrFold<arith::AddIOp>(index, getIndex(offset));
+}
+
+Value NestBuilder::getWholeSteps(Loop loop, int64_t step) {
+  Value rest = createOrFold<arith::RemUIOp>(extents[loop], getIndex(step));
+  return createOrFold<arith::SubIOp>(extents[loop], rest);
+}
+
+Values NestBuilder::getClampedTrips(Loop loop, int64_t count) {
+  int64_t extent = nest.extents[loop];
+  bool divides = ShapedType::isStatic(extent) && extent % count == 0;
+  Values trips = {position[loop]};
+  for (int64_t offset = 1; offset < count; ++offset) {
+    Value trip = add(position[loop], offset);
+    if (!divides)
+      trip = arith::MinSIOp::create(*this, trip, add(extents[loop], -1));
+    trips.push_back(trip);
+  }
+  return trips;
+}
+
+Values NestBuilder::forRange(Loop loop, Value begin, Value end, int64_t stride,
+                             ValueRange initial, Step step) {
+  if (isEqualConstantIntOrValue(begin, end))
+    return initial;
+  auto op = scf::ForOp::create(*this, begin, end, getIndex(stride), initial,
+                               [](OpBuilder &, Location, Value, ValueRange) {});
+  InsertionGuard guard(*this);
+  setInsertionPointToEnd(op.getBody());
+  Values outside = position;
+  position[loop] = op.getInductionVar();
+  scf::YieldOp::create(*this, step(op.getRegionIterArgs()));
+  position = outside;
+  return op.getResults();
+}
+
+Values NestBuilder::forAll(ArrayRef<Loop> loops, ValueRange initial,
+                           Step step) {
+  if (loops.empty())
+    return step(initial);
+  return forRange(loops.front(), getIndex(0), extents[loops.front()], 1,
+                  initial, [&](ValueRange carried) {
+                    return forAll(loops.drop_front(), carried, step);
+                  });
+}
+
+void NestBuilder::forAll(ArrayRef<Loop> loops, function_ref<void()> emit) {
+  forAll(loops, {}, [&](ValueRange) {
+    emit();
+    return Values();
+  });
+}
+
+void NestBuilder::forTiles(Loop loop, Value begin, Value end, int64_t size,
+                           function_ref<void()> emit) {
+  forRange(loop, begin, end, size, {}, [&](ValueRange) {
+    emit();
+    return Values();
+  });
+}
+
+Values NestBuilder::getIndices(const Access &access, Loop loop,
+                               int64_t offset) {
+  Values point = position;
+  point[loop] = add(point[loop], offset);
+  return llvm::map_to_vector(access.map.getResults(), [&](AffineExpr index) {
+    return affine::expandAffineExpr(*this, getLoc(), index, point, {});
+  });
+}
+
+Value NestBuilder::load(const Access &access, Lanes lanes) {
+  auto loadLane = [&](int64_t lane) -> Value {
+    return memref::LoadOp::create(*this, access.buffer,
+                                  getIndices(access, lanes.loop, lane));
+  };
+  if (lanes.count == 1 || !access.variesWith(lanes.loop))
+    return loadLane(0);
+  auto type = VectorType::get(lanes.count, access.argument.getType());
+  if (access.isContiguousIn(lanes.loop))
+    return vector::LoadOp::create(*this, type, access.buffer,
+                                  getIndices(access, lanes.loop, 0));
+  return vector::FromElementsOp::create(
+      *this, type, llvm::map_to_vector(llvm::seq(lanes.count), loadLane));
+}
+
+void NestBuilder::store(Value value, const Access &access, Lanes lanes) {
+  if (isVector(value) && access.isContiguousIn(lanes.loop)) {
+    vector::StoreOp::create(*this, value, access.buffer,
+                            getIndices(access, lanes.loop, 0));
+    return;
+  }
+  for (int64_t lane : llvm::seq(lanes.count)) {
+    Value element = value;
+    if (isVector(value))
+      element = vector::ExtractOp::create(*this, value, lane);
+    memref::StoreOp::create(*this, element, access.buffer,
+                            getIndices(access, lanes.loop, lane));
+  }
+}
+
+Value NestBuilder::spread(Value value, Lanes lanes) {
+  if (lanes.count == 1 || isVector(value))
+    return value;
+  return vector::BroadcastOp::create(
+      *this, VectorType::get(lanes.count, value.getType()), value);
+}
+
+Value NestBuilder::getLoopIndex(Loop loop, Lanes lanes) {
+  if (loop != lanes.loop || lanes.count == 1)
+    return position[loop];
+  Value first = spread(position[loop], lanes);
+  Value offsets = vector::StepOp::create(*this, first.getType());
+  return arith::AddIOp::create(*this, first, offsets);
+}
+
+Values NestBuilder::emitBody(IRMapping &arguments, Lanes lanes) {
+  auto getOperands = [&](Operation &op) {
+    return llvm::map_to_vector(op.getOperands(), [&](Value operand) {
+      return arguments.lookupOrDefault(operand);
+    });
+  };
+  auto spreadAll = [&](ValueRange values) -> Values {
+    return llvm::map_to_vector(
+        values, [&](Value value) { return spread(value, lanes); });
+  };
+  for (Operation &op : nest.body->without_terminator()) {
+    if (auto index = dyn_cast<linalg::IndexOp>(op)) {
+      arguments.map(index.getResult(), getLoopIndex(index.getDim(), lanes));
+      continue;
+    }
+    Values operands = getOperands(op);
+    bool isWide = llvm::any_of(operands, isVector);
+    if (isWide)
+      operands = spreadAll(operands);
+    Operation *copy = clone(op, arguments);
+    copy->setOperands(operands);
+    if (isWide)
+      for (Value result : copy->getResults())
+        result.setType(VectorType::get(lanes.count, result.getType()));
+  }
+  return spreadAll(getOperands(*nest.body->getTerminator()));
+}
+
+} // namespace mlird::codegen

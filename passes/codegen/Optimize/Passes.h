@@ -1,0 +1,31 @@
+//===- Passes.h - Steps that make code fast ---------------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_PASSES_H
+#define MLIRD_PASSES_CODEGEN_OPTIMIZE_PASSES_H
+
+#include "mlir/Pass/Pass.h"
+
+#include <memory>
+
+namespace mlird::codegen {
+
+/// Merges an elementwise op on tensors into its only user, where that computes
+/// no element twice.
+std::unique_ptr<mlir::Pass> createFuseElementwisePass();
+
+struct VectorizeOptions {
+  /// The width of the target's vector registers.
+  unsigned vectorBits = 128;
+  /// Whether floating-point sums may change order, and absorb a product.
+  bool reassociate = true;
+};
+
+/// Turns linalg ops on buffers that have a reduction loop into tiled loops on
+/// vectors, and leaves the others. It frees what it allocates, so it runs after
+/// buffer deallocation.
+std::unique_ptr<mlir::Pass>
+createVectorizeReductionsPass(const VectorizeOptions &options);
+
+} // namespace mlird::codegen
+
+#endif // MLIRD_PASSES_CODEGEN_OPTIMIZE_PASSES_H

@@ -1,0 +1,200 @@
+# RUN: %python %s
+"""Fused and vectorized code gives the same bits as the plain loops of the stock tools.
+
+Sums that may be reassociated get small whole numbers, which add exactly in any order.
+"""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from mlir_text import element_type, tensor_type
+from native_module import NativeModule
+from native_object import NativeObject
+
+random = np.random.default_rng(9)
+
+
+@dataclass
+class Case:
+    """`loops` has an operand's indices between semicolons, and capitals for reduction loops."""
+
+    loops: str
+    extents: dict
+    body: str
+    dtype: str = "float32"
+    results: tuple = ()
+    special: bool = False
+
+    def indices(self):
+        inputs, output = self.loops.split(" -> ")
+        return [*inputs.split("; "), *[output] * len(self.results or [0])]
+
+    def arrays(self, exact, scale=lambda extent: extent):
+        last = {loop: scale(extent) - 1 for loop, extent in self.extents.items()}
+        types = [self.dtype] * (self.loops.count(";") + 1) + list(self.results or [self.dtype])
+        return [
+            sample([eval(index, {}, last) + 1 for index in text.split(", ") if index],
+                   dtype, exact, self.special)
+            for text, dtype in zip(self.indices(), types)
+        ]
+
+    def function(self, name, arrays, dynamic):
+        types = [tensor_type(array, dynamic) for array in arrays]
+        names = [f"%x{n}" for n in range(len(arrays))]
+        count = self.loops.count(";") + 1
+        maps = [f"affine_map<({', '.join(self.extents)}) -> ({text})>" for text in self.indices()]
+        kinds = ['"reduction"' if loop.isupper() else '"parallel"' for loop in self.extents]
+        elements = [*"abc"[:count], "acc", "at"]
+        block = [f"%{e}: {element_type(array.dtype)}" for e, array in zip(elements, arrays)]
+        results = ", ".join(types[count:])
+        returned = ", ".join(f"%r#{n}" for n in range(len(types) - count))
+        return f"""
+          func.func @{name}({", ".join(map(": ".join, zip(names, types)))}) -> ({results}) {{
+            %r:{len(types) - count} = linalg.generic
+              {{indexing_maps = [{", ".join(maps)}], iterator_types = [{", ".join(kinds)}]}}
+              ins({", ".join(names[:count])} : {", ".join(types[:count])})
+              outs({", ".join(names[count:])} : {results}) {{
+            ^bb0({", ".join(block)}):
+              {self.body.replace("!t", element_type(self.dtype))}
+            }} -> ({results})
+            return {returned} : {results}
+          }}"""
+
+
+def sample(shape, dtype, exact, special=False):
+    if special:
+        values = [-0.0, 0.0, np.nan, -np.inf, -1.0]
+        return np.asarray(random.choice(values, shape, p=[.5, .02, .01, .2, .27]), dtype)
+    if np.dtype(dtype).kind == "i":
+        return np.asarray(random.integers(-100, 100, shape) | 1, dtype)
+    return np.asarray(random.integers(-3, 4, shape) if exact else random.normal(size=shape), dtype)
+
+
+def fold(op):
+    return f"%s = arith.{op} %acc, %a : !t\nlinalg.yield %s : !t"
+
+
+DOT = "%p = arith.mulf %a, %b : !t\n%s = arith.addf %acc, %p : !t\nlinalg.yield %s : !t"
+WIDENING_DOT = """
+  %wa = arith.extsi %a : i8 to i32
+  %wb = arith.extui %b : i8 to i32
+  %p = arith.muli %wa, %wb : i32
+  %s = arith.addi %p, %acc : i32
+  linalg.yield %s : i32"""
+ARGMAX = """
+  %i = linalg.index 0 : index
+  %j = linalg.index 1 : index
+  %ij = arith.muli %i, %j : index
+  %here = arith.index_cast %ij : index to i64
+  %wins = arith.cmpf ogt, %a, %acc : !t
+  %best = arith.select %wins, %a, %acc : !t
+  %where = arith.select %wins, %here, %at : i64
+  linalg.yield %best, %where : !t, i64"""
+WEIGHTED = """
+  %k = linalg.index 1 : index
+  %w = arith.index_cast %k : index to !t
+  %p = arith.muli %a, %w : !t
+  %s = arith.addi %acc, %p : !t
+  linalg.yield %s : !t"""
+HORNER = "%p = arith.muli %acc, %a : !t\n%s = arith.addi %p, %a : !t\nlinalg.yield %s : !t"
+ROWS, COLUMNS = ("i, K -> i", dict(i=7, K=149)), ("K, j -> j", dict(K=21, j=47))
+MATRIX = dict(i=13, j=31, K=9)
+
+CASES = [
+    Case("i, K; K, j -> i, j", MATRIX, DOT),
+    Case("K, i; j, K -> i, j", MATRIX, DOT, "float64"),
+    Case("i, K; K, j -> i, j", MATRIX, WIDENING_DOT, "int8", ("int32",)),
+    Case("n, i, K; n, K, j -> n, j, i", dict(n=2, **MATRIX), DOT),
+    Case("n, i, K; K, j -> n, i, j", dict(n=3, i=4, j=16, K=5), DOT),
+    Case("i, K; K -> i", dict(i=9, K=77), DOT),
+    Case("K; K, j -> j", dict(j=45, K=19), DOT),
+    Case("K; K -> ", dict(K=555), DOT),
+    Case("C, y + U, x * 2 + V; f, C, U, V -> f, y, x", dict(f=7, y=2, x=13, C=2, U=2, V=3), DOT),
+    Case("x + U, C; f, U, C -> x, f", dict(x=8, f=21, U=3, C=4), DOT),
+    Case("c, x + U; c, U -> c, x", dict(c=5, x=43, U=3), DOT),
+    Case("J, i, K -> i", dict(J=3, i=5, K=37), fold("addf")),
+    Case("J, K, i, u -> i, u", dict(J=3, K=17, i=11, u=1), fold("addf")),
+    *(Case(*shape, fold(op), special=op != "addf")
+      for shape in (ROWS, COLUMNS) for op in ("addf", "maximumf", "minimumf")),
+    *(Case(*ROWS, fold(op), dtype)
+      for op, dtype in [("addi", "int8"), ("muli", "int32"), ("xori", "int64"),
+                        ("minui", "int16"), ("maxsi", "int32"), ("subi", "int32")]),
+    Case(*ROWS, WEIGHTED, "int32"),
+    Case(*ROWS, HORNER, "int32"),
+    Case(*ROWS, fold("maximumf"), "float16"),
+    *(Case(*shape, ARGMAX, results=("float32", "int64")) for shape in (ROWS, COLUMNS)),
+]
+
+# x * x is read twice, through a transpose, and by an op that knows its position.
+CHAIN = """
+  func.func @chain(%x: !m, %y: !m, %start: tensor<23xf32>) -> tensor<23xf32> {
+    %e = tensor.empty() : !m
+    %square = linalg.mul ins(%x, %x : !m, !m) outs(%e : !m) -> !m
+    %placed = linalg.generic {indexing_maps = [#same, #same],
+        iterator_types = ["parallel", "parallel"]} ins(%square : !m) outs(%e : !m) {
+    ^bb0(%a: f32, %out: f32):
+      %i = linalg.index 0 : index
+      %n = arith.index_cast %i : index to i32
+      %f = arith.sitofp %n : i32 to f32
+      %s = arith.subf %a, %f : f32
+      linalg.yield %s : f32
+    } -> !m
+    %turned = linalg.transpose ins(%placed : !m) outs(%e : !m) permutation = [1, 0]
+    %both = linalg.add ins(%turned, %square : !m, !m) outs(%e : !m) -> !m
+    %updated = linalg.generic {indexing_maps = [#same, #same],
+        iterator_types = ["parallel", "parallel"]} ins(%both : !m) outs(%y : !m) {
+    ^bb0(%a: f32, %out: f32):
+      %s = arith.subf %out, %a : f32
+      linalg.yield %s : f32
+    } -> !m
+    %twice = linalg.add ins(%updated, %updated : !m, !m) outs(%e : !m) -> !m
+    %sum = linalg.reduce { arith.addf } ins(%twice : !m) outs(%start : tensor<23xf32>)
+        dimensions = [1]
+    return %sum : tensor<23xf32>
+  }""".replace("!m", "tensor<23x23xf32>").replace("#same", "affine_map<(i, j) -> (i, j)>")
+
+
+def bits(array):
+    """All NaNs count as one, and the two zeros as two."""
+    if array.dtype.kind == "f":
+        array = np.where(np.isnan(array), np.nan, array)
+    return array.tobytes()
+
+
+def check(cases, cpus, reassociate):
+    text = CHAIN
+    calls = [("chain", [sample(s, "float32", reassociate) for s in [(23, 23), (23, 23), (23,)]])]
+    for n, case in enumerate(cases):
+        arrays = case.arrays(reassociate)
+        text += case.function(f"static{n}", arrays, False)
+        text += case.function(f"dynamic{n}", arrays, True)
+        calls += [(f"static{n}", arrays), (f"dynamic{n}", arrays)]
+        for _ in range(8):
+            shrunk = case.arrays(reassociate, lambda extent: int(random.integers(1, extent + 1)))
+            calls.append((f"dynamic{n}", shrunk))
+        if not re.search("[+*]", case.loops):
+            for _ in range(3):
+                hollow = case.arrays(reassociate, lambda extent: random.choice([0, extent]))
+                calls.append((f"dynamic{n}", hollow))
+        if case.loops == ROWS[0] and case.dtype == "float32":
+            calls.append((f"static{n}", [np.full_like(array, -0.0) for array in arrays]))
+    text = f"module {{\n{text}\n}}"
+
+    # The stock arith-expand takes the two zeros for equal.
+    extreme = r"arith\.(maximum|minimum)f (%acc, %a) : (\w+)"
+    plain = NativeModule(re.sub(extreme, r"llvm.intr.\1(\2) : (\3, \3) -> \3", text))
+    for cpu in cpus:
+        pipeline = f"lower-to-llvm{{reassociate={str(reassociate).lower()}}}"
+        fast = NativeObject(text, "-p", pipeline, "--target-cpu", cpu)
+        for name, arrays in calls:
+            for actual, expected in zip(fast.call(name, *arrays), plain.call(name, *arrays)):
+                assert bits(actual) == bits(expected), (cpu, pipeline, name, actual, expected)
+
+
+features = set(Path("/proc/cpuinfo").read_text().split())
+cpus = ["x86-64", "x86-64-v3"] if {"avx2", "fma", "bmi2"} <= features else ["x86-64"]
+check(CASES, cpus, reassociate=True)
+check([case for case in CASES if "addf" in case.body][::3], cpus[-1:], reassociate=False)
