@@ -28,6 +28,7 @@ mlird_add_pass_library(mlird_lowering
   Core/Scalar.cpp
   Core/ScalarFunctions.cpp
   Core/Tensor.cpp
+  Core/TinyFloats.cpp
   Driver/Calls.cpp
   Driver/FrontEnd.cpp
   Driver/FunctionLowering.cpp

@@ -3,24 +3,17 @@
 #ifndef MLIRD_PASSES_ONNX_TRANSFORMS_CONVERSIONS_H
 #define MLIRD_PASSES_ONNX_TRANSFORMS_CONVERSIONS_H
 
+#include "passes/lowering/Core/TinyFloats.h"
 #include "passes/lowering/Driver/Node.h"
 
 namespace mlird::onnx {
 
-/// What becomes of a number beyond the range of an 8-bit float.
-enum class Overflow {
-  /// Infinity if the type has it, and otherwise NaN.
-  Special,
-  Saturate,
-  /// The same, but infinity gives NaN in the types without negative zero.
-  SaturateFinite
-};
+using lowering::Overflow;
 
 /// Reads the attribute `saturate`.
 Overflow getOverflow(lowering::Node &node);
 
-/// Like `convert`, and also for floats under 16 bits. LLVM has no arithmetic on
-/// those, so they are taken apart and put together as integers.
+/// Like `convert`, and also for floats under 16 bits.
 lowering::Scalar castNumber(lowering::Emitter &b, lowering::Scalar x,
                             mlir::Type type,
                             Overflow overflow = Overflow::Saturate);
