@@ -7,6 +7,7 @@ mlird_add_pass_library(mlird_codegen
   Lower/EntryPoints.cpp
   Lower/Globals.cpp
   Lower/Operations.cpp
+  Lower/TinyFloats.cpp
   LowerToLLVM.cpp
   Optimize/FuseElementwise.cpp
   Optimize/Nest.cpp
@@ -18,4 +19,5 @@ mlird_add_pass_library(mlird_codegen
   Target/Settings.cpp
   Target/Target.cpp)
 mlird_tablegen(mlird_codegen Passes.td Passes.h.inc -gen-pass-decls -name Codegen)
+target_link_libraries(mlird_codegen PUBLIC mlird_lowering)
 target_link_libraries(mlird_passes PUBLIC mlird_codegen)

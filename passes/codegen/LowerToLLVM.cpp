@@ -22,9 +22,9 @@ static void addPreparation(OpPassManager &passes) {
   addStep(passes, "mark-entry-points", markEntryPoints);
   addStep(passes, "declare-global-access", declareGlobalAccess);
   addStep(passes, "prepare-constants", prepareConstants);
-  addPasses(passes, "lift-cf-to-scf,inline{default-pipeline=},symbol-dce,"
-                    "convert-elementwise-to-linalg");
+  addPasses(passes, "lift-cf-to-scf,inline{default-pipeline=},symbol-dce");
   addStep(passes, "decompose-tensor-ops", decomposeTensorOps);
+  addPasses(passes, "convert-elementwise-to-linalg");
 }
 
 /// Passes that only make the code faster, before bufferization.
@@ -35,6 +35,7 @@ static void addTensorOptimizations(OpPassManager &passes, bool fuse) {
 }
 
 static void addBufferization(OpPassManager &passes, bool freesItsBuffers) {
+  addStep(passes, "separate-empty-tensors", separateEmptyTensors);
   addPasses(passes, "one-shot-bufferize{bufferize-function-boundaries "
                     "allow-return-allocs-from-loops "
                     "function-boundary-type-conversion=identity-layout-map},"
@@ -65,6 +66,7 @@ static void addConversion(OpPassManager &passes) {
             "expand-strided-metadata,func.func(affine-expand-index-ops),"
             "lower-affine,convert-complex-to-standard,"
             "math-extend-to-supported-types,math-expand-ops{ops=clampf}");
+  addStep(passes, "lower-tiny-floats", lowerTinyFloats);
   addStep(passes, "lower-special-math", lowerSpecialMath);
   addPasses(passes, "convert-math-to-funcs,"
                     "convert-math-to-llvm{approximate-log1p=false},"

@@ -1,4 +1,4 @@
-//===- Buffers.cpp - Finishes what bufferization leaves -------------------===//
+//===- Buffers.cpp - Steps on either side of bufferization ----------------===//
 
 #include "passes/codegen/Lower/Steps.h"
 
@@ -8,6 +8,21 @@
 using namespace mlir;
 
 namespace mlird::codegen {
+
+LogicalResult separateEmptyTensors(ModuleOp module) {
+  SmallVector<tensor::EmptyOp> empties;
+  module.walk([&](tensor::EmptyOp empty) { empties.push_back(empty); });
+  for (tensor::EmptyOp empty : empties) {
+    for (OpOperand &use : llvm::make_early_inc_range(empty->getUses())) {
+      // As late as can be, but not inside a loop.
+      Operation *user =
+          empty->getBlock()->findAncestorOpInBlock(*use.getOwner());
+      use.set(OpBuilder(user ? user : empty).clone(*empty)->getResult(0));
+    }
+    empty.erase();
+  }
+  return success();
+}
 
 /// Whether the two are known to lie in different allocations.
 static bool areSeparate(Value x, Value y) {

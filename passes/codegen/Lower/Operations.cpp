@@ -4,6 +4,7 @@
 
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "llvm/ADT/FloatingPointMode.h"
@@ -22,6 +23,28 @@ static void replaceWithEmpty(RewriterBase &rewriter, ub::PoisonOp poison) {
       poison, type, SmallVector<Value>(type.getNumDynamicDims(), zero));
 }
 
+/// Fails if `op` has to be decomposed and cannot be.
+static LogicalResult decompose(RewriterBase &rewriter, Operation *op) {
+  if (auto poison = dyn_cast<ub::PoisonOp>(op))
+    replaceWithEmpty(rewriter, poison);
+  else if (auto cast = dyn_cast<tensor::BitcastOp>(op))
+    rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, cast.getType(),
+                                                  cast.getSource());
+  else if (auto pack = dyn_cast<linalg::PackOp>(op))
+    return linalg::lowerPack(rewriter, pack);
+  else if (auto unpack = dyn_cast<linalg::UnPackOp>(op))
+    return linalg::lowerUnPack(rewriter, unpack);
+  else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op)) {
+    if (!softmax.hasPureTensorSemantics())
+      return failure();
+    FailureOr<SmallVector<Value>> parts = softmax.decomposeOperation(rewriter);
+    if (failed(parts))
+      return failure();
+    rewriter.replaceOp(op, *parts);
+  }
+  return success();
+}
+
 LogicalResult decomposeTensorOps(ModuleOp module) {
   IRRewriter rewriter(module.getContext());
   WalkResult result = module.walk([&](Operation *op) -> WalkResult {
@@ -29,15 +52,8 @@ LogicalResult decomposeTensorOps(ModuleOp module) {
     if (op->getName().getStringRef() == "vector.print")
       return op->emitOpError("needs MLIR's runtime library, which native code "
                              "does not link");
-    if (auto poison = dyn_cast<ub::PoisonOp>(op)) {
-      replaceWithEmpty(rewriter, poison);
-    } else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op);
-               softmax && softmax.hasPureTensorSemantics()) {
-      FailureOr<SmallVector<Value>> parts =
-          softmax.decomposeOperation(rewriter);
-      if (succeeded(parts))
-        rewriter.replaceOp(op, *parts);
-    }
+    if (failed(decompose(rewriter, op)))
+      return op->emitOpError("cannot be made into native code in this form");
     return WalkResult::advance();
   });
   return failure(result.wasInterrupted());

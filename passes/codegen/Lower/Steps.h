@@ -23,6 +23,10 @@ mlir::LogicalResult prepareConstants(mlir::ModuleOp module);
 /// Rewrites tensor ops that cannot be bufferized, or made into loops.
 mlir::LogicalResult decomposeTensorOps(mlir::ModuleOp module);
 
+/// Gives each use of a tensor.empty its own. Bufferization's analysis takes
+/// cubic time in the uses of one, and finds only that they conflict.
+mlir::LogicalResult separateEmptyTensors(mlir::ModuleOp module);
+
 /// Gives the functions of `declareGlobalAccess` their bodies, which manage
 /// their own memory.
 mlir::LogicalResult defineGlobalAccess(mlir::ModuleOp module);
@@ -35,6 +39,9 @@ mlir::LogicalResult wrapEntryPoints(mlir::ModuleOp module);
 
 /// Turns copies that would call MLIR's runtime library into linalg ops.
 mlir::LogicalResult expandStridedCopies(mlir::ModuleOp module);
+
+/// Computes floats under 16 bits in f32, and casts them by their bits.
+mlir::LogicalResult lowerTinyFloats(mlir::ModuleOp module);
 
 /// Lowers the math ops that upstream lowers imprecisely, or not at all.
 mlir::LogicalResult lowerSpecialMath(mlir::ModuleOp module);
