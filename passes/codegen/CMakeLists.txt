@@ -12,6 +12,7 @@ mlird_add_pass_library(mlird_codegen
   Optimize/FuseElementwise.cpp
   Optimize/Nest.cpp
   Optimize/NestBuilder.cpp
+  Optimize/OutlineKernels.cpp
   Optimize/ResultTiles.cpp
   Optimize/SplitReduction.cpp
   Optimize/VectorizeReductions.cpp

@@ -52,6 +52,7 @@ static void addBufferization(OpPassManager &passes, bool freesItsBuffers) {
 
 /// Leaves loops over scalars and vectors of one dimension.
 static void addLoopLowering(OpPassManager &passes, const Target &target) {
+  passes.addPass(createOutlineKernelsPass());
   passes.addPass(createVectorizeReductionsPass(
       {.vectorBits = target.vectorBits, .reassociate = target.reassociate}));
   addPasses(passes, "convert-linalg-to-loops,"

@@ -13,6 +13,11 @@ namespace mlird::codegen {
 /// no element twice.
 std::unique_ptr<mlir::Pass> createFuseElementwisePass();
 
+/// Moves the linalg ops of a long function, on buffers, into functions of their
+/// own, one for all that are alike. LLVM's time grows faster than a function
+/// does. Runs after buffer deallocation.
+std::unique_ptr<mlir::Pass> createOutlineKernelsPass();
+
 struct VectorizeOptions {
   /// The width of the target's vector registers.
   unsigned vectorBits = 128;

@@ -157,6 +157,17 @@ CHAIN = """
   }""".replace("!m", "tensor<23x23xf32>").replace("#same", "affine_map<(i, j) -> (i, j)>")
 
 
+def layers(constants):
+    """Enough ops to be outlined. Those that differ only in a constant must stay apart."""
+    text = "func.func @layers(%x0: !m, %w: !m) -> !m {\n%e = tensor.empty() : !m"
+    for n, constant in enumerate(constants):
+        text += f"""
+          %c{n} = arith.constant {constant} : i32
+          %f{n} = linalg.fill ins(%c{n} : i32) outs(%e : !m) -> !m
+          %x{n + 1} = linalg.matmul ins(%x{n}, %w : !m, !m) outs(%f{n} : !m) -> !m"""
+    return f"{text}\nreturn %x{len(constants)} : !m\n}}".replace("!m", "tensor<9x9xi32>")
+
+
 def bits(array):
     """All NaNs count as one, and the two zeros as two."""
     if array.dtype.kind == "f":
@@ -165,8 +176,9 @@ def bits(array):
 
 
 def check(cases, cpus, reassociate):
-    text = CHAIN
+    text = CHAIN + "\n" + layers([1, 2, 1, 3, 2, 4, 5, 1])
     calls = [("chain", [sample(s, "float32", reassociate) for s in [(23, 23), (23, 23), (23,)]])]
+    calls.append(("layers", [sample((9, 9), "int32", True) for _ in range(2)]))
     for n, case in enumerate(cases):
         arrays = case.arrays(reassociate)
         text += case.function(f"static{n}", arrays, False)
