@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mlir_text import element_type, tensor_type
+from mlir_text import BFLOAT16, element_type, tensor_type, to_bfloat16
 from native_module import NativeModule
 from native_object import NativeObject
 
@@ -65,6 +65,8 @@ class Case:
 
 
 def sample(shape, dtype, exact, special=False):
+    if dtype is BFLOAT16:
+        return to_bfloat16(sample(shape, "float32", exact))
     if special:
         values = [-0.0, 0.0, np.nan, -np.inf, -1.0]
         return np.asarray(random.choice(values, shape, p=[.5, .02, .01, .2, .27]), dtype)
@@ -84,6 +86,12 @@ WIDENING_DOT = """
   %p = arith.muli %wa, %wb : i32
   %s = arith.addi %p, %acc : i32
   linalg.yield %s : i32"""
+NARROW_DOT = """
+  %wa = arith.extf %a : !t to f32
+  %wb = arith.extf %b : !t to f32
+  %p = arith.mulf %wa, %wb : f32
+  %s = arith.addf %acc, %p : f32
+  linalg.yield %s : f32"""
 ARGMAX = """
   %i = linalg.index 0 : index
   %j = linalg.index 1 : index
@@ -107,6 +115,8 @@ CASES = [
     Case("i, K; K, j -> i, j", MATRIX, DOT),
     Case("K, i; j, K -> i, j", MATRIX, DOT, "float64"),
     Case("i, K; K, j -> i, j", MATRIX, WIDENING_DOT, "int8", ("int32",)),
+    Case("i, K; j, K -> i, j", MATRIX, NARROW_DOT, BFLOAT16, ("float32",)),
+    Case("i, K; K -> i", ROWS[1], NARROW_DOT, "float16", ("float32",)),
     Case("n, i, K; n, K, j -> n, j, i", dict(n=2, **MATRIX), DOT),
     Case("n, i, K; K, j -> n, i, j", dict(n=3, i=4, j=16, K=5), DOT),
     Case("i, K; K -> i", dict(i=9, K=77), DOT),
