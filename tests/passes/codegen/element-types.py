@@ -30,7 +30,8 @@ halves = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
 for wide in np.float32, np.float64:
     check_cast("extf", halves, halves.astype(wide))
     ties = np.append((halves[:-1].astype(wide) + halves[1:]) / 2, wide([65520, 1e30, -1e-30]))
-    x = np.concatenate([halves.astype(wide), ties, *(np.nextafter(ties, wide(s)) for s in (0, 1e9))])
+    beside = [np.nextafter(ties, wide(side)) for side in (-np.inf, np.inf)]
+    x = np.concatenate([halves.astype(wide), ties, *beside])
     check_cast("truncf", x, x.astype(np.float16))
 bits = np.arange(1 << 16, dtype=np.uint32)[:, None] << 16 | np.uint32([0, 0x7FFF, 0x8000, 0x8001])
 x = bits.view(np.float32)[~np.isnan(bits.view(np.float32))]
