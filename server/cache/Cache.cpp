@@ -6,12 +6,19 @@ using namespace mlird;
 using namespace mlird::server;
 using namespace std::chrono_literals;
 
+void Cache::count(uint64_t &counter) {
+  std::lock_guard lock(mutex);
+  ++counter;
+}
+
 absl::StatusOr<Cache::Answer> Cache::lead(const std::string &key,
                                           Flight &flight,
                                           const CancelCheck &isCancelled,
                                           const Compute &compute) {
-  if (std::optional<Reply> stored = disk ? disk->find(key) : std::nullopt)
+  if (std::optional<Reply> stored = disk ? disk->find(key) : std::nullopt) {
+    count(statistics.diskHits);
     return Answer{std::make_shared<Reply>(*std::move(stored)), true};
+  }
 
   auto nobodyIsLeft = [&] {
     if (!isCancelled())
@@ -20,6 +27,7 @@ absl::StatusOr<Cache::Answer> Cache::lead(const std::string &key,
     return flight.waiters == 0;
   };
   MLIRD_ASSIGN_OR_RETURN(Reply reply, compute(nobodyIsLeft));
+  count(statistics.misses);
   if (disk && reply.cacheable)
     disk->store(key, reply);
   return Answer{std::make_shared<Reply>(std::move(reply)), false};
@@ -31,7 +39,7 @@ Cache::findOrCompute(const std::string &key, const CancelCheck &isCancelled,
   std::unique_lock lock(mutex);
   if (const std::shared_ptr<const Reply> *stored = memory.find(key)) {
     Answer answer = {*stored, true};
-    ++hits;
+    ++statistics.memoryHits;
     lock.unlock();
     if (disk)
       disk->touch(key);
@@ -55,7 +63,7 @@ Cache::findOrCompute(const std::string &key, const CancelCheck &isCancelled,
     if (cancelled)
       return absl::CancelledError("the call was cancelled");
     if (flight->reply) {
-      ++hits;
+      ++statistics.memoryHits;
       return Answer{flight->reply, true};
     }
     flight = std::make_shared<Flight>();
@@ -66,8 +74,6 @@ Cache::findOrCompute(const std::string &key, const CancelCheck &isCancelled,
   bool isShared = answer.ok() && answer->reply->cacheable;
   uint64_t size = isShared ? answer->reply->getSize() : 0;
   lock.lock();
-  if (answer.ok())
-    ++(answer->cached ? hits : misses);
   if (isShared) {
     flight->reply = answer->reply;
     memory.insert({key, answer->reply, size});
@@ -79,12 +85,18 @@ Cache::findOrCompute(const std::string &key, const CancelCheck &isCancelled,
   return answer;
 }
 
+CacheStatistics Cache::getStatistics() const {
+  std::lock_guard lock(mutex);
+  return statistics;
+}
+
 v1::CacheStatus Cache::getStatus() const {
   v1::CacheStatus status;
   status.set_disk_bytes(disk ? disk->getSize() : 0);
   std::lock_guard lock(mutex);
-  status.set_hits(hits);
-  status.set_misses(misses);
+  status.set_hits(statistics.memoryHits + statistics.diskHits +
+                  statistics.redisHits);
+  status.set_misses(statistics.misses);
   status.set_memory_bytes(memory.getSize());
   return status;
 }

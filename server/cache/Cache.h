@@ -11,6 +11,17 @@
 
 namespace mlird::server {
 
+/// Counts since the server started.
+struct CacheStatistics {
+  /// Includes those who shared the reply of a job in flight.
+  uint64_t memoryHits = 0;
+  uint64_t diskHits = 0;
+  uint64_t redisHits = 0;
+  uint64_t misses = 0;
+  /// Failed connections and commands, and entries that could not be read.
+  uint64_t redisErrors = 0;
+};
+
 /// Memory first, then the disk, then a job that is already running for the same
 /// key. Safe to use from any thread.
 class Cache {
@@ -33,6 +44,7 @@ public:
                                        const CancelCheck &isCancelled,
                                        const Compute &compute);
 
+  CacheStatistics getStatistics() const;
   v1::CacheStatus getStatus() const;
 
 private:
@@ -49,12 +61,14 @@ private:
                               const CancelCheck &isCancelled,
                               const Compute &compute);
 
+  void count(uint64_t &counter);
+
   const std::unique_ptr<DiskCache> disk;
   mutable std::mutex mutex;
   // Guarded by `mutex`, as is each flight.
   LruMap<std::shared_ptr<const Reply>> memory;
   std::map<std::string, std::shared_ptr<Flight>> flights;
-  uint64_t hits = 0, misses = 0;
+  CacheStatistics statistics;
 };
 
 } // namespace mlird::server
