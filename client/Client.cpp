@@ -12,6 +12,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 
+#include <atomic>
 #include <deque>
 #include <set>
 #include <thread>
@@ -27,18 +28,46 @@ using Stub = v1::Compiler::Stub;
 /// How long a job without a timeout waits for busy servers.
 static constexpr auto defaultBusyPatience = 10min;
 static constexpr auto queryTimeout = 20s;
+/// How long jobs go straight to the private server once the others have failed.
+static constexpr auto fallbackPeriod = 60s;
 
+namespace {
+/// Where one job's attempts go, and what they met.
+struct Route {
+  std::optional<Clock::time_point> deadline;
+  /// The endpoint to try first, and afterwards the one that served.
+  size_t first = 0;
+  /// Whether the last round found a server, but a busy one.
+  bool wasBusy = false;
+};
+} // namespace
+
+/// Constant once made, but for the endpoints, which lock themselves, and an
+/// atomic.
 class Client::State {
 public:
   using Attempt = std::function<absl::Status(Stub &, grpc::ClientContext &)>;
 
+  static absl::StatusOr<std::unique_ptr<State>> create(ClientOptions options);
+
+  /// One-shot clients would all go to the first address, were it not for
+  /// chance.
+  Route plan(std::optional<Clock::time_point> deadline) const {
+    return {deadline, endpoints.size() > 1 ? draw() : 0};
+  }
+
   /// Makes attempts until one is served, or there is no hope.
-  absl::Status call(std::optional<Clock::time_point> deadline,
-                    const Attempt &attempt);
+  absl::Status call(Route &route, const Attempt &attempt);
+
+  /// Calls until the job has its files, and once more after a crash.
+  absl::StatusOr<v1::CompileResponse> compile(Route &route, CompileJob &job);
 
   ClientOptions options;
   std::optional<PrivateServer> privateServer;
   std::deque<Endpoint> endpoints;
+  /// The private server's state, if it stands in for these endpoints.
+  std::unique_ptr<State> fallback;
+  std::atomic<Clock::time_point> fallbackUntil;
   const std::string batch = absl::StrCat(draw());
 
 private:
@@ -85,25 +114,24 @@ absl::Status Client::State::callOne(Endpoint &endpoint,
   return status;
 }
 
-absl::Status Client::State::call(std::optional<Clock::time_point> deadline,
-                                 const Attempt &attempt) {
+absl::Status Client::State::call(Route &route, const Attempt &attempt) {
   // A private server may be on its way out, and is then started again.
   const int maxFailedRounds = privateServer ? 6 : 2;
   Clock::time_point giveUp =
-      deadline.value_or(Clock::now() + defaultBusyPatience);
-  // One-shot clients would otherwise all go to the first address.
-  size_t first = endpoints.size() > 1 ? draw() : 0;
+      route.deadline.value_or(Clock::now() + defaultBusyPatience);
   for (int failedRounds = 0, busyRounds = 0;;) {
     std::optional<Milliseconds> busyWait;
     std::vector<std::string> reasons;
-    for (size_t i = 0; i < endpoints.size(); ++i) {
-      Endpoint &endpoint = endpoints[(first + i) % endpoints.size()];
-      absl::Status status = callOne(endpoint, deadline, attempt, busyWait);
+    for (size_t i = 0; i < endpoints.size(); ++i, ++route.first) {
+      Endpoint &endpoint = endpoints[route.first % endpoints.size()];
+      absl::Status status =
+          callOne(endpoint, route.deadline, attempt, busyWait);
       if (!absl::IsUnavailable(status))
         return status;
       reasons.push_back(endpoint.getAddress() + ": " + messageOf(status));
     }
 
+    route.wasBusy = busyWait.has_value();
     Milliseconds pause = 20ms * ((1 << failedRounds) - bool(privateServer));
     if (busyWait) {
       // Each round waits longer, and chance keeps the clients apart.
@@ -125,8 +153,8 @@ Client::Client(Client &&) = default;
 Client &Client::operator=(Client &&) = default;
 Client::~Client() = default;
 
-absl::StatusOr<Client> Client::create(ClientOptions options) {
-  startGrpc();
+absl::StatusOr<std::unique_ptr<Client::State>>
+Client::State::create(ClientOptions options) {
   auto state = std::make_unique<State>();
   if (options.servers.empty()) {
     MLIRD_ASSIGN_OR_RETURN(state->privateServer,
@@ -146,7 +174,17 @@ absl::StatusOr<Client> Client::create(ClientOptions options) {
           "'" + address + "' is not an address; write HOST:PORT or unix:PATH");
     state->endpoints.emplace_back(address, credentials);
   }
+  if (options.fallbackLocal) {
+    MLIRD_ASSIGN_OR_RETURN(state->fallback,
+                           create({.serverProgram = options.serverProgram}));
+  }
   state->options = std::move(options);
+  return state;
+}
+
+absl::StatusOr<Client> Client::create(ClientOptions options) {
+  startGrpc();
+  MLIRD_ASSIGN_OR_RETURN(auto state, State::create(std::move(options)));
   return Client(std::move(state));
 }
 
@@ -167,29 +205,58 @@ static bool addMissingFiles(const v1::CompileResult &result, CompileJob &job) {
   return job.files.size() > countBefore;
 }
 
+absl::StatusOr<v1::CompileResponse> Client::State::compile(Route &route,
+                                                           CompileJob &job) {
+  absl::StatusOr<v1::CompileResponse> reply;
+  auto attempt = [&](Stub &stub, grpc::ClientContext &context) {
+    reply = transfer(stub, context, job);
+    if (absl::IsDeadlineExceeded(reply.status()) && job.timeout)
+      reply = absl::DeadlineExceededError(
+          absl::StrCat("the job was cancelled: the limit on waiting and "
+                       "running together is ",
+                       job.timeout->count() / 1000.0, " s"));
+    return reply.status();
+  };
+  std::optional<v1::CompileResponse> crash;
+  while (true) {
+    // A crash report says more than a second try that was not served.
+    if (absl::Status status = call(route, attempt); !status.ok())
+      return crash ? *std::move(crash)
+                   : absl::StatusOr<v1::CompileResponse>(status);
+    if (addMissingFiles(reply->result(), job))
+      continue;
+    if (reply->result().outcome() != v1::OUTCOME_CRASH || crash ||
+        privateServer)
+      return reply;
+    crash = *std::move(reply);
+    ++route.first;
+  }
+}
+
 absl::StatusOr<v1::CompileResponse> Client::compile(CompileJob job) const {
   if (job.settings.batch().empty())
     job.settings.set_batch(state->batch);
   if (job.settings.user().empty())
     job.settings.set_user(absl::StrCat(geteuid()));
-  std::optional<Clock::time_point> deadline;
-  if (job.timeout)
-    deadline = Clock::now() + *job.timeout;
+  auto plan = [&](const State &servers) {
+    return servers.plan(job.timeout ? std::optional(Clock::now() + *job.timeout)
+                                    : std::nullopt);
+  };
 
-  absl::StatusOr<v1::CompileResponse> reply;
-  do {
-    MLIRD_RETURN_IF_ERROR(
-        state->call(deadline, [&](Stub &stub, grpc::ClientContext &context) {
-          reply = transfer(stub, context, job);
-          if (absl::IsDeadlineExceeded(reply.status()) && job.timeout)
-            reply = absl::DeadlineExceededError(
-                absl::StrCat("the job was cancelled: the limit on waiting and "
-                             "running together is ",
-                             job.timeout->count() / 1000.0, " s"));
-          return reply.status();
-        }));
-  } while (addMissingFiles(reply->result(), job));
-  return reply;
+  if (Clock::now() >= state->fallbackUntil.load()) {
+    Route route = plan(*state);
+    absl::StatusOr<v1::CompileResponse> reply = state->compile(route, job);
+    if (!state->fallback || !absl::IsUnavailable(reply.status()) ||
+        route.wasBusy)
+      return reply;
+    Clock::time_point now = Clock::now();
+    if (state->fallbackUntil.exchange(now + fallbackPeriod) <= now &&
+        state->options.onFallback)
+      state->options.onFallback(messageOf(reply.status()));
+  }
+  // Servers that never answer may have used up the timeout, so it starts anew.
+  Route route = plan(*state->fallback);
+  return state->fallback->compile(route, job);
 }
 
 template <typename Request, typename Response>
@@ -203,15 +270,17 @@ static auto makeQuery(grpc::Status (Stub::*method)(grpc::ClientContext *,
 
 absl::StatusOr<v1::GetStatusResponse> Client::getStatus() const {
   v1::GetStatusResponse response;
-  MLIRD_RETURN_IF_ERROR(state->call(Clock::now() + queryTimeout,
-                                    makeQuery(&Stub::GetStatus, response)));
+  Route route = state->plan(Clock::now() + queryTimeout);
+  MLIRD_RETURN_IF_ERROR(
+      state->call(route, makeQuery(&Stub::GetStatus, response)));
   return response;
 }
 
 absl::StatusOr<v1::ListPassesResponse> Client::listPasses() const {
   v1::ListPassesResponse response;
-  MLIRD_RETURN_IF_ERROR(state->call(Clock::now() + queryTimeout,
-                                    makeQuery(&Stub::ListPasses, response)));
+  Route route = state->plan(Clock::now() + queryTimeout);
+  MLIRD_RETURN_IF_ERROR(
+      state->call(route, makeQuery(&Stub::ListPasses, response)));
   return response;
 }
 

@@ -159,6 +159,8 @@ absl::StatusOr<Configuration> client::configure(const SettingValues &flags,
   MLIRD_ASSIGN_OR_RETURN(connection.token, getToken(values));
   MLIRD_ASSIGN_OR_RETURN(connection.tls, getSwitch(values, "tls"));
   MLIRD_ASSIGN_OR_RETURN(connection.insecure, getSwitch(values, "insecure"));
+  MLIRD_ASSIGN_OR_RETURN(connection.fallbackLocal,
+                         getSwitch(values, "fallback-local"));
   connection.authorityFile = values["tls-ca"];
   connection.certificateFile = values["tls-cert"];
   connection.keyFile = values["tls-key"];

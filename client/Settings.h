@@ -23,6 +23,8 @@ struct Setting {
 constexpr Setting allSettings[] = {
     {"server", Setting::Kind::Text, "ADDRESS,...",
      "HOST:PORT or unix:PATH; by default, a private server"},
+    {"fallback-local", Setting::Kind::Switch, "",
+     "Use the private server when no named one can be reached"},
     {"token", Setting::Kind::Text, "TOKEN", "The bearer token"},
     {"token-file", Setting::Kind::Path, "FILE", "A file that holds the token"},
     {"tls", Setting::Kind::Switch, "", "Use TLS, trusting the system's CAs"},

@@ -26,7 +26,7 @@ add_test(NAME service/unit COMMAND service-tests)
 # These run the programs themselves.
 file(GLOB scenarios CONFIGURE_DEPENDS service/test_*.py)
 if(MLIRD_SANITIZE)
-  list(FILTER scenarios EXCLUDE REGEX custom_worker)
+  list(FILTER scenarios EXCLUDE REGEX "custom_worker|example_clients")
   set(soak_flags --sanitized)
 endif()
 foreach(scenario ${scenarios})

@@ -73,6 +73,16 @@ int client::failToConfigure(const absl::Status &status) {
               absl::IsUnavailable(status) ? ExitUnavailable : ExitUsage);
 }
 
+absl::StatusOr<Client> client::createClient(ClientOptions options) {
+  options.onFallback = [](const std::string &reason) {
+    printToStandardError(absl::StrCat(program_invocation_short_name,
+                                      ": warning: compiling on the private "
+                                      "server, since no other can be reached: ",
+                                      toPrintableLine(reason), "\n"));
+  };
+  return Client::create(std::move(options));
+}
+
 bool client::shouldUseColor() {
   const char *terminal = std::getenv("TERM");
   const char *noColor = std::getenv("NO_COLOR");

@@ -3,7 +3,7 @@
 #ifndef MLIRD_CLIENT_CLI_TERMINAL_H
 #define MLIRD_CLIENT_CLI_TERMINAL_H
 
-#include "mlird/v1/compile.pb.h"
+#include "mlird/Client.h"
 #include "proto/Status.h"
 
 namespace mlird::client {
@@ -41,6 +41,9 @@ bool shouldUseColor();
 /// Keeps gRPC's own log lines out of the program's output, and makes sure that
 /// no file or socket takes the number of a closed standard stream.
 void prepareProcess();
+
+/// Makes a client that says so when it falls back to the private server.
+absl::StatusOr<Client> createClient(ClientOptions options);
 
 /// Exits without tearing gRPC down, which takes longer than a small compile.
 [[noreturn]] void exitQuickly(int exitStatus);

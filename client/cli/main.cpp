@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
                       arguments.files.empty() ? "" : arguments.files[0]);
   if (!configuration.ok())
     return failToConfigure(configuration.status());
-  absl::StatusOr<Client> client = Client::create(configuration->connection);
+  absl::StatusOr<Client> client = createClient(configuration->connection);
   if (!client.ok())
     return failToConfigure(client.status());
   exitQuickly(run(arguments, *configuration, *client));

@@ -101,7 +101,7 @@ int main(int argc, char **argv) {
       configure(arguments->settings, input == forwarded.end() ? "" : *input);
   if (!configuration.ok())
     return failToConfigure(configuration.status());
-  absl::StatusOr<Client> client = Client::create(configuration->connection);
+  absl::StatusOr<Client> client = createClient(configuration->connection);
   if (!client.ok())
     return failToConfigure(client.status());
 

@@ -32,6 +32,10 @@ struct ClientOptions {
   /// The private server's program. By default it is the mlird-server beside the
   /// running program, or else the one on PATH.
   std::string serverProgram;
+  /// Compiles on the private server while none of `servers` can be reached.
+  bool fallbackLocal = false;
+  /// Is told why, from any thread, each time that begins.
+  std::function<void(const std::string &reason)> onFallback;
 
   /// Reads the environment and the config files, as the command line does.
   static absl::StatusOr<ClientOptions> load();
@@ -74,7 +78,8 @@ public:
   ~Client();
 
   /// Gives the whole reply, also when the compile failed. A server that is busy
-  /// is waited for, and one that is down is passed over for the next.
+  /// is waited for, and one that is down is passed over for the next. A crash
+  /// on a named server is tried once more, since its machine may be at fault.
   ///
   /// The error is DeadlineExceeded if a server had the job when the timeout
   /// passed, FailedPrecondition if a file cannot be read or written,
