@@ -59,7 +59,7 @@ def test_crashes_limits_cancels_and_measurements_are_not_cached(serve):
             assert "report" in server.run("mlird-opt", "--cse", flag, "add.mlir").stderr
     status = server.status()
     assert status["cache"]["hits"] == status["cache"]["memory_bytes"] == 0
-    assert status["jobs"]["started"] == 10
+    assert status["jobs"]["started"] == 12  # Each crash is tried twice.
 
 
 def test_no_cache_neither_reads_nor_fills(serve):

@@ -38,9 +38,10 @@ def test_error_is_not_retried_and_crash_is_once_elsewhere(serve):
 def test_job_killed_once_succeeds(serve):
     server = serve("--workers", "1")
     job = start_job(server, f"{fault('sleep', 1000)},canonicalize")
-    for pid in wait_for(lambda: children(worker_of(server))):
-        os.kill(pid, signal.SIGKILL)
-    assert FOLDED in job.communicate()[0]
+    # The other child is the spare that waits for the next job.
+    os.kill(min(children(worker_of(server))), signal.SIGKILL)
+    output, errors = job.communicate()
+    assert FOLDED in output, errors
     assert started(server) == [2]
 
 
