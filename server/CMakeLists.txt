@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET libelf libssl libcrypto)
+pkg_check_modules(redis_libraries REQUIRED hiredis libzstd)
 
 add_library(mlird_server STATIC
   Options.cpp
@@ -8,6 +9,9 @@ add_library(mlird_server STATIC
   cache/Cache.cpp
   cache/DiskCache.cpp
   cache/EntryFormat.cpp
+  cache/RedisCache.cpp
+  cache/RedisConnection.cpp
+  cache/RedisOptions.cpp
   job/Limits.cpp
   job/Reply.cpp
   job/Request.cpp
@@ -27,6 +31,7 @@ add_library(mlird_server STATIC
 target_link_libraries(mlird_server
   PUBLIC mlird_rpc spdlog::spdlog PkgConfig::server_libraries
   PRIVATE CLI11::CLI11 grpc++_reflection)
+target_link_libraries(mlird_server PRIVATE ${redis_libraries_LINK_LIBRARIES})
 target_precompile_headers(mlird_server PRIVATE ${MLIRD_RPC_HEADERS} <spdlog/spdlog.h>)
 mlird_uses_cli11(Options.cpp)
 

@@ -79,6 +79,21 @@ static void addLimitFlags(CLI::App &app, Options &options) {
       ->check(CLI::Range(1, INT_MAX).description(""));
 }
 
+static void addRedisFlags(CLI::App &app, RedisOptions &redis) {
+  app.option_defaults()->group("Shared cache");
+  app.add_option("--redis", redis.url,
+                 "redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]")
+      ->type_name("URL");
+  app.add_option("--redis-password-file", redis.passwordFile,
+                 "Take the password from this file's first line");
+  app.add_option("--redis-ttl-seconds", redis.ttlSeconds,
+                 "How long Redis keeps an entry")
+      ->check(CLI::Range(1, INT_MAX).description(""));
+  // Redis takes values of up to 512 MiB, and compression can add a little.
+  addSize(app, "--redis-max-entry", redis.maxEntryBytes,
+          "The largest reply to share, before compression", 1, 500 * mebibyte);
+}
+
 static void addOperationFlags(CLI::App &app, Options &options) {
   app.option_defaults()->group("Operation");
   app.add_option("--workers", options.queue.workers,
@@ -113,6 +128,7 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
   app.option_defaults()->always_capture_default();
   addAccessFlags(app, options.listen);
   addOperationFlags(app, options);
+  addRedisFlags(app, options.redis);
   addLimitFlags(app, options);
   for (CLI::Option *option : app.get_options())
     if (option != app.get_help_ptr())

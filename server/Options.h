@@ -3,6 +3,7 @@
 #ifndef MLIRD_SERVER_OPTIONS_H
 #define MLIRD_SERVER_OPTIONS_H
 
+#include "server/cache/RedisOptions.h"
 #include "server/job/Limits.h"
 #include "server/rpc/Listener.h"
 #include "server/scheduling/Scheduler.h"
@@ -22,6 +23,7 @@ struct Options {
   std::string cacheDir;
   uint64_t cacheMemoryBytes;
   uint64_t cacheDiskBytes = 4ull << 30;
+  RedisOptions redis;
   unsigned stallSeconds = 30;
   unsigned drainSeconds = 30;
   /// Zero for never.

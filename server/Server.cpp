@@ -137,13 +137,15 @@ absl::Status server::runServer(const Options &options) {
   prepareProcess();
   MLIRD_ASSIGN_OR_RETURN(auto credentials, prepareToListen(options.listen));
   MLIRD_ASSIGN_OR_RETURN(auto tokens, loadTokens(options.listen.tokenFile));
+  MLIRD_ASSIGN_OR_RETURN(auto redis, RedisCache::open(options.redis));
   MLIRD_ASSIGN_OR_RETURN(
       auto supervisor,
       Supervisor::start({options.workerProgram, options.workDir, options.limits,
                          /*spareJobs=*/options.queue.workers}));
   if (auto worker = supervisor->getWorker())
     announceWorker(worker->getHello());
-  Cache cache(options.cacheMemoryBytes, openDiskCache(options));
+  Cache cache(options.cacheMemoryBytes, openDiskCache(options),
+              std::move(redis));
   Scheduler scheduler(options.queue);
   StallWatch stalls{seconds(options.stallSeconds)};
   CompilerService service(

@@ -19,6 +19,10 @@ absl::StatusOr<Cache::Answer> Cache::lead(const std::string &key,
     count(statistics.diskHits);
     return Answer{std::make_shared<Reply>(*std::move(stored)), true};
   }
+  if (std::optional<Reply> shared = redis ? redis->find(key) : std::nullopt) {
+    count(statistics.redisHits);
+    return Answer{std::make_shared<Reply>(*std::move(shared)), true};
+  }
 
   auto nobodyIsLeft = [&] {
     if (!isCancelled())
@@ -28,6 +32,8 @@ absl::StatusOr<Cache::Answer> Cache::lead(const std::string &key,
   };
   MLIRD_ASSIGN_OR_RETURN(Reply reply, compute(nobodyIsLeft));
   count(statistics.misses);
+  if (redis && reply.cacheable)
+    redis->store(key, reply);
   if (disk && reply.cacheable)
     disk->store(key, reply);
   return Answer{std::make_shared<Reply>(std::move(reply)), false};
@@ -87,7 +93,9 @@ Cache::findOrCompute(const std::string &key, const CancelCheck &isCancelled,
 
 CacheStatistics Cache::getStatistics() const {
   std::lock_guard lock(mutex);
-  return statistics;
+  CacheStatistics counts = statistics;
+  counts.redisErrors = redis ? redis->getErrorCount() : 0;
+  return counts;
 }
 
 v1::CacheStatus Cache::getStatus() const {

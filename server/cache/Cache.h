@@ -4,6 +4,7 @@
 #define MLIRD_SERVER_CACHE_CACHE_H
 
 #include "server/cache/DiskCache.h"
+#include "server/cache/RedisCache.h"
 #include "server/job/Request.h"
 
 #include <condition_variable>
@@ -22,8 +23,8 @@ struct CacheStatistics {
   uint64_t redisErrors = 0;
 };
 
-/// Memory first, then the disk, then a job that is already running for the same
-/// key. Safe to use from any thread.
+/// Memory first, then a job that is already running for the same key, then the
+/// disk, then Redis. Safe to use from any thread.
 class Cache {
 public:
   struct Answer {
@@ -34,9 +35,11 @@ public:
   /// Runs the job. It is told to give up only when no caller is left.
   using Compute = std::function<absl::StatusOr<Reply>(const CancelCheck &)>;
 
-  /// `disk` may be null.
-  Cache(uint64_t memoryCapacity, std::unique_ptr<DiskCache> disk)
-      : disk(std::move(disk)), memory(memoryCapacity) {}
+  /// `disk` and `redis` may be null.
+  Cache(uint64_t memoryCapacity, std::unique_ptr<DiskCache> disk,
+        std::unique_ptr<RedisCache> redis)
+      : disk(std::move(disk)), redis(std::move(redis)), memory(memoryCapacity) {
+  }
 
   /// Only a reply that is marked cacheable is stored or given to another
   /// caller.
@@ -48,7 +51,7 @@ public:
   v1::CacheStatus getStatus() const;
 
 private:
-  /// A key whose reply is being looked for on disk or computed.
+  /// A key whose reply is being looked for beyond memory, or computed.
   struct Flight {
     unsigned waiters = 0;
     bool landed = false;
@@ -64,6 +67,7 @@ private:
   void count(uint64_t &counter);
 
   const std::unique_ptr<DiskCache> disk;
+  const std::unique_ptr<RedisCache> redis;
   mutable std::mutex mutex;
   // Guarded by `mutex`, as is each flight.
   LruMap<std::shared_ptr<const Reply>> memory;
