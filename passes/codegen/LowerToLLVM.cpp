@@ -8,6 +8,7 @@
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 
@@ -29,17 +30,23 @@ static void addPreparation(OpPassManager &passes) {
 
 /// Passes that only make the code faster, before bufferization.
 static void addTensorOptimizations(OpPassManager &passes, bool fuse) {
-  addPasses(passes, "canonicalize,cse");
+  // That pattern fixes a loop's state at its first size, though the size may
+  // change.
+  passes.addPass(createCanonicalizerPass(
+      GreedyRewriteConfig(), {"(anonymous namespace)::ForOpTensorCastFolder"}));
+  addPasses(passes, "cse");
   if (fuse)
     passes.addPass(createFuseElementwisePass());
 }
 
 static void addBufferization(OpPassManager &passes, bool freesItsBuffers) {
   addStep(passes, "separate-empty-tensors", separateEmptyTensors);
+  addStep(passes, "mark-given-casts", markGivenCasts);
   addPasses(passes, "one-shot-bufferize{bufferize-function-boundaries "
                     "allow-return-allocs-from-loops "
-                    "function-boundary-type-conversion=identity-layout-map},"
-                    "scf-forall-to-for,canonicalize,cse,canonicalize");
+                    "function-boundary-type-conversion=identity-layout-map}");
+  addStep(passes, "make-casts-dense", makeCastsDense);
+  addPasses(passes, "scf-forall-to-for,canonicalize,cse,canonicalize");
   if (!freesItsBuffers)
     addPasses(passes, "buffer-deallocation-pipeline,"
                       "func.func(optimize-allocation-liveness)");
@@ -95,7 +102,9 @@ static bool freesItsBuffers(ModuleOp module) {
   bool frees = false, hasTensors = false;
   module.walk([&](Operation *op) {
     frees |= isa<memref::DeallocOp>(op);
-    hasTensors |= llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+    hasTensors |=
+        llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
+        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>);
   });
   return frees && !hasTensors;
 }

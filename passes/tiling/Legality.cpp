@@ -6,6 +6,7 @@
 
 #include "mlir/Analysis/SliceAnalysis.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
@@ -68,15 +69,34 @@ Value getViewedBuffer(Value value) {
   return value;
 }
 
+/// False for a buffer that a branch, a loop or a call has chosen.
+bool hasKnownOrigin(Value buffer) {
+  if (auto argument = dyn_cast<BlockArgument>(buffer))
+    return argument.getOwner()->isEntryBlock() &&
+           isa<FunctionOpInterface>(argument.getOwner()->getParentOp());
+  return isa<memref::AllocOp, memref::AllocaOp, memref::GetGlobalOp>(
+      buffer.getDefiningOp());
+}
+
+bool mayShareBuffer(Value a, Value b) {
+  if (!isa<BaseMemRefType>(a.getType()))
+    return false;
+  a = getViewedBuffer(a);
+  b = getViewedBuffer(b);
+  auto first = a.getDefiningOp<memref::GetGlobalOp>(),
+       second = b.getDefiningOp<memref::GetGlobalOp>();
+  return a == b || !hasKnownOrigin(a) || !hasKnownOrigin(b) ||
+         (first && second && first.getName() == second.getName());
+}
+
 Obstacle findOverlap(linalg::LinalgOp op) {
   for (OpOperand &output : op.getDpsInitsMutable()) {
     for (OpOperand &other : op->getOpOperands()) {
       bool sameElements =
           other.get() == output.get() && op.getMatchingIndexingMap(&other) ==
                                              op.getMatchingIndexingMap(&output);
-      if (!sameElements &&
-          getViewedBuffer(other.get()) == getViewedBuffer(output.get()))
-        return formatv("operand {0} shares a buffer with output operand {1}",
+      if (!sameElements && mayShareBuffer(other.get(), output.get()))
+        return formatv("operand {0} may share a buffer with output operand {1}",
                        other.getOperandNumber(), output.getOperandNumber());
     }
   }

@@ -24,6 +24,38 @@ LogicalResult separateEmptyTensors(ModuleOp module) {
   return success();
 }
 
+constexpr StringLiteral givenName = "mlird.given";
+
+LogicalResult markGivenCasts(ModuleOp module) {
+  module.walk([](memref::CastOp cast) {
+    cast->setAttr(givenName, UnitAttr::get(cast.getContext()));
+  });
+  return success();
+}
+
+///   %b = memref.cast %a : memref<?x?xf32, strided<[?, 1]>> to memref<?x?xf32>
+///   =>   %b = memref.alloc(...)   memref.copy %a, %b
+LogicalResult makeCastsDense(ModuleOp module) {
+  module.walk([](memref::CastOp cast) {
+    auto from = dyn_cast<MemRefType>(cast.getSource().getType());
+    auto to = dyn_cast<MemRefType>(cast.getType());
+    if (cast->removeAttr(givenName) || !from || !to ||
+        from.getLayout().isIdentity() || !to.getLayout().isIdentity() ||
+        from.areTrailingDimsContiguous(from.getRank()))
+      return;
+    ImplicitLocOpBuilder b(cast.getLoc(), cast);
+    SmallVector<Value> sizes;
+    for (int64_t dim = 0; dim < to.getRank(); ++dim)
+      if (to.isDynamicDim(dim))
+        sizes.push_back(memref::DimOp::create(b, cast.getSource(), dim));
+    Value dense = memref::AllocOp::create(b, to, sizes);
+    memref::CopyOp::create(b, cast.getSource(), dense);
+    cast.replaceAllUsesWith(dense);
+    cast.erase();
+  });
+  return success();
+}
+
 /// Whether the two are known to lie in different allocations.
 static bool areSeparate(Value x, Value y) {
   return x != y && x.getDefiningOp<memref::AllocOp>() &&

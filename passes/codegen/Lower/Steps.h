@@ -27,6 +27,12 @@ mlir::LogicalResult decomposeTensorOps(mlir::ModuleOp module);
 /// cubic time in the uses of one, and finds only that they conflict.
 mlir::LogicalResult separateEmptyTensors(mlir::ModuleOp module);
 
+/// Bufferization takes a slice with dynamic strides for dense, and only casts
+/// it. The second step copies it instead; the first tells the input's own casts
+/// from those.
+mlir::LogicalResult markGivenCasts(mlir::ModuleOp module);
+mlir::LogicalResult makeCastsDense(mlir::ModuleOp module);
+
 /// Gives the functions of `declareGlobalAccess` their bodies, which manage
 /// their own memory.
 mlir::LogicalResult defineGlobalAccess(mlir::ModuleOp module);
