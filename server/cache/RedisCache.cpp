@@ -17,6 +17,8 @@ using namespace std::chrono_literals;
 using std::chrono::steady_clock;
 
 static constexpr auto retryInterval = 1s;
+/// No reply waits for a store, so it may take longer than a lookup.
+static constexpr auto storePatience = 2s;
 static constexpr size_t maxIdleConnections = 16;
 static constexpr uint64_t maxBacklogBytes = 64 << 20;
 
@@ -68,13 +70,12 @@ RedisCache::RedisCache(RedisTarget target, const RedisOptions &options)
     : target(std::move(target)), ttlSeconds(options.ttlSeconds),
       maxEntryBytes(options.maxEntryBytes), background([this] { work(); }) {
   std::unique_lock lock(mutex);
-  changed.wait_for(lock, RedisConnection::patience,
-                   [&] { return address || !failure.ok(); });
+  changed.wait_for(lock, 1s, [&] { return address || !failure.ok(); });
 }
 
 RedisCache::~RedisCache() {
   std::unique_lock lock(mutex);
-  changed.wait_for(lock, 2s,
+  changed.wait_for(lock, storePatience,
                    [&] { return !address || (backlog.empty() && !isWriting); });
   stopping = true;
   lock.unlock();
@@ -209,7 +210,8 @@ absl::Status RedisCache::write(RedisConnection &connection,
     return absl::OkStatus();
   return connection
       .run({"SET", getRedisKey(entry.key), *value, "EX",
-            absl::StrCat(ttlSeconds)})
+            absl::StrCat(ttlSeconds)},
+           /*maxReplyBytes=*/0, storePatience)
       .status();
 }
 
@@ -218,7 +220,7 @@ void RedisCache::work() {
   std::unique_lock lock(mutex);
   while (!stopping) {
     if (!address && steady_clock::now() < nextAttempt) {
-      changed.wait_until(lock, steady_clock::time_point(nextAttempt));
+      changed.wait_for(lock, nextAttempt - steady_clock::now());
     } else if (address && backlog.empty()) {
       changed.wait(lock);
     } else if (!address || !connection.ok() || !connection->isUsable()) {

@@ -50,7 +50,7 @@ RedisConnection::open(const SocketAddress &address, const RedisTarget &target) {
 }
 
 absl::Status RedisConnection::connectTo(const SocketAddress &address) {
-  deadline = Clock::now() + patience;
+  deadline = Clock::now() + usualPatience;
   socket =
       FileDescriptor(::socket(address.storage.ss_family,
                               SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
@@ -163,7 +163,8 @@ absl::StatusOr<std::string> RedisConnection::receiveReply(uint64_t maxBytes) {
 
 absl::StatusOr<std::string>
 RedisConnection::run(const std::vector<std::string_view> &command,
-                     uint64_t maxReplyBytes) {
+                     uint64_t maxReplyBytes,
+                     std::chrono::milliseconds patience) {
   // Room for the framing, or for an error's text.
   constexpr uint64_t slack = 4096;
   deadline = Clock::now() + patience;

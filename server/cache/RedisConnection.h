@@ -27,7 +27,7 @@ absl::StatusOr<std::vector<SocketAddress>> resolve(const std::string &host,
 class RedisConnection {
 public:
   /// How long Redis may take to connect, or to answer a small command.
-  static constexpr std::chrono::milliseconds patience{500};
+  static constexpr std::chrono::milliseconds usualPatience{250};
 
   /// Connects, logs in and selects the database.
   static absl::StatusOr<RedisConnection> open(const SocketAddress &address,
@@ -36,8 +36,9 @@ public:
   /// Gives the reply's text, which is empty for a missing key. The error is
   /// FailedPrecondition if Redis refused, and the connection stays usable. It
   /// is OutOfRange for a reply of much more than `maxReplyBytes`.
-  absl::StatusOr<std::string> run(const std::vector<std::string_view> &command,
-                                  uint64_t maxReplyBytes = 0);
+  absl::StatusOr<std::string>
+  run(const std::vector<std::string_view> &command, uint64_t maxReplyBytes = 0,
+      std::chrono::milliseconds patience = usualPatience);
 
   /// False after a failure, or once Redis has hung up.
   bool isUsable() const;

@@ -117,10 +117,12 @@ def is_hit(server, name="add.mlir"):
     return reply["cached"]
 
 
-def assert_shares(first, second):
+def assert_shares(redis, first, second, keys_before=0):
+    redis.await_keys(keys_before)
     name = new_input()
     assert not is_hit(first, name)
-    wait_for(lambda: is_hit(second, name))
+    redis.await_keys(keys_before + 1)
+    assert is_hit(second, name)
 
 
 def test_reply_of_one_server_is_a_hit_on_another(serve, redis):
@@ -251,6 +253,7 @@ def test_bad_entries_are_misses_and_get_replaced(serve, redis):
 def test_dead_and_restarted_redis(serve, redis):
     redis.kill()
     first, second = (serve("--redis", redis.url, "--cache-memory=0") for _ in range(2))
+    wait_for(lambda: DOWN in second.log)
     assert not is_hit(first)
     redis.start()
     wait_for(lambda: UP in second.log)
@@ -260,24 +263,25 @@ def test_dead_and_restarted_redis(serve, redis):
     # A restart between two requests goes unnoticed.
     redis.kill()
     redis.start()
-    assert_shares(first, second)
+    assert_shares(redis, first, second)
     assert first.log.count(DOWN) == 1
 
     redis.kill()
     assert not is_hit(first) and not is_hit(second)
     redis.start()
-    assert_shares(first, second)
+    wait_for(lambda: first.log.count(UP) == second.log.count(UP) == 2)
+    assert_shares(redis, first, second, keys_before=1)
 
 
 def test_hung_redis(serve, redis):
     server = sharing(serve, redis.url)
-    assert_shares(server, server)
+    assert_shares(redis, server, server)
     redis.process.send_signal(signal.SIGSTOP)
     assert not any(is_hit(server, new_input()) for _ in range(5))
     assert server.log.count("does not answer in time") == 1
     redis.process.send_signal(signal.SIGCONT)
     wait_for(lambda: server.log.count(UP) == 2)
-    assert_shares(server, server)
+    assert_shares(redis, server, server, keys_before=6)
 
 
 def test_full_redis_still_answers(serve, redis):
