@@ -20,6 +20,9 @@ constexpr int keepaliveMilliseconds = 30'000;
 /// The trailer with which a busy server says how long to wait.
 constexpr char retryAfterTrailer[] = "mlird-retry-after-ms";
 
+/// The trailer that names a call that was not served, as the server's log does.
+constexpr char requestIdTrailer[] = "mlird-request-id";
+
 /// The name under which a request carries standard input.
 constexpr char standardInputName[] = "-";
 

@@ -1,9 +1,12 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
+pkg_check_modules(metrics_libraries REQUIRED IMPORTED_TARGET libmicrohttpd prometheus-cpp-core)
 pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET libelf libssl libcrypto)
 pkg_check_modules(redis_libraries REQUIRED hiredis libzstd)
 
 add_library(mlird_server STATIC
+  ConfigFile.cpp
   Options.cpp
   Server.cpp
   cache/Cache.cpp
@@ -15,6 +18,9 @@ add_library(mlird_server STATIC
   job/Limits.cpp
   job/Reply.cpp
   job/Request.cpp
+  metrics/HttpServer.cpp
+  metrics/Log.cpp
+  metrics/Metrics.cpp
   rpc/CompileCall.cpp
   rpc/CompilerService.cpp
   rpc/Listener.cpp
@@ -32,6 +38,8 @@ target_link_libraries(mlird_server
   PUBLIC mlird_rpc spdlog::spdlog PkgConfig::server_libraries
   PRIVATE CLI11::CLI11 grpc++_reflection)
 target_link_libraries(mlird_server PRIVATE ${redis_libraries_LINK_LIBRARIES})
+target_link_libraries(mlird_server
+  PUBLIC PkgConfig::metrics_libraries PRIVATE nlohmann_json::nlohmann_json)
 target_precompile_headers(mlird_server PRIVATE ${MLIRD_RPC_HEADERS} <spdlog/spdlog.h>)
 mlird_uses_cli11(Options.cpp)
 

@@ -6,6 +6,7 @@
 
 #include "proto/Spawn.h"
 #include "proto/Text.h"
+#include "server/ConfigFile.h"
 #include "server/scheduling/Machine.h"
 
 #include "absl/strings/ascii.h"
@@ -35,19 +36,25 @@ static CLI::Option *addSize(CLI::App &app, const std::string &flag,
       ->default_str(formatSize(value));
 }
 
+/// In a config file, its value is relative to that file's folder.
+static CLI::Option *addPath(CLI::App &app, const std::string &flag,
+                            std::string &value, const std::string &help) {
+  return app.add_option(flag, value, help)->type_name("PATH");
+}
+
 static void addAccessFlags(CLI::App &app, ListenOptions &listen) {
   app.option_defaults()->group("Access");
   app.add_option("--listen", listen.address, "HOST:PORT or unix:PATH");
-  CLI::Option *certificate = app.add_option(
-      "--tls-cert", listen.certificate, "The server's certificate chain (PEM)");
-  CLI::Option *key = app.add_option("--tls-key", listen.key, "Its key (PEM)");
+  CLI::Option *certificate = addPath(app, "--tls-cert", listen.certificate,
+                                     "The server's certificate chain (PEM)");
+  CLI::Option *key = addPath(app, "--tls-key", listen.key, "Its key (PEM)");
   certificate->needs(key);
   key->needs(certificate);
-  app.add_option("--tls-client-ca", listen.clientAuthority,
-                 "Admit only clients whose certificate this CA signed")
+  addPath(app, "--tls-client-ca", listen.clientAuthority,
+          "Admit only clients whose certificate this CA signed")
       ->needs(certificate);
-  app.add_option("--token-file", listen.tokenFile,
-                 "Admit only these tokens: a line each, TOKEN or NAME TOKEN");
+  addPath(app, "--token-file", listen.tokenFile,
+          "Admit only these tokens: a line each, TOKEN or NAME TOKEN");
   app.add_flag("--insecure", listen.insecure,
                "Listen beyond loopback without TLS and authentication");
 }
@@ -84,8 +91,8 @@ static void addRedisFlags(CLI::App &app, RedisOptions &redis) {
   app.add_option("--redis", redis.url,
                  "redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]")
       ->type_name("URL");
-  app.add_option("--redis-password-file", redis.passwordFile,
-                 "Take the password from this file's first line");
+  addPath(app, "--redis-password-file", redis.passwordFile,
+          "Take the password from this file's first line");
   app.add_option("--redis-ttl-seconds", redis.ttlSeconds,
                  "How long Redis keeps an entry")
       ->check(CLI::Range(1, INT_MAX).description(""));
@@ -99,10 +106,9 @@ static void addOperationFlags(CLI::App &app, Options &options) {
   app.add_option("--workers", options.queue.workers,
                  "How many jobs run at once")
       ->check(CLI::Range(1, 4096).description(""));
-  app.add_option("--worker", options.workerProgram, "The worker program");
-  app.add_option("--work-dir", options.workDir, "Where jobs get their folders");
-  app.add_option("--cache-dir", options.cacheDir,
-                 "Keep replies in this folder");
+  addPath(app, "--worker", options.workerProgram, "The worker program");
+  addPath(app, "--work-dir", options.workDir, "Where jobs get their folders");
+  addPath(app, "--cache-dir", options.cacheDir, "Keep replies in this folder");
   addSize(app, "--cache-disk", options.cacheDiskBytes, "That folder's size");
   addSize(app, "--cache-memory", options.cacheMemoryBytes,
           "The size of the cache in memory");
@@ -110,8 +116,55 @@ static void addOperationFlags(CLI::App &app, Options &options) {
                  "How long jobs get to finish after SIGTERM");
   app.add_option("--idle-exit-seconds", options.idleExitSeconds,
                  "Exit after this long without a job; 0 for never");
-  app.add_option("--log-level", options.logLevel, "What to log")
+  app.add_option("--log-level", options.log.level, "What to log")
       ->check(CLI::IsMember({"info", "warning", "error", "off"}));
+  app.add_option("--log-format", options.log.format, "How to write the log")
+      ->check(CLI::IsMember({"text", "json"}));
+  app.add_option("--http", options.httpAddress,
+                 "Serve /livez, /readyz and /metrics on this HOST:PORT");
+}
+
+/// Does nothing if the option has a value already. An error names `origin`.
+static void setIfUnset(CLI::Option &option, const std::string &value,
+                       const std::string &origin) {
+  if (option.count() != 0)
+    return;
+  try {
+    option.add_result(value)->run_callback();
+  } catch (const CLI::ParseError &error) {
+    throw CLI::ValidationError(origin, error.what());
+  }
+}
+
+/// Other variables with the prefix are no mistake: Kubernetes sets
+/// MLIRD_SERVER_PORT and the like for a Service named mlird-server.
+static void applyEnvironment(const std::vector<CLI::Option *> &settings) {
+  for (CLI::Option *option : settings) {
+    std::string name =
+        "MLIRD_SERVER_" + absl::AsciiStrToUpper(absl::StrReplaceAll(
+                              option->get_single_name(), {{"-", "_"}}));
+    if (const char *value = std::getenv(name.c_str()); value && *value)
+      setIfUnset(*option, value, name);
+  }
+}
+
+static void applyConfigFile(const std::vector<CLI::Option *> &settings,
+                            const std::filesystem::path &path) {
+  absl::StatusOr<std::vector<ConfigEntry>> entries = readConfigFile(path);
+  if (!entries.ok())
+    throw CLI::ValidationError(messageOf(entries.status()));
+  for (auto [place, key, value, isBoolean] : *entries) {
+    auto found =
+        std::ranges::find(settings, key, &CLI::Option::get_single_name);
+    if (found == settings.end())
+      throw CLI::ValidationError(place, "unknown setting '" + key + "'");
+    CLI::Option &option = **found;
+    if (isBoolean && option.get_expected_min() != 0)
+      throw CLI::ValidationError(place, "'" + key + "' is not a switch");
+    if (option.get_type_name().starts_with("PATH") && !value.empty())
+      value = path.parent_path() / value;
+    setIfUnset(option, value, place);
+  }
 }
 
 std::variant<Options, int> server::parseOptions(int argc, char **argv) {
@@ -126,15 +179,31 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
 
   CLI::App app("Compiles MLIR for mlird and mlird-opt.", "mlird-server");
   app.option_defaults()->always_capture_default();
+  std::vector<CLI::Option *> settings;
+  // CLI11 calls this once it has the flags, and before it checks which of them
+  // need each other.
+  auto fillIn = [&](const std::string &configFile) {
+    applyEnvironment(settings);
+    if (!configFile.empty())
+      applyConfigFile(settings, configFile);
+  };
+  CLI::Option *config =
+      app.add_option_function<std::string>("--config", fillIn,
+                                           "Read flags from this TOML file")
+          ->type_name("PATH")
+          ->envname("MLIRD_SERVER_CONFIG")
+          ->force_callback();
   addAccessFlags(app, options.listen);
   addOperationFlags(app, options);
   addRedisFlags(app, options.redis);
   addLimitFlags(app, options);
-  for (CLI::Option *option : app.get_options())
-    if (option != app.get_help_ptr())
-      option->envname("MLIRD_SERVER_" +
-                      absl::AsciiStrToUpper(absl::StrReplaceAll(
-                          option->get_single_name(), {{"-", "_"}})));
+  settings = app.get_options();
+  std::erase(settings, config);
+  std::erase(settings, app.get_help_ptr());
+  app.footer(
+      "--cache-dir is also MLIRD_SERVER_CACHE_DIR, and cache-dir in the "
+      "config file; so for\nevery flag. A flag wins over a variable, and "
+      "a variable over the file.");
   app.option_defaults()->group("Options");
   app.set_version_flag("--version", "mlird-server " MLIRD_VERSION);
   try {

@@ -5,6 +5,7 @@
 
 #include "server/cache/RedisOptions.h"
 #include "server/job/Limits.h"
+#include "server/metrics/Log.h"
 #include "server/rpc/Listener.h"
 #include "server/scheduling/Scheduler.h"
 
@@ -28,7 +29,9 @@ struct Options {
   unsigned drainSeconds = 30;
   /// Zero for never.
   unsigned idleExitSeconds = 0;
-  std::string logLevel = "info";
+  /// Empty for no probes and metrics.
+  std::string httpAddress;
+  LogOptions log;
 };
 
 /// Gives the options, or the status to exit with after --help or a mistake.

@@ -4,6 +4,7 @@
 
 #include "proto/Grpc.h"
 #include "proto/Protocol.h"
+#include "server/metrics/HttpServer.h"
 #include "server/rpc/CompilerService.h"
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
@@ -83,7 +84,7 @@ static void configureTransport(grpc::ServerBuilder &builder,
 static absl::StatusOr<std::unique_ptr<grpc::Server>>
 listen(const Options &options,
        const std::shared_ptr<grpc::ServerCredentials> &credentials,
-       CompilerService &service) {
+       CompilerService &service, std::atomic<bool> &isListening) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
@@ -97,9 +98,42 @@ listen(const Options &options,
     return absl::UnavailableError("cannot listen on " + address);
   if (address.ends_with(":0"))
     address.replace(address.size() - 1, 1, absl::StrCat(port));
+  isListening = true;
   spdlog::info("listening on {} with {} workers", address,
                options.queue.workers);
   return server;
+}
+
+/// Gives null if `address` is empty.
+static absl::StatusOr<std::unique_ptr<HttpServer>>
+serveHttp(const std::string &address, const Backend &backend,
+          const std::atomic<bool> &isListening) {
+  if (address.empty())
+    return nullptr;
+  auto findObstacle = [&]() -> const char * {
+    if (!isListening)
+      return "starting\n";
+    if (backend.scheduler.isClosed())
+      return "draining\n";
+    return backend.supervisor.getWorker() ? nullptr : "no worker\n";
+  };
+  using Page = HttpServer::Page;
+  HttpServer::Routes routes;
+  routes["/livez"] = [] { return Page{200, "ok\n"}; };
+  routes["/readyz"] = [=] {
+    const char *obstacle = findObstacle();
+    return obstacle ? Page{503, obstacle} : Page{200, "ok\n"};
+  };
+  routes["/metrics"] = [findObstacle, &backend] {
+    Metrics::Readings readings = {backend.scheduler.getCounts(),
+                                  backend.cache.getStatistics(),
+                                  /*isReady=*/!findObstacle()};
+    return Page{200, backend.metrics.render(readings), Metrics::contentType};
+  };
+  MLIRD_ASSIGN_OR_RETURN(auto http,
+                         HttpServer::start(address, std::move(routes)));
+  spdlog::info("serving HTTP on {}", http->getAddress());
+  return http;
 }
 
 static absl::StatusOr<std::unique_ptr<Tokens>>
@@ -148,10 +182,16 @@ absl::Status server::runServer(const Options &options) {
               std::move(redis));
   Scheduler scheduler(options.queue);
   StallWatch stalls{seconds(options.stallSeconds)};
-  CompilerService service(
-      {options.limits, scheduler, cache, *supervisor, options.cores},
-      tokens.get(), stalls);
-  MLIRD_ASSIGN_OR_RETURN(auto server, listen(options, credentials, service));
+  Metrics metrics;
+  Backend backend = {options.limits, scheduler, cache,
+                     *supervisor,    metrics,   options.cores};
+  CompilerService service(backend, tokens.get(), stalls);
+  std::atomic<bool> isListening = false;
+  // It outlives the gRPC server, so probes are answered throughout the drain.
+  MLIRD_ASSIGN_OR_RETURN(auto http,
+                         serveHttp(options.httpAddress, backend, isListening));
+  MLIRD_ASSIGN_OR_RETURN(auto server,
+                         listen(options, credentials, service, isListening));
 
   auto setHealth = [&](bool serving) {
     for (const char *name : {"", v1::Compiler::service_full_name()})

@@ -2,7 +2,6 @@
 
 #include "server/Server.h"
 
-#include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
 using namespace mlird;
@@ -13,14 +12,15 @@ int main(int argc, char **argv) {
     return *exitStatus;
   const auto &options = std::get<server::Options>(parsed);
 
-  spdlog::set_default_logger(spdlog::stderr_color_mt("mlird-server"));
-  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v",
-                      spdlog::pattern_time_type::utc);
-  spdlog::set_level(spdlog::level::from_str(options.logLevel));
-
+  server::startLog(options.log);
   absl::Status status = server::runServer(options);
   if (status.ok())
     return EXIT_SUCCESS;
-  fmt::print(stderr, "mlird-server: error: {}\n", messageOf(status));
+  if (options.log.isJson()) {
+    spdlog::set_level(spdlog::level::err);
+    spdlog::error("{}", messageOf(status));
+  } else {
+    fmt::print(stderr, "mlird-server: error: {}\n", messageOf(status));
+  }
   return absl::IsInvalidArgument(status) ? 2 : EXIT_FAILURE;
 }

@@ -6,9 +6,7 @@
 #include "proto/Text.h"
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
-#include <spdlog/spdlog.h>
 
 using namespace mlird;
 using namespace mlird::server;
@@ -67,12 +65,17 @@ absl::StatusOr<Reply> CompileCall::runJob(const Request &request,
   Stopwatch stopwatch;
   MLIRD_RETURN_IF_ERROR(ticket->run(shouldStop, [&](unsigned idleWorkers) {
     timings.set_queue_ms(stopwatch.lap());
+    backend.metrics.observeWait(timings.queue_ms());
     unsigned threads = request.size < smallestThreadedInput
                            ? 1
                            : std::min(1 + idleWorkers, backend.cores);
     outcome = backend.supervisor.run(request, threads, shouldStop);
     timings.set_run_ms(stopwatch.lap());
+    backend.metrics.observeRun(timings.run_ms());
   }));
+  if (outcome.ok())
+    if (uint64_t peak = outcome->summary.result().peak_memory_bytes())
+      backend.metrics.observePeakMemory(peak);
   return outcome;
 }
 
@@ -134,30 +137,31 @@ absl::Status CompileCall::run(const Receive &receive) {
   return absl::OkStatus();
 }
 
-/// Nothing in the result can end the field or the line.
-static std::string quote(const std::string &text) {
-  return '"' + absl::CHexEscape(text) + '"';
+std::string server::getFailureName(absl::StatusCode code) {
+  return absl::AsciiStrToLower(absl::StatusCodeToString(code));
 }
 
 void CompileCall::log(const absl::Status &status) const {
   bool isFault = status.ok() ? result.outcome() > v1::OUTCOME_ERROR
                              : !absl::IsCancelled(status);
-  auto level = isFault ? spdlog::level::warn : spdlog::level::info;
-  if (!spdlog::should_log(level))
-    return;
-  std::string ending =
-      status.ok()
-          ? fmt::format("outcome={} cached={} out={}",
-                        getOutcomeName(result.outcome()), result.cached(),
-                        reply->output.size() + reply->standardOutput.size())
-          : fmt::format(
-                "outcome={} reason={}",
-                absl::AsciiStrToLower(absl::StatusCodeToString(status.code())),
-                quote(messageOf(status)));
-  spdlog::log(level,
-              "request={} user={} input={} pipeline={} in={} {} "
-              "queue_ms={:.1f} run_ms={:.1f} total_ms={:.1f}",
-              requestId, quote(user), quote(inputName), quote(pipeline),
-              receivedBytes, ending, timings.queue_ms(), timings.run_ms(),
-              sinceStart.milliseconds());
+  using Word = LogField::Word;
+  std::vector<LogField> fields = {{"user", user},
+                                  {"input", inputName},
+                                  {"pipeline", pipeline},
+                                  {"in", receivedBytes}};
+  if (status.ok())
+    fields.insert(
+        fields.end(),
+        {{"outcome", Word{getOutcomeName(result.outcome())}},
+         {"cached", result.cached()},
+         {"out", reply->output.size() + reply->standardOutput.size()}});
+  else
+    fields.insert(fields.end(),
+                  {{"outcome", Word{getFailureName(status.code())}},
+                   {"reason", messageOf(status)}});
+  fields.insert(fields.end(), {{"queue_ms", timings.queue_ms()},
+                               {"run_ms", timings.run_ms()},
+                               {"total_ms", sinceStart.milliseconds()}});
+  logRequest(isFault ? spdlog::level::warn : spdlog::level::info, requestId,
+             fields);
 }

@@ -5,6 +5,8 @@
 
 #include "proto/Stopwatch.h"
 #include "server/cache/Cache.h"
+#include "server/metrics/Log.h"
+#include "server/metrics/Metrics.h"
 #include "server/scheduling/Scheduler.h"
 #include "server/workers/Supervisor.h"
 
@@ -16,6 +18,7 @@ struct Backend {
   Scheduler &scheduler;
   Cache &cache;
   Supervisor &supervisor;
+  Metrics &metrics;
   /// The most threads that one job can put to use.
   unsigned cores;
 };
@@ -26,6 +29,9 @@ struct Caller {
   std::string name;
   bool isAuthenticated;
 };
+
+/// The word for a call that could not be served, in logs and metrics.
+std::string getFailureName(absl::StatusCode code);
 
 /// Takes a request through admission, upload, the cache, the queue and a job.
 /// It knows nothing of gRPC. For one thread.

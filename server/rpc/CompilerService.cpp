@@ -7,7 +7,7 @@
 #include "server/rpc/ReplyWriter.h"
 
 #include "absl/strings/match.h"
-#include <spdlog/spdlog.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <random>
 #include <unistd.h>
@@ -17,23 +17,44 @@ using namespace mlird::server;
 
 static constexpr uint64_t maxUnaryReplySize = 64 << 20;
 
-static grpc::Status toGrpc(const absl::Status &status,
-                           grpc::ServerContext &context) {
-  if (auto wait = Scheduler::getRetryMilliseconds(status))
-    context.AddTrailingMetadata(retryAfterTrailer, *wait);
+static absl::StatusCode getPublicCode(const absl::Status &failure) {
   // Any other code would come from the server's own troubles, such as a full
   // disk, and another server may do better.
-  bool isAboutCall = status.ok() || absl::IsCancelled(status) ||
-                     absl::IsInvalidArgument(status) ||
-                     absl::IsUnauthenticated(status);
-  return {isAboutCall ? grpc::StatusCode(status.code()) : grpc::UNAVAILABLE,
-          messageOf(status)};
+  bool isAboutCall = absl::IsCancelled(failure) ||
+                     absl::IsInvalidArgument(failure) ||
+                     absl::IsUnauthenticated(failure);
+  return isAboutCall ? failure.code() : absl::StatusCode::kUnavailable;
+}
+
+static grpc::Status toGrpc(const absl::Status &failure,
+                           const std::string &requestId,
+                           grpc::ServerContext &context) {
+  if (auto wait = Scheduler::getRetryMilliseconds(failure))
+    context.AddTrailingMetadata(retryAfterTrailer, *wait);
+  context.AddTrailingMetadata(requestIdTrailer, requestId);
+  // In the message, the id reaches the users of any client.
+  return {grpc::StatusCode(getPublicCode(failure)),
+          messageOf(failure) + " (request " + requestId + ")"};
 }
 
 CompilerService::CompilerService(Backend backend, const Tokens *tokens,
                                  StallWatch &stalls)
     : backend(backend), tokens(tokens), stalls(stalls),
       nextRequestId(uint64_t(std::random_device()()) << 32) {}
+
+std::string CompilerService::takeRequestId() {
+  return fmt::format("{:016x}", nextRequestId++);
+}
+
+grpc::Status CompilerService::refuse(const absl::Status &failure,
+                                     grpc::ServerContext &context) {
+  std::string requestId = takeRequestId();
+  logRequest(spdlog::level::warn, requestId,
+             {{"peer", context.peer()},
+              {"outcome", LogField::Word{getFailureName(failure.code())}},
+              {"reason", messageOf(failure)}});
+  return toGrpc(failure, requestId, context);
+}
 
 absl::StatusOr<Caller>
 CompilerService::authenticate(const grpc::ServerContext &context) const {
@@ -47,11 +68,8 @@ CompilerService::authenticate(const grpc::ServerContext &context) const {
     if (hasToken)
       if (auto name = tokens->identify(value.substr(scheme.size())))
         return Caller{*name, true};
-    const char *reason =
-        hasToken ? "the token is not valid" : "this server needs a token";
-    spdlog::warn("refused a call from {}: {}", toPrintableLine(context.peer()),
-                 reason);
-    return absl::UnauthenticatedError(reason);
+    return absl::UnauthenticatedError(hasToken ? "the token is not valid"
+                                               : "this server needs a token");
   }
   if (auto tls = context.auth_context())
     for (const grpc::string_ref &name : tls->GetPeerIdentity())
@@ -66,15 +84,26 @@ CompilerService::serve(grpc::ServerContext &context,
                        const CompileCall::Receive &receive,
                        const std::function<bool(CompileCall &)> &respond) {
   absl::StatusOr<Caller> caller = authenticate(context);
-  if (!caller.ok())
-    return toGrpc(caller.status(), context);
-  CompileCall call(backend, fmt::format("{:016x}", nextRequestId++), *caller,
+  if (!caller.ok()) {
+    backend.metrics.countCall(getFailureName(caller.status().code()));
+    return refuse(caller.status(), context);
+  }
+  std::string requestId = takeRequestId();
+  CompileCall call(backend, requestId, *caller,
                    [&] { return context.IsCancelled(); });
-  absl::Status status = call.run(receive);
+  absl::Status status = call.run([&] {
+    const v1::CompileRequest *piece = receive();
+    if (piece)
+      backend.metrics.countReceived(piece->ByteSizeLong());
+    return piece;
+  });
   if (status.ok() && !respond(call))
     status = absl::CancelledError("the client did not read the reply");
   call.log(status);
-  return toGrpc(status, context);
+  backend.metrics.countCall(status.ok()
+                                ? getOutcomeName(call.getResult().outcome())
+                                : getFailureName(getPublicCode(status)));
+  return status.ok() ? grpc::Status::OK : toGrpc(status, requestId, context);
 }
 
 grpc::Status CompilerService::Compile(grpc::ServerContext *context,
@@ -87,6 +116,7 @@ grpc::Status CompilerService::Compile(grpc::ServerContext *context,
                   ", which is too large for Compile; call CompileStream");
     return writeReply(call.getReply(), call.getResult(), SIZE_MAX,
                       [&](v1::CompileResponse &whole) {
+                        backend.metrics.countSent(whole.ByteSizeLong());
                         *response = std::move(whole);
                         return true;
                       });
@@ -105,9 +135,10 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
     return received ? &piece : nullptr;
   };
   auto send = [&](v1::CompileResponse &part) {
+    size_t size = part.ByteSizeLong();
+    backend.metrics.countSent(size);
     return stalls.watch(*context, writing, [&] {
-      return stream->Write(part) ? std::optional(part.ByteSizeLong())
-                                 : std::nullopt;
+      return stream->Write(part) ? std::optional(size) : std::nullopt;
     });
   };
   return serve(*context, receive, [&](CompileCall &call) {
@@ -119,7 +150,7 @@ grpc::Status CompilerService::GetStatus(grpc::ServerContext *context,
                                         const v1::GetStatusRequest *,
                                         v1::GetStatusResponse *response) {
   if (absl::StatusOr<Caller> caller = authenticate(*context); !caller.ok())
-    return toGrpc(caller.status(), *context);
+    return refuse(caller.status(), *context);
   response->set_version(MLIRD_VERSION);
   response->set_pid(getpid());
   response->set_uptime_seconds(uptime.milliseconds() / 1000);
@@ -137,9 +168,10 @@ grpc::Status CompilerService::ListPasses(grpc::ServerContext *context,
                                          const v1::ListPassesRequest *,
                                          v1::ListPassesResponse *response) {
   if (absl::StatusOr<Caller> caller = authenticate(*context); !caller.ok())
-    return toGrpc(caller.status(), *context);
+    return refuse(caller.status(), *context);
   auto worker = backend.supervisor.awaitWorker();
-  if (worker.ok())
-    *response = (*worker)->getHello().catalogue();
-  return toGrpc(worker.status(), *context);
+  if (!worker.ok())
+    return refuse(worker.status(), *context);
+  *response = (*worker)->getHello().catalogue();
+  return grpc::Status::OK;
 }

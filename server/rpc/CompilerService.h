@@ -34,6 +34,12 @@ public:
                           v1::ListPassesResponse *response) override;
 
 private:
+  std::string takeRequestId();
+
+  /// Logs and ends a call that has no CompileCall.
+  grpc::Status refuse(const absl::Status &failure,
+                      grpc::ServerContext &context);
+
   absl::StatusOr<Caller> authenticate(const grpc::ServerContext &context) const;
 
   /// What both forms of the compile call share. `respond` sends the reply.

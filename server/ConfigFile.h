@@ -1,0 +1,27 @@
+//===- ConfigFile.h - The server's flags in TOML ----------------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_CONFIGFILE_H
+#define MLIRD_SERVER_CONFIGFILE_H
+
+#include "proto/Status.h"
+
+#include <vector>
+
+namespace mlird::server {
+
+struct ConfigEntry {
+  /// Like "server.toml:3".
+  std::string place;
+  std::string key;
+  /// As it would be written after a flag.
+  std::string value;
+  bool isBoolean;
+};
+
+/// Each value must be a string, a whole number or a boolean.
+absl::StatusOr<std::vector<ConfigEntry>>
+readConfigFile(const std::string &path);
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_CONFIGFILE_H
