@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 import pytest
 from helpers import FOLDED, compile_json, fault, write_functions
+from test_monitoring import metrics
 
 from service import PROGRAMS, wait_for
 
@@ -141,6 +142,20 @@ def test_reply_of_one_server_is_a_hit_on_another(serve, redis):
     assert not is_hit(first)
     redis.await_keys(3)
     assert not is_hit(other_toolchain)
+
+
+def test_hits_and_errors_are_counted(serve, redis):
+    assert not is_hit(sharing(serve, redis.url))
+    [key] = redis.await_keys(1)
+    server = serve("--redis", redis.url, "--http=127.0.0.1:0")
+    wait_for(lambda: UP in server.log)
+    assert all(is_hit(server) for _ in range(3))
+    counts = metrics(server)
+    tiers = [counts[f'cache_hits_total{{tier="{tier}"}}'] for tier in ("memory", "disk", "redis")]
+    assert (tiers, counts["redis_errors_total"]) == ([2, 0, 1], 0)
+    redis.run("SET", key, "foreign")
+    server = sharing(serve, redis.url, "--http=127.0.0.1:0")
+    assert not is_hit(server) and metrics(server)["redis_errors_total"] == 1
 
 
 def test_database_expiry_compression_and_cap(serve, redis):
