@@ -2,7 +2,9 @@
 
 import functools
 import hashlib
+import itertools
 import json
+import operator
 import os
 import shlex
 import subprocess
@@ -16,6 +18,9 @@ ROOT = Path.cwd()
 BUILD = ROOT / "build"
 # Named by content, so that checkouts of the same files share them.
 STAMPS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mlird-lint"
+# clang-tidy spends most of its time on MLIR's headers, so files go through it together.
+BATCH_SIZE = 8
+FAMILY = operator.attrgetter("family")
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Check:
     command: Sequence[str]
     reads: Sequence[Path]
     flags: str = ""  # Whatever else decides the verdict.
+    family: str = ""  # If set, the files of one family can be checked as one translation unit.
 
     def stamp(self) -> Path:
         parts = [*self.command, version(self.command[0]), self.flags.replace(str(ROOT), "")]
@@ -80,7 +86,9 @@ def tidy_checks(sources: Sequence[Path]) -> Iterator[Check]:
         flags = commands.get(ROOT / source, "-o unbuilt")
         words = shlex.split(flags)
         reads = included.get(words[words.index("-o") + 1], [])
-        yield Check(command, [source, Path(".clang-tidy"), *reads], flags.replace(" -Werror", ""))
+        family = f"{source.parent} {words[: words.index('-o')]}" if reads else ""
+        reads = [source, Path(".clang-tidy"), *reads]
+        yield Check(command, reads, flags.replace(" -Werror", ""), family)
 
 
 def checks(files: Sequence[Path]) -> Iterator[Check]:
@@ -104,14 +112,27 @@ def checks(files: Sequence[Path]) -> Iterator[Check]:
     yield from tidy_checks([path for path in files if path.suffix == ".cpp"])
 
 
-def run(check: Check) -> bool:
-    stamp = check.stamp()
-    done = subprocess.run(check.command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+def batches(due: Sequence[Check]) -> Iterator[Sequence[Check]]:
+    for family, members in itertools.groupby(sorted(due, key=FAMILY), FAMILY):
+        size = BATCH_SIZE if family else 1
+        while batch := list(itertools.islice(members, size)):
+            yield batch
+
+
+def count_failures(batch: Sequence[Check]) -> int:
+    stamps = [check.stamp() for check in batch]
+    others = [f"--extra-arg=-include{ROOT / check.reads[0]}" for check in batch[1:]]
+    command = [*batch[0].command, *others]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if done.returncode == 0:
-        stamp.touch()
-    else:
-        print(f"$ {shlex.join(check.command)}\n{done.stdout.decode(errors='replace')}", flush=True)
-    return done.returncode == 0
+        for stamp in stamps:
+            stamp.touch()
+        return 0
+    # Files that are fine apart may clash together, so only a file alone can fail.
+    if half := len(batch) // 2:
+        return count_failures(batch[:half]) + count_failures(batch[half:])
+    print(f"$ {shlex.join(command)}\n{done.stdout.decode(errors='replace')}", flush=True)
+    return 1
 
 
 def main() -> int:
@@ -119,7 +140,7 @@ def main() -> int:
     wanted = list(checks([Path(name) for name in sys.argv[1:]] or project_files()))
     due = [check for check in wanted if not check.stamp().exists()]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failed = list(pool.map(run, due)).count(False)
+        failed = sum(pool.map(count_failures, batches(due)))
     print(f"lint: {len(due) - failed} passed, {failed} failed, {len(wanted) - len(due)} skipped")
     return 1 if failed else 0
 
