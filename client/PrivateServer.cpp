@@ -122,6 +122,11 @@ std::vector<pid_t> PrivateServer::terminateAll() const {
 }
 
 absl::Status PrivateServer::start() const {
+  if (access(program.c_str(), F_OK) != 0 && errno == ENOENT)
+    return absl::NotFoundError(
+        "'" + program.string() +
+        "' is not installed; install mlird-server, or name a running server "
+        "with --server or MLIRD_SERVER");
   std::vector<std::string> arguments = {program, "--listen", getAddress()};
   // The server reads MLIRD_SERVER_* variables, which a flag would override.
   auto addDefault = [&](const char *variable, const std::string &flag) {

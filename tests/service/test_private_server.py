@@ -1,5 +1,6 @@
 """The server that a client starts when none is named."""
 
+import functools
 import json
 import os
 import shutil
@@ -21,7 +22,7 @@ def installed(client, helpers):
     for name in "mlird", "mlird-server":
         shutil.copy(PROGRAMS / name, folder)
     shutil.copy(helpers / "faulty-worker", folder / "mlird-worker")
-    yield lambda *arguments: client(*arguments, program=folder / "mlird")
+    yield functools.partial(client, program=folder / "mlird")
     client("stop", program=folder / "mlird")
 
 
@@ -58,6 +59,13 @@ def test_rebuilt_toolchain_replaces_the_stale_server(installed):
     os.replace(shutil.copy("bin/mlird-worker", "rebuilt"), "bin/mlird-worker")
     assert pid_of(installed) != stale
     wait_for(lambda: not is_alive(stale))
+
+
+def test_client_without_a_server_program_says_what_to_do(installed):
+    os.remove("bin/mlird-server")
+    done = installed("compile", "add.mlir", PATH="/nonexistent")
+    assert done.returncode == 5
+    assert "install mlird-server" in done.stderr and "MLIRD_SERVER" in done.stderr
 
 
 def test_killed_server_is_started_again(client):
