@@ -36,6 +36,9 @@ if(MLIRD_SERVICE)
 endif()
 
 mlird_install_package(${components})
+if(MLIRD_SERVICE AND NOT MLIRD_SANITIZE)
+  include(Packaging)
+endif()
 
 if(MLIRD_TESTS)
   enable_testing()

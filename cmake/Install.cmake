@@ -1,4 +1,5 @@
 # Two components: `programs`, and `development` for find_package(mlird).
+# Packaging.cmake adds the others.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
