@@ -32,6 +32,9 @@ static absl::StatusOr<wire::Hello> describeWorker(const Sandbox &sandbox) {
   hello.mutable_sandbox()->set_seccomp(true);
   hello.mutable_sandbox()->set_landlock_abi(sandbox.getLandlockAbi());
   hello.set_load_bias(getLoadBias());
+  // No field is ever removed, so they are numbered without a gap.
+  hello.set_last_option(v1::CompileOptions::descriptor()->field_count());
+  hello.set_last_output_format(v1::OutputFormat_MAX);
   MLIRD_ASSIGN_OR_RETURN(*hello.mutable_catalogue(), listPasses());
   return hello;
 }

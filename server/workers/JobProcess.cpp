@@ -73,7 +73,28 @@ void JobProcess::kill() {
     lifeline.tryReceive(ignored, 1s).IgnoreError();
 }
 
+/// A worker built on an older release would pass over what it does not know,
+/// and so give a wrong answer.
+static absl::Status checkWorkerKnows(const v1::CompileOptions &options,
+                                     const wire::Hello &hello) {
+  std::vector<const google::protobuf::FieldDescriptor *> given;
+  options.GetReflection()->ListFields(options, &given);
+  std::string unknown;
+  if (!given.empty() &&
+      given.back()->number() > std::max(hello.last_option(), 4))
+    unknown = given.back()->name();
+  if (options.emit() > std::max(hello.last_output_format(), 1))
+    unknown = v1::OutputFormat_Name(options.emit());
+  if (unknown.empty())
+    return absl::OkStatus();
+  return absl::InvalidArgumentError("the server's worker is too old to know " +
+                                    unknown +
+                                    "; build it against this release");
+}
+
 absl::Status JobProcess::start(const Request &request, unsigned threads) {
+  MLIRD_RETURN_IF_ERROR(
+      checkWorkerKnows(request.job.settings().options(), worker->getHello()));
   wire::JobRequest message = request.job;
   message.set_threads(threads);
   inputSize = request.size;
