@@ -127,8 +127,9 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
                                             Stream *stream) {
   v1::CompileRequest piece;
   StallWatch::Allowance reading, writing;
+  bool received = true;
   auto receive = [&] {
-    bool received = stalls.watch(*context, reading, [&] {
+    received = stalls.watch(*context, reading, [&] {
       return stream->Read(&piece) ? std::optional(piece.ByteSizeLong())
                                   : std::nullopt;
     });
@@ -141,9 +142,19 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
       return stream->Write(part) ? std::optional(size) : std::nullopt;
     });
   };
-  return serve(*context, receive, [&](CompileCall &call) {
+  grpc::Status status = serve(*context, receive, [&](CompileCall &call) {
     return writeReply(call.getReply(), call.getResult(), streamChunkSize, send);
   });
+  // HAProxy loses the status of a call that ends during its upload, so it asks
+  // for the rest to be read. A stranger gets no thread for that long.
+  if (context->client_metadata().contains("mlird-finish-upload") &&
+      status.error_code() != grpc::UNAUTHENTICATED) {
+    constexpr int patienceMilliseconds = 60'000;
+    Stopwatch discarding;
+    while (received && discarding.milliseconds() < patienceMilliseconds)
+      receive();
+  }
+  return status;
 }
 
 grpc::Status CompilerService::GetStatus(grpc::ServerContext *context,
