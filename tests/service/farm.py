@@ -1,0 +1,113 @@
+"""A farm on loopback: servers, with HAProxy and Redis as deploy/ configures them."""
+
+import os
+import shutil
+import socket
+import socketserver
+import struct
+import subprocess
+import threading
+from contextlib import ExitStack
+from http.client import HTTPConnection
+from pathlib import Path
+
+from service import PROGRAMS, Server, isolated_environment, wait_for
+
+DEPLOY = Path(__file__).parents[2] / "deploy"
+HAPROXY = shutil.which("haproxy", path=f"{os.environ['PATH']}:/usr/sbin")
+# As in containers, the servers have addresses of their own and the same ports.
+HOSTS = ["127.0.0.2", "127.0.0.3", "127.0.0.4"]
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [listener.getsockname()[1] for listener in held]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class NameServer(socketserver.BaseRequestHandler):
+    """Answers every question for an IPv4 address with HOSTS."""
+
+    def handle(self):
+        query, channel = self.request
+        question = query[12:query.index(0, 12) + 5]
+        hosts = HOSTS if question.endswith(b"\0\1\0\1") else []
+        reply = query[:2] + struct.pack("!5H", 0x8180, 1, len(hosts), 0, 0) + question
+        for host in hosts:
+            reply += struct.pack("!3HIH", 0xC00C, 1, 1, 5, 4) + socket.inet_aton(host)
+        channel.sendto(reply, self.client_address)
+
+
+class Farm(ExitStack):
+    """Keeps its files in the working folder. Leaving it stops every process."""
+
+    def start(self, tls, *flags):
+        self.port, self.stats_port, self.redis_port, self.grpc_port, self.http_port = free_ports(5)
+        subprocess.run([DEPLOY / "make-secrets", "secrets", "127.0.0.1", *HOSTS], check=True)
+        self.flags = [*flags, f"--redis=redis://127.0.0.1:{self.redis_port}"]
+        self.flags += ["--redis-password-file=secrets/redis/password"]
+        self.environment = isolated_environment(Path.cwd())
+        self.environment["MLIRD_SERVER"] = f"127.0.0.1:{self.port}"
+        if tls:
+            self.flags += ["--tls-cert=secrets/tls/tls.crt", "--tls-key=secrets/tls/tls.key"]
+            self.flags += ["--token-file=secrets/tokens/tokens"]
+            self.environment["MLIRD_TLS_CA"] = "secrets/tls/ca.crt"
+            self.environment["MLIRD_TOKEN_FILE"] = "secrets/ci.token"
+        self.start_redis()
+        self.servers = [self.start_server(host) for host in HOSTS]
+        self._start_proxy(tls)
+
+    def _spawn(self, *command, **options):
+        process = self.enter_context(subprocess.Popen(command, **options))
+        self.callback(process.kill)
+        return process
+
+    def start_redis(self):
+        command = ["redis-server", DEPLOY / "redis/redis.conf"]
+        command += ["--include", Path("secrets/redis/auth.conf").resolve()]
+        self.redis = self._spawn(*command, "--bind", "127.0.0.1", "--port", str(self.redis_port))
+        wait_for(lambda: is_listening(self.redis_port))
+
+    def start_server(self, host, *flags):
+        flags = [*(flags or self.flags), f"--http={host}:{self.http_port}"]
+        server = self.enter_context(Server(*flags, listen=f"{host}:{self.grpc_port}"))
+        server.environment = self.environment | {"MLIRD_SERVER": server.address}
+        return server
+
+    def _start_proxy(self, tls):
+        names = self.enter_context(socketserver.UDPServer(("127.0.0.1", 0), NameServer))
+        threading.Thread(target=names.serve_forever, args=[0.05]).start()
+        self.callback(names.shutdown)
+        settings = {
+            "MLIRD_PROXY_SERVERS": f"servers.test:{self.grpc_port}",
+            "MLIRD_PROXY_HTTP_PORT": str(self.http_port),
+            "MLIRD_PROXY_LISTEN": f"127.0.0.1:{self.port}",
+            "MLIRD_PROXY_STATS": f"127.0.0.1:{self.stats_port}",
+            "MLIRD_PROXY_DNS": f"127.0.0.1:{names.server_address[1]}",
+        }
+        if tls:
+            settings["MLIRD_PROXY_TLS"] = "secrets/tls"
+        self._spawn(HAPROXY, "-f", DEPLOY / "haproxy/haproxy.cfg", env=settings)
+        wait_for(lambda: is_listening(self.stats_port), 12)
+        self.wait_for_servers(len(HOSTS))
+
+    def wait_for_servers(self, count):
+        """Waits until the proxy holds that many servers to be ready."""
+        line = f'haproxy_backend_active_servers{{proxy="servers"}} {count}\n'
+        wait_for(lambda: line in read_metrics("127.0.0.1", self.stats_port), 12)
+
+    def run(self, *arguments, **variables):
+        """Runs mlird through the proxy."""
+        command, environment = [PROGRAMS / "mlird", *arguments], self.environment | variables
+        return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+
+
+def read_metrics(host, port):
+    connection = HTTPConnection(host, port, timeout=30)
+    connection.request("GET", "/metrics")
+    return connection.getresponse().read().decode()
