@@ -13,6 +13,10 @@
 using namespace mlir;
 
 namespace mlird {
+
+#define GEN_PASS_DEF_LOWERTOLINALGPASS
+#include "passes/Passes.h.inc"
+
 namespace {
 
 struct Format {
@@ -43,14 +47,7 @@ constexpr Format formats[] = {
      }},
 };
 
-struct LowerToLinalg : PassWrapper<LowerToLinalg, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LowerToLinalg)
-
-  StringRef getArgument() const override { return "lower-to-linalg"; }
-  StringRef getDescription() const override {
-    return "Lower whichever front end the module holds to upstream dialects";
-  }
-
+struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
   void getDependentDialects(DialectRegistry &registry) const override;
   void runOnOperation() override;
 };

@@ -21,4 +21,9 @@ target_link_libraries(onnx-operator-table PRIVATE mlird_passes mlird::mlir_share
 target_precompile_headers(onnx-operator-table REUSE_FROM mlird_passes_pch)
 set(page ${PROJECT_SOURCE_DIR}/docs/onnx.md)
 add_test(NAME docs/onnx COMMAND onnx-operator-table check ${page})
-add_custom_target(update-docs COMMAND onnx-operator-table update ${page})
+set(reference ${PROJECT_SOURCE_DIR}/scripts/pass-reference)
+set(tablegen ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen ${MLIR_INCLUDE_DIRS})
+add_test(NAME docs/passes COMMAND ${reference} check ${tablegen})
+add_custom_target(update-docs
+  COMMAND onnx-operator-table update ${page}
+  COMMAND ${reference} update ${tablegen})
