@@ -55,6 +55,35 @@ static SmallVector<StringRef> splitElements(StringRef text) {
   return elements;
 }
 
+static std::vector<std::string> splitNested(StringRef text) {
+  std::vector<std::string> passes;
+  for (StringRef element : splitElements(text)) {
+    element = element.trim();
+    size_t open = blankOptions(element).find('(');
+    StringRef anchor = element.take_front(open).rtrim();
+    if (open != StringRef::npos && anchor != "any")
+      for (const std::string &pass :
+           splitNested(element.drop_back().substr(open + 1)))
+        passes.push_back((anchor + "(" + pass + ")").str());
+    else if (!element.empty())
+      passes.push_back(element.str());
+  }
+  return passes;
+}
+
+std::vector<std::string> mlird::splitPipeline(StringRef text) {
+  return splitNested(dropOuterModule(text.trim()));
+}
+
+std::vector<std::string> mlird::splitPipeline(OpPassManager &manager) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  llvm::interleave(
+      manager, stream, [&](Pass &pass) { pass.printAsTextualPipeline(stream); },
+      ",");
+  return splitNested(text);
+}
+
 /// Gives the match and its groups, or nothing.
 static SmallVector<StringRef> match(StringRef pattern, StringRef subject) {
   SmallVector<StringRef> groups;

@@ -23,6 +23,14 @@ mlir::LogicalResult buildPipeline(llvm::StringRef text,
 mlir::LogicalResult checkPipelineAnchors(llvm::StringRef text,
                                          mlir::MLIRContext *context);
 
+/// Gives each pass in a pipeline's text its own copy of its nesting:
+///   a,func.func(b,c)  ->  a   func.func(b)   func.func(c)
+/// `any(b,c)` stays whole, since it runs only on ops that both passes accept.
+std::vector<std::string> splitPipeline(llvm::StringRef text);
+
+/// The same for the passes of `manager`, with all their options spelled out.
+std::vector<std::string> splitPipeline(mlir::OpPassManager &manager);
+
 } // namespace mlird
 
 #endif // MLIRD_WORKER_COMPILE_PIPELINE_H
