@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mlir_text import Array
+from mlir_text import Array, dense, tensor_type
 from value_suite import Function, Suite, as_arrays
 
 # Each form takes its own way through the builders: static sizes, dynamic sizes, and folding.
@@ -31,7 +31,20 @@ def runtime(values: Any, dtype: Any = np.int64) -> Input:
     return Input(np.asarray(values, dtype), "static")
 
 
+def attribute(value: Any, integer: str = "i64") -> str:
+    """Spells a bool, a number or a string."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int):
+        return f"{value} : {integer}"
+    return f"{value:.9e} : f32" if isinstance(value, float) else f'"{value}"'
+
+
 class OperatorSuite(Suite, ABC):
+    # The dialect's ops for a constant and, if it has one, for an omitted input.
+    constant_op: str
+    absent_op = ""
+
     def check(
         self,
         operator: str,
@@ -54,3 +67,33 @@ class OperatorSuite(Suite, ABC):
         self, operator: str, inputs: Sequence[Input | None], outputs: Sequence[Array]
     ) -> Function:
         """A function of one operator, with no calls yet. Keywords give its attributes."""
+
+    def one_op(
+        self,
+        name: str,
+        inputs: Sequence[Input | None],
+        tail: str,
+        results: Sequence[str],
+        function_attributes: str = "",
+    ) -> Function:
+        """`tail` stands after the op's operands, and `results` are its types."""
+        parameters, body, types = [], "", []
+        for i, x in enumerate(inputs):
+            types.append(tensor_type(x.array, x.form == "dynamic") if x else "none")
+            if not x:
+                assert self.absent_op, "the dialect has no omitted inputs"
+                body += f'  %x{i} = "{self.absent_op}"() <{{value}}> : () -> none\n'
+            elif x.form == "constant":
+                value = f"<{{value = {dense(x.array)}}}>"
+                body += f'  %x{i} = "{self.constant_op}"() {value} : () -> {types[-1]}\n'
+            else:
+                parameters.append(f"%x{i}: {types[-1]}")
+        operands = ", ".join(f"%x{i}" for i in range(len(inputs)))
+        values = ", ".join(f"%y{i}" for i in range(len(results)))
+        returned = ", ".join(results)
+        return self.function(
+            f"({', '.join(parameters)}) -> ({returned}) {function_attributes} {{\n"
+            f'{body}  {values} = "{name}"({operands}) {tail}'
+            f" : ({', '.join(types)}) -> ({returned})\n"
+            f"  return {values} : {returned}\n}}"
+        )

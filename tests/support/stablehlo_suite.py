@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mlir_text import Array, dense, element_type, tensor_type
-from operator_suite import Input, OperatorSuite
+from mlir_text import Array, element_type, tensor_type
+from operator_suite import Input, OperatorSuite, attribute
 from value_suite import Function
 
 
@@ -23,16 +23,14 @@ def reducer(operator: str, dtype: Any) -> str:
 def _attribute(value: Any) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, int):
-        return f"{value} : i64"
-    if isinstance(value, float):
-        return f"{value:.9e} : f32"
+    if isinstance(value, int | float):
+        return attribute(value)
     return f"array<i64: {', '.join(map(str, value))}>" if len(value) else "array<i64>"
 
 
 class StablehloSuite(OperatorSuite):
+    constant_op = "stablehlo.constant"
+
     def node(
         self,
         operator: str,
@@ -46,24 +44,9 @@ class StablehloSuite(OperatorSuite):
 
         If an input has dynamic sizes then so have the results, unless `static_results` is set.
         """
-        parameters, body, types, dynamic = [], "", [], False
-        for i, x in enumerate(inputs):
-            assert x, "StableHLO has no omitted inputs"
-            dynamic |= x.form == "dynamic" and not static_results
-            types.append(tensor_type(x.array, x.form == "dynamic"))
-            if x.form == "constant":
-                body += f"  %x{i} = stablehlo.constant {dense(x.array)}\n"
-            else:
-                parameters.append(f"%x{i}: {types[-1]}")
+        dynamic = not static_results and any(x and x.form == "dynamic" for x in inputs)
         name = operator if "." in operator else f"stablehlo.{operator}"
-        operands = ", ".join(f"%x{i}" for i in range(len(inputs)))
-        values = ", ".join(f"%y{i}" for i in range(len(outputs)))
-        results = ", ".join(tensor_type(y, dynamic) for y in outputs)
+        results = [tensor_type(y, dynamic) for y in outputs]
         listed = ", ".join(f"{key} = {_attribute(value)}" for key, value in attributes.items())
         bodies = "({" + "}, {".join(regions) + "})" if regions else ""
-        return self.function(
-            f"({', '.join(parameters)}) -> ({results}) {{\n"
-            f'{body}  {values} = "{name}"({operands}) {bodies} {{{listed}}}'
-            f" : ({', '.join(types)}) -> ({results})\n"
-            f"  return {values} : {results}\n}}"
-        )
+        return self.one_op(name, inputs, f"{bodies} {{{listed}}}", results)
