@@ -41,6 +41,16 @@ foreach(part TargetParser Support Demangle)
   target_link_libraries(mlird_cli PRIVATE ${LLVM_LIBRARY_DIR}/libLLVM${part}.a)
 endforeach()
 
+# The page of a trace is kept as HTML, CSS and JavaScript, and built in as text.
+set(page_parts index.html page.css match.js diff.js listing.js main.js)
+list(TRANSFORM page_parts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/trace/page/)
+add_custom_command(OUTPUT PageParts.cpp
+  COMMAND ${CMAKE_COMMAND} "-DPARTS=${page_parts}" -DOUTPUT=PageParts.cpp
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/trace/EmbedPage.cmake
+  DEPENDS ${page_parts} trace/EmbedPage.cmake VERBATIM)
+target_sources(mlird_cli PRIVATE trace/Page.cpp PageParts.cpp)
+target_link_libraries(mlird_cli PRIVATE crypto)
+
 add_executable(mlird cli/main.cpp)
 add_executable(mlird-opt opt/main.cpp)
 foreach(program mlird mlird-opt)
