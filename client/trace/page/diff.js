@@ -5,6 +5,7 @@
 // A string, to be skipped, or the name of a value or of an attribute alias.
 const NAMES = /"(?:[^"\\]|\\.)*"?|%[\w$.-]+|#[\w$.]+/g;
 const WORDS = /%[\w$.-]+|[\w$.]+|\s+|[^]/gu;
+const OP_NAME = /^\s*(?:%[^=]*= )?([^\s(]*)/;
 const ALIAS = /^(#[\w$.]+) = (.*)/;
 
 // Takes the names out of lines. An alias gives way to what it stands for.
@@ -67,23 +68,31 @@ function markReplacedOperands(rows, before, after) {
   }
 }
 
+// Walks two lists by their partners, and calls `unpaired` for each stretch between.
+function walkPartners(a, b, paired, unpaired) {
+  let i = 0, j = 0;
+  matchLists(a, b).forEach((partner, index) => {
+    if (partner < 0) return;
+    if (i < index || j < partner) unpaired(i, index, j, partner);
+    paired(index, partner);
+    [i, j] = [index + 1, partner + 1];
+  });
+  unpaired(i, a.length, j, b.length);
+}
+
 // Gives rows of {left, right, changed}: line indexes, or -1 on a side with none.
 function diffModules(before, after, ignoreNames) {
-  const aliasIds = new Map();
+  const aliasIds = new Map(), rows = [];
   const keys = lines => ignoreNames ? withoutNames(lines, aliasIds) : lines;
-  const partners = matchLists(keys(before), keys(after));
-  const rows = [];
-  let i = 0, j = 0;
-  const addChanges = (endI, endJ) => {
-    while (i < endI || j < endJ)
-      rows.push({ left: i < endI ? i++ : -1, right: j < endJ ? j++ : -1, changed: true });
+  // Of changed lines, those with the same op go side by side.
+  const addChanges = (fromI, toI, fromJ, toJ) => {
+    const add = (i, j) => rows.push({ left: i < 0 ? -1 : fromI + i, right: j < 0 ? -1 : fromJ + j, changed: true });
+    const ops = lines => lines.map(line => OP_NAME.exec(line)[1]);
+    walkPartners(ops(before.slice(fromI, toI)), ops(after.slice(fromJ, toJ)), add, (i, endI, j, endJ) => {
+      while (i < endI || j < endJ) add(i < endI ? i++ : -1, j < endJ ? j++ : -1);
+    });
   };
-  partners.forEach((partner, index) => {
-    if (partner < 0) return;
-    addChanges(index, partner);
-    rows.push({ left: i++, right: j++, changed: false });
-  });
-  addChanges(before.length, after.length);
+  walkPartners(keys(before), keys(after), (left, right) => rows.push({ left, right, changed: false }), addChanges);
   if (ignoreNames) markReplacedOperands(rows, before, after);
   return rows;
 }

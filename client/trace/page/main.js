@@ -19,7 +19,7 @@ const nameOf = entry => entry === trace.source ? 'Source' : entry.index ? entry.
 const findEarlier = step => trace.steps.findLast(other => other.index < step.index && other.text);
 
 function describe(entry) {
-  if (entry === trace.source) return `as written, ${count(diagnostics.length, 'diagnostic')}`;
+  if (entry === trace.source) return 'as written';
   if (entry.failed) return 'failed';
   if (entry.unchanged) return 'unchanged';
   const change = entry.ops - (findEarlier(entry)?.ops ?? entry.ops);
@@ -30,7 +30,7 @@ function describe(entry) {
 function drawEntry(entry, slowest) {
   const node = element('button', `step ${entry.failed ? 'failed' : entry.unchanged ? 'unchanged' : ''}`,
     element('span', 'index', String(entry.index ?? '')), element('span', 'name', nameOf(entry)),
-    element('span', 'time', entry.ms ? formatTime(entry.ms) : ''), element('span', 'facts', describe(entry)));
+    element('span', 'facts', describe(entry)), element('span', 'time', entry.ms ? formatTime(entry.ms) : ''));
   if (entry.ms) node.appendChild(element('span', 'bar')).style.transform = `scaleX(${entry.ms / slowest})`;
   node.title = nameOf(entry);
   node.onclick = () => choose(entry);
