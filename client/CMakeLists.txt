@@ -29,7 +29,12 @@ add_library(mlird_cli STATIC
   cli/OutputNames.cpp
   cli/ServerCommands.cpp
   cli/Terminal.cpp
-  opt/OptArguments.cpp)
+  cli/TimingText.cpp
+  opt/OptArguments.cpp
+  trace/Folder.cpp
+  trace/Investigation.cpp
+  trace/Recorder.cpp
+  trace/Reproducer.cpp)
 target_link_libraries(mlird_cli PUBLIC mlird_client
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_precompile_headers(mlird_cli REUSE_FROM mlird_client)

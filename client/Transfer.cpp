@@ -5,6 +5,7 @@
 #include "proto/FileDescriptor.h"
 #include "proto/Protocol.h"
 #include "proto/Text.h"
+#include "proto/TraceSteps.h"
 
 #include <fcntl.h>
 #include <filesystem>
@@ -124,6 +125,20 @@ static void join(v1::CompileResponse &whole, v1::CompileResponse &piece) {
     *whole.mutable_result() = std::move(*piece.mutable_result());
 }
 
+static absl::Status takeSteps(const CompileJob &job, bool isFirst,
+                              v1::CompileResponse &whole,
+                              v1::CompileResponse &piece) {
+  if (isFirst && job.onReplyStart)
+    MLIRD_RETURN_IF_ERROR(job.onReplyStart());
+  for (v1::TraceStep &step : *piece.mutable_steps()) {
+    if (job.onStep)
+      MLIRD_RETURN_IF_ERROR(job.onStep(std::move(step)));
+    else
+      joinStep(*whole.mutable_steps(), std::move(step));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<v1::CompileResponse>
 client::transfer(v1::Compiler::Stub &stub, grpc::ClientContext &context,
                  const CompileJob &job) {
@@ -143,7 +158,10 @@ client::transfer(v1::Compiler::Stub &stub, grpc::ClientContext &context,
     return giveUp(status);
 
   v1::CompileResponse whole, piece;
-  while (stream->Read(&piece)) {
+  for (bool isFirst = true; stream->Read(&piece); isFirst = false) {
+    if (absl::Status status = takeSteps(job, isFirst, whole, piece);
+        !status.ok())
+      return giveUp(status);
     if (job.outputDescriptor) {
       if (!writeAll(*job.outputDescriptor, piece.output()).ok())
         return giveUp(systemError("cannot write the output"));

@@ -31,6 +31,7 @@ add_library(mlird_server STATIC
   workers/CrashReport.cpp
   workers/JobFolder.cpp
   workers/JobProcess.cpp
+  workers/StepRelay.cpp
   workers/Supervisor.cpp
   workers/Symbols.cpp
   workers/WorkerProcess.cpp)

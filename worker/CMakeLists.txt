@@ -11,6 +11,7 @@ add_library(mlird_worker STATIC
   compile/PassWatch.cpp
   compile/Pipeline.cpp
   compile/Script.cpp
+  compile/Steps.cpp
   process/Faults.cpp
   process/ForkServer.cpp
   process/Identity.cpp

@@ -73,6 +73,13 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
           "For llvm and obj, such as x86-64-v3, or native for this machine's");
   addText("--symbol-prefix", *options.mutable_symbol_prefix(),
           "For llvm and obj; by default the input's stem");
+  addText("--trace", arguments.traceFolder,
+          "A folder for the IR after each pass, and a page that compares them");
+  addText("--reproducer", arguments.reproducer,
+          "On a failure, a file for mlird-opt --run-reproducer");
+  app.add_flag_callback(
+      "--timing", [&] { options.set_time_passes(true); },
+      "Print where the time went, pass by pass");
   app.add_flag("--json", arguments.json, "Print one JSON object for each file");
   app.add_option("-j,--jobs", arguments.jobs,
                  "Files in flight; by default, enough to keep the server full")

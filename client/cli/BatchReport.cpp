@@ -5,6 +5,7 @@
 #include "client/cli/DiagnosticText.h"
 #include "client/cli/Json.h"
 #include "client/cli/OutputFile.h"
+#include "client/cli/TimingText.h"
 #include "proto/Text.h"
 
 #include "absl/strings/str_format.h"
@@ -26,33 +27,40 @@ bool BatchReport::showsOutput() const {
 }
 
 void BatchReport::print(const std::string &file,
-                        const v1::CompileResponse &reply) {
+                        const v1::CompileResponse &reply, double transferMs) {
+  bool timed = arguments.options.time_passes();
   absl::Status written;
   if (arguments.json) {
     written = writeOutput(
-        "-", formatJson(file, reply, showsOutput(), arguments.options.emit()));
+        "-", formatJson(file, reply, showsOutput(), arguments.options.emit(),
+                        timed ? std::optional(transferMs) : std::nullopt));
   } else {
     printToStandardError(
         toPrintableText(reply.standard_output() + reply.standard_error()) +
         formatDiagnostics(reply, file == "-" ? "<stdin>" : file, useColor));
     written = writeOutput("-", reply.output());
+    if (timed)
+      printToStandardError(formatTiming(file, reply.result(), transferMs));
   }
   if (!written.ok())
     exitStatus = std::max(exitStatus, fail(written, ExitErrors));
 }
 
-void BatchReport::add(size_t index, v1::CompileResponse reply) {
+void BatchReport::add(size_t index, v1::CompileResponse reply,
+                      double transferMs) {
   std::lock_guard lock(mutex);
   ExitStatus status = getExitStatus(reply.result().outcome());
   exitStatus = std::max<int>(exitStatus, status);
   failed += status != ExitDone;
   cached += reply.result().cached();
-  waiting.emplace(index, std::move(reply));
+  waiting.try_emplace(index, std::move(reply), transferMs);
 
   if (showsProgress)
     printToStandardError(eraseLine);
-  for (; waiting.contains(printed); ++printed)
-    print(arguments.files[printed], waiting.extract(printed).mapped());
+  for (; waiting.contains(printed); ++printed) {
+    auto next = waiting.extract(printed);
+    print(arguments.files[printed], next.mapped().first, next.mapped().second);
+  }
   if (showsProgress)
     printToStandardError(absl::StrFormat("[%d/%d] %d failed",
                                          printed + waiting.size(),

@@ -20,13 +20,14 @@ public:
   /// Whether results go to standard output and not to files.
   bool showsOutput() const;
 
-  void add(size_t index, v1::CompileResponse reply);
+  void add(size_t index, v1::CompileResponse reply, double transferMs);
 
   /// Ends several files with a summary. Gives the highest exit status.
   int finish();
 
 private:
-  void print(const std::string &file, const v1::CompileResponse &reply);
+  void print(const std::string &file, const v1::CompileResponse &reply,
+             double transferMs);
 
   const Arguments &arguments;
   const bool useColor = shouldUseColor();
@@ -34,7 +35,7 @@ private:
   const Stopwatch stopwatch;
   std::mutex mutex;
   // Guarded by `mutex`.
-  std::map<size_t, v1::CompileResponse> waiting;
+  std::map<size_t, std::pair<v1::CompileResponse, double>> waiting;
   size_t printed = 0, failed = 0, cached = 0;
   int exitStatus = ExitDone;
 };

@@ -6,6 +6,7 @@
 #include "client/cli/LocalFiles.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/OutputNames.h"
+#include "client/trace/Investigation.h"
 #include "proto/OutputFormats.h"
 #include "proto/Protocol.h"
 #include "proto/Text.h"
@@ -24,23 +25,25 @@ namespace {
 class FileCompiler {
 public:
   FileCompiler(const Arguments &arguments, const Configuration &configuration,
-               const Client &client, std::optional<InputFile> script)
+               const Client &client, Investigation &investigation,
+               std::optional<InputFile> script)
       : arguments(arguments), configuration(configuration), client(client),
-        script(std::move(script)),
+        investigation(investigation), script(std::move(script)),
         pipeline(makePathsRelative(arguments.pipeline, configuration.baseDir)),
         access({pipeline}) {}
 
   /// Writes the result to `outputPath`, or with none leaves it in the reply.
-  v1::CompileResponse compile(const std::string &file,
+  v1::CompileResponse compile(size_t index,
                               const std::string &outputPath) const;
 
 private:
-  absl::StatusOr<v1::CompileResponse> send(std::string file,
+  absl::StatusOr<v1::CompileResponse> send(size_t index,
                                            const FileDescriptor &draft) const;
 
   const Arguments &arguments;
   const Configuration &configuration;
   const Client &client;
+  Investigation &investigation;
   const std::optional<InputFile> script;
   const std::string pipeline;
   const FileAccess access;
@@ -48,7 +51,8 @@ private:
 } // namespace
 
 absl::StatusOr<v1::CompileResponse>
-FileCompiler::send(std::string file, const FileDescriptor &draft) const {
+FileCompiler::send(size_t index, const FileDescriptor &draft) const {
+  std::string file = arguments.files[index];
   // The compiler knows what to say about a SavedModel.
   if (fs::path model = fs::path(file) / "saved_model.pb";
       ::access(model.c_str(), F_OK) == 0)
@@ -77,17 +81,17 @@ FileCompiler::send(std::string file, const FileDescriptor &draft) const {
         std::vector<InputFile> files = access.findNamed(name);
         return files.empty() ? FileAccess::findBeside(model, name) : files;
       };
-  return client.compile(std::move(job));
+  return investigation.compile(index, client, std::move(job));
 }
 
-v1::CompileResponse FileCompiler::compile(const std::string &file,
+v1::CompileResponse FileCompiler::compile(size_t index,
                                           const std::string &outputPath) const {
   std::error_code ignored;
   if (!arguments.outputFolder.empty())
     fs::create_directories(fs::path(outputPath).parent_path(), ignored);
   FileDescriptor draft =
       outputPath.empty() ? FileDescriptor() : openDraft(outputPath);
-  v1::CompileResponse reply = toReply(send(file, draft));
+  v1::CompileResponse reply = toReply(send(index, draft));
   bool succeeded = reply.result().outcome() == v1::OUTCOME_OK;
   absl::Status written;
   for (const v1::File &made : reply.files())
@@ -160,6 +164,9 @@ int client::runCompile(const Arguments &arguments,
 
   if (absl::Status status = checkTarget(arguments.options); !status.ok())
     return fail(status, ExitUsage);
+  auto investigation = Investigation::plan(arguments);
+  if (!investigation.ok())
+    return fail(investigation.status(), ExitUsage);
   std::optional<InputFile> script;
   if (!arguments.script.empty()) {
     absl::StatusOr<InputFile> file = prepareInput(arguments.script);
@@ -170,11 +177,14 @@ int client::runCompile(const Arguments &arguments,
         toValidUtf8(makePathsRelative(arguments.script, configuration.baseDir));
   }
 
-  FileCompiler compiler(arguments, configuration, client, std::move(script));
+  FileCompiler compiler(arguments, configuration, client, **investigation,
+                        std::move(script));
   std::atomic<size_t> next = 0;
   auto work = [&] {
-    for (size_t i; (i = next++) < arguments.files.size();)
-      report.add(i, compiler.compile(arguments.files[i], (*outputs)[i]));
+    for (size_t i; (i = next++) < arguments.files.size();) {
+      v1::CompileResponse reply = compiler.compile(i, (*outputs)[i]);
+      report.add(i, std::move(reply), (*investigation)->getTransferMs(i));
+    }
   };
   {
     size_t count = std::min(chooseParallelism(arguments, configuration, client),

@@ -55,7 +55,8 @@ static Json toJson(const v1::Timings &timings) {
 
 std::string client::formatJson(const std::string &file,
                                const v1::CompileResponse &reply,
-                               bool withOutput, v1::OutputFormat format) {
+                               bool withOutput, v1::OutputFormat format,
+                               std::optional<double> transferMs) {
   const v1::CompileResult &result = reply.result();
   Json object = {{"file", toValidUtf8(file)},
                  {"outcome", getOutcomeName(result.outcome())},
@@ -67,6 +68,14 @@ std::string client::formatJson(const std::string &file,
                  {"toolchain", toJson(result.toolchain())}};
   for (const v1::Diagnostic &diagnostic : reply.diagnostics())
     object["diagnostics"].push_back(toJson(diagnostic));
+  if (transferMs) {
+    object["timings"]["transfer_ms"] = *transferMs;
+    object["passes"] = Json::array();
+    for (const v1::PassReport &pass : result.passes())
+      object["passes"].push_back({{"name", pass.name()},
+                                  {"ms", pass.ms()},
+                                  {"failed", pass.failed()}});
+  }
   if (std::string printed = reply.standard_output() + reply.standard_error();
       !printed.empty())
     object["printed"] = toValidUtf8(printed);

@@ -35,7 +35,8 @@ RequestBuilder::start(const v1::CompileRequest &first) {
   *settings.mutable_options() = first.options();
   if (first.has_opt())
     *settings.mutable_opt() = first.opt();
-  if (!first.no_cache())
+  if (!first.no_cache() && !first.options().trace() &&
+      !first.options().time_passes())
     builder.digest.emplace();
   MLIRD_ASSIGN_OR_RETURN(builder.request.contents, createMemoryFile("request"));
   return builder;

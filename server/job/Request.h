@@ -16,6 +16,9 @@ namespace mlird::server {
 /// Says whether nobody wants the answer any more.
 using CancelCheck = std::function<bool()>;
 
+/// Takes a piece of a step, and may wait for the client to read it.
+using SendStep = std::function<void(v1::TraceStep)>;
+
 struct Request {
   wire::JobRequest job;
   /// A sealed memfd, laid out as `job` says.
@@ -23,6 +26,8 @@ struct Request {
   uint64_t size = 0;
   /// Of all that can change the reply. Absent if the cache is not to be used.
   std::optional<std::string> digest;
+  /// Set if the request asks for a trace.
+  SendStep sendStep;
 };
 
 /// Joins the messages of a call. Its errors are the client's mistakes.

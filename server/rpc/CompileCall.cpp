@@ -127,10 +127,13 @@ void CompileCall::refuse(const std::string &message) {
   setReply({refusal, false});
 }
 
-absl::Status CompileCall::run(const Receive &receive) {
+absl::Status CompileCall::run(const Receive &receive,
+                              const SendStep &sendStep) {
   MLIRD_ASSIGN_OR_RETURN(std::optional<Request> request, upload(receive));
   if (!request)
     return absl::OkStatus();
+  if (request->job.settings().options().trace())
+    request->sendStep = sendStep;
   timings.set_upload_ms(sinceStart.milliseconds());
   MLIRD_ASSIGN_OR_RETURN(Cache::Answer found, answer(*request));
   setReply(std::move(found));

@@ -45,7 +45,7 @@ public:
 
   /// An error means that the call could not be served. The reply counts against
   /// the queue for as long as this object lives.
-  absl::Status run(const Receive &receive);
+  absl::Status run(const Receive &receive, const SendStep &sendStep);
 
   // These are for after `run` has succeeded.
   const Reply &getReply() const { return *reply; }

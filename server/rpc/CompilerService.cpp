@@ -4,6 +4,7 @@
 
 #include "proto/Protocol.h"
 #include "proto/Text.h"
+#include "proto/TraceSteps.h"
 #include "server/rpc/ReplyWriter.h"
 
 #include "absl/strings/match.h"
@@ -82,6 +83,7 @@ CompilerService::authenticate(const grpc::ServerContext &context) const {
 grpc::Status
 CompilerService::serve(grpc::ServerContext &context,
                        const CompileCall::Receive &receive,
+                       const SendStep &sendStep,
                        const std::function<bool(CompileCall &)> &respond) {
   absl::StatusOr<Caller> caller = authenticate(context);
   if (!caller.ok()) {
@@ -91,12 +93,13 @@ CompilerService::serve(grpc::ServerContext &context,
   std::string requestId = takeRequestId();
   CompileCall call(backend, requestId, *caller,
                    [&] { return context.IsCancelled(); });
-  absl::Status status = call.run([&] {
+  auto receiveAndCount = [&] {
     const v1::CompileRequest *piece = receive();
     if (piece)
       backend.metrics.countReceived(piece->ByteSizeLong());
     return piece;
-  });
+  };
+  absl::Status status = call.run(receiveAndCount, sendStep);
   if (status.ok() && !respond(call))
     status = absl::CancelledError("the client did not read the reply");
   call.log(status);
@@ -110,12 +113,21 @@ grpc::Status CompilerService::Compile(grpc::ServerContext *context,
                                       const v1::CompileRequest *request,
                                       v1::CompileResponse *response) {
   auto receive = [&] { return std::exchange(request, nullptr); };
-  return serve(*context, receive, [&](CompileCall &call) {
-    if (call.getReply().getSize() > maxUnaryReplySize)
+  google::protobuf::RepeatedPtrField<v1::TraceStep> steps;
+  uint64_t stepBytes = 0;
+  auto keepStep = [&](v1::TraceStep piece) {
+    if ((stepBytes += piece.SpaceUsedLong()) <= maxUnaryReplySize)
+      joinStep(steps, std::move(piece));
+  };
+  return serve(*context, receive, keepStep, [&](CompileCall &call) {
+    if (stepBytes + call.getReply().getSize() > maxUnaryReplySize) {
+      steps.Clear();
       call.refuse("the reply is over " + formatSize(maxUnaryReplySize) +
                   ", which is too large for Compile; call CompileStream");
+    }
     return writeReply(call.getReply(), call.getResult(), SIZE_MAX,
                       [&](v1::CompileResponse &whole) {
+                        whole.mutable_steps()->Swap(&steps);
                         backend.metrics.countSent(whole.ByteSizeLong());
                         *response = std::move(whole);
                         return true;
@@ -142,9 +154,17 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
       return stream->Write(part) ? std::optional(size) : std::nullopt;
     });
   };
-  grpc::Status status = serve(*context, receive, [&](CompileCall &call) {
-    return writeReply(call.getReply(), call.getResult(), streamChunkSize, send);
-  });
+  // If the client has gone, the job's next check for a cancel finds that out.
+  auto sendStep = [&](v1::TraceStep step) {
+    v1::CompileResponse part;
+    *part.add_steps() = std::move(step);
+    send(part);
+  };
+  grpc::Status status =
+      serve(*context, receive, sendStep, [&](CompileCall &call) {
+        return writeReply(call.getReply(), call.getResult(), streamChunkSize,
+                          send);
+      });
   // HAProxy loses the status of a call that ends during its upload, so it asks
   // for the rest to be read. A stranger gets no thread for that long.
   if (context->client_metadata().contains("mlird-finish-upload") &&

@@ -45,6 +45,7 @@ private:
   /// What both forms of the compile call share. `respond` sends the reply.
   grpc::Status serve(grpc::ServerContext &context,
                      const CompileCall::Receive &receive,
+                     const SendStep &sendStep,
                      const std::function<bool(CompileCall &)> &respond);
 
   const Backend backend;

@@ -98,6 +98,7 @@ absl::Status JobProcess::start(const Request &request, unsigned threads) {
   wire::JobRequest message = request.job;
   message.set_threads(threads);
   inputSize = request.size;
+  steps.emplace(request, limits.output);
   int contents = request.contents.get();
   absl::Status status = channel.send(message, {&contents, 1});
   // If the process is dead, `wait` finds out why.
@@ -216,6 +217,8 @@ absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
     return false;
   if (fault.ok() && event.has_diagnostic())
     return !acceptDiagnostic(*event.mutable_diagnostic(), reply);
+  if (fault.ok() && event.has_step())
+    return !steps->accept(std::move(*event.mutable_step()), reply);
   if (fault.ok())
     fault = event.has_done() ? acceptAnswer(event.done(), reply)
                              : absl::DataLossError("it sent an unknown event");
@@ -226,6 +229,12 @@ absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
 }
 
 absl::StatusOr<Reply> JobProcess::wait(const CancelCheck &isCancelled) {
+  MLIRD_ASSIGN_OR_RETURN(Reply reply, awaitEnd(isCancelled));
+  steps->finish(reply);
+  return reply;
+}
+
+absl::StatusOr<Reply> JobProcess::awaitEnd(const CancelCheck &isCancelled) {
   Reply reply;
   *reply.summary.mutable_result()->mutable_toolchain() =
       worker->getHello().toolchain();

@@ -8,6 +8,7 @@
 #include "server/job/Reply.h"
 #include "server/job/Request.h"
 #include "server/workers/JobFolder.h"
+#include "server/workers/StepRelay.h"
 #include "server/workers/WorkerProcess.h"
 
 namespace mlird::server {
@@ -26,6 +27,7 @@ public:
              JobFolder folder);
   ~JobProcess();
 
+  /// `request` must last until `wait` has returned.
   absl::Status start(const Request &request, unsigned threads);
 
   /// A crash or a limit is a reply. The error is Cancelled, or Unavailable if
@@ -33,6 +35,7 @@ public:
   absl::StatusOr<Reply> wait(const CancelCheck &isCancelled);
 
 private:
+  absl::StatusOr<Reply> awaitEnd(const CancelCheck &isCancelled);
   /// Takes in what the job sends for a moment. Gives true once `reply` is
   /// whole.
   absl::StatusOr<bool> advance(Reply &reply);
@@ -50,6 +53,7 @@ private:
   JobFolder folder;
   Channel lifeline, channel;
   FileDescriptor crashPage, output, standardOutput, standardError;
+  std::optional<StepRelay> steps;
   bool channelIsOpen = true;
   uint64_t inputSize = 0, diagnosticBytes = 0;
 };

@@ -118,7 +118,8 @@ absl::StatusOr<Reply> Supervisor::runOnce(const Request &request,
 
 absl::StatusOr<Reply> Supervisor::run(const Request &request, unsigned threads,
                                       const CancelCheck &isCancelled) {
-  constexpr int maxAttempts = 3;
+  // Steps cannot be taken back, so for a trace it is the client that retries.
+  const int maxAttempts = request.sendStep ? 1 : 3;
   for (int attempt = 1;; ++attempt) {
     absl::StatusOr<Reply> reply = runOnce(request, threads, isCancelled);
     if (!absl::IsUnavailable(reply.status()) || attempt == maxAttempts ||

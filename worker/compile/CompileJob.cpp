@@ -7,11 +7,13 @@
 #include "worker/compile/PassWatch.h"
 #include "worker/compile/Pipeline.h"
 #include "worker/compile/Script.h"
+#include "worker/compile/Steps.h"
 #include "worker/process/Job.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "proto/OutputFormats.h"
 #include "proto/Stopwatch.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlird;
@@ -30,12 +32,9 @@ static FailureOr<const Exporter *> findExporter(v1::OutputFormat format,
          << "this toolchain cannot emit " << name;
 }
 
-static LogicalResult writeMlir(ModuleOp module,
-                               const v1::CompileOptions &options,
-                               FallbackAsmResourceMap &resources,
-                               raw_ostream &output) {
-  if (options.emit() == v1::OUTPUT_FORMAT_BYTECODE)
-    return writeBytecodeToFile(module, output, BytecodeWriterConfig(resources));
+static void printModule(ModuleOp module, const v1::CompileOptions &options,
+                        FallbackAsmResourceMap &resources,
+                        raw_ostream &output) {
   OpPrintingFlags flags;
   flags.assumeVerified()
       .enableDebugInfo(options.print_locations())
@@ -43,6 +42,15 @@ static LogicalResult writeMlir(ModuleOp module,
   AsmState state(module, flags, /*locationMap=*/nullptr, &resources);
   module->print(output, state);
   output << '\n'; // As mlir-opt does.
+}
+
+static LogicalResult writeMlir(ModuleOp module,
+                               const v1::CompileOptions &options,
+                               FallbackAsmResourceMap &resources,
+                               raw_ostream &output) {
+  if (options.emit() == v1::OUTPUT_FORMAT_BYTECODE)
+    return writeBytecodeToFile(module, output, BytecodeWriterConfig(resources));
+  printModule(module, options, resources, output);
   return success();
 }
 
@@ -89,13 +97,22 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
 
   auto manager = PassManager::on<ModuleOp>(&context);
   reporter.addSource(pipelineSourceName, settings.pipeline());
-  constexpr StringLiteral interpreter = "transform-interpreter";
-  if (!settings.options().transform_script().empty() &&
-      !StringRef(settings.pipeline()).contains(interpreter))
-    endStep(
-        succeeded(buildPipeline(interpreter, toolchain.catalogue, manager)));
-  endStep(succeeded(
-      buildPipeline(settings.pipeline(), toolchain.catalogue, manager)));
+  auto build = [&](StringRef pipeline) {
+    constexpr StringLiteral interpreter = "transform-interpreter";
+    if (!settings.options().transform_script().empty() &&
+        !StringRef(settings.pipeline()).contains(interpreter))
+      endStep(
+          succeeded(buildPipeline(interpreter, toolchain.catalogue, manager)));
+    endStep(succeeded(buildPipeline(pipeline, toolchain.catalogue, manager)));
+  };
+  build(settings.pipeline());
+  bool inSteps = settings.options().trace() || settings.options().time_passes();
+  if (inSteps) {
+    // Only now, so that a mistake is shown in the text that the user wrote.
+    manager.clear();
+    build("builtin.module(" +
+          llvm::join(splitPipeline(settings.pipeline()), ",") + ")");
+  }
 
   job.getCrashPage().stage = CrashPage::Stage::Reading;
   FallbackAsmResourceMap resources;
@@ -110,7 +127,12 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
     context.setThreadPool(job.getThreadPool());
   watchPasses(manager, job);
   reporter.follow(manager);
-  timings.set_passes_ms(endStep(succeeded(manager.run(*module))));
+  auto print = [&](raw_ostream &stream) {
+    printModule(*module, settings.options(), resources, stream);
+  };
+  timings.set_passes_ms(endStep(
+      succeeded(inSteps ? runInSteps(manager, *module, print, job, reporter)
+                        : manager.run(*module))));
 
   job.getCrashPage().stage = CrashPage::Stage::Printing;
   timings.set_print_ms(

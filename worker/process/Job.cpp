@@ -92,6 +92,16 @@ llvm::ThreadPoolInterface &Job::getThreadPool() {
 void Job::report(v1::Diagnostic diagnostic) {
   wire::JobEvent event;
   *event.mutable_diagnostic() = std::move(diagnostic);
+  send(event);
+}
+
+void Job::report(v1::TraceStep piece) {
+  wire::JobEvent event;
+  *event.mutable_step() = std::move(piece);
+  send(event);
+}
+
+void Job::send(const wire::JobEvent &event) {
   std::lock_guard lock(sendMutex);
   if (!server.send(event).ok())
     _exit(EXIT_FAILURE);

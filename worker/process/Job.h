@@ -46,12 +46,14 @@ public:
   llvm::ThreadPoolInterface &getThreadPool();
 
   void report(v1::Diagnostic diagnostic);
+  void report(v1::TraceStep piece);
 
   /// Ends the process without running destructors, which would add a quarter
   /// to the time of a small job.
   [[noreturn]] void finish(int exitStatus);
 
 private:
+  void send(const wire::JobEvent &event);
   llvm::StringRef getContent(const wire::Span &span) const;
 
   ForkedJob forked;

@@ -65,6 +65,11 @@ struct CompileJob {
   std::optional<int> outputDescriptor;
   /// Covers all attempts and waits. When it passes, the job is killed.
   std::optional<std::chrono::milliseconds> timeout;
+  /// With the option `trace`, takes each piece of a step as it arrives, in
+  /// place of the reply. An error ends the compile.
+  std::function<absl::Status(v1::TraceStep piece)> onStep;
+  /// Is called as each attempt's reply begins. Steps from before are then void.
+  std::function<absl::Status()> onReplyStart;
 };
 
 /// Safe to use from any number of threads, which share its connections.

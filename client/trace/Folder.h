@@ -1,0 +1,42 @@
+//===- Folder.h - The files of a trace --------------------------*- C++ -*-===//
+
+#ifndef MLIRD_CLIENT_TRACE_FOLDER_H
+#define MLIRD_CLIENT_TRACE_FOLDER_H
+
+#include "mlird/v1/compile.pb.h"
+#include "proto/Status.h"
+
+#include <filesystem>
+
+namespace mlird::client {
+
+/// A folder that may hold the user's files too. It keeps a list of its own
+/// there, and removes or replaces no others.
+class TraceFolder {
+public:
+  static constexpr char pageName[] = "index.html";
+
+  explicit TraceFolder(std::filesystem::path path) : path(std::move(path)) {}
+
+  /// Makes the folder, and removes what an earlier trace left in it.
+  absl::Status clear() const;
+
+  /// Whether `clear` would remove `file`.
+  bool owns(const std::filesystem::path &file) const;
+
+  /// Adds a name to the list, and gives the path to write.
+  absl::StatusOr<std::filesystem::path> claim(const std::string &name) const;
+
+  /// Gives "002-cse.mlir", or for a step without IR "002-cse.unchanged" or
+  /// "002-cse.failed". Whatever the server calls a pass, it is a plain name.
+  static std::string nameFile(const v1::TraceStep &step);
+
+private:
+  std::vector<std::filesystem::path> listOwnFiles() const;
+
+  std::filesystem::path path;
+};
+
+} // namespace mlird::client
+
+#endif // MLIRD_CLIENT_TRACE_FOLDER_H

@@ -1,0 +1,170 @@
+//===- Investigation.cpp - --trace and --reproducer -----------------------===//
+
+#include "client/trace/Investigation.h"
+
+#include "client/cli/OutputNames.h"
+#include "client/cli/Terminal.h"
+#include "client/trace/Reproducer.h"
+#include "proto/Text.h"
+
+#include <csignal>
+#include <set>
+
+using namespace mlird;
+using namespace mlird::client;
+using absl::InvalidArgumentError;
+namespace fs = std::filesystem;
+
+/// The signal that came, or -1 when none is awaited any more. A handler can be
+/// given no argument.
+static std::atomic<int> interruption = 0;
+
+static void noteInterruption(int number) {
+  interruption = number;
+  interruption.notify_one();
+}
+
+static void handleInterrupts(void (*handler)(int)) {
+  for (int number : {SIGINT, SIGTERM})
+    if (std::signal(number, handler) == SIG_IGN)
+      std::signal(number, SIG_IGN);
+}
+
+void Investigation::awaitInterrupt() {
+  interruption.wait(0);
+  handleInterrupts(SIG_DFL);
+  int number = interruption;
+  if (number < 0)
+    return;
+  v1::CompileResponse reply;
+  addFailure(reply, v1::OUTCOME_LIMIT, "the compile was interrupted");
+  for (TraceRecorder *recorder : begun)
+    if (recorder)
+      recorder->finish(reply).IgnoreError();
+  std::raise(number);
+}
+
+Investigation::Investigation(const Arguments &arguments)
+    : arguments(arguments), begun(arguments.files.size()),
+      transferMs(arguments.files.size()) {
+  if (arguments.traceFolder.empty())
+    return;
+  handleInterrupts(noteInterruption);
+  interruptWatcher = std::thread([this] { awaitInterrupt(); });
+}
+
+Investigation::~Investigation() {
+  if (!interruptWatcher.joinable())
+    return;
+  int none = 0;
+  interruption.compare_exchange_strong(none, -1);
+  interruption.notify_one();
+  interruptWatcher.join();
+}
+
+static absl::StatusOr<std::vector<std::string>>
+nameTraceFolders(const Arguments &arguments) {
+  if (arguments.traceFolder.empty())
+    return std::vector<std::string>();
+  if (arguments.files.size() == 1)
+    return std::vector{arguments.traceFolder};
+  MLIRD_ASSIGN_OR_RETURN(
+      auto folders, nameOutputs(arguments.files, arguments.traceFolder, ""));
+  if (std::set(folders.begin(), folders.end()).size() < folders.size())
+    return InvalidArgumentError("--trace takes each file only once");
+  return folders;
+}
+
+absl::StatusOr<std::unique_ptr<Investigation>>
+Investigation::plan(const Arguments &arguments) {
+  if (!arguments.reproducer.empty() && arguments.files.size() > 1)
+    return InvalidArgumentError("--reproducer takes one input at a time");
+  for (const std::string &source : {arguments.files[0], arguments.script})
+    if (std::error_code ignored;
+        fs::equivalent(source, arguments.reproducer, ignored))
+      return InvalidArgumentError("the reproducer would replace '" + source +
+                                  "'; choose another name");
+
+  MLIRD_ASSIGN_OR_RETURN(auto folders, nameTraceFolders(arguments));
+  auto investigation = std::make_unique<Investigation>(arguments);
+  for (const std::string &path : folders) {
+    TraceFolder folder(path);
+    for (const std::string &file : arguments.files)
+      if (folder.owns(file))
+        return InvalidArgumentError("a new trace would remove the input '" +
+                                    file + "'; give --trace another folder");
+    investigation->recorders.emplace_back(std::move(folder));
+  }
+  return investigation;
+}
+
+static void addError(v1::CompileResponse &reply, const absl::Status &status) {
+  v1::Outcome outcome = reply.result().outcome();
+  if (!status.ok())
+    addFailure(reply, outcome == v1::OUTCOME_OK ? v1::OUTCOME_ERROR : outcome,
+               messageOf(status));
+}
+
+/// The first run was an ordinary one, so that a success costs nothing more and
+/// can come from the cache. The second is traced.
+static std::optional<Checkpoint> findCheckpoint(const Client &client,
+                                                CompileJob job) {
+  TraceRecorder recorder(std::nullopt);
+  job.outputDescriptor.reset();
+  if (!recorder.attach(job).ok())
+    return std::nullopt;
+  // Where it did not fail again, its last step says nothing of the failure.
+  if (toReply(client.compile(std::move(job))).result().outcome() ==
+      v1::OUTCOME_OK)
+    return std::nullopt;
+  return recorder.takeCheckpoint();
+}
+
+static void addNote(v1::CompileResponse &reply, const std::string &message) {
+  auto &diagnostics = *reply.mutable_diagnostics();
+  auto error = std::find_if(
+      diagnostics.rbegin(), diagnostics.rend(),
+      [](const auto &entry) { return entry.severity() == v1::SEVERITY_ERROR; });
+  v1::Diagnostic &note =
+      error == diagnostics.rend() ? *diagnostics.Add() : *error->add_notes();
+  note.set_severity(v1::SEVERITY_NOTE);
+  note.set_message(toPrintableLine(message));
+}
+
+v1::CompileResponse Investigation::compile(size_t index, const Client &client,
+                                           CompileJob job) {
+  TraceRecorder *recorder = recorders.empty() ? nullptr : &recorders[index];
+  if (absl::Status status = recorder ? recorder->attach(job) : absl::OkStatus();
+      !status.ok())
+    return toReply(status);
+  begun[index] = recorder;
+  std::optional<CompileJob> copy;
+  if (!arguments.reproducer.empty())
+    copy = job;
+
+  Stopwatch stopwatch;
+  absl::StatusOr<v1::CompileResponse> answer = client.compile(std::move(job));
+  bool compileFailed = answer.ok()
+                           ? answer->result().outcome() != v1::OUTCOME_OK
+                           : absl::IsDeadlineExceeded(answer.status());
+  v1::CompileResponse reply = toReply(std::move(answer));
+  if (const v1::Timings &server = reply.result().timings(); server.total_ms())
+    transferMs[index] =
+        server.upload_ms() +
+        std::max(stopwatch.milliseconds() - server.total_ms(), 0.0);
+
+  std::optional<Checkpoint> checkpoint;
+  if (recorder) {
+    addError(reply, recorder->finish(reply));
+    checkpoint = recorder->takeCheckpoint();
+  }
+  if (!copy || !compileFailed)
+    return reply;
+  absl::StatusOr<std::string> advice = writeReproducer(
+      *copy, recorder ? std::move(checkpoint) : findCheckpoint(client, *copy),
+      arguments.reproducer);
+  if (advice.ok())
+    addNote(reply, *advice);
+  addError(reply, advice.status());
+  return reply;
+}

@@ -1,0 +1,187 @@
+//===- Steps.cpp - Running a pipeline one pass at a time ------------------===//
+
+// There is still one run of one manager, with the same passes. A run for each
+// pass would load dialects later, and so change what `canonicalize` does; and
+// a pass that is built again from its text loses what its options do not say.
+
+#include "worker/compile/Steps.h"
+
+#include "proto/Protocol.h"
+#include "proto/Stopwatch.h"
+#include "proto/Text.h"
+#include "proto/TraceSteps.h"
+#include "worker/compile/Diagnostics.h"
+#include "worker/process/Job.h"
+
+#include "mlir/Pass/Pass.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BLAKE3.h"
+
+using namespace mlir;
+using namespace mlird;
+
+/// Longer text is printed twice, to measure it and to send it, so that a trace
+/// does not take a job over its limit on memory.
+static constexpr size_t maxKeptText = 8 << 20;
+
+namespace {
+/// Hands on what is written to it, in pieces that fit in a message.
+class PieceStream : public raw_ostream {
+public:
+  explicit PieceStream(function_ref<void(StringRef)> take) : take(take) {
+    SetBufferSize(streamChunkSize);
+  }
+  ~PieceStream() override { flush(); }
+
+private:
+  void write_impl(const char *data, size_t size) override {
+    position += size;
+    for (size_t start = 0; start < size; start += streamChunkSize)
+      take(StringRef(data, size).substr(start, streamChunkSize));
+  }
+  uint64_t current_pos() const override { return position; }
+
+  function_ref<void(StringRef)> take;
+  uint64_t position = 0;
+};
+
+/// Runs between two passes. It also keeps MLIR from joining their nestings.
+struct Pause : PassWrapper<Pause, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Pause)
+
+  explicit Pause(function_ref<void()> action) : action(action) {}
+
+  void runOnOperation() override {
+    action();
+    markAllAnalysesPreserved();
+  }
+
+  function_ref<void()> action;
+};
+
+/// A manager can only append, but its iterator leads to where it keeps a pass.
+struct PassSlot : OpPassManager::pass_iterator {
+  std::unique_ptr<Pass> take() const { return std::move(*wrapped()); }
+};
+
+class StepSender {
+public:
+  StepSender(OpPassManager &manager, ModuleOp module, PrintModule print,
+             Job &job);
+
+  /// Sends the next step. A pass that gave up may have left IR that is not safe
+  /// to print.
+  void send(bool failed, bool hasValidIr);
+
+  void startClock() { stopwatch.lap(); }
+
+private:
+  void sendWithIr(v1::TraceStep step);
+
+  ModuleOp module;
+  PrintModule print;
+  Job &job;
+  std::vector<std::string> passes;
+  std::string nextName;
+  uint32_t index = 0;
+  bool ended = false;
+  std::optional<llvm::BLAKE3Result<>> lastDigest;
+  Stopwatch stopwatch;
+};
+} // namespace
+
+StepSender::StepSender(OpPassManager &manager, ModuleOp module,
+                       PrintModule print, Job &job)
+    : module(module), print(print), job(job) {
+  for (Pass &pass : manager) {
+    llvm::raw_string_ostream stream(passes.emplace_back());
+    pass.printAsTextualPipeline(stream);
+  }
+}
+
+void StepSender::sendWithIr(v1::TraceStep step) {
+  module.walk([&](Operation *) { step.set_op_count(step.op_count() + 1); });
+  llvm::BLAKE3 hasher;
+  std::string kept;
+  uint64_t size = 0;
+  auto measure = [&](StringRef piece) {
+    hasher.update(piece);
+    if ((size += piece.size()) <= maxKeptText)
+      kept += piece;
+  };
+  {
+    PieceStream stream(measure);
+    print(stream);
+  }
+  if (auto digest = hasher.final();
+      std::exchange(lastDigest, digest) == digest) {
+    step.set_unchanged(true);
+    return job.report(std::move(step));
+  }
+
+  step.set_ir_size(size);
+  auto sendPiece = [&](StringRef piece) {
+    step.set_ir(piece.str());
+    job.report(std::exchange(step, {}));
+    step.set_index(index);
+  };
+  PieceStream stream(sendPiece);
+  if (kept.size() == size)
+    stream << kept;
+  else
+    print(stream);
+}
+
+void StepSender::send(bool failed, bool hasValidIr) {
+  if (ended)
+    return;
+  v1::TraceStep step;
+  step.set_index(index);
+  if (index > 0) {
+    step.mutable_pass()->set_name(nextName);
+    step.mutable_pass()->set_ms(stopwatch.milliseconds());
+    step.mutable_pass()->set_failed(failed);
+  }
+  step.set_remaining_pipeline(
+      toValidUtf8("builtin.module(" +
+                  llvm::join(ArrayRef(passes).drop_front(index), ",") + ")"));
+  nextName = nameNextStep(step.remaining_pipeline());
+  if (hasValidIr && job.getSettings().options().trace())
+    sendWithIr(std::move(step));
+  else
+    job.report(std::move(step));
+  ended = failed || index == passes.size();
+  ++index;
+  startClock();
+}
+
+LogicalResult mlird::runInSteps(PassManager &manager, ModuleOp module,
+                                PrintModule print, Job &job,
+                                const DiagnosticReporter &reporter) {
+  StepSender sender(manager, module, print, job);
+  bool started = false;
+  auto beforeFirst = [&] {
+    started = true;
+    sender.startClock();
+  };
+  auto afterEach = [&] {
+    sender.send(reporter.hasErrors(), /*hasValidIr=*/true);
+  };
+
+  std::vector<std::unique_ptr<Pass>> passes;
+  for (PassSlot slot{manager.begin()}; slot != manager.end(); ++slot)
+    passes.push_back(slot.take());
+  manager.clear();
+  manager.addPass(std::make_unique<Pause>(beforeFirst));
+  for (std::unique_ptr<Pass> &pass : passes) {
+    manager.addPass(std::move(pass));
+    manager.addPass(std::make_unique<Pause>(afterEach));
+  }
+
+  sender.send(/*failed=*/false, /*hasValidIr=*/true);
+  LogicalResult result = manager.run(module);
+  // MLIR may refuse the pipeline as a whole, and then no pass is to blame.
+  if (failed(result) && started)
+    sender.send(/*failed=*/true, /*hasValidIr=*/false);
+  return result;
+}
