@@ -24,7 +24,7 @@ std::string client::formatTiming(const std::string &file,
   };
   addRow("transfer", transferMs);
   addRow("queue", timings.queue_ms());
-  // A job that fails does not report these.
+  // A job reports only the stages that it finished.
   if (timings.parse_ms())
     addRow("parse", timings.parse_ms());
   for (const v1::PassReport &pass : result.passes())

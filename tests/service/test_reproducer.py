@@ -1,11 +1,14 @@
 """--reproducer, and replaying what it writes."""
 
+import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 from helpers import FOLDED, compile_add, compile_json, fault
 
+LLVM = Path(os.environ.get("MLIRD_LLVM_PROGRAMS", "/usr/lib/llvm-22/bin"))
 FLAG = "--reproducer=r.mlir"
 
 
@@ -47,7 +50,7 @@ def test_input_that_does_not_parse_is_its_own_reproducer(serve):
     assert "r.mlir:1:" in replay(server).stderr
 
 
-def test_transform_script_is_in_it(serve):
+def test_stock_mlir_opt_replays_it_and_needs_no_script(serve):
     Path("script.mlir").write_text("""!op = !transform.any_op
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {
@@ -58,7 +61,8 @@ module attributes {transform.with_named_sequence} {
     server = serve(faulty=False)
     done = compile_add(server, "cse", "--transform=script.mlir", FLAG)
     Path("script.mlir").unlink()
-    for run in done, replay(server):
+    command = [LLVM / "mlir-opt", "--run-reproducer", "r.mlir"]
+    for run in done, replay(server), subprocess.run(command, capture_output=True, text=True):
         assert run.returncode == 1 and "wrong operation name" in run.stderr
 
 

@@ -104,6 +104,15 @@ def test_retry_starts_afresh(serve):
     assert listing() == DIES
 
 
+def test_resend_for_a_missing_file_starts_afresh(serve):
+    Path("lib.mlir").write_text("module {}")
+    pipeline = "canonicalize,transform-preload-library{transform-library-paths=lib.mlir}"
+    server = serve(faulty=False)
+    assert compile_add(server, pipeline, "--trace=t").returncode == 0
+    assert server.status()["jobs"]["started"] == 2
+    assert listing() == START[:2] + ["002-transform-preload-library.unchanged", "index.html"]
+
+
 def test_only_the_files_of_an_earlier_trace_go(serve):
     server = serve()
     compile_add(server, "canonicalize,cse", "--trace=t")
