@@ -31,6 +31,11 @@ add_library(mlird_cli STATIC
   cli/Terminal.cpp
   cli/TimingText.cpp
   opt/OptArguments.cpp
+  reduce/Failure.cpp
+  reduce/Progress.cpp
+  reduce/ReduceCommand.cpp
+  reduce/Search.cpp
+  reduce/Trials.cpp
   trace/Folder.cpp
   trace/Investigation.cpp
   trace/Recorder.cpp

@@ -226,7 +226,7 @@ absl::StatusOr<v1::CompileResponse> Client::State::compile(Route &route,
     if (addMissingFiles(reply->result(), job))
       continue;
     if (reply->result().outcome() != v1::OUTCOME_CRASH || crash ||
-        privateServer)
+        privateServer || !job.retriesCrash)
       return reply;
     crash = *std::move(reply);
     ++route.first;

@@ -31,26 +31,12 @@ static void addSettings(CLI::App &app, SettingValues &values) {
   }
 }
 
-static void addCompileFlags(CLI::App &app, Arguments &arguments) {
-  v1::CompileOptions &options = arguments.options;
-  app.add_option(
-         "FILE", arguments.files,
-         "MLIR text, MLIR bytecode, ONNX or TFLite; - for standard input")
-      ->required()
-      ->type_name("");
-  app.add_option("-p,--pipeline", arguments.pipeline,
-                 "Passes, such as 'canonicalize,cse'; see mlird passes");
-  // As from a shell variable that is not set.
-  auto isNamed = [](const std::string &path) -> std::string {
-    return path.empty() ? "the name is empty" : "";
-  };
-  CLI::Option *output =
-      app.add_option("-o,--output", arguments.output, "Where the result goes")
-          ->check(isNamed);
-  app.add_option("--out-dir", arguments.outputFolder,
-                 "A folder for the results of several files")
-      ->check(isNamed)
-      ->excludes(output);
+/// Refuses what a shell variable that is not set gives.
+static std::string isNamed(const std::string &path) {
+  return path.empty() ? "the name is empty" : "";
+}
+
+static void addEmitFlag(CLI::App &app, v1::CompileOptions &options) {
   std::map<std::string, v1::OutputFormat> formats;
   for (const OutputFormatInfo &info : outputFormats)
     formats[info.name] = info.format;
@@ -61,6 +47,25 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
          },
          "The form of the result")
       ->check(CLI::IsMember(formats));
+}
+
+static void addCompileFlags(CLI::App &app, Arguments &arguments) {
+  v1::CompileOptions &options = arguments.options;
+  app.add_option(
+         "FILE", arguments.files,
+         "MLIR text, MLIR bytecode, ONNX or TFLite; - for standard input")
+      ->required()
+      ->type_name("");
+  app.add_option("-p,--pipeline", arguments.pipeline,
+                 "Passes, such as 'canonicalize,cse'; see mlird passes");
+  CLI::Option *output =
+      app.add_option("-o,--output", arguments.output, "Where the result goes")
+          ->check(isNamed);
+  app.add_option("--out-dir", arguments.outputFolder,
+                 "A folder for the results of several files")
+      ->check(isNamed)
+      ->excludes(output);
+  addEmitFlag(app, options);
   auto addText = [&](const char *flag, std::string &value, const char *help) {
     return app.add_option(flag, value, help)->check(isNamed);
   };
@@ -96,6 +101,35 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
       "Print ops in their generic form");
 }
 
+static void addReduceFlags(CLI::App &app, Arguments &arguments) {
+  v1::CompileOptions &options = arguments.options;
+  app.add_option_function<std::string>(
+         "FILE", [&](const std::string &file) { arguments.files = {file}; },
+         "An input that fails to compile")
+      ->required()
+      ->type_name("");
+  app.add_option("-p,--pipeline", arguments.pipeline,
+                 "The passes with which it fails");
+  app.add_option("-o,--output", arguments.output, "Where the small module goes")
+      ->required()
+      ->check(isNamed);
+  app.add_option("--match", arguments.match,
+                 "Keep any failure with this text, and not the exact one")
+      ->check(isNamed);
+  app.add_option("-j,--jobs", arguments.jobs,
+                 "Candidates in flight; by default, one for each worker")
+      ->check(CLI::Range(1, 1024).description(""));
+  addEmitFlag(app, options);
+  app.add_option("--transform", arguments.script, "As for compile")
+      ->check(isNamed);
+  app.add_flag_callback(
+      "--allow-unregistered-dialect",
+      [&] { options.set_allow_unregistered_dialects(true); }, "As for compile");
+  app.add_flag_callback(
+      "--werror", [&] { options.set_warnings_as_errors(true); },
+      "As for compile");
+}
+
 std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   using enum Arguments::Command;
   Arguments arguments;
@@ -120,6 +154,9 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   };
   addCompileFlags(addCommand(Compile, "compile", "Run passes on files"),
                   arguments);
+  addReduceFlags(
+      addCommand(Reduce, "reduce", "Shrink an input and a pipeline that fail"),
+      arguments);
   addCommand(Status, "status", "Describe the server and its load")
       .add_flag("--json", arguments.json, "Print a JSON object");
   addCommand(Passes, "passes", "List the passes")

@@ -10,7 +10,7 @@
 namespace mlird::client {
 
 struct Arguments {
-  enum class Command { Compile, Status, Passes, Stop };
+  enum class Command { Compile, Reduce, Status, Passes, Stop };
 
   Command command;
   SettingValues settings;
@@ -23,6 +23,9 @@ struct Arguments {
   v1::CompileOptions options;
   /// Zero for as many as keep the server full.
   unsigned jobs = 0;
+
+  // For reduce, which takes some of the above too.
+  std::string match;
 
   // For passes.
   std::string word;

@@ -10,6 +10,8 @@ namespace mlird::client {
 // Each gives the exit status.
 int runCompile(const Arguments &arguments, const Configuration &configuration,
                const Client &client);
+int runReduce(const Arguments &arguments, const Configuration &configuration,
+              const Client &client);
 int runStatus(const Arguments &arguments, const Client &client);
 int runPasses(const Arguments &arguments, const Client &client);
 int runStop(const Client &client);

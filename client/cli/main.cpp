@@ -11,6 +11,8 @@ static int run(const Arguments &arguments, const Configuration &configuration,
   switch (arguments.command) {
   case Arguments::Command::Compile:
     return runCompile(arguments, configuration, client);
+  case Arguments::Command::Reduce:
+    return runReduce(arguments, configuration, client);
   case Arguments::Command::Status:
     return runStatus(arguments, client);
   case Arguments::Command::Passes:

@@ -178,6 +178,8 @@ absl::Status JobProcess::acceptAnswer(const wire::JobDone &done, Reply &reply) {
   result.set_exit_status(done.exit_status());
   result.set_peak_memory_bytes(done.peak_memory_bytes());
   *result.mutable_timings() = done.timings();
+  if (done.has_shrink())
+    *result.mutable_shrink() = done.shrink();
   // The result must fit in one message.
   size_t nameBytes = 0;
   for (const std::string &name : done.missing_files())

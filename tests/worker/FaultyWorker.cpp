@@ -43,6 +43,8 @@ static void sendToServer(StringRef bytes) {
       write(number, bytes.data(), bytes.size());
 }
 
+static void segfault() { *reinterpret_cast<volatile int *>(8) = 1; }
+
 static void hang() {
   for (;;)
     sleep(1);
@@ -81,7 +83,15 @@ void FaultPass::runOnOperation() {
   const std::string kibibyte(1024, 'x');
   const std::map<std::string, std::function<void()>> faults = {
       {"abort", [] { abort(); }},
-      {"segfault", [] { *reinterpret_cast<volatile int *>(8) = 1; }},
+      {"segfault", segfault},
+      {"segfault-on-quotient",
+       [&] {
+         // Only for a / (b * c), so that there is something to reduce to.
+         getOperation().walk([](arith::DivSIOp quotient) {
+           if (quotient.getRhs().getDefiningOp<arith::MulIOp>())
+             segfault();
+         });
+       }},
       {"fatal", [] { llvm::report_fatal_error("the fault's last words"); }},
       {"exit", [] { exit(0); }},
       {"fail", [&] { signalPassFailure(); }},

@@ -7,6 +7,7 @@
 #include "worker/compile/PassWatch.h"
 #include "worker/compile/Pipeline.h"
 #include "worker/compile/Script.h"
+#include "worker/compile/Shrink.h"
 #include "worker/compile/Steps.h"
 #include "worker/process/Job.h"
 
@@ -122,6 +123,14 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   timings.set_parse_ms(endStep(
       module && succeeded(prepareModule(*module, *exporter, job, reporter)) &&
       succeeded(checkPipelineAnchors(settings.pipeline(), &context))));
+
+  if (settings.options().has_shrink()) {
+    v1::ShrinkReport &report = *job.getSummary().mutable_shrink();
+    for (const std::string &pass : splitPipeline(settings.pipeline()))
+      report.add_passes(pass);
+    manager.clear();
+    endStep(succeeded(shrink(*module, settings.options().shrink(), report)));
+  }
 
   if (job.getThreadCount() > 1)
     context.setThreadPool(job.getThreadPool());

@@ -70,6 +70,8 @@ struct CompileJob {
   std::function<absl::Status(v1::TraceStep piece)> onStep;
   /// Is called as each attempt's reply begins. Steps from before are then void.
   std::function<absl::Status()> onReplyStart;
+  /// Whether a crash on a named server is tried once more.
+  bool retriesCrash = true;
 };
 
 /// Safe to use from any number of threads, which share its connections.

@@ -1,0 +1,109 @@
+//===- Progress.cpp - What mlird reduce writes and prints -----------------===//
+
+#include "client/reduce/Progress.h"
+
+#include "client/cli/OutputFile.h"
+#include "client/cli/Terminal.h"
+#include "proto/OutputFormats.h"
+#include "proto/Text.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+
+#include <unistd.h>
+
+using namespace mlird;
+using namespace mlird::client;
+
+static const char *eraseLine() {
+  return isatty(STDERR_FILENO) ? "\r\x1b[K" : "";
+}
+
+static std::string count(size_t number, const char *one, const char *many) {
+  return absl::StrCat(number, " ", number == 1 ? one : many);
+}
+
+static std::string quoteForShell(const std::string &word) {
+  auto isPlain = [](char c) {
+    return absl::ascii_isalnum(c) ||
+           std::string_view("+,-./:=_").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(word, isPlain))
+    return word;
+  return "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";
+}
+
+static std::string formatCommand(const Arguments &arguments,
+                                 const std::string &pipeline) {
+  std::string command =
+      "mlird compile " +
+      quoteForShell((arguments.output.starts_with('-') ? "./" : "") +
+                    arguments.output);
+  auto add = [&](const std::string &flag, const std::string &value) {
+    if (!value.empty())
+      command += " " + flag + " " + quoteForShell(value);
+  };
+  const v1::CompileOptions &options = arguments.options;
+  add("-p", pipeline);
+  add("--transform", arguments.script);
+  if (options.emit() != v1::OUTPUT_FORMAT_MLIR) {
+    add("--emit", describe(options.emit()).name);
+    add("-o", "/dev/null");
+  }
+  if (options.allow_unregistered_dialects())
+    command += " --allow-unregistered-dialect";
+  if (options.warnings_as_errors())
+    command += " --werror";
+  for (const auto &[name, value] : arguments.settings)
+    if (name == "server" || name == "timeout")
+      add("--" + name, value);
+  return command;
+}
+
+void Progress::show() {
+  bool onTerminal = isatty(STDERR_FILENO);
+  if (finished || sinceShown.milliseconds() < (onTerminal ? 100 : 2000))
+    return;
+  sinceShown.lap();
+  printToStandardError(absl::StrCat(
+      eraseLine(), "[", trials, " tried] ", count(lines, "line", "lines"), ", ",
+      count(passes, "pass", "passes"), onTerminal ? "" : "\n"));
+}
+
+void Progress::countTrial() {
+  std::lock_guard lock(mutex);
+  ++trials;
+  show();
+}
+
+absl::Status Progress::save(const Case &best) {
+  std::lock_guard lock(mutex);
+  if (finished)
+    return absl::OkStatus();
+  std::string text =
+      absl::StrCat(absl::StripTrailingAsciiWhitespace(best.module), "\n");
+  if (absl::Status status = writeOutput(arguments.output, text); !status.ok())
+    return absl::FailedPreconditionError(status.message());
+  lines = std::ranges::count(text, '\n');
+  firstLines = firstLines ? firstLines : lines;
+  passes = best.passes.size();
+  pipeline = best.getPipeline();
+  return absl::OkStatus();
+}
+
+absl::Status Progress::finish() {
+  std::lock_guard lock(mutex);
+  if (std::exchange(finished, true) || !lines)
+    return absl::OkStatus();
+  printToStandardError(absl::StrFormat(
+      "%s%s: %s of %d and %s, after %s in %.1f s\n", eraseLine(),
+      toPrintableLine(arguments.output), count(lines, "line", "lines"),
+      firstLines, count(passes, "pass", "passes"),
+      count(trials, "candidate", "candidates"),
+      sinceStart.milliseconds() / 1000));
+  return writeOutput(
+      "-",
+      absl::StrCat("pipeline: ", toPrintableLine(pipeline), "\ncommand: ",
+                   toPrintableLine(formatCommand(arguments, pipeline)), "\n"));
+}

@@ -1,0 +1,38 @@
+//===- Progress.h - What mlird reduce writes and prints ---------*- C++ -*-===//
+
+#ifndef MLIRD_CLIENT_REDUCE_PROGRESS_H
+#define MLIRD_CLIENT_REDUCE_PROGRESS_H
+
+#include "client/reduce/Trials.h"
+#include "proto/Stopwatch.h"
+
+#include <mutex>
+
+namespace mlird::client {
+
+/// Keeps the best case in the output file, and the user informed. It locks
+/// itself.
+class Progress {
+public:
+  explicit Progress(const Arguments &arguments) : arguments(arguments) {}
+
+  void countTrial();
+  /// Replaces the output file, which is whole at any moment.
+  absl::Status save(const Case &best);
+  /// Prints the saved case's pipeline and command. Nothing is saved after it.
+  absl::Status finish();
+
+private:
+  void show();
+
+  const Arguments &arguments;
+  std::mutex mutex;
+  Stopwatch sinceStart, sinceShown;
+  size_t trials = 0, firstLines = 0, lines = 0, passes = 0;
+  std::string pipeline;
+  bool finished = false;
+};
+
+} // namespace mlird::client
+
+#endif // MLIRD_CLIENT_REDUCE_PROGRESS_H

@@ -1,0 +1,118 @@
+//===- ReduceCommand.cpp - mlird reduce -----------------------------------===//
+
+#include "client/cli/Commands.h"
+#include "client/cli/Terminal.h"
+#include "client/reduce/Progress.h"
+#include "client/reduce/Search.h"
+#include "proto/Protocol.h"
+
+#include <csignal>
+#include <semaphore.h>
+#include <thread>
+
+using namespace mlird;
+using namespace mlird::client;
+using absl::InvalidArgumentError;
+namespace fs = std::filesystem;
+
+namespace {
+/// While it lives, SIGINT and SIGTERM wait for `lastWords`, which runs on a
+/// thread of its own, before they end the process.
+class InterruptWatch {
+public:
+  explicit InterruptWatch(std::function<void()> lastWords) {
+    sem_init(&wakeUp, /*pshared=*/0, /*value=*/0);
+    watcher = std::jthread([lastWords = std::move(lastWords)] {
+      while (sem_wait(&wakeUp) != 0) {
+      }
+      if (!caught)
+        return;
+      handleWith(SIG_DFL);
+      lastWords();
+      raise(caught);
+    });
+    handleWith([](int number) {
+      caught = number;
+      sem_post(&wakeUp);
+    });
+  }
+  ~InterruptWatch() {
+    handleWith(SIG_DFL);
+    sem_post(&wakeUp);
+  }
+
+private:
+  static void handleWith(void (*handler)(int)) {
+    for (int number : {SIGINT, SIGTERM})
+      std::signal(number, handler);
+  }
+
+  // A signal handler can be given no argument.
+  static inline sem_t wakeUp;
+  static inline std::atomic<int> caught;
+  std::jthread watcher;
+};
+} // namespace
+
+static absl::Status checkFiles(const Arguments &arguments) {
+  const std::string &output = arguments.output, &input = arguments.files[0];
+  std::error_code ignored;
+  if (output == "-" || output.starts_with("/dev/std") ||
+      (fs::exists(output, ignored) && !fs::is_regular_file(output, ignored)))
+    return InvalidArgumentError(
+        "-o must name a regular file, which is replaced as the module shrinks");
+  if (arguments.script == standardInputName)
+    return InvalidArgumentError("--transform must name a file");
+  for (const std::string &read :
+       {input == standardInputName ? "/dev/stdin" : input, arguments.script})
+    if (fs::equivalent(read, output, ignored))
+      return InvalidArgumentError("'" + output +
+                                  "' is an input; give -o another name");
+  return absl::OkStatus();
+}
+
+static size_t chooseParallelism(const Arguments &arguments,
+                                const Configuration &configuration,
+                                const Client &client) {
+  if (arguments.jobs)
+    return arguments.jobs;
+  // Candidates behind a winner are wasted, so none is sent just to queue.
+  absl::StatusOr<v1::GetStatusResponse> status = client.getStatus();
+  size_t workers = status.ok() ? status->jobs().workers() : 1;
+  return std::clamp<size_t>(
+      workers * std::max<size_t>(configuration.connection.servers.size(), 1), 1,
+      32);
+}
+
+static absl::Status reduce(const Arguments &arguments,
+                           const Configuration &configuration,
+                           const Client &client, Progress &progress) {
+  Trials trials(arguments, configuration, client);
+  MLIRD_ASSIGN_OR_RETURN(Case start, trials.begin());
+  MLIRD_RETURN_IF_ERROR(progress.save(start));
+  printToStandardError("keeping: " + trials.describeFailure() + "\n");
+  return search(
+      std::move(start), trials,
+      trials.isTimeout() ? 1
+                         : chooseParallelism(arguments, configuration, client),
+      {.onTrial = [&] { progress.countTrial(); },
+       .onSmaller = [&](const Case &best) { return progress.save(best); }});
+}
+
+int client::runReduce(const Arguments &arguments,
+                      const Configuration &configuration,
+                      const Client &client) {
+  if (absl::Status status = checkFiles(arguments); !status.ok())
+    return fail(status, ExitUsage);
+  Progress progress(arguments);
+  InterruptWatch watch([&] { progress.finish().IgnoreError(); });
+  absl::Status status = reduce(arguments, configuration, client, progress);
+  absl::Status printed = progress.finish();
+  if (status.ok())
+    return printed.ok() ? ExitDone : fail(printed, ExitErrors);
+  if (absl::IsAlreadyExists(status))
+    return fail(status, ExitUsage);
+  v1::CompileResponse refusal = toReply(status);
+  return fail(absl::UnknownError(refusal.diagnostics(0).message()),
+              getExitStatus(refusal.result().outcome()));
+}
