@@ -8,17 +8,10 @@ const WORDS = /%[\w$.-]+|[\w$.]+|\s+|[^]/gu;
 const OP_NAME = /^\s*(?:%[^=]*= )?([^\s(]*)/;
 const ALIAS = /^(#[\w$.]+) = (.*)/;
 
-// Takes the names out of lines. An alias gives way to what it stands for.
-function withoutNames(lines, aliasIds) {
-  const aliases = new Map();
-  for (const line of lines) {
-    const [, name, value] = ALIAS.exec(line) ?? [];
-    if (!name) continue;
-    if (!aliasIds.has(value)) aliasIds.set(value, `#\n${aliasIds.size}`);
-    aliases.set(name, aliasIds.get(value));
-  }
-  return lines.map(line =>
-    line.trimStart().replace(NAMES, name => name[0] === '%' ? '%' : aliases.get(name) ?? name));
+// Gives equal texts one number.
+function intern(ids, text) {
+  if (!ids.has(text)) ids.set(text, ids.size);
+  return ids.get(text);
 }
 
 // Follows which definition each name means, down a module. Regions reuse names,
@@ -34,7 +27,8 @@ class Scopes {
     while (this.#stack.at(-1)?.depth > depth) this.#values.delete(this.#stack.pop().name);
     const resultsEnd = line[indent] === '%' ? line.indexOf(' = ') : 0;
     const mentions = [];
-    for (const { 0: name, index } of line.matchAll(NAMES)) {
+    for (let match; (match = NAMES.exec(line));) {
+      const name = match[0], index = match.index;
       if (name[0] !== '%') continue;
       const isResult = index < resultsEnd, defines = isResult || !this.#values.has(name);
       if (defines) {
@@ -48,14 +42,31 @@ class Scopes {
   }
 }
 
+// Gives for each line its `shape`, which is its text without names; the values
+// that it mentions; and its `origin`, which is its shape and the origins of those.
+function readModule(lines, ids) {
+  const aliases = new Map(), scopes = new Scopes();
+  for (const line of lines) {
+    const alias = ALIAS.exec(line);
+    if (alias) aliases.set(alias[1], `#\n${intern(ids, alias[2])}`);
+  }
+  const hideName = name => name[0] === '%' ? '%' : aliases.get(name) ?? name;
+  const shapes = lines.map(line => intern(ids, line.trimStart().replace(NAMES, hideName)));
+  const mentions = lines.map(line => scopes.read(line));
+  const origins = mentions.map((list, i) => {
+    const origin = intern(ids, `${shapes[i]} ${list.map(({ value }) => value.origin)}`);
+    list.forEach(({ value }, place) => { value.origin ??= `${origin}.${place}`; });
+    return origin;
+  });
+  return { shapes, mentions, origins };
+}
+
 // Marks paired lines whose operands are other values than before. Two values
 // are the same from the first paired line that has them in one place.
 function markReplacedOperands(rows, before, after) {
-  const oldScopes = new Scopes(), newScopes = new Scopes();
   for (const row of rows) {
-    const old = row.left >= 0 ? oldScopes.read(before[row.left]) : [];
-    const fresh = row.right >= 0 ? newScopes.read(after[row.right]) : [];
-    if (row.changed || old.length !== fresh.length) continue;
+    if (row.changed) continue;
+    const old = before.mentions[row.left], fresh = after.mentions[row.right];
     old.forEach(({ value, index }, i) => {
       const other = fresh[i].value;
       if (!value.twin && !other.twin) [value.twin, other.twin] = [other, value];
@@ -68,32 +79,40 @@ function markReplacedOperands(rows, before, after) {
   }
 }
 
-// Walks two lists by their partners, and calls `unpaired` for each stretch between.
-function walkPartners(a, b, paired, unpaired) {
+// Walks two lists by what matchLists() gave, and calls `unpaired` for each stretch between.
+function walkPartners(partners, rightLength, paired, unpaired) {
   let i = 0, j = 0;
-  matchLists(a, b).forEach((partner, index) => {
+  partners.forEach((partner, index) => {
     if (partner < 0) return;
     if (i < index || j < partner) unpaired(i, index, j, partner);
     paired(index, partner);
     [i, j] = [index + 1, partner + 1];
   });
-  unpaired(i, a.length, j, b.length);
+  unpaired(i, partners.length, j, rightLength);
 }
 
 // Gives rows of {left, right, changed}: line indexes, or -1 on a side with none.
 function diffModules(before, after, ignoreNames) {
-  const aliasIds = new Map(), rows = [];
-  const keys = lines => ignoreNames ? withoutNames(lines, aliasIds) : lines;
+  const rows = [];
   // Of changed lines, those with the same op go side by side.
   const addChanges = (fromI, toI, fromJ, toJ) => {
     const add = (i, j) => rows.push({ left: i < 0 ? -1 : fromI + i, right: j < 0 ? -1 : fromJ + j, changed: true });
     const ops = lines => lines.map(line => OP_NAME.exec(line)[1]);
-    walkPartners(ops(before.slice(fromI, toI)), ops(after.slice(fromJ, toJ)), add, (i, endI, j, endJ) => {
+    const partners = matchLists(ops(before.slice(fromI, toI)), ops(after.slice(fromJ, toJ)));
+    walkPartners(partners, toJ - fromJ, add, (i, endI, j, endJ) => {
       while (i < endI || j < endJ) add(i < endI ? i++ : -1, j < endJ ? j++ : -1);
     });
   };
-  walkPartners(keys(before), keys(after), (left, right) => rows.push({ left, right, changed: false }), addChanges);
-  if (ignoreNames) markReplacedOperands(rows, before, after);
+  const addRows = partners =>
+    walkPartners(partners, after.length, (left, right) => rows.push({ left, right, changed: false }), addChanges);
+  if (ignoreNames) {
+    // Many lines have one shape. Their origins tell which of them a pass kept.
+    const ids = new Map(), old = readModule(before, ids), fresh = readModule(after, ids);
+    addRows(matchLists(old.shapes, fresh.shapes, findAnchors(old.origins, fresh.origins)));
+    markReplacedOperands(rows, old, fresh);
+  } else {
+    addRows(matchLists(before, after));
+  }
   return rows;
 }
 

@@ -5,8 +5,8 @@ const SEARCH_DEPTH = 200;
 const ANCHOR_LEVELS = 3;
 
 // Gives for each item of `a` the index of its partner in `b`, or -1. Partners
-// are equal, and their indexes rise.
-function matchLists(a, b) {
+// are equal, and their indexes rise. `known` has pairs [i, j] that are settled.
+function matchLists(a, b, known = []) {
   const partners = new Int32Array(a.length).fill(-1);
 
   // `left` and `right` are indexes into `a` and `b`.
@@ -17,20 +17,21 @@ function matchLists(a, b) {
     right = right.filter(j => inLeft.has(b[j]));
     const x = left.map(i => a[i]), y = right.map(j => b[j]);
     const anchors = level < ANCHOR_LEVELS ? findAnchors(x, y) : [];
-    if (!anchors.length) {
-      searchEdits(x, y, (i, j) => { partners[left[i]] = right[j]; });
-      return;
-    }
+    if (anchors.length) matchBetween(anchors, left, right, level + 1);
+    else searchEdits(x, y, (i, j) => { partners[left[i]] = right[j]; });
+  }
+
+  function matchBetween(anchors, left, right, level) {
     let fromI = 0, fromJ = 0;
-    for (const [i, j] of [...anchors, [x.length, y.length]]) {
-      if (fromI < i && fromJ < j)
-        match(left.slice(fromI, i), right.slice(fromJ, j), level + 1);
-      if (i < x.length) partners[left[i]] = right[j];
-      [fromI, fromJ] = [i + 1, j + 1];
+    for (const [i, j] of [...anchors, [left.length, right.length]]) {
+      if (fromI < i && fromJ < j) match(left.slice(fromI, i), right.slice(fromJ, j), level);
+      if (i < left.length) partners[left[i]] = right[j];
+      fromI = i + 1;
+      fromJ = j + 1;
     }
   }
 
-  match([...a.keys()], [...b.keys()], 0);
+  matchBetween(known, [...a.keys()], [...b.keys()], 0);
   return partners;
 }
 
@@ -46,7 +47,7 @@ function findPlaces(items) {
 function findAnchors(a, b) {
   const inB = findPlaces(b), ends = [];
   for (const [item, i] of findPlaces(a)) {
-    const j = inB.get(item);
+    const j = inB.get(item) ?? -1;
     if (i < 0 || j < 0) continue;
     let low = 0, high = ends.length;
     while (low < high) {
