@@ -61,21 +61,24 @@ def test_result_does_not_depend_on_parallelism(serve):
     assert module.count("arith.divsi") == 1
 
 
-def test_another_error_does_not_pass_for_it(serve):
-    """The messages differ by a number alone."""
+def test_a_similar_error_passes_only_with_match(serve):
     server = serve(faulty=False)
-    Path("large.mlir").write_text("".join(
-        f"""func.func @f{bits}(%a: i{bits}) {{
-              "x.op{bits}"(%a) : (i{bits}) -> ()
-              return
-            }}""" for bits in (8, 16, 32)
-    ))
-    flags = ["--allow-unregistered-dialect", "--emit", "llvm"]
-    message = compile_json(server, "large.mlir", *flags)["diagnostics"][0]["message"]
-    done = reduce(server, "", *flags)
-    assert done.returncode == 0, done.stderr
-    assert SMALL.read_text().count('"x.op') == 1
-    assert message in repeat(server, done.stdout).stderr
+    handles = ", ".join(f"%v{n}: !h {{tf_saved_model.bound_input = @v{n}}}" for n in range(3))
+    Path("large.mlir").write_text("!h = tensor<!tf_type.resource<tensor<f32>>>" + "".join(
+        f"""
+        "tf_saved_model.global_tensor"() <{{sym_name = "v{n}", type = tensor<f32>,
+          value = dense<1.0> : tensor<f32>}}> : () -> ()""" for n in range(3)
+    ) + f"""
+        func.func @read(%c: i1, {handles}) {{
+          %either = arith.select %c, %v0, %v1 : !h
+          %any = arith.select %c, %either, %v2 : !h
+          %value = "tf.ReadVariableOp"(%any) : (!h) -> tensor<f32>
+          return
+        }}""")
+    for flags, tensors in ([], 3), (["--match", "cannot prove"], 2):
+        done = reduce(server, "tf-lower-globals", *flags)
+        assert "cannot prove" in repeat(server, done.stdout).stderr
+        assert SMALL.read_text().count("global_tensor") == tensors
 
 
 def test_match(serve):
