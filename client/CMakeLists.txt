@@ -21,6 +21,7 @@ add_library(mlird_cli STATIC
   cli/BatchReport.cpp
   cli/CompileCommand.cpp
   cli/DiagnosticText.cpp
+  cli/Explain.cpp
   cli/FileAccess.cpp
   cli/Json.cpp
   cli/LocalFiles.cpp
@@ -30,6 +31,7 @@ add_library(mlird_cli STATIC
   cli/ServerCommands.cpp
   cli/Terminal.cpp
   cli/TimingText.cpp
+  cli/WorkflowCommands.cpp
   opt/OptArguments.cpp
   reduce/Failure.cpp
   reduce/Progress.cpp
@@ -44,6 +46,12 @@ target_link_libraries(mlird_cli PUBLIC mlird_client
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_precompile_headers(mlird_cli REUSE_FROM mlird_client)
 mlird_uses_cli11(cli/Arguments.cpp)
+# `mlird explain` prints the manual's own text.
+set(error_manual ${PROJECT_SOURCE_DIR}/docs/errors.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${error_manual})
+file(READ ${error_manual} error_text)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/gen/client/cli/ErrorManual.inc
+  CONTENT "R\"manual(@error_text@)manual\"\n" @ONLY)
 # Only LLVM knows its names for this machine's CPU and features.
 set_source_files_properties(cli/NativeTarget.cpp PROPERTIES
   COMPILE_OPTIONS "-isystem;${LLVM_INCLUDE_DIRS}" SKIP_PRECOMPILE_HEADERS ON)

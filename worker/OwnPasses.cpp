@@ -2,6 +2,7 @@
 
 #include "mlird/Worker.h"
 
+#include "passes/ErrorCode.h"
 #include "passes/Registration.h"
 #include "passes/codegen/Emit/Emit.h"
 #include "passes/codegen/Target/Settings.h"
@@ -19,6 +20,7 @@ refuseSavedModel(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
                  mlird::FileReader) {
   mlir::emitError(
       mlir::FileLineColLoc::get(context, input.getBufferIdentifier(), 0, 0))
+      << mlird::ErrorCode{"saved-model-input"}
       << "the input is a TensorFlow SavedModel; export it to MLIR with: "
          "python -c \"import tensorflow as tf; "
          "print(tf.mlir.experimental.convert_saved_model('FOLDER', ''))\" "
@@ -29,7 +31,31 @@ refuseSavedModel(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
 static mlir::OwningOpRef<mlir::ModuleOp>
 importTFLite(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
              mlird::FileReader) {
+  mlird::ScopedErrorCode code(context,
+                              mlird::ErrorCode{"cannot-import-tflite"});
   return mlird::tflite::importModel(input, context);
+}
+
+static mlir::OwningOpRef<mlir::ModuleOp>
+importOnnx(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
+           mlird::FileReader readFile) {
+  mlird::ScopedErrorCode code(context, mlird::ErrorCode{"cannot-import-onnx"});
+  return mlird::onnx::importModel(input, context, readFile);
+}
+
+static mlir::LogicalResult exportTFLite(mlir::ModuleOp module,
+                                        llvm::raw_ostream &output) {
+  mlird::ScopedErrorCode code(module.getContext(),
+                              mlird::ErrorCode{"cannot-export-tflite"});
+  return mlird::tflite::exportModel(module, output);
+}
+
+template <auto Emit>
+static mlir::LogicalResult exportNative(mlir::ModuleOp module,
+                                        llvm::raw_ostream &output) {
+  mlird::ScopedErrorCode code(module.getContext(),
+                              mlird::ErrorCode{"cannot-make-native"});
+  return Emit(module, output);
 }
 
 static mlir::LogicalResult prepareNative(mlir::ModuleOp module,
@@ -49,11 +75,11 @@ void mlird::registerOwn(mlir::DialectRegistry &registry,
   registerPasses();
   importers.push_back({tflite::looksLikeModel, importTFLite});
   importers.push_back({looksLikeSavedModel, refuseSavedModel});
-  importers.push_back({onnx::looksLikeModel, onnx::importModel});
+  importers.push_back({onnx::looksLikeModel, importOnnx});
 }
 
 std::vector<mlird::Exporter> mlird::getOwnExporters() {
-  return {{"tflite", tflite::exportModel, nullptr},
-          {"llvm", codegen::emitLLVM, prepareNative},
-          {"obj", codegen::emitObject, prepareNative}};
+  return {{"tflite", exportTFLite, nullptr},
+          {"llvm", exportNative<codegen::emitLLVM>, prepareNative},
+          {"obj", exportNative<codegen::emitObject>, prepareNative}};
 }

@@ -6,6 +6,7 @@
 
 #include "client/cli/NativeTarget.h"
 #include "client/cli/Terminal.h"
+#include "client/cli/WorkflowCommands.h"
 #include "proto/OutputFormats.h"
 #include "proto/Text.h"
 
@@ -86,6 +87,16 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
       "--timing", [&] { options.set_time_passes(true); },
       "Print where the time went, pass by pass");
   app.add_flag("--json", arguments.json, "Print one JSON object for each file");
+  app.add_option_function<std::string>(
+         "--diagnostics-format",
+         [&](const std::string &name) {
+           arguments.annotates = name == "github";
+         },
+         "With github, errors annotate a pull request")
+      ->check(CLI::IsMember({"github", "text"}));
+  app.add_flag_callback(
+      "--werror", [&] { options.set_warnings_as_errors(true); },
+      "Fail on warnings");
   app.add_option("-j,--jobs", arguments.jobs,
                  "Files in flight; by default, enough to keep the server full")
       ->check(CLI::Range(1, 1024).description(""));
@@ -140,7 +151,7 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
     std::string reason = error.what();
     if (app->get_subcommands().empty() && !app->remaining().empty())
       reason = "unknown command '" + app->remaining().front() + "'";
-    return "mlird: error: " + toPrintableLine(reason) +
+    return "mlird: error: " + defuseCommands(toPrintableLine(reason)) +
            "\nRun mlird --help, or mlird COMMAND --help.\n";
   });
   addSettings(app, arguments.settings);
@@ -162,6 +173,9 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   addCommand(Passes, "passes", "List the passes")
       .add_option("WORD", arguments.word,
                   "Show those with it, and their options")
+      ->type_name("");
+  addCommand(Explain, "explain", "Give an error's cause and fix")
+      .add_option("CODE", arguments.word, "Its code; with none, all are listed")
       ->type_name("");
   addCommand(Stop, "stop", "Stop your private server");
   try {

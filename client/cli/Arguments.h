@@ -10,7 +10,7 @@
 namespace mlird::client {
 
 struct Arguments {
-  enum class Command { Compile, Reduce, Status, Passes, Stop };
+  enum class Command { Compile, Reduce, Status, Passes, Explain, Stop };
 
   Command command;
   SettingValues settings;
@@ -23,11 +23,13 @@ struct Arguments {
   v1::CompileOptions options;
   /// Zero for as many as keep the server full.
   unsigned jobs = 0;
+  /// Whether diagnostics are also written as GitHub's workflow commands.
+  bool annotates = false;
 
   // For reduce, which takes some of the above too.
   std::string match;
 
-  // For passes.
+  // For passes and explain.
   std::string word;
 };
 

@@ -3,9 +3,11 @@
 #include "client/cli/BatchReport.h"
 
 #include "client/cli/DiagnosticText.h"
+#include "client/cli/Explain.h"
 #include "client/cli/Json.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/TimingText.h"
+#include "client/cli/WorkflowCommands.h"
 #include "proto/Text.h"
 
 #include "absl/strings/str_format.h"
@@ -31,17 +33,27 @@ void BatchReport::print(const std::string &file,
   bool timed = arguments.options.time_passes();
   absl::Status written;
   if (arguments.json) {
-    written = writeOutput(
-        "-", formatJson(file, reply, showsOutput(), arguments.options.emit(),
-                        timed ? std::optional(transferMs) : std::nullopt));
+    std::string line =
+        formatJson(file, reply, showsOutput(), arguments.options.emit(),
+                   timed ? std::optional(transferMs) : std::nullopt);
+    written = writeOutput("-", arguments.annotates ? defuseCommandsInJson(line)
+                                                   : line);
   } else {
-    printToStandardError(
+    std::string text =
         toPrintableText(reply.standard_output() + reply.standard_error()) +
-        formatDiagnostics(reply, file == "-" ? "<stdin>" : file, useColor));
+        formatDiagnostics(reply, file == "-" ? "<stdin>" : file, useColor) +
+        formatExplainNote(reply);
+    // An annotation has to start its line.
+    if (arguments.annotates && !text.empty() && !text.ends_with('\n'))
+      text += '\n';
+    printToStandardError(arguments.annotates ? defuseCommands(text) : text);
     written = writeOutput("-", reply.output());
     if (timed)
-      printToStandardError(formatTiming(file, reply.result(), transferMs));
+      printToStandardError(
+          defuseCommands(formatTiming(file, reply.result(), transferMs)));
   }
+  if (arguments.annotates)
+    printToStandardError(formatAnnotations(reply, file));
   if (!written.ok())
     exitStatus = std::max(exitStatus, fail(written, ExitErrors));
 }

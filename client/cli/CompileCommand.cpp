@@ -6,6 +6,7 @@
 #include "client/cli/LocalFiles.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/OutputNames.h"
+#include "client/cli/WorkflowCommands.h"
 #include "client/trace/Investigation.h"
 #include "proto/OutputFormats.h"
 #include "proto/Protocol.h"
@@ -94,6 +95,15 @@ v1::CompileResponse FileCompiler::compile(size_t index,
   v1::CompileResponse reply = toReply(send(index, draft));
   bool succeeded = reply.result().outcome() == v1::OUTCOME_OK;
   absl::Status written;
+  if (arguments.annotates) {
+    for (const v1::File &made : reply.files())
+      written.Update(checkFitForLog(made.name(), made.content()));
+    if (!written.ok())
+      reply.clear_files();
+    if (succeeded && !(arguments.json && outputPath.empty()))
+      written.Update(checkFitForLog(outputPath.empty() ? "-" : outputPath,
+                                    reply.output()));
+  }
   for (const v1::File &made : reply.files())
     written.Update(access.write(made));
   if (succeeded && written.ok() && !outputPath.empty())

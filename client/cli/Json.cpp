@@ -32,6 +32,7 @@ static Json toJson(const v1::Diagnostic &diagnostic) {
                  {"message", diagnostic.message()}};
   object.update(toJson(diagnostic.location()));
   object["pass"] = diagnostic.pass();
+  object["code"] = diagnostic.code();
   object["call_sites"] = object["notes"] = Json::array();
   for (const v1::Location &caller : diagnostic.call_sites())
     object["call_sites"].push_back(toJson(caller));

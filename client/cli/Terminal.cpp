@@ -2,6 +2,7 @@
 
 #include "client/cli/Terminal.h"
 
+#include "client/cli/WorkflowCommands.h"
 #include "proto/FileDescriptor.h"
 #include "proto/Text.h"
 
@@ -55,6 +56,13 @@ v1::CompileResponse client::toReply(absl::StatusOr<v1::CompileResponse> reply) {
   else
     addFailure(failure, v1::OUTCOME_UNSPECIFIED,
                "no server took the job: " + messageOf(status));
+  v1::Diagnostic &error = *failure.mutable_diagnostics(0);
+  if (absl::IsDeadlineExceeded(status))
+    error.set_code("timeout");
+  else if (absl::IsUnauthenticated(status))
+    error.set_code("bad-token");
+  else if (failure.result().outcome() == v1::OUTCOME_UNSPECIFIED)
+    error.set_code("no-server");
   return failure;
 }
 
@@ -63,8 +71,9 @@ void client::printToStandardError(std::string_view text) {
 }
 
 int client::fail(const absl::Status &status, ExitStatus exitStatus) {
-  printToStandardError(absl::StrCat(program_invocation_short_name, ": error: ",
-                                    toPrintableLine(messageOf(status)), "\n"));
+  printToStandardError(absl::StrCat(
+      program_invocation_short_name,
+      ": error: ", defuseCommands(toPrintableLine(messageOf(status))), "\n"));
   return exitStatus;
 }
 
@@ -78,7 +87,8 @@ absl::StatusOr<Client> client::createClient(ClientOptions options) {
     printToStandardError(absl::StrCat(program_invocation_short_name,
                                       ": warning: compiling on the private "
                                       "server, since no other can be reached: ",
-                                      toPrintableLine(reason), "\n"));
+                                      defuseCommands(toPrintableLine(reason)),
+                                      "\n"));
   };
   return Client::create(std::move(options));
 }

@@ -1,6 +1,7 @@
 //===- main.cpp - mlird ---------------------------------------------------===//
 
 #include "client/cli/Commands.h"
+#include "client/cli/Explain.h"
 #include "client/cli/Terminal.h"
 
 using namespace mlird;
@@ -19,6 +20,8 @@ static int run(const Arguments &arguments, const Configuration &configuration,
     return runPasses(arguments, client);
   case Arguments::Command::Stop:
     return runStop(client);
+  case Arguments::Command::Explain: // It needs no client.
+    break;
   }
   return ExitUsage;
 }
@@ -29,6 +32,8 @@ int main(int argc, char **argv) {
   if (const int *exitStatus = std::get_if<int>(&parsed))
     return *exitStatus;
   const auto &arguments = std::get<Arguments>(parsed);
+  if (arguments.command == Arguments::Command::Explain)
+    return runExplain(arguments.word);
 
   absl::StatusOr<Configuration> configuration =
       arguments.command == Arguments::Command::Stop

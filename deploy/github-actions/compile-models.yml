@@ -26,7 +26,8 @@ jobs:
           AUTHORITY: ${{ vars.MLIRD_CA }}
         run: |
           printf '%s\n' "$AUTHORITY" >"$RUNNER_TEMP/ca.crt"
-          mlird compile models/*.onnx -p lower-to-linalg --out-dir compiled --tls-ca "$RUNNER_TEMP/ca.crt"
+          mlird compile models/*.onnx -p lower-to-linalg --out-dir compiled \
+            --diagnostics-format github --tls-ca "$RUNNER_TEMP/ca.crt"
       - uses: actions/upload-artifact@v4
         with:
           name: compiled

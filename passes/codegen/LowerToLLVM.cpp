@@ -1,5 +1,6 @@
 //===- LowerToLLVM.cpp - Lowers any input to the LLVM dialect -------------===//
 
+#include "passes/ErrorCode.h"
 #include "passes/codegen/Lower/Steps.h"
 #include "passes/codegen/Optimize/Passes.h"
 #include "passes/codegen/Passes.h"
@@ -126,6 +127,7 @@ struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
   }
 
   LogicalResult lower(ModuleOp module) {
+    ScopedErrorCode code(&getContext(), ErrorCode{"cannot-make-native"});
     auto file = module.getLoc()->findInstanceOf<FileLineColLoc>();
     noteDefaultPrefix(module, file ? file.getFilename().strref() : "");
     if (failed(

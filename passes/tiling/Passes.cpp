@@ -2,6 +2,7 @@
 
 #include "passes/tiling/Passes.h"
 
+#include "passes/ErrorCode.h"
 #include "passes/tiling/Legality.h"
 #include "passes/tiling/Tiling.h"
 
@@ -71,7 +72,8 @@ LogicalResult tileWithSizes(Operation *scope, const LoopNest &nest) {
   bool legal = true;
   for (Operation *op : ends) {
     if (auto obstacle = findObstacle(op, fitNest(nest, op))) {
-      op->emitOpError("cannot be tiled: ") << *obstacle;
+      op->emitOpError("cannot be tiled: ")
+          << ErrorCode{"illegal-tiling"} << *obstacle;
       legal = false;
     }
   }
@@ -102,10 +104,12 @@ LogicalResult tileForCache(Operation *scope, LoopNest nest,
 LogicalResult tileAll(Operation *scope, StringRef passName,
                       const LoopNest &nest, int64_t cacheBytes) {
   if (std::optional<std::string> malformed = findMalformed(nest))
-    return emitError(scope->getLoc()) << passName << ": " << *malformed;
+    return emitError(scope->getLoc())
+           << ErrorCode{"invalid-pipeline"} << passName << ": " << *malformed;
   if (cacheBytes <= 0)
     return emitError(scope->getLoc())
-           << passName << ": cache-size must be positive";
+           << ErrorCode{"invalid-pipeline"} << passName
+           << ": cache-size must be positive";
   return nest.sizes.empty() ? tileForCache(scope, nest, cacheBytes)
                             : tileWithSizes(scope, nest);
 }

@@ -2,6 +2,7 @@
 
 #include "passes/tiling/TransformOps.h"
 
+#include "passes/ErrorCode.h"
 #include "passes/tiling/Tiling.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -56,7 +57,8 @@ DiagnosedSilenceableFailure tileTargets(Operation *op, const LoopNest &nest,
     if (std::optional<std::string> obstacle = findObstacle(target, nest)) {
       DiagnosedSilenceableFailure refusal =
           emitSilenceableFailure(op)
-          << "'" << target->getName() << "' op cannot be tiled: " << *obstacle;
+          << ErrorCode{"illegal-tiling"} << "'" << target->getName()
+          << "' op cannot be tiled: " << *obstacle;
       refusal.attachNote(target->getLoc()) << "the target";
       return refusal;
     }

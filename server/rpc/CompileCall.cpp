@@ -120,7 +120,7 @@ void CompileCall::setReply(Cache::Answer answer) {
 
 void CompileCall::refuse(const std::string &message) {
   auto refusal = std::make_shared<Reply>();
-  refusal->fail(v1::OUTCOME_LIMIT, message);
+  refusal->fail(v1::OUTCOME_LIMIT, message).set_code("limit-input");
   if (auto worker = backend.supervisor.getWorker())
     *refusal->summary.mutable_result()->mutable_toolchain() =
         worker->getHello().toolchain();

@@ -3,6 +3,7 @@
 #include "server/workers/CrashReport.h"
 
 #include "proto/Text.h"
+#include "server/job/LimitError.h"
 #include "server/workers/Symbols.h"
 #include "server/workers/WorkerProcess.h"
 
@@ -79,7 +80,7 @@ void server::explainDeath(int waitStatus, const CrashPage &page,
                           const WorkerProcess &worker, const Limits &limits,
                           Reply &reply) {
   auto hit = [&](const Limit &limit, const char *what) {
-    describeActivity(page, reply.fail(v1::OUTCOME_LIMIT, limit.explain(what)));
+    describeActivity(page, failAtLimit(reply, limit, what));
   };
   if (page.cause == CrashPage::Cause::OutOfMemory)
     return hit(limits.memory, "the job ran out of memory");
@@ -91,6 +92,7 @@ void server::explainDeath(int waitStatus, const CrashPage &page,
 
   v1::Diagnostic &error = reply.fail(
       v1::OUTCOME_CRASH, "the compiler crashed: " + describeEnd(waitStatus));
+  error.set_code("compiler-crash");
   describeActivity(page, error);
   addStackTrace(page, worker, error);
 }

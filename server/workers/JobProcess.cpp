@@ -4,6 +4,7 @@
 
 #include "proto/Protocol.h"
 #include "proto/Stopwatch.h"
+#include "server/job/LimitError.h"
 #include "server/workers/CrashReport.h"
 
 #include <fcntl.h>
@@ -115,8 +116,7 @@ CrashPage JobProcess::readCrashPage() const {
 void JobProcess::stopAtLimit(const Limit &limit, const char *what,
                              Reply &reply) {
   kill();
-  describeActivity(readCrashPage(),
-                   reply.fail(v1::OUTCOME_LIMIT, limit.explain(what)));
+  describeActivity(readCrashPage(), failAtLimit(reply, limit, what));
   salvageStreams(reply);
 }
 
@@ -136,13 +136,11 @@ absl::Status JobProcess::takeStreams(Reply &reply) {
 bool JobProcess::acceptDiagnostic(v1::Diagnostic &diagnostic, Reply &reply) {
   diagnosticBytes += diagnostic.ByteSizeLong();
   if (uint64_t(reply.summary.diagnostics_size()) >= limits.diagnostics.value) {
-    reply.fail(v1::OUTCOME_LIMIT,
-               limits.diagnostics.explain("there are too many diagnostics"));
+    failAtLimit(reply, limits.diagnostics, "there are too many diagnostics");
     return false;
   }
   if (diagnosticBytes > limits.diagnosticBytes.value) {
-    reply.fail(v1::OUTCOME_LIMIT,
-               limits.diagnosticBytes.explain("the diagnostics are too large"));
+    failAtLimit(reply, limits.diagnosticBytes, "the diagnostics are too large");
     return false;
   }
   *reply.summary.add_diagnostics() = std::move(diagnostic);
@@ -225,8 +223,10 @@ absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
     fault = event.has_done() ? acceptAnswer(event.done(), reply)
                              : absl::DataLossError("it sent an unknown event");
   if (!fault.ok())
-    reply.fail(v1::OUTCOME_CRASH,
-               "the job's answer cannot be used: " + messageOf(fault));
+    reply
+        .fail(v1::OUTCOME_CRASH,
+              "the job's answer cannot be used: " + messageOf(fault))
+        .set_code("compiler-crash");
   return true;
 }
 

@@ -35,7 +35,11 @@ void StepRelay::forward(v1::TraceStep piece) {
 
 bool StepRelay::accept(v1::TraceStep piece, Reply &reply) {
   auto stop = [&](v1::Outcome outcome, const std::string &message) {
-    reply.fail(outcome, message);
+    v1::Diagnostic &error = reply.fail(outcome, message);
+    if (outcome == v1::OUTCOME_CRASH)
+      error.set_code("compiler-crash");
+    else
+      error.set_code("limit-trace");
     stoppedJob = true;
     return false;
   };

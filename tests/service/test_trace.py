@@ -148,6 +148,7 @@ def test_trace_counts_against_the_output_limit(serve):
     write_large(3)
     done = compile_add(serve("--max-output=5M"), "canonicalize", "--trace=t")
     assert done.returncode == 4 and "the trace is too large" in done.stderr
+    assert "mlird explain limit-trace" in done.stderr
     assert listing() == ["000-input.mlir", "index.html"]
 
 

@@ -2,6 +2,7 @@
 
 #include "worker/compile/Diagnostics.h"
 
+#include "passes/ErrorCode.h"
 #include "proto/Text.h"
 #include "worker/process/Job.h"
 
@@ -45,6 +46,24 @@ static v1::Severity convertSeverity(DiagnosticSeverity severity) {
   llvm_unreachable("unknown severity");
 }
 
+/// The pass that a diagnostic is marked with, or null.
+static StringAttr getPassLabel(Diagnostic &diagnostic) {
+  for (DiagnosticArgument &item : diagnostic.getMetadata())
+    if (item.getKind() == DiagnosticArgument::DiagnosticArgumentKind::Attribute)
+      if (auto name = dyn_cast<StringAttr>(item.getAsAttribute()))
+        return name;
+  return {};
+}
+
+static void promoteWarning(v1::Diagnostic &warning) {
+  warning.set_severity(v1::SEVERITY_ERROR);
+  if (warning.code().empty())
+    warning.set_code("warning-as-error");
+  v1::Diagnostic &note = *warning.add_notes();
+  note.set_severity(v1::SEVERITY_NOTE);
+  note.set_message("--werror makes this warning an error");
+}
+
 namespace {
 /// Marks each diagnostic with its pass as it is raised. Later would be too
 /// late: on threads, MLIR holds diagnostics back until a whole nested pipeline
@@ -59,8 +78,7 @@ public:
                   thread = std::this_thread::get_id()](Diagnostic &diagnostic) {
       if (diagnostic.getSeverity() == DiagnosticSeverity::Error)
         sawError = true;
-      if (std::this_thread::get_id() == thread &&
-          diagnostic.getMetadata().empty())
+      if (std::this_thread::get_id() == thread && !getPassLabel(diagnostic))
         diagnostic.getMetadata().emplace_back(StringAttr::get(context, name));
       return failure();
     };
@@ -93,8 +111,12 @@ Location mlird::locateOffset(MLIRContext *context, llvm::MemoryBufferRef file,
 
 DiagnosticReporter::DiagnosticReporter(MLIRContext &context, Job &job)
     : job(job), handler(&context, [this](Diagnostic &diagnostic) {
-        sawError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
-        this->job.report(convert(diagnostic));
+        v1::Diagnostic converted = convert(diagnostic);
+        if (converted.severity() == v1::SEVERITY_WARNING &&
+            this->job.getSettings().options().warnings_as_errors())
+          promoteWarning(converted);
+        sawError |= converted.severity() == v1::SEVERITY_ERROR;
+        this->job.report(std::move(converted));
         return success();
       }) {}
 
@@ -176,10 +198,9 @@ v1::Diagnostic DiagnosticReporter::convert(Diagnostic &diagnostic) {
     result.mutable_location()->set_text(shorten(text, 4 * maxNameBytes));
     addFrames(location, *result.mutable_location(), result);
   }
-  for (DiagnosticArgument &item : diagnostic.getMetadata())
-    if (item.getKind() == DiagnosticArgument::DiagnosticArgumentKind::Attribute)
-      if (auto name = dyn_cast<StringAttr>(item.getAsAttribute()))
-        result.set_pass(shorten(name, maxNameBytes));
+  if (StringAttr name = getPassLabel(diagnostic))
+    result.set_pass(shorten(name, maxNameBytes));
+  result.set_code(shorten(getErrorCode(diagnostic), maxNameBytes));
 
   auto notes = diagnostic.getNotes();
   for (Diagnostic &note : notes) {

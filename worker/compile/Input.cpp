@@ -2,6 +2,7 @@
 
 #include "worker/compile/Input.h"
 
+#include "passes/ErrorCode.h"
 #include "proto/Text.h"
 #include "worker/compile/Diagnostics.h"
 #include "worker/process/Job.h"
@@ -81,6 +82,7 @@ static std::optional<size_t> findUnclosed(StringRef text) {
 
 static LogicalResult checkIsText(MLIRContext *context,
                                  llvm::MemoryBufferRef file, Location whole) {
+  ScopedErrorCode code(context, ErrorCode{"unknown-input-kind"});
   StringRef text = file.getBuffer();
   if (text.trim().empty())
     return emitError(whole, "the input is empty");
@@ -115,8 +117,10 @@ static OwningOpRef<ModuleOp> parseText(llvm::MemoryBufferRef file,
       if (std::optional<size_t> offset = findUnclosed(file.getBuffer()))
         diagnostic.attachNote(locateOffset(context, file, *offset))
             << "this is never closed; the file may be truncated";
-    if (StringRef(diagnostic.str()).starts_with("Dialect `vhlo' not found"))
+    if (StringRef(diagnostic.str()).starts_with("Dialect `vhlo' not found")) {
+      diagnostic << ErrorCode{"stablehlo-bytecode"};
       diagnostic.attachNote() << "the input is " << portableArtifact;
+    }
     return failure();
   });
   return parse(file, config);
@@ -143,7 +147,8 @@ static OwningOpRef<ModuleOp> parseBytecode(llvm::MemoryBufferRef file,
         std::string message = diagnostic.str();
         if (const char *advice =
                 explainStablehloBytecode(file.getBuffer(), message)) {
-          emitError(diagnostic.getLocation()) << "the input is " << advice;
+          emitError(diagnostic.getLocation())
+              << ErrorCode{"stablehlo-bytecode"} << "the input is " << advice;
           return success();
         }
         if (message.starts_with("attempting to parse") ||
@@ -186,7 +191,8 @@ OwningOpRef<ModuleOp> mlird::readMlir(llvm::MemoryBufferRef file,
     return parseBytecode(file, config);
   for (const ForeignKind &kind : foreignKinds) {
     if (file.getBuffer().substr(kind.offset).starts_with(kind.magic)) {
-      emitError(whole) << "the input is " << kind.advice;
+      emitError(whole) << ErrorCode{"unknown-input-kind"} << "the input is "
+                       << kind.advice;
       return nullptr;
     }
   }

@@ -2,6 +2,7 @@
 
 #include "worker/compile/Pipeline.h"
 
+#include "passes/ErrorCode.h"
 #include "worker/compile/Diagnostics.h"
 
 #include "mlir/Pass/Pass.h"
@@ -120,6 +121,7 @@ static Location locate(StringRef text, size_t offset, MLIRContext *context) {
 static void reportMistake(StringRef report, StringRef text, StringRef parsed,
                           const v1::ListPassesResponse &catalogue,
                           MLIRContext *context) {
+  ScopedErrorCode code(context, ErrorCode{"invalid-pipeline"});
   auto errorAt = [&](size_t offset) {
     return emitError(locate(text, offset, context));
   };
@@ -136,7 +138,7 @@ static void reportMistake(StringRef report, StringRef text, StringRef parsed,
       error << "expected the name of a pass";
       return;
     }
-    error << "unknown pass '" << name << "'";
+    error << ErrorCode{"unknown-pass"} << "unknown pass '" << name << "'";
     suggest(error, name, catalogue.passes(), &v1::Pass::name);
     error.attachNote(UnknownLoc::get(context))
         << "'mlird passes WORD' lists the passes";
@@ -148,6 +150,7 @@ static void reportMistake(StringRef report, StringRef text, StringRef parsed,
   if (!option.empty() && !pass.empty()) {
     InFlightDiagnostic error = errorAt(parsed.data() - text.data() +
                                        parsed.find(option[1], parsed.find('{')))
+                               << ErrorCode{"unknown-pass-option"}
                                << "the pass '" << pass[1] << "' has no option '"
                                << option[1] << "'";
     for (const v1::Pass &entry : catalogue.passes())
@@ -236,7 +239,8 @@ LogicalResult mlird::checkPipelineAnchors(StringRef text,
       continue;
     InFlightDiagnostic error =
         emitError(locate(text, name.data() - text.data(), context))
-        << "there is no op '" << name << "' to run passes on";
+        << ErrorCode{"invalid-pipeline"} << "there is no op '" << name
+        << "' to run passes on";
     suggest(error, name, context->getRegisteredOperations(),
             &OperationName::getStringRef);
     return error;

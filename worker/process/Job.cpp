@@ -112,6 +112,7 @@ void Job::finish(int exitStatus) {
   if (std::optional<std::string> name = files->getRefusedName()) {
     v1::Diagnostic refusal;
     refusal.set_severity(v1::SEVERITY_ERROR);
+    refusal.set_code("no-landlock");
     refusal.set_message("the job needs the file '" + toValidUtf8(*name) +
                         "', but this server's kernel lacks Landlock, so its "
                         "jobs open no files; use Linux 5.13 or later with "

@@ -2,6 +2,8 @@
 
 #include "passes/codegen/Target/Settings.h"
 
+#include "passes/ErrorCode.h"
+
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -33,15 +35,16 @@ LogicalResult noteSettings(ModuleOp module, const Settings &settings) {
       continue;
     if (!other.empty() && other != value)
       return emitError(module.getLoc())
-             << "the " << field.description << " is given as both '" << other
-             << "' and '" << value << "'";
+             << ErrorCode{"invalid-target"} << "the " << field.description
+             << " is given as both '" << other << "' and '" << value << "'";
     module->setAttr(field.attribute,
                     StringAttr::get(module.getContext(), value));
   }
   StringRef prefix = getSettings(module).symbolPrefix;
   if (makeIdentifier(prefix) != prefix)
     return emitError(module.getLoc())
-           << "the symbol prefix '" << prefix << "' is not a C identifier";
+           << ErrorCode{"invalid-target"} << "the symbol prefix '" << prefix
+           << "' is not a C identifier";
   return success();
 }
 

@@ -2,6 +2,8 @@
 
 #include "passes/codegen/Target/Target.h"
 
+#include "passes/ErrorCode.h"
+
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
@@ -79,7 +81,8 @@ static const llvm::Target &getBackEnd(const Triple &triple) {
 static LogicalResult checkCpu(Location loc, const Target &target,
                               llvm::MCSubtargetInfo &info) {
   if (!info.isCPUStringValid(target.cpu))
-    return emitError(loc) << "unknown target CPU '" << target.cpu << "' for "
+    return emitError(loc) << ErrorCode{"invalid-target"}
+                          << "unknown target CPU '" << target.cpu << "' for "
                           << target.triple;
   for (StringRef feature : llvm::split(target.features, ',')) {
     auto isNamed = [&](const llvm::SubtargetFeatureKV &known) {
@@ -88,26 +91,29 @@ static LogicalResult checkCpu(Location loc, const Target &target,
     if (!target.features.empty() &&
         (feature.find_first_of("+-") != 0 ||
          llvm::none_of(info.getAllProcessorFeatures(), isNamed)))
-      return emitError(loc) << "unknown target feature '" << feature << "' for "
-                            << target.triple;
+      return emitError(loc)
+             << ErrorCode{"invalid-target"} << "unknown target feature '"
+             << feature << "' for " << target.triple;
   }
   info.setDefaultFeatures(target.cpu, target.cpu, target.features);
   if (!info.getTargetTriple().isAArch64() && !info.checkFeatures("+64bit"))
-    return emitError(loc) << "target CPU '" << target.cpu
-                          << "' does not run 64-bit code";
+    return emitError(loc) << ErrorCode{"invalid-target"} << "target CPU '"
+                          << target.cpu << "' does not run 64-bit code";
   return success();
 }
 
 FailureOr<Target> findTarget(Location loc, StringRef triple, StringRef cpu,
                              StringRef features) {
   if (triple == "native" || cpu == "native")
-    return emitError(loc) << "the server cannot tell what 'native' is; name "
+    return emitError(loc) << ErrorCode{"invalid-target"}
+                          << "the server cannot tell what 'native' is; name "
                              "the target, or pass --target-cpu native to mlird";
   Triple parsed(
       Triple::normalize(triple.empty() ? "x86_64-unknown-linux-gnu" : triple));
   const Architecture *architecture = findArchitecture(parsed);
   if (!architecture)
-    return emitError(loc) << "unknown target triple '" << triple
+    return emitError(loc) << ErrorCode{"invalid-target"}
+                          << "unknown target triple '" << triple
                           << "'; there is code for x86_64, aarch64 and riscv64 "
                              "on ELF systems, and for arm64-apple-macos";
   architecture->initialize();

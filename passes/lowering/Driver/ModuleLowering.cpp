@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Driver/ModuleLowering.h"
 
+#include "passes/lowering/Core/CodedError.h"
 #include "passes/lowering/Driver/Views.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -66,7 +67,7 @@ static LogicalResult checkSupport(ModuleOp module, const FrontEnd &frontEnd) {
     return success();
 
   InFlightDiagnostic error = emitError(first->getLoc());
-  error << "unsupported operators: ";
+  error << ErrorCode{"unsupported-operator"} << "unsupported operators: ";
   llvm::interleaveComma(missing, error, [&](const auto &entry) {
     error << entry.first << " (" << entry.second.count << ")";
   });
@@ -109,6 +110,7 @@ LogicalResult ModuleLowering::copyGlobals() {
       FailureOr<ElementsAttr> lowered = lowerElements(value);
       if (failed(lowered))
         return emitError(global.getLoc())
+               << ErrorCode{"elided-constant"}
                << "cannot read the value of global '" << global.getSymName()
                << "': " << unreadableElementsReason;
       copy.setValueAttr(*lowered);
@@ -176,9 +178,10 @@ LogicalResult ModuleLowering::lowerEntryPoint(func::FuncOp from,
   if (!error)
     return success();
   if (auto function = dyn_cast<func::FuncOp>(error->source))
-    return emitError(function.getLoc())
-           << "function '" << function.getName() << "': " << error->message;
-  return frontEnd.emitError(error->source) << error->message;
+    return appendError(emitError(function.getLoc())
+                           << "function '" << function.getName() << "': ",
+                       *error);
+  return appendError(frontEnd.emitError(error->source), *error);
 }
 
 /// Builders emit sizes and constants freely, and a loop's discarded attempts
@@ -207,6 +210,7 @@ void ModuleLowering::replaceSource() {
 }
 
 LogicalResult lowerModule(ModuleOp module, const FrontEnd &frontEnd) {
+  ScopedErrorCode code(module.getContext(), ErrorCode{"cannot-lower"});
   return ModuleLowering(module, frontEnd).run();
 }
 

@@ -3,6 +3,7 @@
 #include "passes/lowering/Driver/Node.h"
 
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Core/CodedError.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/Driver/FunctionLowering.h"
 
@@ -67,8 +68,9 @@ Attribute Node::find(StringRef name, bool required) {
 }
 
 void Node::reject(StringRef name) {
-  b.fail("attribute '{0}' has an invalid value: {1}", name,
-         attributes.get(name));
+  failWithCode(b, ErrorCode{"unsupported-attribute"},
+               "attribute '{0}' has an invalid value: {1}", name,
+               attributes.get(name));
 }
 
 static std::optional<int64_t> toInt(Attribute attribute) {
@@ -161,7 +163,9 @@ void Node::checkAllRead() {
   for (auto [index, attribute] : llvm::enumerate(attributes))
     if (!attributesRead[index] &&
         !function.getFrontEnd().ignoresAttribute(attribute.getName()))
-      b.fail("attribute '{0}' is not supported", attribute.getName().strref());
+      failWithCode(b, ErrorCode{"unsupported-attribute"},
+                   "attribute '{0}' is not supported",
+                   attribute.getName().strref());
 }
 
 Tensors mapWidened(Emitter &b, ArrayRef<Tensor> inputs,

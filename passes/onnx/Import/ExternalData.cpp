@@ -2,6 +2,8 @@
 
 #include "passes/onnx/Import/ExternalData.h"
 
+#include "passes/ErrorCode.h"
+
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
@@ -32,8 +34,8 @@ std::optional<ExternalFiles> readExternalFiles(ArrayRef<ExternalUse> uses,
   for (const ExternalUse &use : uses) {
     std::optional<std::string> inside = normalize(use.location);
     if (!inside) {
-      emitError(loc) << "tensor '" << use.tensor << "': external data '"
-                     << use.location
+      emitError(loc) << ErrorCode{"onnx-external-data"} << "tensor '"
+                     << use.tensor << "': external data '" << use.location
                      << "' is not a file inside the model's folder";
       return std::nullopt;
     }
@@ -51,8 +53,9 @@ std::optional<ExternalFiles> readExternalFiles(ArrayRef<ExternalUse> uses,
       files[use.location] = *answer->second;
     } else if (isNew) {
       isComplete = false;
-      emitError(loc) << "tensor '" << use.tensor << "': external data '"
-                     << use.location << "' is missing from the model's folder";
+      emitError(loc) << ErrorCode{"onnx-external-data"} << "tensor '"
+                     << use.tensor << "': external data '" << use.location
+                     << "' is missing from the model's folder";
     }
   }
   if (!isComplete)

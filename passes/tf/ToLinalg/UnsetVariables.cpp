@@ -2,6 +2,7 @@
 
 #include "passes/tf/ToLinalg/UnsetVariables.h"
 
+#include "passes/ErrorCode.h"
 #include "passes/tf/ToLinalg/Flag.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -62,6 +63,7 @@ static LogicalResult checkAssigned(const Variables &variables) {
   if (!first)
     return success();
   return emitError(first->getLoc())
+         << ErrorCode{"unset-variable"}
          << "cannot compute with variables that never get a value: '"
          << llvm::join(names, "', '")
          << "'; import the model with include_variables_in_initializers=True";

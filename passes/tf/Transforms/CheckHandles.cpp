@@ -2,6 +2,7 @@
 
 #include "passes/tf/Transforms/CheckHandles.h"
 
+#include "passes/ErrorCode.h"
 #include "passes/tf/Analysis/ControlFlow.h"
 #include "passes/tf/IR/Types.h"
 #include "passes/tf/Transforms/VariableOps.h"
@@ -74,11 +75,12 @@ private:
   using Point = std::pair<const Instance *, Value>;
 
   /// Starts an error, unless another instance of the function had the same.
-  std::optional<InFlightDiagnostic> report(Location loc,
-                                           const std::string &message) {
+  std::optional<InFlightDiagnostic>
+  report(Location loc, const std::string &message,
+         ErrorCode code = ErrorCode{"unsupported-resource"}) {
     if (!reported.emplace(loc.getAsOpaquePointer(), message).second)
       return std::nullopt;
-    return emitError(loc, message);
+    return emitError(loc, message) << code;
   }
 
   /// An untracked handle is reported where it arises, and not at each use.
@@ -129,7 +131,8 @@ private:
                        const VariableOp &row) {
     auto reportIf = [&](const std::optional<std::string> &problem) {
       if (problem)
-        report(op->getLoc(), quoteName(op) + " " + *problem);
+        report(op->getLoc(), quoteName(op) + " " + *problem,
+               ErrorCode{"invalid-variable-use"});
       return problem.has_value();
     };
     if (reportIf(row.checkForm(op)))
@@ -155,9 +158,11 @@ private:
     });
     Location loc = use.getOwner()->getLoc();
     std::optional<InFlightDiagnostic> error =
-        report(loc, "cannot prove resource op uses a single global tensor: "
-                    "potential global tensors: " +
-                        llvm::join(llvm::to_vector(names), ", "));
+        report(loc,
+               "cannot prove resource op uses a single global tensor: "
+               "potential global tensors: " +
+                   llvm::join(llvm::to_vector(names), ", "),
+               ErrorCode{"cannot-prove-global"});
     if (!error)
       return;
     for (const Resource *variable : variables)

@@ -2,6 +2,7 @@
 
 #include "passes/tf/Transforms/Globals.h"
 
+#include "passes/ErrorCode.h"
 #include "passes/tf/Analysis/ControlFlow.h"
 #include "passes/tf/IR/Ops.h"
 
@@ -185,7 +186,8 @@ void warnOfMissingValues(ModuleOp module, const ResourceTable &resources,
     if (!global.getValue() && loaded.contains(symbol) &&
         !stored.contains(symbol))
       emitWarning(global.getLoc())
-          << "variable '" << resources[id].name.getValue()
+          << ErrorCode{"unset-variable"} << "variable '"
+          << resources[id].name.getValue()
           << "' is read, but the module never gives it a value; import the "
              "model with include_variables_in_initializers=True";
   }

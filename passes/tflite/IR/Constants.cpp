@@ -2,6 +2,7 @@
 
 #include "passes/tflite/IR/Constants.h"
 
+#include "passes/ErrorCode.h"
 #include "passes/tflite/IR/Ops.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
@@ -59,7 +60,8 @@ LogicalResult checkNotElided(Operation *op) {
   if (!resource || resource.getRawHandle().getBlob())
     return success();
   return emitError(op->getLoc())
-         << "the values of this " << resource.getType()
+         << ErrorCode{"elided-constant"} << "the values of this "
+         << resource.getType()
          << " were left out when the model was printed; send the .tflite file "
             "instead";
 }

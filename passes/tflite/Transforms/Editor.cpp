@@ -1,5 +1,6 @@
 //===- Editor.cpp - Building replacements ---------------------------------===//
 
+#include "passes/ErrorCode.h"
 #include "passes/tflite/Transforms/Rewrites.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
@@ -17,6 +18,7 @@ DenseElementsAttr Editor::read(Value value) {
   if (resource && !resource.getRawHandle().getBlob() &&
       warned.insert(op->getLoc()).second)
     emitWarning(op->getLoc())
+        << ErrorCode{"elided-constant"}
         << "skipped a rewrite that needs the values of this " << value.getType()
         << ", which were left out when the model was printed; send the .tflite "
            "file instead";
