@@ -28,6 +28,8 @@ using Stub = v1::Compiler::Stub;
 /// How long a job without a timeout waits for busy servers.
 static constexpr auto defaultBusyPatience = 10min;
 static constexpr auto queryTimeout = 20s;
+/// How long named servers may all be down, as while their proxy restarts.
+static constexpr auto outagePatience = 1s;
 /// How long jobs go straight to the private server once the others have failed.
 static constexpr auto fallbackPeriod = 60s;
 
@@ -116,7 +118,8 @@ absl::Status Client::State::callOne(Endpoint &endpoint,
 
 absl::Status Client::State::call(Route &route, const Attempt &attempt) {
   // A private server may be on its way out, and is then started again.
-  const int maxFailedRounds = privateServer ? 6 : 2;
+  const int minFailedRounds = privateServer ? 6 : 2;
+Clock::time_point outageEnd;
   Clock::time_point giveUp =
       route.deadline.value_or(Clock::now() + defaultBusyPatience);
   for (int failedRounds = 0, busyRounds = 0;;) {
@@ -139,8 +142,9 @@ absl::Status Client::State::call(Route &route, const Attempt &attempt) {
       pause += Milliseconds(draw() % (pause.count() + 1));
       failedRounds = 0;
     }
-    if ((!busyWait && ++failedRounds == maxFailedRounds) ||
-        Clock::now() + pause >= giveUp)
+    if (!busyWait && ++failedRounds == 1)
+  outageEnd = Clock::now() + (privateServer ? 0s : outagePatience);
+if ((failedRounds >= minFailedRounds && Clock::now() >= outageEnd) || Clock::now() + pause >= giveUp)
       return absl::UnavailableError(absl::StrJoin(reasons, "; "));
     std::this_thread::sleep_for(pause);
     if (!busyWait && privateServer)
@@ -279,8 +283,14 @@ absl::StatusOr<v1::GetStatusResponse> Client::getStatus() const {
 absl::StatusOr<v1::ListPassesResponse> Client::listPasses() const {
   v1::ListPassesResponse response;
   Route route = state->plan(Clock::now() + queryTimeout);
-  MLIRD_RETURN_IF_ERROR(
-      state->call(route, makeQuery(&Stub::ListPasses, response)));
+  auto query = makeQuery(&Stub::ListPasses, response);
+absl::Status status = state->call(route, query);
+if (state->fallback && absl::IsUnavailable(status)) {
+  if (state->options.onFallback) state->options.onFallback(messageOf(status));
+  route = state->fallback->plan(Clock::now() + queryTimeout);
+  status = state->fallback->call(route, query);
+}
+MLIRD_RETURN_IF_ERROR(status);
   return response;
 }
 

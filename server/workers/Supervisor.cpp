@@ -96,6 +96,12 @@ absl::Status Supervisor::addSpareJob() {
   return absl::OkStatus();
 }
 
+bool Supervisor::canStartJobs() {
+  if (std::lock_guard lock(mutex); !spares.empty())
+    return true;
+  return addSpareJob().ok();
+}
+
 absl::StatusOr<std::unique_ptr<JobProcess>> Supervisor::takeJob() {
   if (std::lock_guard lock(mutex); !spares.empty()) {
     std::unique_ptr<JobProcess> job = std::move(spares.front());

@@ -41,7 +41,10 @@ public:
   /// is called under this object's lock.
   void setListener(std::function<void(bool)> listener);
 
-  /// A request that loses its worker is tried again on the next one.
+  /// False if no job is forked and none can be, as when the disk is full.
+bool canStartJobs();
+
+/// A request that loses its worker is tried again on the next one.
   absl::StatusOr<Reply> run(const Request &request, unsigned threads,
                             const CancelCheck &isCancelled);
 

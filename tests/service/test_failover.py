@@ -65,7 +65,7 @@ def test_fallback_is_asked_for_and_announced_once(client):
     assert client(*COMPILE, "canonicalize", MLIRD_SERVER=absent).returncode == 5
     done = client(*COMPILE, "canonicalize", "add.mlir", "--fallback-local", MLIRD_SERVER=absent)
     assert done.returncode == 0 and done.stdout.count(FOLDED) == 2
-    assert done.stderr.count("compiling on the private server") == 1 and absent in done.stderr
+    assert done.stderr.count("using the private server") == 1 and absent in done.stderr
 
 
 def test_no_fallback_from_a_server_that_answers(serve, client):
@@ -77,3 +77,8 @@ def test_no_fallback_from_a_server_that_answers(serve, client):
         assert done.returncode == 5 and "private server" not in done.stderr
     job.kill()
     job.communicate()
+
+
+def test_passes_are_listed_by_the_fallback(client):
+    done = client("passes", "cse", "--fallback-local", MLIRD_SERVER=f"unix:{client.folder}/absent")
+    assert done.returncode == 0 and "cse" in done.stdout and "private server" in done.stderr

@@ -217,3 +217,15 @@ def test_id_of_a_call_without_a_token_finds_its_log_line(serve):
         refused = server.run("mlird", *command)
         assert entry_named_in(refused.stderr, server)["outcome"] == "unauthenticated"
     assert metrics(server)['jobs_total{outcome="unauthenticated"}'] == 1
+
+
+def test_server_that_cannot_start_jobs_is_not_ready(serve):
+    work = Path("work").resolve()
+    work.mkdir()
+    server = serve(HTTP, "--workers=1", "--work-dir", work)
+    work.rename("away")
+    wait_for(lambda: compile_add(server, "cse", "--no-cache").returncode == 5)
+    assert fetch(server, "/readyz") == (503, "cannot start jobs\n")
+    Path("away").rename(work)
+    assert fetch(server, "/readyz")[0] == 200
+    assert compile_add(server, "cse", "--no-cache").returncode == 0
