@@ -85,7 +85,7 @@ int client::failToConfigure(const absl::Status &status) {
 absl::StatusOr<Client> client::createClient(ClientOptions options) {
   options.onFallback = [](const std::string &reason) {
     printToStandardError(absl::StrCat(program_invocation_short_name,
-                                      ": warning: compiling on the private "
+                                      ": warning: using the private "
                                       "server, since no other can be reached: ",
                                       defuseCommands(toPrintableLine(reason)),
                                       "\n"));
