@@ -149,6 +149,7 @@ def test_a_change_deep_in_a_long_line_shows(trace):
     )
     page = trace("wide.mlir", "canonicalize")
     assert page.texts("#status") == ["2 lines removed, 1 added"]
+    assert "arith.constant" in page.texts(".added")[0]
     assert Path("alone.html").stat().st_size < 100_000
     find(page, "left out")
     assert page.texts(".found") == ["left out"] * 2
