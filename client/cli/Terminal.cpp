@@ -8,6 +8,9 @@
 
 #include <grpc/support/log.h>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -91,6 +94,16 @@ absl::StatusOr<Client> client::createClient(ClientOptions options) {
                                       "\n"));
   };
   return Client::create(std::move(options));
+}
+
+std::string client::quoteForShell(const std::string &word) {
+  auto isPlain = [](char c) {
+    return absl::ascii_isalnum(c) ||
+           std::string_view("+,-./:=_").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(word, isPlain))
+    return word;
+  return "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";
 }
 
 bool client::shouldUseColor() {

@@ -24,16 +24,6 @@ static std::string count(size_t number, const char *one, const char *many) {
   return absl::StrCat(number, " ", number == 1 ? one : many);
 }
 
-static std::string quoteForShell(const std::string &word) {
-  auto isPlain = [](char c) {
-    return absl::ascii_isalnum(c) ||
-           std::string_view("+,-./:=_").find(c) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(word, isPlain))
-    return word;
-  return "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";
-}
-
 static std::string formatCommand(const Arguments &arguments,
                                  const std::string &pipeline) {
   std::string command =

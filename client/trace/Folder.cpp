@@ -52,6 +52,12 @@ bool TraceFolder::owns(const fs::path &file) const {
   });
 }
 
+bool TraceFolder::mayUse(const std::string &name) {
+  size_t digits = name.find_first_not_of("0123456789");
+  return name == pageName ||
+         (digits >= 3 && digits != name.npos && name[digits] == '-');
+}
+
 absl::StatusOr<fs::path> TraceFolder::claim(const std::string &name) const {
   fs::path file = path / name, listPath = path / listName;
   if (std::error_code ignored; fs::exists(fs::symlink_status(file, ignored)))

@@ -24,6 +24,9 @@ public:
   /// Whether `clear` would remove `file`.
   bool owns(const std::filesystem::path &file) const;
 
+  /// Whether a trace could give one of its files this name.
+  static bool mayUse(const std::string &name);
+
   /// Adds a name to the list, and gives the path to write.
   absl::StatusOr<std::filesystem::path> claim(const std::string &name) const;
 

@@ -5,6 +5,7 @@
 #include "client/cli/OutputNames.h"
 #include "client/cli/Terminal.h"
 #include "client/trace/Reproducer.h"
+#include "proto/Protocol.h"
 #include "proto/Text.h"
 
 #include <csignal>
@@ -75,11 +76,35 @@ nameTraceFolders(const Arguments &arguments) {
   return folders;
 }
 
+/// Goes by names, since an output need not exist yet.
+static fs::path resolve(const fs::path &path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+}
+
+static absl::Status checkOutputsDiffer(const Arguments &arguments) {
+  if (!arguments.reproducer.empty() && !arguments.output.empty() &&
+      resolve(arguments.reproducer) == resolve(arguments.output))
+    return InvalidArgumentError("--reproducer and -o name the same file");
+  for (const std::string &output : {arguments.output, arguments.reproducer})
+    if (!output.empty() && !arguments.traceFolder.empty() &&
+        TraceFolder::mayUse(resolve(output).filename()) &&
+        resolve(output).parent_path() / "" ==
+            resolve(arguments.traceFolder) / "")
+      return InvalidArgumentError("the trace may need the name '" + output +
+                                  "'; choose another");
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::unique_ptr<Investigation>>
 Investigation::plan(const Arguments &arguments) {
   if (!arguments.reproducer.empty() && arguments.files.size() > 1)
     return InvalidArgumentError("--reproducer takes one input at a time");
-  for (const std::string &source : {arguments.files[0], arguments.script})
+  MLIRD_RETURN_IF_ERROR(checkOutputsDiffer(arguments));
+  std::vector<std::string> sources = arguments.files;
+  sources.push_back(arguments.script);
+  std::ranges::replace(sources, standardInputName, "/dev/stdin");
+  for (const std::string &source : sources)
     if (std::error_code ignored;
         fs::equivalent(source, arguments.reproducer, ignored))
       return InvalidArgumentError("the reproducer would replace '" + source +
@@ -89,7 +114,7 @@ Investigation::plan(const Arguments &arguments) {
   auto investigation = std::make_unique<Investigation>(arguments);
   for (const std::string &path : folders) {
     TraceFolder folder(path);
-    for (const std::string &file : arguments.files)
+    for (const std::string &file : sources)
       if (folder.owns(file))
         return InvalidArgumentError("a new trace would remove the input '" +
                                     file + "'; give --trace another folder");
@@ -139,8 +164,17 @@ v1::CompileResponse Investigation::compile(size_t index, const Client &client,
     return toReply(status);
   begun[index] = recorder;
   std::optional<CompileJob> copy;
-  if (!arguments.reproducer.empty())
+  if (!arguments.reproducer.empty()) {
     copy = job;
+    // The reproducer needs to know of the files that the job asks for, too.
+    job.findFiles = [&](const std::string &name) {
+      std::vector<InputFile> found = copy->findFiles(name);
+      for (const InputFile &file : found)
+        if (!std::ranges::count(copy->files, file.name, &InputFile::name))
+          copy->files.push_back(file);
+      return found;
+    };
+  }
 
   Stopwatch stopwatch;
   absl::StatusOr<v1::CompileResponse> answer = client.compile(std::move(job));

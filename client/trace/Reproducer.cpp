@@ -3,12 +3,16 @@
 #include "client/trace/Reproducer.h"
 
 #include "client/cli/OutputFile.h"
+#include "client/cli/Terminal.h"
 #include "proto/OutputFormats.h"
 #include "proto/TraceSteps.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+
+#include <set>
 
 using namespace mlird;
 using namespace mlird::client;
@@ -24,16 +28,66 @@ static std::string quote(std::string_view text) {
   return literal + '"';
 }
 
-/// A reproducer is one file, so the transform script goes at the end of the
-/// module, where the interpreter finds it too. Aliases can only be at the top.
-static void embedScript(const std::string &script, std::string &ir) {
-  std::string aliases, body;
+/// Gives the aliases that `script` defines new names, since the module may have
+/// a `#map` of its own.
+static std::string renameAliases(absl::string_view script,
+                                 const std::string &suffix) {
+  auto nameAt = [](absl::string_view text) {
+    if (text.find_first_of("#!") != 0)
+      return absl::string_view();
+    auto isInName = [](char c) {
+      return absl::ascii_isalnum(c) || c == '_' || c == '$' || c == '.';
+    };
+    return text.substr(
+        0, std::find_if_not(text.begin() + 1, text.end(), isInName) -
+               text.begin());
+  };
+  std::set<absl::string_view> defined;
   for (absl::string_view line : absl::StrSplit(script, '\n'))
-    absl::StrAppend(line.find_first_of("#!") == 0 ? &aliases : &body, line,
-                    "\n");
+    if (absl::string_view name = nameAt(line);
+        !name.empty() &&
+        absl::StartsWith(
+            absl::StripLeadingAsciiWhitespace(line.substr(name.size())), "="))
+      defined.insert(name);
+  std::string renamed;
+  while (!script.empty()) {
+    absl::string_view name = nameAt(script);
+    size_t size = std::max<size_t>(name.size(), 1);
+    absl::StrAppend(&renamed, script.substr(0, size),
+                    defined.contains(name) ? suffix : "");
+    script.remove_prefix(size);
+  }
+  return renamed;
+}
+
+/// A reproducer is one file, so a transform script goes at the end of the
+/// module, where the interpreter finds it too. Aliases can only be at the top.
+static void embedScript(const std::string &script, size_t number,
+                        std::string &ir) {
+  std::string aliases, body;
+  std::string renamed = renameAliases(script, absl::StrCat("_script", number));
+  bool inAlias = false;
+  for (absl::string_view line : absl::StrSplit(renamed, '\n')) {
+    absl::string_view start = absl::StripLeadingAsciiWhitespace(line);
+    inAlias = line.find_first_of("#!") == 0 ||
+              (inAlias && !absl::StartsWith(start, "module") &&
+               !absl::StartsWith(start, "\"builtin.module"));
+    absl::StrAppend(inAlias ? &aliases : &body, line, "\n");
+  }
   // Printed IR indents all that is inside the module.
   if (size_t end = ir.find("\n}"); end != ir.npos)
     ir.insert(end + 1, body).insert(0, aliases);
+}
+
+/// Whether the interpreter would lack `file` in a replay of `remaining`.
+static bool isLoadedScript(const InputFile &file, const CompileJob &job,
+                           const std::string &remaining) {
+  constexpr char preload[] = "transform-preload-library";
+  return absl::StrContains(remaining, "transform-interpreter") &&
+         (file.name == job.settings.options().transform_script() ||
+          (absl::StrContains(job.settings.pipeline(), preload) &&
+           !absl::StrContains(remaining, preload) &&
+           file.name.ends_with(".mlir")));
 }
 
 static std::optional<Checkpoint> describeInput(const CompileJob &job) {
@@ -58,17 +112,25 @@ static std::string describeReplay(const v1::CompileOptions &options,
                    : "mlird-opt --run-reproducer " + path;
   if (options.allow_unregistered_dialects())
     command += " --allow-unregistered-dialect";
-  return "wrote a reproducer; replay it with: " + command;
+  return absl::StrCat(
+      "wrote a reproducer",
+      options.warnings_as_errors() ? ", in which warnings stay warnings" : "",
+      "; replay it with: ", command);
 }
 
 absl::StatusOr<std::string>
 client::writeReproducer(const CompileJob &job, std::optional<Checkpoint> state,
                         const std::string &path) {
   const v1::CompileOptions &options = job.settings.options();
-  if (state && state->pipeline.find("transform-interpreter") != path.npos)
-    for (const InputFile &file : job.files)
-      if (file.name == options.transform_script())
-        embedScript(readText(file).value_or(""), state->ir);
+  for (const InputFile &file : job.files)
+    if (std::error_code ignored;
+        std::filesystem::equivalent(file.path, path, ignored))
+      return absl::InvalidArgumentError(
+          "the reproducer would replace '" + path +
+          "', which the compile reads; choose another name");
+  for (size_t i = 0; state && i < job.files.size(); ++i)
+    if (isLoadedScript(job.files[i], job, state->pipeline))
+      embedScript(readText(job.files[i]).value_or(""), i, state->ir);
   if (!state)
     state = describeInput(job);
   if (!state)
@@ -87,5 +149,5 @@ client::writeReproducer(const CompileJob &job, std::optional<Checkpoint> state,
 )",
                         quote(state->pipeline));
   MLIRD_RETURN_IF_ERROR(writeOutput(path, state->ir));
-  return describeReplay(options, *state, path);
+  return describeReplay(options, *state, quoteForShell(path));
 }

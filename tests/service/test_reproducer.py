@@ -69,3 +69,43 @@ module attributes {transform.with_named_sequence} {
 @pytest.mark.parametrize("flags", [["--reproducer=add.mlir"], [FLAG, "add.mlir"]])
 def test_wrong_usage(serve, flags):
     assert compile_add(serve(), fault("error"), *flags).returncode == 2
+
+
+SCRIPT = """#map = affine_map<(i, j)
+  -> (j)>
+module attributes {transform.with_named_sequence, my.note = #map} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    transform.match.operation_name %root ["func.func"] : !transform.any_op
+    transform.yield
+  }
+}"""
+PRELOAD = "transform-preload-library{transform-library-paths=script.mlir},transform-interpreter"
+
+
+@pytest.mark.parametrize("flags", [["cse", "--transform=script.mlir"], [PRELOAD]])
+def test_script_with_an_alias_of_the_module(serve, flags):
+    Path("script.mlir").write_text(SCRIPT)
+    Path("add.mlir").write_text("func.func private @f() attributes {note = affine_map<(i) -> (i)>}")
+    server = serve(faulty=False)
+    for run in compile_add(server, *flags, FLAG), replay(server):
+        assert run.returncode == 1 and "wrong operation name" in run.stderr
+
+
+def test_no_input_or_other_output_is_replaced(serve):
+    Path("script.mlir").write_text(SCRIPT)
+    server, text = serve(faulty=False), Path("add.mlir").read_text()
+    assert "which the compile reads" in compile_add(
+        server, PRELOAD, "--reproducer=script.mlir").stderr
+    with open("add.mlir") as source:
+        done = server.run("mlird", "compile", "-", "-pnone", "--reproducer=add.mlir", stdin=source)
+    assert done.returncode == 2
+    assert (Path("script.mlir").read_text(), Path("add.mlir").read_text()) == (SCRIPT, text)
+
+    assert compile_add(server, "cse", "--trace=t").returncode == 0
+    for flags in (
+        [FLAG, "-o", "./r.mlir"],
+        ["--trace=t", "--transform=t/000-input.mlir"],
+        ["--trace=t/", "-o", "t/index.html"],
+        ["--trace=new", "--reproducer=new/001-cse.mlir"],
+    ):
+        assert compile_add(server, "cse", *flags).returncode == 2
