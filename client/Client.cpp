@@ -119,7 +119,7 @@ absl::Status Client::State::callOne(Endpoint &endpoint,
 absl::Status Client::State::call(Route &route, const Attempt &attempt) {
   // A private server may be on its way out, and is then started again.
   const int minFailedRounds = privateServer ? 6 : 2;
-Clock::time_point outageEnd;
+  Clock::time_point outageEnd;
   Clock::time_point giveUp =
       route.deadline.value_or(Clock::now() + defaultBusyPatience);
   for (int failedRounds = 0, busyRounds = 0;;) {
@@ -143,8 +143,9 @@ Clock::time_point outageEnd;
       failedRounds = 0;
     }
     if (!busyWait && ++failedRounds == 1)
-  outageEnd = Clock::now() + (privateServer ? 0s : outagePatience);
-if ((failedRounds >= minFailedRounds && Clock::now() >= outageEnd) || Clock::now() + pause >= giveUp)
+      outageEnd = Clock::now() + (privateServer ? 0s : outagePatience);
+    if ((failedRounds >= minFailedRounds && Clock::now() >= outageEnd) ||
+        Clock::now() + pause >= giveUp)
       return absl::UnavailableError(absl::StrJoin(reasons, "; "));
     std::this_thread::sleep_for(pause);
     if (!busyWait && privateServer)
@@ -232,7 +233,7 @@ absl::StatusOr<v1::CompileResponse> Client::State::compile(Route &route,
     if (reply->result().outcome() != v1::OUTCOME_CRASH || crash ||
         privateServer || !job.retriesCrash)
       return reply;
-    crash = *std::move(reply);
+    crash.emplace().Swap(&*reply);
     ++route.first;
   }
 }
@@ -284,13 +285,14 @@ absl::StatusOr<v1::ListPassesResponse> Client::listPasses() const {
   v1::ListPassesResponse response;
   Route route = state->plan(Clock::now() + queryTimeout);
   auto query = makeQuery(&Stub::ListPasses, response);
-absl::Status status = state->call(route, query);
-if (state->fallback && absl::IsUnavailable(status)) {
-  if (state->options.onFallback) state->options.onFallback(messageOf(status));
-  route = state->fallback->plan(Clock::now() + queryTimeout);
-  status = state->fallback->call(route, query);
-}
-MLIRD_RETURN_IF_ERROR(status);
+  absl::Status status = state->call(route, query);
+  if (state->fallback && absl::IsUnavailable(status)) {
+    if (state->options.onFallback)
+      state->options.onFallback(messageOf(status));
+    route = state->fallback->plan(Clock::now() + queryTimeout);
+    status = state->fallback->call(route, query);
+  }
+  MLIRD_RETURN_IF_ERROR(status);
   return response;
 }
 

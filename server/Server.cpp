@@ -115,8 +115,9 @@ serveHttp(const std::string &address, const Backend &backend,
       return "starting\n";
     if (backend.scheduler.isClosed())
       return "draining\n";
-    if (!backend.supervisor.getWorker()) return "no worker\n";
-return backend.supervisor.canStartJobs() ? nullptr : "cannot start jobs\n";
+    if (!backend.supervisor.getWorker())
+      return "no worker\n";
+    return backend.supervisor.canStartJobs() ? nullptr : "cannot start jobs\n";
   };
   using Page = HttpServer::Page;
   HttpServer::Routes routes;

@@ -23,6 +23,11 @@ target_precompile_headers(service-tests PRIVATE
   <absl/status/statusor.h> <gmock/gmock.h> <google/protobuf/message.h> <thread>)
 add_test(NAME service/unit COMMAND service-tests)
 
+# Its test builds it against an installation. This gives clang-tidy its flags.
+add_library(cpp-client-example OBJECT EXCLUDE_FROM_ALL
+  ${PROJECT_SOURCE_DIR}/examples/cpp-client/main.cpp)
+target_link_libraries(cpp-client-example PRIVATE mlird::client)
+
 # These run the programs themselves.
 file(GLOB scenarios CONFIGURE_DEPENDS service/test_*.py)
 if(MLIRD_SANITIZE)

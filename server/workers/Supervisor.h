@@ -42,9 +42,9 @@ public:
   void setListener(std::function<void(bool)> listener);
 
   /// False if no job is forked and none can be, as when the disk is full.
-bool canStartJobs();
+  bool canStartJobs();
 
-/// A request that loses its worker is tried again on the next one.
+  /// A request that loses its worker is tried again on the next one.
   absl::StatusOr<Reply> run(const Request &request, unsigned threads,
                             const CancelCheck &isCancelled);
 
