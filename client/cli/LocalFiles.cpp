@@ -72,3 +72,9 @@ bool client::isWithin(const fs::path &path, const fs::path &folder) {
       path.lexically_normal().lexically_relative(folder.lexically_normal());
   return !relative.empty() && *relative.begin() != "..";
 }
+
+std::filesystem::path client::resolvePath(const std::filesystem::path &path) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(
+      std::filesystem::absolute(path, ignored), ignored);
+}

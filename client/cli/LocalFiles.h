@@ -22,6 +22,9 @@ std::string makePathsRelative(const std::string &text,
 /// pass option.
 bool containsWord(std::string_view text, std::string_view word);
 
+/// Makes `path` absolute and follows its links, as far as it exists.
+std::filesystem::path resolvePath(const std::filesystem::path &path);
+
 /// Whether `path` is `folder` or lies below it, going by their names alone.
 bool isWithin(const std::filesystem::path &path,
               const std::filesystem::path &folder);

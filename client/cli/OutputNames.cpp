@@ -51,15 +51,14 @@ client::nameOutputs(const std::vector<std::string> &inputs,
 
   std::set<fs::path> realSources;
   for (const fs::path &source : sources)
-    realSources.insert(fs::weakly_canonical(source, ignored));
+    realSources.insert(resolvePath(source));
   std::map<fs::path, std::string> outputOf;
   for (const auto &[name, claimants] : claims) {
     fs::path output = folder / name;
     if (claimants.size() > 1)
       return absl::InvalidArgumentError(
           "two inputs would both be written to '" + output.string() + "'");
-    if (realSources.contains(
-            fs::weakly_canonical(fs::absolute(output, ignored), ignored)))
+    if (realSources.contains(resolvePath(output)))
       return absl::InvalidArgumentError("the result '" + output.string() +
                                         "' would replace an input; choose "
                                         "another --out-dir");

@@ -2,6 +2,7 @@
 
 #include "client/trace/Investigation.h"
 
+#include "client/cli/LocalFiles.h"
 #include "client/cli/OutputNames.h"
 #include "client/cli/Terminal.h"
 #include "client/trace/Reproducer.h"
@@ -76,21 +77,15 @@ nameTraceFolders(const Arguments &arguments) {
   return folders;
 }
 
-/// Goes by names, since an output need not exist yet.
-static fs::path resolve(const fs::path &path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-}
-
 static absl::Status checkOutputsDiffer(const Arguments &arguments) {
   if (!arguments.reproducer.empty() && !arguments.output.empty() &&
-      resolve(arguments.reproducer) == resolve(arguments.output))
+      resolvePath(arguments.reproducer) == resolvePath(arguments.output))
     return InvalidArgumentError("--reproducer and -o name the same file");
   for (const std::string &output : {arguments.output, arguments.reproducer})
     if (!output.empty() && !arguments.traceFolder.empty() &&
-        TraceFolder::mayUse(resolve(output).filename()) &&
-        resolve(output).parent_path() / "" ==
-            resolve(arguments.traceFolder) / "")
+        TraceFolder::mayUse(resolvePath(output).filename()) &&
+        resolvePath(output).parent_path() / "" ==
+            resolvePath(arguments.traceFolder) / "")
       return InvalidArgumentError("the trace may need the name '" + output +
                                   "'; choose another");
   return absl::OkStatus();

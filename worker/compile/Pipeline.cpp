@@ -76,15 +76,6 @@ std::vector<std::string> mlird::splitPipeline(StringRef text) {
   return splitNested(dropOuterModule(text.trim()));
 }
 
-std::vector<std::string> mlird::splitPipeline(OpPassManager &manager) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::interleave(
-      manager, stream, [&](Pass &pass) { pass.printAsTextualPipeline(stream); },
-      ",");
-  return splitNested(text);
-}
-
 /// Gives the match and its groups, or nothing.
 static SmallVector<StringRef> match(StringRef pattern, StringRef subject) {
   SmallVector<StringRef> groups;

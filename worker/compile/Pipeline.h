@@ -28,9 +28,6 @@ mlir::LogicalResult checkPipelineAnchors(llvm::StringRef text,
 /// `any(b,c)` stays whole, since it runs only on ops that both passes accept.
 std::vector<std::string> splitPipeline(llvm::StringRef text);
 
-/// The same for the passes of `manager`, with all their options spelled out.
-std::vector<std::string> splitPipeline(mlir::OpPassManager &manager);
-
 } // namespace mlird
 
 #endif // MLIRD_WORKER_COMPILE_PIPELINE_H
