@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Driver/FunctionLowering.h"
 
+#include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Driver/ModuleLowering.h"
 #include "passes/lowering/Driver/Node.h"
@@ -76,7 +77,16 @@ Tensors FunctionLowering::inlineRegion(Region &region,
 
 Tensors FunctionLowering::call(FlatSymbolRefAttr callee,
                                ArrayRef<Tensor> arguments) {
+  // The callee's own copy computes in the types that it declares.
+  if (widensFloats)
+    if (auto function =
+            SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(source, callee))
+      return inlineRegion(function.getBody(), arguments);
   return module.call(*this, callee, arguments);
+}
+
+Tensor FunctionLowering::widened(const Tensor &x) {
+  return widensFloats && x ? convert(b, x, widenType(x.getElementType())) : x;
 }
 
 Tensors FunctionLowering::lookupOperands(Operation *op) {
@@ -127,14 +137,16 @@ Tensors FunctionLowering::dispatch(Operation *op) {
 }
 
 void FunctionLowering::define(Value source, const Tensor &x) {
-  values[source] =
-      refine(x, source.getType(), getFrontEnd().trustsDeclaredShapes());
+  values[source] = refine(widened(x), source.getType(),
+                          getFrontEnd().trustsDeclaredShapes());
 }
 
 Tensor FunctionLowering::refine(const Tensor &x, Type declared, bool useShape) {
   // A front end's own types, such as lists, say nothing about the tensor that
   // stands for them.
   Type element = getElementTypeOrSelf(declared);
+  if (widensFloats)
+    element = widenType(element);
   if (!x || !isStorable(element) ||
       !b.require(normalizeType(element) == x.getElementType(),
                  "a value is declared with elements of {0}, but they are {1}",

@@ -27,7 +27,7 @@ public:
   /// Lowers the body with the types that the source declares.
   void lowerAsDeclared();
 
-  Tensor lookup(mlir::Value value) const { return values.lookup(value); }
+  Tensor lookup(mlir::Value value) { return widened(values.lookup(value)); }
 
   Tensors inlineRegion(mlir::Region &region, llvm::ArrayRef<Tensor> arguments);
   Tensors call(mlir::FlatSymbolRefAttr callee,
@@ -36,7 +36,11 @@ public:
   /// The value of `x` with the lowered form of the source type `type`.
   mlir::Value adapt(const Tensor &x, mlir::Type type);
 
+  /// See Node::withFloatsWidened.
+  bool widensFloats = false;
+
 private:
+  Tensor widened(const Tensor &x);
   void lowerOp(mlir::Operation *op);
   Tensors dispatch(mlir::Operation *op);
   Tensors copyOp(mlir::Operation *op);

@@ -7,6 +7,8 @@
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/Driver/FunctionLowering.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace mlir;
 
 namespace mlird::lowering {
@@ -53,7 +55,10 @@ Tensors Node::inputs(unsigned first) {
 RankedTensorType Node::getDeclaredType(unsigned index) const {
   if (index >= op->getNumResults())
     return {};
-  return dyn_cast<RankedTensorType>(op->getResult(index).getType());
+  auto type = dyn_cast<RankedTensorType>(op->getResult(index).getType());
+  if (type && function.widensFloats)
+    return type.clone(widenType(type.getElementType()));
+  return type;
 }
 
 Attribute Node::find(StringRef name, bool required) {
@@ -143,6 +148,11 @@ Tensors Node::checkCount(Tensors results, size_t count) {
 Tensors Node::lowerRegion(Region &region, ArrayRef<Tensor> arguments,
                           size_t resultCount) {
   return checkCount(function.inlineRegion(region, arguments), resultCount);
+}
+
+void Node::withFloatsWidened(function_ref<void()> lower) {
+  llvm::SaveAndRestore widens(function.widensFloats, true);
+  lower();
 }
 
 Tensors Node::call(StringRef name, ArrayRef<Tensor> arguments,

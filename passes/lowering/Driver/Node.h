@@ -64,6 +64,11 @@ public:
   Tensors lowerRegion(mlir::Region &region, llvm::ArrayRef<Tensor> arguments,
                       size_t resultCount);
 
+  /// Runs `lower`. The regions that it lowers, and their callees, take every
+  /// narrow float for an f32, so nothing in them rounds. Their ops must have no
+  /// regions, and must not depend on the bits of a float.
+  void withFloatsWidened(llvm::function_ref<void()> lower);
+
   /// Calls the function that the attribute `name` refers to.
   Tensors call(llvm::StringRef name, llvm::ArrayRef<Tensor> arguments,
                size_t resultCount);

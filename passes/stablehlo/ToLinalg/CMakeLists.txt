@@ -9,6 +9,7 @@ mlird_add_pass_library(mlird_stablehlo_to_linalg
   Operands.cpp
   OrderingOperators.cpp
   ProductOperators.cpp
+  Reducer.cpp
   ReductionOperators.cpp
   ShapeOperators.cpp
   SliceOperators.cpp

@@ -4,6 +4,7 @@
 #include "passes/lowering/Builders/Reduction.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
+#include "passes/stablehlo/ToLinalg/Reducer.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -20,18 +21,17 @@ static Tensors lowerReduce(Emitter &b, Node &node) {
   int64_t rank = inputs.front().getRank();
   SmallVector<int64_t> dimensions = getIntegerList(b, node, "dimensions");
   Scalars initial;
-  for (auto [index, x] : llvm::enumerate(ArrayRef(operands).drop_front(count)))
-    initial.push_back(promoteForBody(b, node, 0, index, getOnlyElement(b, x)));
+  for (const Tensor &x : llvm::drop_begin(operands, count))
+    initial.push_back(getOnlyElement(b, x));
   if (!checkDimensions(b, dimensions, rank, "dimensions"))
     return {};
 
-  auto combine = [&](ArrayRef<Scalar> accumulators, ArrayRef<Scalar> elements,
-                     ArrayRef<Dim>) {
-    return combineWithBody(b, node, 0, accumulators, elements);
-  };
   Axes axes = Axes::of(b, rank, Shape(dimensions.begin(), dimensions.end()),
                        /*keepDims=*/false);
-  return reduce(b, inputs, axes, initial, combine);
+  return reduceWithBody(b, node, initial,
+                        [&](ArrayRef<Scalar> start, Combiner step) {
+                          return reduce(b, inputs, axes, start, step);
+                        });
 }
 
 static Tensors lowerMap(Emitter &b, Node &node) {

@@ -9,6 +9,7 @@
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
+#include "passes/stablehlo/ToLinalg/Reducer.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -115,18 +116,14 @@ static Tensors lowerReduceWindow(Emitter &b, Node &node) {
   if (!b.require(count > 0 && operands.size() % 2 == 0,
                  "expected an initial value for each input"))
     return {};
-  Scalars padding, initial;
-  for (const Tensor &value : llvm::drop_begin(operands, count)) {
-    padding.push_back(getOnlyElement(b, value));
-    initial.push_back(
-        promoteForBody(b, node, 0, initial.size(), padding.back()));
-  }
+  Scalars initial;
+  for (const Tensor &value : llvm::drop_begin(operands, count))
+    initial.push_back(getOnlyElement(b, value));
   Window window = getPoolingWindow(b, node, operands.front().getRank());
-  return reduceWindows(
-      b, ArrayRef(operands).take_front(count), padding, window, initial,
-      [&](ArrayRef<Scalar> accumulators, ArrayRef<Scalar> elements,
-          ArrayRef<Dim>) {
-        return combineWithBody(b, node, 0, accumulators, elements);
+  return reduceWithBody(
+      b, node, initial, [&](ArrayRef<Scalar> start, Combiner step) {
+        return reduceWindows(b, ArrayRef(operands).take_front(count), initial,
+                             window, start, step);
       });
 }
 
