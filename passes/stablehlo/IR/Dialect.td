@@ -90,18 +90,16 @@ def RngDistributionAttr
 class RecordAttr<string name, string keyword>
     : AttrDef<StablehloDialect, name> {
   let mnemonic = keyword;
-  let assemblyFormat = "`<` struct(params) `>`";
+  // Unlike `struct(params)`, StableHLO lets a comma follow the last field.
+  let hasCustomAssemblyFormat = 1;
 }
 
-def Axes : OptionalArrayRefParameter<"int64_t"> {
-  let parser = "parseIntegers($_parser)";
-  let printer = "printIntegers($_printer, $_self)";
-}
+def Axes : ArrayRefParameter<"int64_t">;
 
-def AxisOrZero : DefaultValuedParameter<"int64_t", "0">;
-
-def ChannelHandle : RecordAttr<"ChannelHandle", "channel_handle"> {
+def ChannelHandle : AttrDef<StablehloDialect, "ChannelHandle"> {
+  let mnemonic = "channel_handle";
   let parameters = (ins "int64_t":$handle, "int64_t":$type);
+  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 def DotDimensionNumbers : RecordAttr<"DotDimensionNumbers", "dot"> {
@@ -114,21 +112,22 @@ def GatherDimensionNumbers : RecordAttr<"GatherDimensionNumbers", "gather"> {
   let parameters = (ins
     Axes:$offset_dims, Axes:$collapsed_slice_dims, Axes:$operand_batching_dims,
     Axes:$start_indices_batching_dims, Axes:$start_index_map,
-    AxisOrZero:$index_vector_dim);
+    "int64_t":$index_vector_dim);
 }
 
 def ScatterDimensionNumbers : RecordAttr<"ScatterDimensionNumbers", "scatter"> {
   let parameters = (ins
     Axes:$update_window_dims, Axes:$inserted_window_dims,
     Axes:$input_batching_dims, Axes:$scatter_indices_batching_dims,
-    Axes:$scatter_dims_to_operand_dims, AxisOrZero:$index_vector_dim);
+    Axes:$scatter_dims_to_operand_dims, "int64_t":$index_vector_dim);
 }
 
 def ConvDimensionNumbers : AttrDef<StablehloDialect, "ConvDimensionNumbers"> {
   let mnemonic = "conv";
   let description = [{
-    Written `[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]`. The parser sees to it
-    that each of the three layouts is a permutation, all of one length.
+    Written `[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]`, or as `raw` and its
+    fields. The parser sees to it that each of the three layouts is a
+    permutation, all of one length.
   }];
   let parameters = (ins
     "int64_t":$input_batch_dimension, "int64_t":$input_feature_dimension,
