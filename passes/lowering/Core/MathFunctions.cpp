@@ -23,7 +23,6 @@ Scalar tan(Scalar x)             { return onReals<math::TanOp>("tan", x); }
 Scalar asin(Scalar x)            { return onReals<math::AsinOp>("asin", x); }
 Scalar acos(Scalar x)            { return onReals<math::AcosOp>("acos", x); }
 Scalar atan(Scalar x)            { return onReals<math::AtanOp>("atan", x); }
-Scalar atan2(Scalar y, Scalar x) { return onReals<math::Atan2Op>("atan2", {y, x}); }
 Scalar sinh(Scalar x)            { return onReals<math::SinhOp>("sinh", x); }
 Scalar cosh(Scalar x)            { return onReals<math::CoshOp>("cosh", x); }
 Scalar asinh(Scalar x)           { return onReals<math::AsinhOp>("asinh", x); }
@@ -33,6 +32,13 @@ Scalar expm1(Scalar x)           { return onReals<math::ExpM1Op>("expm1", x); }
 Scalar log1p(Scalar x)           { return onReals<math::Log1pOp>("log1p", x); }
 Scalar erfc(Scalar x)            { return onReals<math::ErfcOp>("erfc", x); }
 // clang-format on
+
+/// math.atan2 folds two zeros to NaN. Their angle is that of (y, 1) or (y, -1).
+Scalar atan2(Scalar y, Scalar x) {
+  Scalar unit = onReals<math::CopySignOp>("atan2", {1, x});
+  return onReals<math::Atan2Op>("atan2",
+                                {y, select((y == 0) & (x == 0), unit, x)});
+}
 
 Scalar reciprocal(Scalar x) { return checkedDiv(1, x); }
 

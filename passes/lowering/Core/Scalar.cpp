@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Core/Scalar.h"
 
+#include "passes/lowering/Core/ComplexParts.h"
 #include "passes/lowering/Core/ScalarTable.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -118,10 +119,19 @@ Scalar operator+(Scalar x, Scalar y) {
                    use<complex::AddOp>, llvm::checkedAdd<int64_t>});
 }
 
+/// Not complex.sub, since a later pass would fold (z + w) - w and (z - w) + w
+/// to z, whatever they round off.
+static Value subtractParts(Emitter &b, ValueRange operands) {
+  Type type = operands[0].getType();
+  Scalar x(b, operands[0], type), y(b, operands[1], type);
+  return makeComplex(realPart(x) - realPart(y),
+                     imaginaryPart(x) - imaginaryPart(y))
+      .getValue();
+}
+
 Scalar operator-(Scalar x, Scalar y) {
-  return evaluate({x, y},
-                  {"subtract", use<SubFOp>, use<SubIOp>, use<SubIOp>, nullptr,
-                   use<complex::SubOp>, llvm::checkedSub<int64_t>});
+  return evaluate({x, y}, {"subtract", use<SubFOp>, use<SubIOp>, use<SubIOp>,
+                           nullptr, subtractParts, llvm::checkedSub<int64_t>});
 }
 
 Scalar operator*(Scalar x, Scalar y) {

@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Core/ScalarFunctions.h"
 
+#include "passes/lowering/Core/ComplexParts.h"
+#include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarTable.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -44,12 +46,18 @@ Scalar floor(Scalar x)       { return evaluate(x, rounding<math::FloorOp>("floor
 Scalar roundToEven(Scalar x) { return evaluate(x, rounding<math::RoundEvenOp>("round")); }
 Scalar sqrt(Scalar x)        { return evaluate(x, analytic<math::SqrtOp, complex::SqrtOp>("sqrt")); }
 Scalar exp(Scalar x)         { return evaluate(x, analytic<math::ExpOp, complex::ExpOp>("exp")); }
-Scalar log(Scalar x)         { return evaluate(x, analytic<math::LogOp, complex::LogOp>("log")); }
 Scalar sin(Scalar x)         { return evaluate(x, analytic<math::SinOp, complex::SinOp>("sin")); }
 Scalar cos(Scalar x)         { return evaluate(x, analytic<math::CosOp, complex::CosOp>("cos")); }
 Scalar tanh(Scalar x)        { return evaluate(x, analytic<math::TanhOp, complex::TanhOp>("tanh")); }
 Scalar erf(Scalar x)         { return evaluate(x, onReals<math::ErfOp>("erf")); }
 // clang-format on
+
+/// Not complex.log, which a later pass would cancel against complex.exp.
+Scalar log(Scalar x) {
+  if (x.getKind() == NumberKind::Complex)
+    return makeComplex(log(abs(x)), atan2(imaginaryPart(x), realPart(x)));
+  return evaluate(x, onReals<math::LogOp>("log"));
+}
 
 Scalar isNaN(Scalar x) { return x != x; }
 
@@ -105,8 +113,12 @@ static Scalar integerToInteger(Emitter &b, Scalar x, Type type) {
     return isSigned ? castWith<arith::IndexCastOp>(b, x, type)
                     : castWith<arith::IndexCastUIOp>(b, x, type);
   }
-  if (x.getType().isIndex())
+  if (x.getType().isIndex()) {
+    // A later pass would take a cast from index and back for no cast at all.
+    if (widthOf(type) < 32)
+      return convert(b, convert(b, x, b.getI64Type()), type);
     return castWith<arith::IndexCastOp>(b, x, type);
+  }
   if (widthOf(type) == widthOf(x.getType()))
     return Scalar(b, x.getValue(), type);
   if (widthOf(type) < widthOf(x.getType()))

@@ -3,6 +3,7 @@
 #include "passes/lowering/Core/Tensor.h"
 
 #include "passes/lowering/Core/CodedError.h"
+#include "passes/lowering/Core/ComplexParts.h"
 #include "passes/lowering/Core/Emitter.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
@@ -219,13 +220,36 @@ static std::optional<int64_t> getOffset(const Tensor &x,
   return offset.getConstant();
 }
 
+/// Gives an element of a complex constant by its parts. A later pass would fold
+/// a tensor.extract to a complex.constant, and then z + 0, z * 1 and z / 1 to
+/// z, which is wrong for -0 and the infinities.
+static std::optional<Scalar> getComplexConstant(Emitter &b, const Tensor &x,
+                                                std::optional<int64_t> offset) {
+  DenseElementsAttr dense;
+  if (kindOf(x.getElementType()) != NumberKind::Complex ||
+      !matchPattern(x.getValue(), m_Constant(&dense)) || dense.empty() ||
+      !(offset || dense.isSplat()))
+    return std::nullopt;
+  auto parts =
+      cast<ArrayAttr>(dense.getValues<Attribute>()[offset.value_or(0)]);
+  auto getPart = [&](unsigned index) {
+    auto part = cast<FloatAttr>(parts[index]);
+    return Scalar(b, b.constant(part), part.getType());
+  };
+  Scalar real = getPart(0), imaginary = getPart(1);
+  return makeComplex(real, imaginary);
+}
+
 Scalar extract(Emitter &b, const Tensor &x, ArrayRef<Dim> position) {
   b.require(std::ssize(position) == x.getRank(),
             "expected rank {0}, but got rank {1}", position.size(),
             x.getRank());
   if (b.hasFailed())
     return {};
-  if (std::optional<int64_t> offset = getOffset(x, position)) {
+  std::optional<int64_t> offset = getOffset(x, position);
+  if (std::optional<Scalar> element = getComplexConstant(b, x, offset))
+    return *element;
+  if (offset) {
     if (DenseElementsAttr dense = getDense(x))
       return Scalar(
           b, b.constant(cast<TypedAttr>(dense.getValues<Attribute>()[*offset])),

@@ -1,5 +1,6 @@
 //===- Chlo.td - The chlo dialect --------------------------*- tablegen -*-===//
 
+include "mlir/IR/BuiltinAttributeInterfaces.td"
 include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
@@ -58,6 +59,57 @@ def MulhiOp : BinaryOp<"mulhi">;
 def NextAfterOp : BinaryOp<"next_after">;
 def PolygammaOp : BinaryOp<"polygamma">;
 def ZetaOp : BinaryOp<"zeta">;
+
+/// The lowering checks the shapes and the attributes of these.
+class BroadcastOp<string mnemonic, dag more = (ins)>
+    : Op<ChloDialect, "broadcast_" # mnemonic, [Pure]> {
+  let arguments = !con((ins AnyTensor:$lhs, AnyTensor:$rhs,
+                            OptionalAttr<AnyAttr>:$broadcast_dimensions), more);
+  let results = (outs AnyTensor:$result);
+  let assemblyFormat = [{
+    $lhs `,` $rhs attr-dict `:` functional-type(operands, results)
+  }];
+}
+
+def BroadcastAddOp : BroadcastOp<"add">;
+def BroadcastAndOp : BroadcastOp<"and">;
+def BroadcastAtan2Op : BroadcastOp<"atan2">;
+def BroadcastComplexOp : BroadcastOp<"complex">;
+def BroadcastDivideOp : BroadcastOp<"divide">;
+def BroadcastMaximumOp : BroadcastOp<"maximum">;
+def BroadcastMinimumOp : BroadcastOp<"minimum">;
+def BroadcastMultiplyOp : BroadcastOp<"multiply">;
+def BroadcastNextAfterOp : BroadcastOp<"next_after">;
+def BroadcastOrOp : BroadcastOp<"or">;
+def BroadcastPolygammaOp : BroadcastOp<"polygamma">;
+def BroadcastPowerOp : BroadcastOp<"power">;
+def BroadcastRemainderOp : BroadcastOp<"remainder">;
+def BroadcastShiftLeftOp : BroadcastOp<"shift_left">;
+def BroadcastShiftRightArithmeticOp : BroadcastOp<"shift_right_arithmetic">;
+def BroadcastShiftRightLogicalOp : BroadcastOp<"shift_right_logical">;
+def BroadcastSubtractOp : BroadcastOp<"subtract">;
+def BroadcastXorOp : BroadcastOp<"xor">;
+def BroadcastZetaOp : BroadcastOp<"zeta">;
+
+def BroadcastCompareOp : BroadcastOp<"compare",
+    (ins AnyAttr:$comparison_direction, OptionalAttr<AnyAttr>:$compare_type)>;
+
+def BroadcastSelectOp : Op<ChloDialect, "broadcast_select", [Pure]> {
+  let arguments = (ins AnyTensor:$pred, AnyTensor:$on_true,
+                       AnyTensor:$on_false);
+  let results = (outs AnyTensor:$result);
+  let assemblyFormat = [{
+    $pred `,` $on_true `,` $on_false attr-dict
+    `:` functional-type(operands, results)
+  }];
+}
+
+def ConstantOp : Op<ChloDialect, "constant",
+                    [Pure, AllTypesMatch<["value", "output"]>]> {
+  let arguments = (ins ElementsAttr:$value);
+  let results = (outs AnyStaticShapeTensor:$output);
+  let assemblyFormat = "attr-dict $value";
+}
 
 def TopKOp : Op<ChloDialect, "top_k", [Pure]> {
   let arguments = (ins AnyTensor:$operand,

@@ -80,7 +80,7 @@ Scalar nextAfter(Scalar x, Scalar target) {
   Scalar from = widen(x), to = widen(target), bits = toSignedBits(x);
   Scalar signBit = lowest(*x.getEmitter(), bits.getType());
   Scalar next = select((from < to) == (from > 0), bits + 1, bits - 1);
-  next = select(from == 0, (toSignedBits(target) & signBit) | 1, next);
+  next = select(from == 0, select(to < 0, signBit, 0) | 1, next);
   Scalar result = fromBits(next, x.getType());
   return select(isNaN(from), x,
                 select((from == to) | isNaN(to), target, result));

@@ -35,21 +35,15 @@ static Scalar overReal(Scalar z, double x) {
   return makeComplex(realPart(z) / x, imaginaryPart(z) / x);
 }
 
-/// Not complex.log, whose folder takes log(exp(z)) for z on every branch.
-Scalar complexLog(Scalar z) {
-  return makeComplex(log(abs(z)), atan2(imaginaryPart(z), realPart(z)));
-}
-
 /// Not complex.log1p, which is wrong at and around -1.
 Scalar complexLog1p(Scalar z) {
-  Scalar x = realPart(z), y = imaginaryPart(z),
-         far = complexLog(plusReal(z, 1));
+  Scalar x = realPart(z), y = imaginaryPart(z), far = log(plusReal(z, 1));
   Scalar near = log1p(x * (x + 2) + y * y) / 2;
   return makeComplex(select(abs(z) < 0.5, near, realPart(far)),
                      imaginaryPart(far));
 }
 
-Scalar complexCbrt(Scalar z) { return exp(overReal(complexLog(z), 3)); }
+Scalar complexCbrt(Scalar z) { return exp(overReal(log(z), 3)); }
 
 Scalar complexSinh(Scalar z) {
   Scalar x = realPart(z), y = imaginaryPart(z);

@@ -14,7 +14,6 @@ namespace mlird::stablehlo {
 /// This also takes a real number.
 lowering::Scalar conjugate(lowering::Scalar z);
 
-lowering::Scalar complexLog(lowering::Scalar z);
 lowering::Scalar complexLog1p(lowering::Scalar z);
 lowering::Scalar complexCbrt(lowering::Scalar z);
 lowering::Scalar complexSinh(lowering::Scalar z);

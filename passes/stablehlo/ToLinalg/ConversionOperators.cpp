@@ -102,7 +102,7 @@ static Tensors lowerReducePrecision(Emitter &b, Node &node) {
 }
 
 static Tensors lowerNextAfter(Emitter &b, Node &node) {
-  Tensors inputs = requireSameShape(b, {node.input(0), node.input(1)});
+  Tensors inputs = getBinaryInputs(b, node);
   Type type = inputs[0].getElementType();
   requireIeeeFormat(b, type);
   b.require(inputs[1].getElementType() == type, "expected {0}, but got {1}",
@@ -113,6 +113,7 @@ static Tensors lowerNextAfter(Emitter &b, Node &node) {
 
 void addConversionOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
+      {"chlo.broadcast_next_after", lowerNextAfter},
       {"chlo.next_after", lowerNextAfter},
       {"stablehlo.bitcast_convert", lowerBitcastConvert},
       {"stablehlo.convert", lowerConvert},

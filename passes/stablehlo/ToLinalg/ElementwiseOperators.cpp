@@ -58,7 +58,7 @@ static Lowering row(Kinds kinds, Unary function) {
 
 static Lowering row(Kinds kinds, Binary function) {
   return [=](Emitter &b, Node &node) {
-    Tensors inputs = requireSameShape(b, {node.input(0), node.input(1)});
+    Tensors inputs = getBinaryInputs(b, node);
     checkElements(b, inputs, kinds);
     return mapWidened(b, inputs,
                       [&](ArrayRef<Scalar> x) { return function(x[0], x[1]); });
@@ -166,19 +166,45 @@ static Kinds getComparedKinds(ComparisonType type) {
   }
 }
 
-static Tensors lowerCompare(Emitter &b, Node &node) {
-  auto direction = node.get<ComparisonDirectionAttr>("comparison_direction");
-  auto typeAttr = node.getOptional<ComparisonTypeAttr>("compare_type");
-  ComparisonType type = typeAttr ? typeAttr.getValue() : ComparisonType::NOTYPE;
-  Tensors inputs = requireSameShape(b, {node.input(0), node.input(1)});
+static Tensors compareInputs(Emitter &b, Node &node,
+                             ComparisonDirection direction,
+                             ComparisonType type) {
+  Tensors inputs = getBinaryInputs(b, node);
   checkElements(b, inputs, anything);
   Type element = inputs.front().getElementType();
   b.require((only(kindOf(element)) & getComparedKinds(type)) != 0,
             "'compare_type' does not fit elements of {0}", element);
   Unary key = type == ComparisonType::TOTALORDER ? getTotalOrderKey : widen;
   return {elementwise(b, inputs, [&](ArrayRef<Scalar> x) {
-    return compare(direction.getValue(), key(x[0]), key(x[1]));
+    return compare(direction, key(x[0]), key(x[1]));
   })};
+}
+
+static Tensors lowerCompare(Emitter &b, Node &node) {
+  auto direction = node.get<ComparisonDirectionAttr>("comparison_direction");
+  auto type = node.getOptional<ComparisonTypeAttr>("compare_type");
+  if (!direction)
+    return {};
+  return compareInputs(b, node, direction.getValue(),
+                       type ? type.getValue() : ComparisonType::NOTYPE);
+}
+
+/// chlo's enumerations are kept as text, as `#chlo<comparison_direction LT>`.
+static StringRef getCase(OpaqueAttr value) {
+  return value.getAttrData().trim().rsplit(' ').second;
+}
+
+static Tensors lowerBroadcastCompare(Emitter &b, Node &node) {
+  auto directionText = node.get<OpaqueAttr>("comparison_direction");
+  auto typeText = node.getOptional<OpaqueAttr>("compare_type");
+  if (!directionText)
+    return {};
+  auto direction = symbolizeComparisonDirection(getCase(directionText));
+  auto type = symbolizeComparisonType(typeText ? getCase(typeText) : "NOTYPE");
+  if (!direction || !type)
+    return {b.fail("'comparison_direction' or 'compare_type' has an unknown "
+                   "value")};
+  return compareInputs(b, node, *direction, *type);
 }
 
 /// Three inputs of one shape, but those in `mayBeScalar` may have rank 0.
@@ -192,10 +218,17 @@ static Tensors getTernaryInputs(Emitter &b, Node &node,
   return inputs;
 }
 
-static Tensors lowerSelect(Emitter &b, Node &node) {
-  Tensors inputs = getTernaryInputs(b, node, 0);
+static Tensors selectElements(Emitter &b, ArrayRef<Tensor> inputs) {
   return {elementwise(
       b, inputs, [](ArrayRef<Scalar> x) { return select(x[0], x[1], x[2]); })};
+}
+
+static Tensors lowerSelect(Emitter &b, Node &node) {
+  return selectElements(b, getTernaryInputs(b, node, 0));
+}
+
+static Tensors lowerBroadcastSelect(Emitter &b, Node &node) {
+  return selectElements(b, {node.input(0), node.input(1), node.input(2)});
 }
 
 static Tensors lowerClamp(Emitter &b, Node &node) {
@@ -207,43 +240,56 @@ static Tensors lowerClamp(Emitter &b, Node &node) {
 }
 
 // clang-format off
+/// Each of these is an op of StableHLO, and one of chlo that broadcasts.
+static void addBinaries(FrontEnd &frontEnd) {
+  const Operator rows[] = {
+      {"add",                    row(anything, [](Scalar x, Scalar y) { return x + y; })},
+      {"and",                    row(logical, [](Scalar x, Scalar y) { return x & y; })},
+      {"atan2",                  row(inexact, analyticOfTwo<lowering::atan2, complex::Atan2Op>)},
+      {"complex",                row(reals, makeComplex)},
+      {"divide",                 row(numbers, divide)},
+      {"maximum",                row(anything, maximum)},
+      {"minimum",                row(anything, minimum)},
+      {"multiply",               row(anything, [](Scalar x, Scalar y) { return x * y; })},
+      {"or",                     row(logical, [](Scalar x, Scalar y) { return x | y; })},
+      {"power",                  row(numbers, analyticOfTwo<power, complex::PowOp>)},
+      {"remainder",              row(integers | reals, remainderOf)},
+      {"shift_left",             row(integers, shiftLeftBy)},
+      {"shift_right_arithmetic", row(integers, shiftRightArithmetic)},
+      {"shift_right_logical",    row(integers, shiftRightLogical)},
+      {"subtract",               row(numbers, [](Scalar x, Scalar y) { return x - y; })},
+      {"xor",                    row(logical, [](Scalar x, Scalar y) { return x ^ y; })},
+  };
+  for (const auto &[name, lower] : rows)
+    for (StringRef prefix : {"stablehlo.", "chlo.broadcast_"})
+      frontEnd.addOperators({{(prefix + name).str(), lower}});
+}
+
 static void addArithmetic(FrontEnd &frontEnd) {
   frontEnd.addOperators({
+      {"chlo.broadcast_compare",           lowerBroadcastCompare},
+      {"chlo.broadcast_select",            lowerBroadcastSelect},
       {"chlo.conj",                        row(inexact, conjugate)},
       {"chlo.is_inf",                      row(reals, isInfinite)},
       {"chlo.is_neg_inf",                  row(reals, [](Scalar x) { return x == -INFINITY; })},
       {"chlo.is_pos_inf",                  row(reals, [](Scalar x) { return x == INFINITY; })},
       {"chlo.square",                      row(numbers, [](Scalar x) { return x * x; })},
       {"stablehlo.abs",                    row(numbers, lowering::abs)},
-      {"stablehlo.add",                    row(anything, [](Scalar x, Scalar y) { return x + y; })},
-      {"stablehlo.and",                    row(logical, [](Scalar x, Scalar y) { return x & y; })},
       {"stablehlo.ceil",                   row(reals, lowering::ceil)},
       {"stablehlo.clamp",                  lowerClamp},
       {"stablehlo.compare",                lowerCompare},
-      {"stablehlo.complex",                row(reals, makeComplex)},
       {"stablehlo.count_leading_zeros",    row(integers, upstream<math::CountLeadingZerosOp>)},
-      {"stablehlo.divide",                 row(numbers, divide)},
       {"stablehlo.floor",                  row(reals, lowering::floor)},
       {"stablehlo.imag",                   row(inexact, imaginaryPart)},
       {"stablehlo.is_finite",              row(reals, isFinite)},
-      {"stablehlo.maximum",                row(anything, maximum)},
-      {"stablehlo.minimum",                row(anything, minimum)},
-      {"stablehlo.multiply",               row(anything, [](Scalar x, Scalar y) { return x * y; })},
       {"stablehlo.negate",                 row(numbers, [](Scalar x) { return -x; })},
       {"stablehlo.not",                    row(logical, invert)},
-      {"stablehlo.or",                     row(logical, [](Scalar x, Scalar y) { return x | y; })},
       {"stablehlo.popcnt",                 row(integers, upstream<math::CtPopOp>)},
       {"stablehlo.real",                   row(inexact, realPart)},
-      {"stablehlo.remainder",              row(integers | reals, remainderOf)},
       {"stablehlo.round_nearest_afz",      row(reals, upstream<math::RoundOp>)},
       {"stablehlo.round_nearest_even",     row(reals, roundToEven)},
       {"stablehlo.select",                 lowerSelect},
-      {"stablehlo.shift_left",             row(integers, shiftLeftBy)},
-      {"stablehlo.shift_right_arithmetic", row(integers, shiftRightArithmetic)},
-      {"stablehlo.shift_right_logical",    row(integers, shiftRightLogical)},
       {"stablehlo.sign",                   row(numbers, analytic<sign, complex::SignOp>)},
-      {"stablehlo.subtract",               row(numbers, [](Scalar x, Scalar y) { return x - y; })},
-      {"stablehlo.xor",                    row(logical, [](Scalar x, Scalar y) { return x ^ y; })},
   });
 }
 
@@ -264,15 +310,13 @@ static void addTranscendentals(FrontEnd &frontEnd) {
       {"chlo.lgamma",                     row(reals, logGamma)},
       {"chlo.sinh",                       row(inexact, either<lowering::sinh, complexSinh>)},
       {"chlo.tan",                        row(inexact, analytic<lowering::tan, complex::TanOp>)},
-      {"stablehlo.atan2",                 row(inexact, analyticOfTwo<lowering::atan2, complex::Atan2Op>)},
       {"stablehlo.cbrt",                  row(inexact, either<upstream<math::CbrtOp>, complexCbrt>)},
       {"stablehlo.cosine",                row(inexact, lowering::cos)},
       {"stablehlo.exponential",           row(inexact, lowering::exp)},
       {"stablehlo.exponential_minus_one", row(inexact, analytic<lowering::expm1, complex::Expm1Op>)},
-      {"stablehlo.log",                   row(inexact, either<lowering::log, complexLog>)},
+      {"stablehlo.log",                   row(inexact, lowering::log)},
       {"stablehlo.log_plus_one",          row(inexact, either<lowering::log1p, complexLog1p>)},
       {"stablehlo.logistic",              row(inexact, sigmoid)},
-      {"stablehlo.power",                 row(numbers, analyticOfTwo<power, complex::PowOp>)},
       {"stablehlo.rsqrt",                 row(inexact, analytic<upstream<math::RsqrtOp>, complex::RsqrtOp>)},
       {"stablehlo.sine",                  row(inexact, lowering::sin)},
       {"stablehlo.sqrt",                  row(inexact, lowering::sqrt)},
@@ -283,6 +327,7 @@ static void addTranscendentals(FrontEnd &frontEnd) {
 // clang-format on
 
 void addElementwiseOperators(FrontEnd &frontEnd) {
+  addBinaries(frontEnd);
   addArithmetic(frontEnd);
   addTranscendentals(frontEnd);
 }

@@ -71,6 +71,26 @@ Tensors requireSameShape(Emitter &b, ArrayRef<Tensor> inputs) {
       inputs, [&](const Tensor &x) { return requireShape(b, x, shape); });
 }
 
+Tensors getBinaryInputs(Emitter &b, Node &node) {
+  Tensors inputs = {node.input(0), node.input(1)};
+  if (!node.getOp()->getName().getStringRef().starts_with("chlo.broadcast_"))
+    return requireSameShape(b, inputs);
+  std::optional<SmallVector<int64_t>> places =
+      node.getInts("broadcast_dimensions");
+  int64_t rank = std::max(inputs[0].getRank(), inputs[1].getRank());
+  Tensor &smaller = inputs[inputs[0].getRank() == rank];
+  if (!places || (places->empty() && smaller.getRank() == rank))
+    return inputs;
+  SmallVector<int64_t> added =
+      getOtherDimensions(b, *places, rank, "broadcast_dimensions");
+  if (b.require(std::ssize(*places) == smaller.getRank() &&
+                    llvm::is_sorted(*places),
+                "'broadcast_dimensions' must list {0} dimensions in order",
+                smaller.getRank()))
+    smaller = unsqueeze(b, smaller, Shape(added.begin(), added.end()));
+  return inputs;
+}
+
 Scalar getOnlyElement(Emitter &b, const Tensor &x) { return extract(b, x, {}); }
 
 Dim clampStart(Emitter &b, Scalar start, Dim last) {

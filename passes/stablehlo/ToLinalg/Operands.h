@@ -31,6 +31,10 @@ getOtherDimensions(lowering::Emitter &b, llvm::ArrayRef<int64_t> dimensions,
 lowering::Tensors requireSameShape(lowering::Emitter &b,
                                    llvm::ArrayRef<lowering::Tensor> inputs);
 
+/// The two inputs of an elementwise op, which must have one shape. Those of a
+/// chlo.broadcast_* op need not, and come ready to broadcast as in numpy.
+lowering::Tensors getBinaryInputs(lowering::Emitter &b, lowering::Node &node);
+
 /// The element of a tensor that must have rank 0.
 lowering::Scalar getOnlyElement(lowering::Emitter &b,
                                 const lowering::Tensor &x);

@@ -24,6 +24,10 @@ module {
     %9 = stablehlo.reduce_precision %arg0, format = e5m10 : tensor<4xf32>
     %10 = chlo.erf_inv %arg0 : tensor<4xf32> -> tensor<4xf32>
     %11 = chlo.zeta %arg0, %0 : tensor<4xf32>, tensor<4xf32> -> tensor<4xf32>
+    %12 = chlo.broadcast_add %arg0, %cst {broadcast_dimensions = array<i64>} : (tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+    %13 = chlo.broadcast_compare %arg0, %cst {comparison_direction = #chlo<comparison_direction LT>} : (tensor<4xf32>, tensor<f32>) -> tensor<4xi1>
+    %14 = chlo.broadcast_select %arg2, %arg0, %cst : (tensor<i1>, tensor<4xf32>, tensor<f32>) -> tensor<4xf32>
+    %15 = chlo.constant dense<1.000000e+00> : tensor<f32>
     %values, %indices = chlo.top_k(%arg0, k = 2, is_stable = false) : tensor<4xf32> -> (tensor<2xf32>, tensor<2xi32>)
     return
   }

@@ -41,6 +41,11 @@ refuses("add", "2xf32 1xf32", "?xf32", "expected the shape [2], but got [1]")
 refuses("add", "2xf32 2xf32", "3xf32", "but its shape is [2]")
 refuses("select", "1xi1 2xf32 2xf32", "?xf32", "expected the shape [2], but got [1]")
 refuses("clamp", "1xf32 2xf32 f32", "?xf32", "expected the shape [2], but got [1]")
+refuses("chlo.broadcast_add", "2xf32 3xf32", "?xf32", "do not broadcast")
+refuses("chlo.broadcast_add", "2x2x2xf32 2x2xf32", "?x?x?xf32", "must list 2 dimensions in order",
+        lists(broadcast_dimensions="2, 1"))
+refuses("chlo.broadcast_compare", "f32 f32", "i1", "has an unknown value",
+        "comparison_direction = #chlo<comparison_direction UP>")
 refuses("chlo.lgamma", "complex<f32>", "complex<f32>", "elements of complex<f32> are not")
 refuses("chlo.next_after", "f8E5M2 f8E5M2", "f8E5M2", "elements of f8E5M2 are not supported")
 refuses("compare", "i32 i32", "i1", "'compare_type' does not fit",
