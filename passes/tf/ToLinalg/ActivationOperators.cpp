@@ -30,18 +30,28 @@ static Lowering gradient(Scalar (*function)(Scalar, Scalar)) {
   return [=](Emitter &b, Node &node) { return mapGradient(b, node, function); };
 }
 
+/// No gradient gives none, also where the slope is infinite.
+static Scalar unlessZero(Scalar dy, Scalar dx) {
+  return select(dy == 0, 0, dx);
+}
+
+/// A product, as in TensorFlow's kernels, so an infinity or a NaN gives NaN.
+static Scalar masked(Scalar dy, Scalar passes) {
+  return dy * select(passes, dy.getEmitter()->scalar(1, dy.getType()), 0);
+}
+
 // `x` is the forward op's input, `y` its result and `dy` the gradient of that.
 // clang-format off
 static Scalar eluGrad(Scalar dy, Scalar y)        { return select(y < 0, dy * (y + 1), dy); }
-static Scalar reluGrad(Scalar dy, Scalar x)       { return select(x > 0, dy, 0); }
-static Scalar relu6Grad(Scalar dy, Scalar x)      { return select((x > 0) & (x < 6), dy, 0); }
+static Scalar reluGrad(Scalar dy, Scalar x)       { return masked(dy, x > 0); }
+static Scalar relu6Grad(Scalar dy, Scalar x)      { return masked(dy, (x > 0) & (x < 6)); }
 static Scalar seluGrad(Scalar dy, Scalar y)       { return dy * select(y < 0, y + seluScale * seluAlpha, seluScale); }
-static Scalar softplusGrad(Scalar dy, Scalar x)   { return dy * sigmoid(x); }
+static Scalar softplusGrad(Scalar dy, Scalar x)   { return dy / (1 + exp(-x)); }
 static Scalar softsignGrad(Scalar dy, Scalar x)   { return dy / ((1 + abs(x)) * (1 + abs(x))); }
-static Scalar reciprocalGrad(Scalar y, Scalar dy) { return -dy * y * y; }
-static Scalar rsqrtGrad(Scalar y, Scalar dy)      { return -0.5 * (dy * y) * (y * y); }
+static Scalar reciprocalGrad(Scalar y, Scalar dy) { return unlessZero(dy, -(y * y) * dy); }
+static Scalar rsqrtGrad(Scalar y, Scalar dy)      { return unlessZero(dy, -0.5 * (dy * y) * (y * y)); }
 static Scalar sigmoidGrad(Scalar y, Scalar dy)    { return dy * y * (1 - y); }
-static Scalar sqrtGrad(Scalar y, Scalar dy)       { return 0.5 * dy / y; }
+static Scalar sqrtGrad(Scalar y, Scalar dy)       { return unlessZero(dy, 0.5 * dy / y); }
 static Scalar tanhGrad(Scalar y, Scalar dy)       { return dy * (1 - y * y); }
 // clang-format on
 

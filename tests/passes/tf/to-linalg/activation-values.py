@@ -38,6 +38,15 @@ check_gradient("Sqrt", np.sqrt, abs(x), "yd")
 check_gradient("Rsqrt", lambda v: v**-0.5, abs(x), "yd")
 check_gradient("Reciprocal", np.reciprocal, x, "yd")
 
+# These three give no gradient for none, however steep they are. The others multiply all the same.
+wild, zeros = np.float32([0, np.inf, -np.inf, np.nan, 3e38]), np.float32([0, -0.0, 0, 0, 0])
+for operator in "SqrtGrad", "RsqrtGrad", "ReciprocalGrad", "InvGrad":
+    suite.check(operator, [wild, zeros], zeros)
+for operator in "TanhGrad", "SigmoidGrad":
+    suite.check(operator, [wild[1:4], zeros[1:4]], np.full(3, np.nan, np.float32))
+for operator in "ReluGrad", "Relu6Grad":
+    suite.check(operator, [wild, zeros], np.float32([0, np.nan, np.nan, np.nan, 0]))
+
 huge = np.float32([-200, 200])
 suite.check("Softplus", [huge], np.float32([0, 200]))
 suite.check("Sigmoid", [huge], np.float32([0, 1]))
