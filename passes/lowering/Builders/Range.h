@@ -7,11 +7,21 @@
 
 namespace mlird::lowering {
 
+/// How a range of floats rounds, which differs between frameworks.
+struct RangeRounding {
+  /// The type of the distance to the limit, and of the elements' arithmetic.
+  mlir::Type arithmetic;
+  /// The type of the distance over the step. It decides the length where the
+  /// limit is nearly met.
+  mlir::Type quotient;
+  /// Whether each element is the one before plus the step, errors and all.
+  bool accumulates = false;
+};
+
 /// The numbers from `start` up to but not including `limit`, `step` apart. The
-/// three have one type. Floats are computed in `realType`, which decides the
-/// length where `limit` is nearly met.
+/// three have one type.
 Tensor range(Emitter &b, Scalar start, Scalar limit, Scalar step,
-             mlir::Type realType);
+             RangeRounding rounding);
 
 } // namespace mlird::lowering
 

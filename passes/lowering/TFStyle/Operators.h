@@ -39,7 +39,6 @@ Tensors lowerBroadcastArgs(Emitter &b, Node &node);
 Tensors lowerFill(Emitter &b, Node &node);
 Tensors lowerOneHot(Emitter &b, Node &node);
 Tensors lowerPow(Emitter &b, Node &node);
-Tensors lowerRange(Emitter &b, Node &node);
 Tensors lowerRank(Emitter &b, Node &node);
 /// The condition is a scalar, picks whole rows, or has the shape of the values.
 Tensors lowerSelect(Emitter &b, Node &node);
@@ -51,6 +50,8 @@ Tensors lowerUnique(Emitter &b, Node &node);
 Tensors lowerWhere(Emitter &b, Node &node);
 
 Lowering fillLike(int value);
+/// Range. TFLite adds up its steps, where TensorFlow multiplies.
+Lowering sequence(bool accumulates);
 /// The count is clamped to the width.
 Lowering shift(Scalar (*function)(Scalar, Scalar));
 Lowering unsortedSegments(Reduction kind, Scalar (*combine)(Scalar, Scalar));

@@ -25,13 +25,16 @@ Lowering fillLike(int value) {
   };
 }
 
-Tensors lowerRange(Emitter &b, Node &node) {
-  Scalar start = toScalar(b, node.input(0)), limit = toScalar(b, node.input(1));
-  Scalar delta = toScalar(b, node.input(2));
-  b.require(select(delta > 0, start <= limit, start >= limit) | (delta == 0),
-            "delta leads away from the limit");
-  return {
-      range(b, start, limit, delta, widenType(node.input(0).getElementType()))};
+Lowering sequence(bool accumulates) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    Type type = node.input(0).getElementType();
+    Scalar start = toScalar(b, node.input(0));
+    Scalar limit = toScalar(b, node.input(1));
+    Scalar delta = toScalar(b, node.input(2));
+    b.require(select(delta > 0, start <= limit, start >= limit) | (delta == 0),
+              "delta leads away from the limit");
+    return {range(b, start, limit, delta, {type, type, accumulates})};
+  };
 }
 
 Tensors lowerShapes(Emitter &b, Node &node) {

@@ -51,14 +51,14 @@ static Tensors lowerSize(Emitter &b, Node &node) {
 }
 
 static Tensors lowerRange(Emitter &b, Node &node) {
-  // Counted in f64, an f32 range from 0 to 0.3 by 0.1 would include its limit.
   constexpr int64_t onnxFloat = 1, onnxDouble = 11;
   Tensor start = node.input(0);
-  Type real = node.getInt("stash_type", onnxFloat) == onnxDouble
-                  ? Type(b.getF64Type())
-                  : widenType(start.getElementType());
+  Type type = start.getElementType(), arithmetic = widenType(type);
+  if (node.getInt("stash_type", onnxFloat) == onnxDouble && arithmetic != type)
+    arithmetic = b.getF64Type();
+  // onnxruntime divides in f64, so from 0 to 0.3 by 0.1 includes 0.3 in f32.
   return {range(b, toScalar(b, start), toScalar(b, node.input(1)),
-                toScalar(b, node.input(2)), real)};
+                toScalar(b, node.input(2)), {arithmetic, b.getF64Type()})};
 }
 
 static Tensors lowerReshape(Emitter &b, Node &node) {

@@ -89,7 +89,7 @@ void addShapeOperators(FrontEnd &frontEnd) {
       {"tf.Empty", lowerEmpty},
       {"tf.Fill", lowerFill},
       {"tf.OnesLike", fillLike(1)},
-      {"tf.Range", lowerRange},
+      {"tf.Range", sequence(/*accumulates=*/false)},
       {"tf.Rank", lowerRank},
       {"tf.Shape", lowerShapes},
       {"tf.ShapeN", lowerShapes},

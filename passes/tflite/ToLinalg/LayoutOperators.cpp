@@ -107,7 +107,7 @@ void addLayoutOperators(OperatorTable &table) {
       {"tfl.pad", lowerPad},
       {"tfl.padv2", lowerPadV2},
       {"tfl.pseudo_const", lowerConst},
-      {"tfl.range", lowerRange},
+      {"tfl.range", sequence(/*accumulates=*/true)},
       {"tfl.rank", lowerRank},
       {"tfl.reshape", lowerReshape},
       {"tfl.reverse_sequence", lowerReverseSequence},

@@ -29,7 +29,12 @@ suite.check("Slice", [x], x[1:, :2], opset=9, starts=[1, 0], ends=[5, -1])
 for bounds, dtype in (((1, 8, 3), np.int64), ((5, -1, -2), np.int32), ((3, 1, 1), np.int16),
                       ((0.5, 2, 0.4), np.float32)):
     suite.check("Range", list(map(dtype, bounds)), np.arange(*bounds).astype(dtype))
-suite.check("Range", list(np.float32([0, 0.3, 0.1])), np.float32([0, 0.1, 0.2]))
+# The distance is rounded to f32, and its quotient is not.
+suite.check("Range", list(np.float32([0, 0.3, 0.1])), np.float32([0, 0.1, 0.2, 0.3]))
+suite.check("Range", list(np.float32([-0.1, 0.1, 0.2])), np.float32([-0.1]))
+suite.check("Range", list(np.float32([-1e-9, 1, 0.5])), np.float32([0, 0.5]))
+suite.node("Range", [runtime(0, np.float32)] * 3, [np.float32([])]).aborts(
+    list(np.float32([0, np.nan, 1])), "the length is too large or not a number")
 
 for given in (constant, runtime):
     ONCE = ("static",)

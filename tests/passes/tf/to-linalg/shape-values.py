@@ -19,6 +19,8 @@ suite.check("Fill", [runtime([2, 3]), np.float32(7)], np.full((2, 3), 7, np.floa
 suite.check("Empty", [runtime([2])], np.float32([0, 0]), init=True)
 suite.check("Range", [ints(7), ints(0), ints(-3)], ints([7, 4, 1]))
 suite.check("Range", list(np.float32([0, 0.3, 0.1])), np.float32([0, 0.1, 0.2]))
+# In f16, 0.9 over 0.1 rounds to 9. In f32 it would be a little more.
+suite.check("Range", list(np.float16([0, 0.9, 0.1])), np.float16(np.arange(9) / 10))
 suite.node("Range", [runtime(0)] * 3, [ints([])]).aborts(list(ints([3, 0, 1])), "leads away")
 
 suite.check("Reshape", [x, constant([4, -1])], x.reshape(4, 6))
