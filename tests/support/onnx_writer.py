@@ -117,7 +117,7 @@ def tensor(name: str, data_type: int, dims: Sequence[int],
 
 def external_tensor(name: str, data_type: int, dims: Sequence[int], location: str,
                     **entries: int | str) -> Tensor:
-    """`entries` are `offset` and `length`."""
+    """`entries` are `offset`, `length` and `checksum`."""
     entries["location"] = location
     pairs = (field(1, key) + field(2, str(text)) for key, text in entries.items())
     return tensor(name, data_type, dims, extra=fields(13, pairs) + field(14, 1))

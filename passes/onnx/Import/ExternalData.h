@@ -13,8 +13,9 @@ namespace mlird::onnx::importer {
 /// Each file's contents, by its location as the model spells it.
 using ExternalFiles = llvm::DenseMap<llvm::StringRef, llvm::StringRef>;
 
-/// Asks once for every file in `uses`, and reports each missing one at `loc`.
-/// Asks for none if a path leaves the model's folder.
+/// Asks once for every file in `uses`, and reports at `loc` each one that is
+/// missing or fails its checksum. Asks for none if a path leaves the model's
+/// folder.
 std::optional<ExternalFiles> readExternalFiles(llvm::ArrayRef<ExternalUse> uses,
                                                FileReader readFile,
                                                mlir::Location loc);

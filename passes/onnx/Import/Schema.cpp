@@ -51,7 +51,8 @@ private:
   void read(const Field &field, TensorProto &tensor) {
     read<TensorProto>(field, tensor);
     if (tensor.isExternal)
-      model.externalUses.push_back({tensor.name, tensor.location});
+      model.externalUses.push_back(
+          {tensor.name, tensor.location, tensor.checksum});
   }
 
   void read(const Field &field, GraphProto &graph) {
@@ -94,6 +95,8 @@ private:
       tensor.offset = value;
     else if (key == "length")
       tensor.length = value;
+    else if (key == "checksum")
+      tensor.checksum = value;
   }
 
   void readPiece(const Field &field, WireType type, TensorProto &tensor) {

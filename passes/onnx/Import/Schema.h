@@ -30,7 +30,7 @@ struct TensorProto {
   std::vector<Piece> pieces;
   bool isSegment = false;
   bool isExternal = false;
-  llvm::StringRef location, offset, length;
+  llvm::StringRef location, offset, length, checksum;
 };
 
 struct SparseTensorProto {
@@ -116,6 +116,8 @@ struct FunctionProto {
 /// A tensor's mention of a file.
 struct ExternalUse {
   llvm::StringRef tensor, location;
+  /// The SHA-1 digest of the whole file, if the model gives one.
+  llvm::StringRef checksum;
 };
 
 struct ModelProto {

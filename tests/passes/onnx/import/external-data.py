@@ -1,5 +1,7 @@
 # RUN: %python %s %t | FileCheck %s
 
+import hashlib
+
 from onnx_import_checks import accept, refuse, simple, write
 from onnx_writer import DataType, external_tensor, node
 
@@ -33,3 +35,16 @@ refuse("wraps", simple([], [weight("second.bin", offset=2**64 - 1)]))
 refuse("length", simple([], [weight("data/first.bin", length=3)]))
 # CHECK: '-1' is no offset or length of external data
 refuse("negative", simple([], [weight("second.bin", offset=-1)]))
+
+# A checksum covers the whole file, in digits of either case.
+digest = hashlib.sha1(bytes([1, 2, 3, 4, 5])).hexdigest()
+# CHECK-LABEL: == checksum
+# CHECK: dense<[2, 3]>
+accept("checksum", simple([], [weight("data/first.bin", "a", checksum=digest.upper()),
+                               weight("data/first.bin", offset=1, checksum=digest)]))
+# CHECK-LABEL: == stale
+# CHECK: tensor 'b': external data './second.bin' has the SHA-1 checksum {{[0-9a-f]+}}, but
+# CHECK-NOT: tensor 'y'
+refuse("stale", simple([], [
+    weight("second.bin", "a", checksum=hashlib.sha1(bytes([6, 7])).hexdigest()),
+    weight("./second.bin", "b", checksum=digest), weight("second.bin", checksum=digest)]))
