@@ -43,9 +43,17 @@ Tensor matmul(Emitter &b, const Tensor &x, const Tensor &y,
               mlir::Type resultType, bool transposeX = false,
               bool transposeY = false);
 
-/// numpy's einsum, except that only the dimensions under "..." broadcast.
+/// Where the frameworks' einsums differ.
+struct EinsumRules {
+  /// Whether a letter's size of 1 broadcasts, as one under "..." does.
+  bool lettersBroadcast = false;
+  /// Whether a letter may repeat in the result, which is then zero off that
+  /// diagonal.
+  bool buildsDiagonals = false;
+};
+
 Tensor einsum(Emitter &b, llvm::StringRef equation,
-              llvm::ArrayRef<Tensor> operands);
+              llvm::ArrayRef<Tensor> operands, EinsumRules rules);
 
 } // namespace mlird::lowering
 

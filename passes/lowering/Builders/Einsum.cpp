@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Builders/Contraction.h"
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Shapes.h"
 
 #include <map>
 
@@ -24,18 +26,69 @@ static Labels parseTerm(Emitter &b, StringRef term, int64_t hidden) {
   return labels;
 }
 
+static std::map<int64_t, int64_t> countUses(ArrayRef<Labels> terms) {
+  std::map<int64_t, int64_t> uses;
+  for (const Labels &term : terms)
+    for (int64_t label : term)
+      ++uses[label];
+  return uses;
+}
+
+static size_t findLabel(const Labels &labels, int64_t label) {
+  return llvm::find(labels, label) - labels.begin();
+}
+
+/// Gives the letters negative labels, below those of any ellipsis.
+static void letLettersBroadcast(Labels &labels) {
+  for (int64_t &label : labels)
+    if (label >= 0)
+      label = -maxRank - label;
+}
+
+/// Checks that a letter has one size within `x`, where nothing broadcasts.
+static Tensor requireSquareDiagonals(Emitter &b, const Tensor &x,
+                                     const Labels &labels) {
+  Shape shape = x.getShape();
+  if (labels.size() != shape.size())
+    return x;
+  for (auto [size, label] : llvm::zip_equal(shape, labels))
+    size = shape[findLabel(labels, label)];
+  return requireShape(b, x, shape);
+}
+
+/// Spreads `x`, whose labels are `distinct`, over the diagonals of `result`.
+static Tensor buildDiagonals(Emitter &b, const Tensor &x,
+                             const Labels &distinct, const Labels &result) {
+  if (b.hasFailed() || distinct == result)
+    return x;
+  LoopNest nest(b);
+  SmallVector<AffineExpr> loops;
+  for (int64_t label : result)
+    loops.push_back(nest.parallel(x.getShape()[findLabel(distinct, label)]));
+  auto firstLoop = [&](int64_t label) {
+    return loops[findLabel(result, label)];
+  };
+  nest.read(x, llvm::map_to_vector(distinct, firstLoop));
+  return nest.map([&](const LoopNest::Point &point) {
+    Scalar isOnDiagonal = true;
+    for (auto [loop, label] : llvm::zip_equal(loops, result))
+      if (loop != firstLoop(label))
+        isOnDiagonal =
+            isOnDiagonal & (point.index(loop) == point.index(firstLoop(label)));
+    return select(isOnDiagonal, point.inputs[0], 0);
+  });
+}
+
 /// Contracts two operands at a time, since one nest over all of them would take
-/// time exponential in their number. `uses` counts each label in all terms.
+/// time exponential in their number.
 static Tensor contractInPairs(Emitter &b, ArrayRef<Tensor> operands,
-                              ArrayRef<Labels> labels, const Labels &result,
-                              std::map<int64_t, int64_t> uses) {
+                              ArrayRef<Labels> labels, const Labels &result) {
   Type type = operands.front().getElementType(), wide = widenType(type);
   if (operands.size() <= 2)
     return contract(b, operands, labels, result, type);
   Tensor total = convert(b, operands.front(), wide);
   Labels open = labels.front();
-  for (int64_t label : open)
-    --uses[label];
+  std::map<int64_t, int64_t> uses = countUses(labels.drop_front());
   for (size_t i = 1; i < operands.size(); ++i) {
     b.require(operands[i].getElementType() == type, "expected {0}, but got {1}",
               type, operands[i].getElementType());
@@ -55,7 +108,8 @@ static Tensor contractInPairs(Emitter &b, ArrayRef<Tensor> operands,
   return convert(b, total, type);
 }
 
-Tensor einsum(Emitter &b, StringRef equation, ArrayRef<Tensor> operands) {
+Tensor einsum(Emitter &b, StringRef equation, ArrayRef<Tensor> operands,
+              EinsumRules rules) {
   std::string text = equation.str();
   llvm::erase(text, ' ');
   auto [left, right] = StringRef(text).split("->");
@@ -66,13 +120,11 @@ Tensor einsum(Emitter &b, StringRef equation, ArrayRef<Tensor> operands) {
                   terms.size(), operands.size());
 
   SmallVector<Labels> labels;
-  std::map<int64_t, int64_t> uses;
   for (auto [term, x] : llvm::zip_equal(terms, operands)) {
     int64_t letters = std::ssize(term) - std::ssize(ellipsis);
     labels.push_back(parseTerm(b, term, x.getRank() - letters));
-    for (int64_t label : labels.back())
-      ++uses[label];
   }
+  std::map<int64_t, int64_t> uses = countUses(labels);
   int64_t hidden = llvm::count_if(llvm::make_first_range(uses),
                                   [](int64_t label) { return label < 0; });
   Labels result = parseTerm(b, right, hidden);
@@ -82,7 +134,21 @@ Tensor einsum(Emitter &b, StringRef equation, ArrayRef<Tensor> operands) {
         result.push_back(label);
   if (b.hasFailed())
     return b.placeholder();
-  return contractInPairs(b, operands, labels, result, std::move(uses));
+
+  Tensors factors(operands);
+  if (rules.lettersBroadcast) {
+    for (auto [x, term] : llvm::zip_equal(factors, labels)) {
+      x = requireSquareDiagonals(b, x, term);
+      letLettersBroadcast(term);
+    }
+    letLettersBroadcast(result);
+  }
+  Labels distinct;
+  for (int64_t label : result)
+    if (!rules.buildsDiagonals || !llvm::is_contained(distinct, label))
+      distinct.push_back(label);
+  return buildDiagonals(b, contractInPairs(b, factors, labels, distinct),
+                        distinct, result);
 }
 
 } // namespace mlird::lowering

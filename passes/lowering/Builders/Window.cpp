@@ -80,14 +80,27 @@ Shape getWindowCounts(Emitter &b, ArrayRef<Dim> shape, ArrayRef<Slide> window) {
   return counts;
 }
 
+static void limitExcess(Emitter &b, ArrayRef<Dim> shape, ArrayRef<Slide> window,
+                        function_ref<int64_t(const Slide &)> getLimit) {
+  Scalar fits = true;
+  for (auto [extent, slide] : llvm::zip(shape, window)) {
+    if (slide.size.is(1))
+      continue;
+    Dim least = slide.getReach() - getLimit(slide);
+    fits = fits & ((extent == 0) | (slide.getPaddedExtent(extent) >= least));
+  }
+  b.require(fits, "the window is larger than the padded input");
+}
+
 void requireWindowFits(Emitter &b, ArrayRef<Dim> shape,
                        ArrayRef<Slide> window) {
-  Scalar fits = true;
-  for (auto [extent, slide] : llvm::zip(shape, window))
-    if (!slide.size.is(1))
-      fits = fits & ((extent == 0) |
-                     (slide.getPaddedExtent(extent) >= slide.getReach()));
-  b.require(fits, "the window is larger than the padded input");
+  limitExcess(b, shape, window, [](const Slide &) -> int64_t { return 0; });
+}
+
+void requireWindowNearlyFits(Emitter &b, ArrayRef<Dim> shape,
+                             ArrayRef<Slide> window) {
+  limitExcess(b, shape, window,
+              [](const Slide &slide) { return 2 * slide.stride - 1; });
 }
 
 Tensor padForWindow(Emitter &b, const Tensor &x, ArrayRef<Slide> window,

@@ -57,6 +57,11 @@ Shape getWindowCounts(Emitter &b, llvm::ArrayRef<Dim> shape,
 void requireWindowFits(Emitter &b, llvm::ArrayRef<Dim> shape,
                        llvm::ArrayRef<Slide> window);
 
+/// The same for kernels that count windows by C's division, which rounds toward
+/// zero. They give an error only where the count comes out negative.
+void requireWindowNearlyFits(Emitter &b, llvm::ArrayRef<Dim> shape,
+                             llvm::ArrayRef<Slide> window);
+
 /// `x`, spread and padded with `value`. There is a slide for each dimension.
 Tensor padForWindow(Emitter &b, const Tensor &x, llvm::ArrayRef<Slide> window,
                     Scalar value);

@@ -29,6 +29,18 @@ static Tensors lowerConv(Emitter &b, Node &node) {
   return {addBias(b, node, sums, type)};
 }
 
+/// The spatial sizes in `output_shape`, or none. Some exporters list the batch
+/// and the channels too, and onnxruntime passes over those.
+static SmallVector<int64_t> getWantedSizes(Emitter &b, Node &node,
+                                           size_t count) {
+  std::optional<SmallVector<int64_t>> sizes = node.getInts("output_shape");
+  if (!sizes)
+    return {};
+  if (sizes->size() == count + 2)
+    return llvm::to_vector(llvm::drop_begin(*sizes, 2));
+  return getAmounts(b, node, "output_shape", count);
+}
+
 /// Finds the convolution whose input has the shape of this node's result.
 static Tensors lowerConvTranspose(Emitter &b, Node &node) {
   Tensor x = node.input(0), filter = node.input(1);
@@ -36,9 +48,7 @@ static Tensors lowerConvTranspose(Emitter &b, Node &node) {
   Shape counts = getSpatialShape(b, x);
   SmallVector<int64_t> extra =
       getAmounts(b, node, "output_padding", counts.size());
-  SmallVector<int64_t> wanted;
-  if (node.getOptional<Attribute>("output_shape"))
-    wanted = getAmounts(b, node, "output_shape", counts.size());
+  SmallVector<int64_t> wanted = getWantedSizes(b, node, counts.size());
   AutoPad mode = getAutoPad(b, node);
   bool isSame = mode == AutoPad::SameUpper || mode == AutoPad::SameLower;
 

@@ -47,7 +47,8 @@ static Tensors lowerGemm(Emitter &b, Node &node) {
 }
 
 static Tensors lowerEinsum(Emitter &b, Node &node) {
-  return {einsum(b, node.getString("equation"), node.inputs())};
+  return {einsum(b, node.getString("equation"), node.inputs(),
+                 {.lettersBroadcast = true})};
 }
 
 void addMatrixOperators(FrontEnd &frontEnd) {

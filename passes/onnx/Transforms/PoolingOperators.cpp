@@ -18,7 +18,7 @@ static Window getPoolWindow(Emitter &b, Node &node, const Tensor &x) {
   if (node.get<Attribute>("kernel_shape"))
     llvm::append_range(sizes, *node.getInts("kernel_shape"));
   Window window(2);
-  window.append(getWindow(b, node, x, sizes, node.getBool("ceil_mode", false)));
+  window.append(getPoolSlides(b, node, x, sizes));
   return window;
 }
 

@@ -161,6 +161,28 @@ static Kernel getKernel(Emitter &b, Node &node) {
   return kernel;
 }
 
+/// Drops the fraction of `x`, unless it is only the arithmetic's error: an even
+/// patch of 3 must not become 2.
+static Scalar dropFraction(Scalar x) {
+  Scalar nearest = roundToEven(x);
+  return select(abs(x - nearest) < 0x1p-16, nearest,
+                select(x < 0, ceil(x), floor(x)));
+}
+
+/// ONNX does not say how integers round. onnxruntime drops the fraction in its
+/// plain linear mode. It rounds the others that it has, as the reference does.
+static Tensor interpolateIntegers(Emitter &b, const Tensor &x,
+                                  const Kernel &kernel,
+                                  ArrayRef<Resampling> dimensions,
+                                  bool antialias) {
+  bool truncates = kernel.kind == Kernel::Kind::Linear && !antialias;
+  Tensor exact = resize(b, convert(b, x, b.getF64Type()), kernel, dimensions);
+  return elementwise(b, exact, [&](ArrayRef<Scalar> e) {
+    return convert(b, truncates ? dropFraction(e[0]) : roundToEven(e[0]),
+                   x.getElementType());
+  });
+}
+
 static Tensor resample(Emitter &b, Node &node, const Tensor &x,
                        ArrayRef<Scaling> scalings, StringRef transformation,
                        StringRef rounding) {
@@ -182,6 +204,8 @@ static Tensor resample(Emitter &b, Node &node, const Tensor &x,
   }
   if (b.hasFailed() || dimensions.empty())
     return x;
+  if (!isNearest && isInteger(x.getElementType()))
+    return interpolateIntegers(b, x, kernel, dimensions, antialias);
   return convert(b, resize(b, x, kernel, dimensions), x.getElementType());
 }
 

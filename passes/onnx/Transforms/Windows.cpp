@@ -3,6 +3,7 @@
 #include "passes/onnx/Transforms/Windows.h"
 
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/onnx/IR/OnnxDialect.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -56,21 +57,49 @@ Window getExplicitWindow(Emitter &b, Node &node, ArrayRef<Dim> sizes) {
   return window;
 }
 
-Window getWindow(Emitter &b, Node &node, const Tensor &x, ArrayRef<Dim> sizes,
-                 bool ceilMode) {
+/// The explicit window, with `auto_pad` applied.
+static Window getPaddedWindow(Emitter &b, Node &node, const Tensor &x,
+                              ArrayRef<Dim> sizes) {
   Shape extents = getSpatialShape(b, x);
   b.require(extents.size() == sizes.size(),
             "the kernel {0} does not suit the input {1}", describe(sizes),
             describe(x.getShape()));
   Window window = getExplicitWindow(b, node, sizes);
   AutoPad mode = getAutoPad(b, node);
-  for (auto [slide, extent] : llvm::zip(window, extents)) {
-    if (mode == AutoPad::SameUpper || mode == AutoPad::SameLower)
+  if (mode == AutoPad::SameUpper || mode == AutoPad::SameLower)
+    for (auto [slide, extent] : llvm::zip(window, extents))
       slide.padToSame(extent, /*oddFirst=*/mode == AutoPad::SameLower);
-    else if (mode == AutoPad::NotSet && ceilMode)
+  return window;
+}
+
+/// ONNX counts a pool's windows with a division that rounds toward zero. So
+/// there is still one if the input is too short by less than a stride. Gives by
+/// how much that one hangs over.
+static Dim getShortfall(const Slide &slide, Dim extent) {
+  if (slide.stride == 1 || slide.size.is(1))
+    return 0;
+  Dim missing = slide.getReach() - slide.getPaddedExtent(extent);
+  return select((extent > 0) & (missing > 0) & (missing < slide.stride),
+                missing, 0);
+}
+
+Window getPoolSlides(Emitter &b, Node &node, const Tensor &x,
+                     ArrayRef<Dim> sizes) {
+  Shape extents = getSpatialShape(b, x);
+  Window window = getPaddedWindow(b, node, x, sizes);
+  requireWindowNearlyFits(b, extents, window);
+  bool roundsUp = node.getBool("ceil_mode", false) &&
+                  getAutoPad(b, node) == AutoPad::NotSet;
+  // Before this opset, onnxruntime takes the shortfall for padding.
+  constexpr int64_t firstWithOverhang = 19;
+  for (auto [slide, extent] : llvm::zip(window, extents)) {
+    if (roundsUp)
       slide.roundUp(extent);
+    else if (getOpset(node.getOp()) < firstWithOverhang)
+      slide.after = slide.after + getShortfall(slide, extent);
+    else
+      slide.overhang = getShortfall(slide, extent);
   }
-  requireWindowFits(b, extents, window);
   return window;
 }
 
@@ -93,7 +122,8 @@ Convolution getConvolution(Node &node, const Window &window) {
 
 Tensor convolveNode(Emitter &b, Node &node, const Tensor &x,
                     const Tensor &filter, Type resultType) {
-  Window window = getWindow(b, node, x, getKernelShape(b, node, filter));
+  Window window = getPaddedWindow(b, node, x, getKernelShape(b, node, filter));
+  requireWindowFits(b, getSpatialShape(b, x), window);
   return convolve(b, getConvolution(node, window), x, filter, resultType);
 }
 

@@ -25,11 +25,10 @@ AutoPad getAutoPad(lowering::Emitter &b, lowering::Node &node);
 lowering::Window getExplicitWindow(lowering::Emitter &b, lowering::Node &node,
                                    llvm::ArrayRef<lowering::Dim> sizes);
 
-/// The same for the spatial dimensions of `x`, with `auto_pad` applied.
-lowering::Window getWindow(lowering::Emitter &b, lowering::Node &node,
-                           const lowering::Tensor &x,
-                           llvm::ArrayRef<lowering::Dim> sizes,
-                           bool ceilMode = false);
+/// The window of a pool over the spatial dimensions of `x`.
+lowering::Window getPoolSlides(lowering::Emitter &b, lowering::Node &node,
+                               const lowering::Tensor &x,
+                               llvm::ArrayRef<lowering::Dim> sizes);
 
 /// The spatial shape of `filter`, checked against `kernel_shape`.
 lowering::Shape getKernelShape(lowering::Emitter &b, lowering::Node &node,

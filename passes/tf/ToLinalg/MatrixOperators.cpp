@@ -40,7 +40,8 @@ static Tensors lowerBatchMatMul(Emitter &b, Node &node) {
 }
 
 static Tensors lowerEinsum(Emitter &b, Node &node) {
-  return {einsum(b, node.getString("equation"), node.inputs())};
+  return {einsum(b, node.getString("equation"), node.inputs(),
+                 {.buildsDiagonals = true})};
 }
 
 void addMatrixOperators(FrontEnd &frontEnd) {

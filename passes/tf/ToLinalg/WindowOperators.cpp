@@ -43,7 +43,7 @@ static Window getWindow(Emitter &b, Node &node, ArrayRef<Dim> shape,
       slide.after = pads[2 * axis + 1];
     }
   }
-  requireWindowFits(b, shape, window);
+  requireWindowNearlyFits(b, shape, window);
   return window;
 }
 

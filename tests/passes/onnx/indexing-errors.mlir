@@ -34,9 +34,9 @@ func.func @pads(%x: !M, %pads: tensor<2xi64>) {
   return
 }
 
-func.func @interpolated_integers(%x: tensor<2xui8>, %scales: tensor<1xf32>) attributes {onnx.opset = 10} {
-  // expected-error @below {{cannot interpolate ui8}}
-  %0 = "onnx.Resize"(%x, %scales) {mode = "linear"} : (tensor<2xui8>, tensor<1xf32>) -> !T
+func.func @interpolated_bools(%x: tensor<2xi1>, %scales: tensor<1xf32>) attributes {onnx.opset = 10} {
+  // expected-error @below {{cannot interpolate i1}}
+  %0 = "onnx.Resize"(%x, %scales) {mode = "linear"} : (tensor<2xi1>, tensor<1xf32>) -> !T
   return
 }
 

@@ -31,7 +31,7 @@ func.func @pad_count(%x: !X) {
 
 func.func @large_window(%x: !X) {
   // expected-error @below {{the window is larger than the padded input}}
-  %0 = "onnx.AveragePool"(%x) {kernel_shape = [6]} : (!X) -> !T
+  %0 = "onnx.AveragePool"(%x) {kernel_shape = [7]} : (!X) -> !T
   return
 }
 

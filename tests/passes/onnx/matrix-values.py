@@ -1,7 +1,7 @@
 # RUN: %python %s
 import numpy as np
 
-from onnx_suite import OnnxSuite
+from onnx_suite import Input, OnnxSuite
 
 suite = OnnxSuite()
 rng = np.random.default_rng(0)
@@ -30,9 +30,14 @@ for equation, *shapes in [
     ("->", ()),
     ("ij,jk,kl,li->k", (2, 3), (3, 4), (4, 2), (2, 2)),
     ("...i,i,...->...", (2, 1, 3), (3,), (4,)),
+    ("bij,bjk->bik", (1, 2, 3), (4, 3, 2)),
+    ("ij,jk", (2, 1), (3, 2)),
+    ("ii,i,ij->ij", (1, 1), (1,), (3, 2)),
 ]:
     operands = [normal(*shape) for shape in shapes]
     suite.check("Einsum", operands, np.einsum(equation, *operands), equation=equation)
+suite.node("Einsum", [Input(normal(2, 2), "dynamic")], [normal(2)], equation="ii->i").aborts(
+    normal(1, 3), "expected the shape")
 
 x, y = rng.integers(0, 256, (2, 3, 4), np.uint8), rng.integers(-128, 128, (4, 2), np.int8)
 suite.check("MatMulInteger", [x, y], x.astype(np.int32) @ y)

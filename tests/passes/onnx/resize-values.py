@@ -109,6 +109,18 @@ for mode, padding, aligned in itertools.product(("nearest", *KERNELS),
 far = np.float32([np.inf, -1e30]).reshape(1, 2, 1)
 suite.check("GridSample", [images[:1, 0], far], np.zeros((1, 3, 2), np.float32))
 
+# Plain linear interpolation drops the fraction of an integer. The other modes round and saturate.
+for given, forms in WAYS:
+    for source, scale, expected, attributes in (
+        (np.uint8([0, 255]), 2, [0, 63, 191, 255], dict(mode="linear")),
+        (np.int8([-7, 0]), 2, [-7, -5, -1, 0], dict(mode="linear")),
+        (np.int32([2**30 + 1] * 3), 2.4, [2**30 + 1] * 7, dict(mode="linear")),
+        (np.uint8([0, 255]), 2, [0, 64, 191, 255], dict(mode="linear", antialias=1)),
+        (np.uint8([0, 255]), 2, [0, 58, 197, 255], dict(mode="cubic")),
+    ):
+        suite.check("Resize", [source, *scales(given, scale)], np.array(expected, source.dtype),
+                    forms, **attributes)
+
 theta = random.random((2, 2, 3), np.float32)
 for aligned, tall, wide in ((1, [-1, 1], [-1, 0, 1]), (0, [-1 / 2, 1 / 2], [-2 / 3, 0, 2 / 3])):
     points = np.stack([*np.meshgrid(wide, tall), np.ones((2, 3))], -1)

@@ -1,7 +1,7 @@
 # RUN: %python %s
 import numpy as np
 
-from onnx_suite import OnnxSuite, constant, runtime
+from onnx_suite import Input, OnnxSuite, constant, runtime
 from window_reference import Window, same_pads
 
 suite = OnnxSuite()
@@ -40,6 +40,7 @@ geometry = (6,), (3,), (2,), (1,)
 for mode, pair in [("SAME_UPPER", (0, 1)), ("SAME_LOWER", (1, 0))]:
     convolution(Window(*geometry, [pair]), 1, dict(auto_pad=mode), dict(auto_pad=mode))
 convolution(Window(*geometry, [(1, 0)]), 1, dict(pads=[1, 0]), dict(output_shape=[6]))
+convolution(Window(*geometry, [(1, 0)]), 1, dict(pads=[1, 0]), dict(output_shape=[2, 2, 6]))
 convolution(Window(*geometry, [(0, 0)]), 3, dict(auto_pad="VALID"), dict(output_shape=[6]))
 
 # Any geometry: windows that skip elements, lie wholly in the padding, or leave a rest.
@@ -99,6 +100,21 @@ pools(Window((6, 3), (3, 2), (2, 2), (1, 1), [(1, 2), (1, 1)]), pads=[1, 1, 1, 1
 x = np.float32([[[3, 6, 9, 12]]])
 rounded_up = dict(kernel_shape=[3], strides=[2], pads=[1, 1], ceil_mode=1)
 suite.check("AveragePool", [x], np.float32([[[3, 9, 6]]]), count_include_pad=1, **rounded_up)
+
+# An input that is short of the window by less than a stride still has one, as in onnxruntime.
+hanging = dict(kernel_shape=[7], strides=[7], pads=[1, 1])
+suite.check("MaxPool", [-x], [np.float32([[[-3]]]), np.int64([[[0]]])], **hanging)
+suite.check("LpPool", [x], np.float32([[[30]]]), p=1, **hanging)
+for opset, counts_pads, count in (11, 0, 4), (19, 0, 4), (11, 1, 7), (19, 1, 6):
+    suite.check("AveragePool", [x], np.float32([[[30 / count]]]), opset=opset,
+                count_include_pad=counts_pads, **hanging)
+for ceil_mode in 0, 1:
+    pool = suite.node("MaxPool", [Input(x, "dynamic")], [x], kernel_shape=[5], strides=[2],
+                      ceil_mode=ceil_mode)
+    pool.gives(np.tile(x, 2)[..., :7], np.float32([[[12, 12]]])).gives(x, x[..., 3:])
+    pool.gives(x[..., :3], x[..., :0]).gives(x[..., :2], x[..., :0])
+    pool.aborts(x[..., :1], "the window is larger than the padded input")
+
 x = np.uint8([[[[0, 200, 1], [3, 2, 255]]]])
 outputs = [np.uint8([[[[0, 200, 200], [3, 3, 255]]]]), np.int64([[[[0, 2, 2], [1, 1, 5]]]])]
 suite.check("MaxPool", [x], outputs, kernel_shape=[1, 2], pads=[0, 1, 0, 0], storage_order=1)

@@ -16,9 +16,9 @@ func.func @complex_adjoint(%x: tensor<2x2xcomplex<f32>>) {
   return
 }
 
-func.func @inflation(%x: tensor<2xf32>) {
+func.func @unknown_subscript(%x: tensor<2xf32>) {
   // expected-error @below {{a subscript of the result repeats, or is in no operand}}
-  %0 = "tf.Einsum"(%x) <{equation = "i->ii"}> : (tensor<2xf32>) -> !T
+  %0 = "tf.Einsum"(%x) <{equation = "i->ij"}> : (tensor<2xf32>) -> !T
   return
 }
 

@@ -41,4 +41,11 @@ for equation, *shapes in [
     operands = [normal(*shape) for shape in shapes]
     suite.check("Einsum", operands, np.einsum(equation, *operands), equation=equation)
 
+# The gradient of a trace or a diagonal repeats a subscript in its result.
+suite.check("Einsum", [np.float32([np.inf, 2])], np.float32([[np.inf, 0], [0, 2]]),
+            equation="i->ii")
+x, y = normal(2, 3, 4), normal(4, 2)
+diagonals = np.einsum("bij,jk,il,im->bikml", x, y, np.eye(3), np.eye(3))
+suite.check("Einsum", [x, y], np.float32(diagonals), equation="...ij,jk->...ikii")
+
 suite.run()

@@ -109,6 +109,14 @@ plain = dict(strides=[1, 1, 1, 1], padding="VALID")
 suite.check("Conv2D", [x, w], small(0, 2, 2, 1), FORMS, **plain)
 checked = suite.node("Conv2D", [Input(x, "dynamic"), Input(w, "static")], [x], **plain)
 checked.aborts([small(1, 3, 3, 3), w], "does not suit the features")
-checked.aborts([small(1, 1, 3, 2), w], "larger than the padded input")
+checked.gives([small(1, 1, 3, 2), w], small(1, 0, 2, 1))
+
+# An input that is short of the window by less than two strides gives no elements.
+x, wide = small(1, 2, 4, 1), dict(ksize=[1, 1, 7, 1], strides=[1, 1, 2, 1], padding="VALID")
+for operator in "MaxPool", "AvgPool":
+    suite.check(operator, [x], small(1, 2, 0, 1), FORMS, **wide)
+    checked = suite.node(operator, [Input(x, "dynamic")], [x], **wide)
+    checked.aborts(small(1, 2, 3, 1), "larger than the padded input")
+suite.check("AvgPoolGrad", [constant(x.shape), small(1, 2, 0, 1)], 0 * x, FORMS, **wide)
 
 suite.run()
