@@ -4,6 +4,7 @@ mlird_add_pass_library(mlird_loops
   Analysis/Term.cpp
   Analysis/TripCount.cpp
   SCF/SCFLoops.cpp
+  Transforms/Attributes.cpp
   Transforms/Copier.cpp
   Transforms/LoopBuilder.cpp
   Transforms/Prepare.cpp

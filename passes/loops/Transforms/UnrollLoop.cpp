@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "passes/loops/Transforms/Attributes.h"
 #include "passes/loops/Transforms/Prepare.h"
 #include "passes/loops/Transforms/Unroll.h"
 
@@ -39,6 +40,9 @@ private:
   bool isFull() const {
     return options.factor == UnrollOptions::inFull ||
            uint64_t(options.factor) >= *facts.trips;
+  }
+  bool isInLine() const {
+    return isFull() && (!options.wrapInTrivialLoop || facts.trips == 0u);
   }
   bool copiesTest() const { return !llvm::equal(loop.state, loop.forwarded); }
   std::string findObstacle();
@@ -107,6 +111,12 @@ std::string LoopUnroller::findObstacle() {
                    maxCallDepth);
   if (*facts.trips == 0)
     return {};
+  if (!isInLine())
+    for (NamedAttribute attribute : loop.op->getDiscardableAttrs())
+      if (!survivesUnrolling(attribute, loop))
+        return formatv("its attribute '{0}' would not hold for a loop with "
+                       "other trips and state",
+                       attribute.getName().strref());
 
   uint64_t trips = *facts.trips, factor = isFull() ? trips : options.factor;
   if (!options.force && factor > options.maxTrips)
@@ -196,6 +206,7 @@ Unrolled LoopUnroller::buildLoop(OpBuilder &builder, Copier &copier) {
       builder, location, *facts.trips, isFull() ? *facts.trips : options.factor,
       narrow(loop.inits), buildBody);
   unrolled.results = widen(unrolled.results);
+  carryAttributes(loop.op, unrolled.loop);
   if (options.prepare)
     sinkConstants(unrolled.loop);
   return unrolled;
@@ -220,9 +231,8 @@ UnrollResult LoopUnroller::run(function_ref<Values(Operation *)> finish) {
   OpBuilder builder(loop.op);
   Copier copier(program, dialect, log, body.copying == Copying::NeedsRenaming,
                 finish);
-  bool isInLine = isFull() && (!options.wrapInTrivialLoop || facts.trips == 0u);
   Unrolled unrolled =
-      isInLine ? buildCopies(builder, copier) : buildLoop(builder, copier);
+      isInLine() ? buildCopies(builder, copier) : buildLoop(builder, copier);
   if (!excess.empty()) {
     while (loop.op->getPrevNode() != before)
       loop.op->getPrevNode()->erase();
