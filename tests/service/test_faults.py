@@ -24,7 +24,12 @@ from service import children, wait_for
 
 @pytest.mark.parametrize(
     "kind, cause",
-    [("abort", "SIGABRT"), ("segfault", "SIGSEGV"), ("fatal", "the fault's last words")],
+    [
+        ("abort", "SIGABRT"),
+        ("segfault", "SIGSEGV"),
+        ("fatal", "the fault's last words"),
+        ("segfault-after-enomem", "SIGSEGV"),
+    ],
 )
 def test_crash_is_reported_and_harms_nothing(serve, kind, cause):
     server = serve()
@@ -36,6 +41,14 @@ def test_crash_is_reported_and_harms_nothing(serve, kind, cause):
     assert "FaultPass::runOnOperation" in done.stderr.partition("stack trace")[2]
     assert FOLDED in bystander.communicate()[0]
     assert_serves(server)
+
+
+@pytest.mark.parametrize("kind", ["senseless-list", "negative-size"])
+def test_senseless_allocation_is_a_crash_and_not_a_lack_of_memory(serve, kind):
+    done = compile_add(serve("--max-job-memory=256M"), fault(kind, 8))
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "bytes at once, which is out of all proportion" in done.stderr
+    assert "FaultPass::runOnOperation" in done.stderr.partition("stack trace")[2]
 
 
 @pytest.mark.parametrize("kind", ["exit", "garbage", "lie"])

@@ -41,6 +41,12 @@ def test_job_limit(serve, flag, setting, value, over, under):
     assert compile_add(server, under).returncode == 0
 
 
+@pytest.mark.parametrize("kind", ["allocate-at-once", "grow-list", "unchecked-malloc"])
+def test_memory_runs_out_in_other_ways(serve, kind):
+    done = compile_add(serve("--max-job-memory", "128M"), fault(kind, 20_000))
+    assert_limit(done, "--max-job-memory", "128 MiB")
+
+
 def test_output_limit_covers_the_ir(serve):
     write_functions("many.mlir", 1000)
     server = serve("--max-output=4K")

@@ -45,6 +45,12 @@ static void sendToServer(StringRef bytes) {
 
 static void segfault() { *reinterpret_cast<volatile int *>(8) = 1; }
 
+/// Keeps the optimizer from dropping an allocation or a store.
+template <typename T>
+static void keep(const T &value) {
+  asm volatile("" : : "r"(&value) : "memory");
+}
+
 static void hang() {
   for (;;)
     sleep(1);
@@ -108,6 +114,23 @@ void FaultPass::runOnOperation() {
          std::vector<std::string> kept;
          repeat([&](unsigned) { kept.emplace_back(1 << 20, 'x'); });
        }},
+      {"allocate-at-once",
+       [&] { keep(std::string(size_t(amount) << 20, 'x')); }},
+      {"grow-list",
+       [&] {
+         SmallVector<int64_t> list;
+         repeat([&](unsigned) { list.append(1 << 17, 1); });
+         keep(list);
+       }},
+      {"unchecked-malloc",
+       [&] {
+         *static_cast<volatile char *>(malloc(size_t(amount) << 20)) = 1;
+       }},
+      {"senseless-list", [] { keep(SmallVector<int64_t>(UINT32_MAX / 2)); }},
+      {"negative-size",
+       [&] { keep(std::make_unique<char[]>(-size_t(amount))); }},
+      {"segfault-after-enomem",
+       [] { errno = ENOMEM, keep(errno), segfault(); }},
       {"warn",
        [&] {
          repeat([&](unsigned) { getOperation().emitWarning(kibibyte); });

@@ -112,8 +112,11 @@ static OwningOpRef<ModuleOp> parse(llvm::MemoryBufferRef file,
 static OwningOpRef<ModuleOp> parseText(llvm::MemoryBufferRef file,
                                        const ParserConfig &config) {
   MLIRContext *context = config.getContext();
+  // The search reads the whole file, so only the first error has it.
+  bool sawError = false;
   ScopedDiagnosticHandler explain(context, [&](Diagnostic &diagnostic) {
-    if (diagnostic.getSeverity() == DiagnosticSeverity::Error)
+    if (diagnostic.getSeverity() == DiagnosticSeverity::Error &&
+        !std::exchange(sawError, true))
       if (std::optional<size_t> offset = findUnclosed(file.getBuffer()))
         diagnostic.attachNote(locateOffset(context, file, *offset))
             << "this is never closed; the file may be truncated";

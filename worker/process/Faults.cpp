@@ -2,24 +2,16 @@
 
 #include "worker/process/Faults.h"
 
+#include "worker/process/Allocation.h"
 #include "worker/process/Job.h"
 #include "worker/process/Registers.h"
 
-#include "llvm/Support/ErrorHandling.h"
-
 #include <csignal>
 #include <execinfo.h>
-#include <new>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 using namespace mlird;
-
-[[noreturn]] static void onOutOfMemory() {
-  Job::getCurrent()->getCrashPage().cause = CrashPage::Cause::OutOfMemory;
-  _exit(EXIT_FAILURE);
-}
 
 /// Memory this near the stack pointer is mapped, unless the stack is used up.
 static bool isStackOverflow(const siginfo_t &info, const Registers &registers) {
@@ -35,7 +27,7 @@ static void onFatalSignal(int signal, siginfo_t *info, void *context) {
   page.crashedThread = pthread_self();
   if (isStackOverflow(*info, Registers(context))) {
     page.cause = CrashPage::Cause::OutOfStack;
-  } else if (errno == ENOMEM) {
+  } else if (errno == ENOMEM && isShortOfMemory()) {
     // Some of LLVM uses what malloc returns without looking at it.
     page.cause = CrashPage::Cause::OutOfMemory;
   } else {
@@ -61,7 +53,7 @@ void mlird::installSignalStack() {
   stack.ss_sp = mmap(nullptr, stack.ss_size, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (stack.ss_sp == MAP_FAILED)
-    onOutOfMemory();
+    endOutOfMemory();
   sigaltstack(&stack, nullptr);
 }
 
@@ -72,7 +64,5 @@ void mlird::installFaultHandlers() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
   for (int signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
     sigaction(signal, &action, nullptr);
-  std::set_new_handler(onOutOfMemory);
-  llvm::install_bad_alloc_error_handler(
-      [](void *, const char *, bool) { onOutOfMemory(); });
+  installAllocationHandlers();
 }

@@ -56,7 +56,7 @@ absl::Status Job::awaitRequest() {
 }
 
 llvm::StringRef Job::getContent(const wire::Span &span) const {
-  return llvm::StringRef(contents.view()).substr(span.offset(), span.size());
+  return getContents().substr(span.offset(), span.size());
 }
 
 unsigned Job::getThreadCount() const {

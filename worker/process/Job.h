@@ -11,12 +11,18 @@
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <atomic>
+
+namespace llvm {
+class SourceMgr;
+} // namespace llvm
+
 namespace mlird {
 
 class Sandbox;
 
-/// One request, in a process that serves no other. Only `report`, `getFiles`
-/// and `getCrashPage` may be used from more than one thread.
+/// One request, in a process that serves no other. Only `report`, `getFiles`,
+/// `getCrashPage` and `getRefusedBytes` may be used from more than one thread.
 class Job {
 public:
   explicit Job(ForkedJob forked);
@@ -34,11 +40,18 @@ public:
   const v1::CompileRequest &getSettings() const { return request.settings(); }
   /// A zero byte follows it, as it does each of the files.
   llvm::StringRef getInput() const { return getContent(request.input()); }
+  /// The input and all the files.
+  llvm::StringRef getContents() const { return contents.view(); }
   JobFiles &getFiles() { return *files; }
   CrashPage &getCrashPage() { return *crashPage; }
   llvm::raw_ostream &getOutput() { return output; }
   /// Fields that are set here go to the server with `finish`.
   wire::JobDone &getSummary() { return *done.mutable_done(); }
+
+  /// The size of the last allocation that failed.
+  std::atomic<uint64_t> &getRefusedBytes() { return refusedBytes; }
+  /// The sources of the last chunk that --split-input-file has parsed.
+  std::shared_ptr<llvm::SourceMgr> &getLastChunk() { return lastChunk; }
 
   /// How many threads the passes may use.
   unsigned getThreadCount() const;
@@ -65,6 +78,8 @@ private:
   wire::JobRequest request;
   Bytes contents;
   wire::JobEvent done;
+  std::atomic<uint64_t> refusedBytes = 0;
+  std::shared_ptr<llvm::SourceMgr> lastChunk;
   std::optional<llvm::DefaultThreadPool> threadPool;
 };
 
