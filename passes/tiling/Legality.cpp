@@ -2,6 +2,7 @@
 
 #include "passes/tiling/Legality.h"
 
+#include "passes/ErrorCode.h"
 #include "passes/tiling/Tiling.h"
 
 #include "mlir/Analysis/SliceAnalysis.h"
@@ -233,6 +234,22 @@ Obstacle findCutObstacle(Operation *op, const SmallBitVector &cut) {
       pad && !pad.getConstantPaddingValue())
     return "its padding value is not the same everywhere";
   return std::nullopt;
+}
+
+LogicalResult checkDimOps(Operation *scope) {
+  bool isValid = true;
+  scope->walk([&](ShapedDimOpInterface op) {
+    auto type = cast<ShapedType>(op.getShapedValue().getType());
+    std::optional<int64_t> index = getConstantIntValue(op.getDimension());
+    if (!index || !type.hasRank() || (*index >= 0 && *index < type.getRank()))
+      return;
+    op->emitOpError("asks for dimension ")
+        << ErrorCode{"illegal-tiling"} << *index << " of " << type
+        << ", which has rank " << type.getRank()
+        << "; correct the index before tiling";
+    isValid = false;
+  });
+  return success(isValid);
 }
 
 Obstacle findMalformed(const LoopNest &nest) {

@@ -110,6 +110,8 @@ LogicalResult tileAll(Operation *scope, StringRef passName,
     return emitError(scope->getLoc())
            << ErrorCode{"invalid-pipeline"} << passName
            << ": cache-size must be positive";
+  if (failed(checkDimOps(scope)))
+    return failure();
   return nest.sizes.empty() ? tileForCache(scope, nest, cacheBytes)
                             : tileWithSizes(scope, nest);
 }

@@ -20,6 +20,12 @@ Value getInit(OpResult result) {
       ->get();
 }
 
+Value castTo(OpBuilder &builder, Type type, Value value) {
+  if (value.getType() == type)
+    return value;
+  return tensor::CastOp::create(builder, value.getLoc(), type, value);
+}
+
 /// Replaces slices of producers by the producers' tiles:
 ///
 ///   %p = exp(%x)                    scf.for %i {
@@ -45,11 +51,16 @@ public:
     for (; !ready.empty(); ready.pop_front())
       if (failed(fuse(ready.front())))
         return plan[ready.front()].op->emitOpError("could not be fused");
+    // The loops of a pad start from a new tensor, whose type has the sizes
+    // that fold to constants.
+    rewriter.setInsertionPointAfter(loops.front());
     for (auto [value, result] :
          llvm::zip_equal(returned, loops.front()->getResults()))
-      rewriter.replaceUsesWithIf(value, result, [&](OpOperand &use) {
-        return runsAfter(use.getOwner(), loops.front());
-      });
+      rewriter.replaceUsesWithIf(
+          value, castTo(rewriter, value.getType(), result),
+          [&](OpOperand &use) {
+            return runsAfter(use.getOwner(), loops.front());
+          });
     return success();
   }
 
@@ -95,10 +106,8 @@ private:
   /// Gives the users of `slice` a tile that was computed for another.
   void share(Slice slice, Value tile) {
     rewriter.setInsertionPoint(slice.op);
-    if (tile.getType() != slice.op.getType())
-      tile = tensor::CastOp::create(rewriter, slice.op.getLoc(),
-                                    slice.op.getType(), tile);
-    rewriter.replaceAllUsesWith(slice.op.getResult(), tile);
+    rewriter.replaceAllUsesWith(slice.op.getResult(),
+                                castTo(rewriter, slice.op.getType(), tile));
 
     // A tensor that the loops carry is now overwritten without being read, so
     // it need not start as the producer's result.

@@ -53,7 +53,12 @@ DiagnosedSilenceableFailure tileTargets(Operation *op, const LoopNest &nest,
                                         transform::TransformState &state) {
   llvm::SetVector<Operation *> targets;
   targets.insert_range(state.getPayloadOps(op->getOperand(0)));
+  DenseSet<Operation *> checked;
   for (Operation *target : targets) {
+    Operation *scope =
+        target->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
+    if (scope && checked.insert(scope).second && failed(checkDimOps(scope)))
+      return DiagnosedSilenceableFailure::definiteFailure();
     if (std::optional<std::string> obstacle = findObstacle(target, nest)) {
       DiagnosedSilenceableFailure refusal =
           emitSilenceableFailure(op)

@@ -1,5 +1,8 @@
 # RUN: %python %s
-"""Tiled random chains compute what the untiled ones do. Takes a seed and a number of chains."""
+"""Tiled random chains compute what the untiled ones do, with the stock tools and as objects.
+
+Takes a seed and a number of chains.
+"""
 
 import random
 import re
@@ -10,6 +13,7 @@ import numpy as np
 
 from linalg_chain import Chain
 from native_module import NativeModule
+from native_object import NativeObject
 
 SEED, COUNT = map(int, sys.argv[1:] or (1, 80))
 HANDLE = "!transform.any_op"
@@ -61,12 +65,14 @@ def main():
     assert with_loops > COUNT // 2, f"only {with_loops} of {COUNT} chains have loops"
 
     functions = "\n".join(f"{chain.text(f'whole{n}')}\n{tiled}" for n, chain, tiled in cases)
-    module = NativeModule(f"module {{\n{functions}\n}}")
+    text = f"module {{\n{functions}\n}}"
+    stock, own = NativeModule(text), NativeObject(text)
     for number, chain, tiled in cases:
         inputs = [numbers.integers(-99, 99, a.shape, np.int32) for a in chain.arguments]
-        expected = module.call(f"whole{number}", *inputs)
-        for want, got in zip(expected, module.call(f"tiled{number}", *inputs), strict=True):
-            assert np.array_equal(want, got), f"{chain.text('whole')}\n{tiled}"
+        expected = stock.call(f"whole{number}", *inputs)
+        for module, name in (stock, "tiled"), (own, "tiled"), (own, "whole"):
+            for want, got in zip(expected, module.call(f"{name}{number}", *inputs), strict=True):
+                assert np.array_equal(want, got), f"{name}\n{chain.text('whole')}\n{tiled}"
     print(f"{len(cases)} of {COUNT} chains agree, {with_loops} with loops")
 
 
