@@ -1,8 +1,10 @@
 mlird_add_pass_library(mlird_codegen
   Emit/Emit.cpp
   Emit/HalfHelpers.cpp
+  Emit/LargeGlobals.cpp
   Lower/Assertions.cpp
   Lower/Buffers.cpp
+  Lower/CallingConvention.cpp
   Lower/Constants.cpp
   Lower/EntryPoints.cpp
   Lower/Globals.cpp

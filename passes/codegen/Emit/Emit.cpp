@@ -2,7 +2,9 @@
 
 #include "passes/codegen/Emit/Emit.h"
 
+#include "passes/ErrorCode.h"
 #include "passes/codegen/Emit/HalfHelpers.h"
+#include "passes/codegen/Emit/LargeGlobals.h"
 #include "passes/codegen/Lower/Steps.h"
 #include "passes/codegen/Passes.h"
 #include "passes/codegen/Target/Settings.h"
@@ -83,6 +85,9 @@ static LogicalResult compile(
   optimize(*code, *machine);
   if (llvm::Error error = addHalfHelpers(*code))
     return emitError(module.getLoc(), llvm::toString(std::move(error)));
+  if (llvm::Error error = placeLargeGlobals(*code))
+    return emitError(module.getLoc()) << ErrorCode{"cannot-make-native"}
+                                      << llvm::toString(std::move(error));
   return write(*code, *machine);
 }
 

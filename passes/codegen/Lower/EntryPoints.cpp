@@ -1,5 +1,6 @@
 //===- EntryPoints.cpp - Exports public functions to C --------------------===//
 
+#include "passes/codegen/Lower/CallingConvention.h"
 #include "passes/codegen/Lower/Steps.h"
 #include "passes/codegen/Target/Settings.h"
 
@@ -128,7 +129,7 @@ static Value checkDescriptor(ImplicitLocOpBuilder &b, BlockArgument argument,
                                            b.getIndexAttr(0), sizes, strides);
 }
 
-static void wrap(func::FuncOp function, StringRef symbol) {
+static func::FuncOp wrap(func::FuncOp function, StringRef symbol) {
   ImplicitLocOpBuilder b(function.getLoc(), function);
   auto wrapper = func::FuncOp::create(
       b, (wrapperPrefix + symbol).str(),
@@ -145,9 +146,13 @@ static void wrap(func::FuncOp function, StringRef symbol) {
             : checkDescriptor(b, argument, cast<MemRefType>(type), symbol));
   func::ReturnOp::create(
       b, func::CallOp::create(b, function, inputs).getResults());
+  return wrapper;
 }
 
 LogicalResult wrapEntryPoints(ModuleOp module) {
+  FailureOr<Target> target = findTarget(module);
+  if (failed(target) || failed(adaptToCalleesInC(module, *target)))
+    return failure();
   llvm::StringMap<StringAttr> owners;
   for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
     auto name =
@@ -160,7 +165,8 @@ LogicalResult wrapEntryPoints(ModuleOp module) {
       return function.emitError()
              << "entry points " << owner->second << " and " << name
              << " would both be exported as '" << symbol << "'";
-    wrap(function, symbol);
+    if (failed(adaptToCallerInC(wrap(function, symbol), name, *target)))
+      return failure();
   }
   if (owners.empty())
     return emitError(module.getLoc(),
@@ -200,6 +206,7 @@ LogicalResult exportEntryPoints(ModuleOp module) {
              << "the symbol '" << name << "' is taken; choose another prefix";
     } else {
       function.setSymName(name);
+      returnComplexByValue(function);
     }
   }
   return success();

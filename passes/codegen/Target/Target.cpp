@@ -50,7 +50,7 @@ constexpr Architecture architectures[] = {
     {Triple::riscv64, "generic-rv64", "+m,+a,+f,+d,+c",
      MLIRD_INITIALIZER(RISCV),
      [](const llvm::MCSubtargetInfo &cpu, Target &target) {
-       target.hasFMA = cpu.checkFeatures("+d");
+       target.hasFMA = target.hasFloatRegisters = cpu.checkFeatures("+d");
        target.vectorRegisters = 32;
      }},
 };

@@ -21,6 +21,8 @@ struct Target {
   unsigned vectorBits = 128, vectorRegisters = 16;
   /// Whether a fused multiply-add is one instruction.
   bool hasFMA = false;
+  /// Whether f32 and f64 are passed in registers of their own.
+  bool hasFloatRegisters = true;
   /// Whether floating-point sums may be added in any order.
   bool reassociate = true;
 };

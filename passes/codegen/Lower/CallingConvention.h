@@ -1,0 +1,31 @@
+//===- CallingConvention.h - Passes scalars as C does -----------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_CODEGEN_LOWER_CALLINGCONVENTION_H
+#define MLIRD_PASSES_CODEGEN_LOWER_CALLINGCONVENTION_H
+
+#include "passes/codegen/Target/Target.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+/// The code extends each narrow integer that it hands to C, and relies on the
+/// upper bits of none that it is handed.
+namespace mlird::codegen {
+
+/// Makes `function`, which C calls through MLIR's C interface, take and give
+/// scalars as C does, or fails with an error about the entry point `name`.
+mlir::LogicalResult adaptToCallerInC(mlir::func::FuncOp function,
+                                     llvm::StringRef name,
+                                     const Target &target);
+
+/// Finishes `adaptToCallerInC` on the C interface, which upstream has made to
+/// give any struct through a pointer.
+void returnComplexByValue(mlir::LLVM::LLVMFuncOp interface);
+
+/// Does the same for the functions that `module` calls and only declares.
+mlir::LogicalResult adaptToCalleesInC(mlir::ModuleOp module,
+                                      const Target &target);
+
+} // namespace mlird::codegen
+
+#endif // MLIRD_PASSES_CODEGEN_LOWER_CALLINGCONVENTION_H
