@@ -11,12 +11,15 @@ mlird_add_pass_library(mlird_codegen
   Lower/Operations.cpp
   Lower/TinyFloats.cpp
   LowerToLLVM.cpp
+  Optimize/BlockedSums.cpp
   Optimize/FuseElementwise.cpp
   Optimize/Nest.cpp
   Optimize/NestBuilder.cpp
   Optimize/OutlineKernels.cpp
+  Optimize/PlainLoops.cpp
   Optimize/ResultTiles.cpp
   Optimize/SplitReduction.cpp
+  Optimize/Sums.cpp
   Optimize/VectorizeReductions.cpp
   Pipeline.cpp
   Target/Settings.cpp

@@ -1,4 +1,4 @@
-//===- Kernels.h - Two ways to vectorize a nest -----------------*- C++ -*-===//
+//===- Kernels.h - Ways to turn a nest into loops ---------------*- C++ -*-===//
 
 #ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_KERNELS_H
 #define MLIRD_PASSES_CODEGEN_OPTIMIZE_KERNELS_H
@@ -21,7 +21,7 @@ struct ResultTile {
 };
 
 /// Gives each lane a result of its own. Every result meets its terms in the
-/// original order, so the body may be any.
+/// original order, so the body may be any that works on vectors.
 void emitResultTiles(NestBuilder &b, const ResultTile &tile);
 
 /// Whether the nest's combiner gives the same result in any order, apart from
@@ -31,6 +31,9 @@ bool canSplitReduction(const Nest &nest, bool reassociate);
 /// Gives each lane a share of the last reduction loop, and combines the lanes
 /// at the end. Needs `canSplitReduction`.
 void emitSplitReduction(NestBuilder &b, int64_t lanes);
+
+/// Scalar loops, for a nest that suits no other kernel and has a long sum.
+void emitPlainLoops(NestBuilder &b);
 
 } // namespace mlird::codegen
 

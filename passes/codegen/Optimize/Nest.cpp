@@ -2,6 +2,8 @@
 
 #include "passes/codegen/Optimize/Nest.h"
 
+#include "passes/codegen/Optimize/Sums.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -36,7 +38,7 @@ static bool isLaneType(Type type) {
 }
 
 /// Other math ops become a call for each lane, which gains nothing.
-static bool worksOnVectors(Operation &op) {
+static bool hasVectorForm(Operation &op) {
   if (!llvm::all_of(op.getOperandTypes(), isLaneType) ||
       !llvm::all_of(op.getResultTypes(), isLaneType))
     return false;
@@ -47,46 +49,51 @@ static bool worksOnVectors(Operation &op) {
          OpTrait::hasElementwiseMappableTraits(&op);
 }
 
-std::optional<Nest> Nest::match(linalg::LinalgOp op) {
-  Block *body = op.getBlock();
-  if (!op.hasPureBufferSemantics() || op.getNumDpsInits() == 0 ||
-      body->getOperations().size() > maxBodyOps ||
-      !llvm::all_of(*body, worksOnVectors))
+std::optional<Nest> Nest::match(linalg::LinalgOp op, bool reassociate) {
+  if (!op.hasPureBufferSemantics() || op.getNumDpsInits() == 0)
     return std::nullopt;
 
-  Nest nest{.body = body, .extents = op.getStaticLoopRanges()};
+  Nest nest{.body = op.getBlock(), .extents = op.getStaticLoopRanges()};
   for (OpOperand &operand : op->getOpOperands()) {
     Access access{operand.get(), op.getMatchingIndexingMap(&operand),
                   op.getMatchingBlockArgument(&operand)};
     bool isInput = op.isDpsInput(&operand);
     if (isInput && access.argument.use_empty())
       continue;
-    auto type = dyn_cast<MemRefType>(access.buffer.getType());
-    if (!type || !type.isStrided() || !isStorable(type.getElementType()) ||
-        access.map.getNumSymbols() != 0)
+    if (access.map.getNumSymbols() != 0)
       return std::nullopt;
+    if (!isInput && reassociate)
+      access.additions = countAdditions(op, operand);
     (isInput ? nest.inputs : nest.outputs).push_back(access);
   }
 
   // Each element of the outputs must belong to one point of the parallel loops.
   AffineMap map = nest.outputs.front().map;
-  if (!map.isProjectedPermutation() ||
+  if (!map.isProjectedPermutation(/*allowZeroInResults=*/true) ||
       llvm::any_of(nest.outputs,
                    [&](const Access &output) { return output.map != map; }))
     return std::nullopt;
-  for (auto [loop, kind] : llvm::enumerate(op.getIteratorTypesArray())) {
-    bool isParallel = kind == utils::IteratorType::parallel;
-    if (isParallel != map.isFunctionOfDim(loop))
-      return std::nullopt;
-    if (!isParallel && nest.extents[loop] != 1)
+  for (auto [loop, extent] : llvm::enumerate(nest.extents))
+    if (!map.isFunctionOfDim(loop) && extent != 1)
       nest.reduction.push_back(loop);
-  }
-  for (unsigned result : llvm::seq(map.getNumResults()))
-    if (Loop loop = map.getDimPosition(result); nest.extents[loop] != 1)
-      nest.parallel.push_back(loop);
-  if (nest.reduction.empty())
+  for (AffineExpr index : map.getResults())
+    if (auto loop = dyn_cast<AffineDimExpr>(index);
+        loop && nest.extents[loop.getPosition()] != 1)
+      nest.parallel.push_back(loop.getPosition());
+  if (nest.reduction.empty() || llvm::is_contained(nest.extents, 0))
     return std::nullopt;
   return nest;
+}
+
+bool Nest::worksOnVectors() const {
+  auto holdsVectors = [](const Access &access) {
+    auto type = dyn_cast<MemRefType>(access.buffer.getType());
+    return type && type.isStrided() && isStorable(type.getElementType());
+  };
+  return body->getOperations().size() <= maxBodyOps &&
+         llvm::all_of(*body, hasVectorForm) &&
+         llvm::all_of(inputs, holdsVectors) &&
+         llvm::all_of(outputs, holdsVectors);
 }
 
 bool Nest::mayReach(Loop loop, int64_t trips) const {

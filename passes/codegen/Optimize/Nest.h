@@ -13,27 +13,32 @@ namespace mlird::codegen {
 using Loop = unsigned;
 using Loops = llvm::SmallVector<Loop>;
 
-/// A buffer that the body reads or writes.
+/// A buffer that the body reads or writes, or a scalar that it is given.
 struct Access {
   mlir::Value buffer;
   mlir::AffineMap map;
   /// The element, in the body.
   mlir::BlockArgument argument;
+  /// For a sum that may be made in parts, what `countAdditions` gives. Else 0.
+  int64_t additions = 0;
 
   bool variesWith(Loop loop) const { return map.isFunctionOfDim(loop); }
   /// Whether a step of `loop` moves on to the next element in memory.
   bool isContiguousIn(Loop loop) const;
 };
 
-/// A linalg op on buffers that reduces, with a body that also works on vectors.
+/// A linalg op on buffers that reduces, all outputs along the same loops.
 struct Nest {
-  static std::optional<Nest> match(mlir::linalg::LinalgOp op);
+  static std::optional<Nest> match(mlir::linalg::LinalgOp op, bool reassociate);
 
+  /// Whether the body and the buffers suit vectors.
+  bool worksOnVectors() const;
   /// Whether the loop makes `trips` trips or more, or is of dynamic extent.
   bool mayReach(Loop loop, int64_t trips) const;
   /// Whether some input varies with `loop`, and each that does is contiguous.
   bool streamsAlong(Loop loop) const;
-  /// The width of the widest element that is read or written.
+  /// The width of the widest element that is read or written. Needs
+  /// `worksOnVectors`.
   unsigned getElementBits() const;
   /// The op of `acc = op(acc, term)`, if the body has that form, one result,
   /// and no other use of `acc`.

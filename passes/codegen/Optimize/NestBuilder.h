@@ -14,8 +14,15 @@ using Values = llvm::SmallVector<mlir::Value>;
 
 /// `count` neighbouring trips of a loop, as one vector. One lane is a scalar.
 struct Lanes {
-  Loop loop;
-  int64_t count;
+  Loop loop = 0;
+  int64_t count = 1;
+};
+
+/// The trips of a loop from `begin` up to `end`.
+struct Span {
+  mlir::Value begin, end;
+  /// A bound on their number, or `ShapedType::kDynamic`.
+  int64_t maxTrips;
 };
 
 /// Emits loops, loads, stores and copies of the body in front of a linalg op.
@@ -29,6 +36,8 @@ public:
   mlir::Value getIndex(int64_t value);
   mlir::Value add(mlir::Value index, int64_t offset);
   mlir::Value getExtent(Loop loop) const { return extents[loop]; }
+  /// All trips of `loop`, or those of the current piece.
+  Span getSpan(Loop loop) const { return spans[loop]; }
   /// The extent, rounded down to a multiple of `step`.
   mlir::Value getWholeSteps(Loop loop, int64_t step);
   /// The current trip of `loop` and the next ones, `count` in all. The last
@@ -40,13 +49,22 @@ public:
   /// Runs `loop` over a range, with `position` following it.
   Values forRange(Loop loop, mlir::Value begin, mlir::Value end, int64_t stride,
                   mlir::ValueRange initial, Step step);
-  /// Runs all of `loops`, the first outermost.
+  /// Runs the spans of `loops`, the first outermost.
   Values forAll(llvm::ArrayRef<Loop> loops, mlir::ValueRange initial,
                 Step step);
   void forAll(llvm::ArrayRef<Loop> loops, llvm::function_ref<void()> emit);
   /// Runs `loop` in tiles, with `position` at the start of each.
   void forTiles(Loop loop, mlir::Value begin, mlir::Value end, int64_t size,
                 llvm::function_ref<void()> emit);
+  /// Cuts the spans of the reduction loops into pieces of `sizes`, and runs
+  /// `emit` with the spans of each. No sizes cut nothing. An empty span is one
+  /// piece. A piece of a piece must divide its size.
+  void forPieces(mlir::ValueRange sizes, llvm::function_ref<void()> emit);
+  /// Tells LLVM to neither unroll nor vectorize the loop that is being filled.
+  void keepLoopSmall();
+  /// Whether the current piece starts, or ends, all the reduction loops.
+  mlir::Value isFirstPiece();
+  mlir::Value isLastPiece();
 
   /// Gives a scalar if the lanes all read one element.
   mlir::Value load(const Access &access, Lanes lanes);
@@ -62,10 +80,12 @@ public:
   Values position;
 
 private:
+  Span getPiece(Loop loop, mlir::Value begin, mlir::Value size);
   Values getIndices(const Access &access, Loop loop, int64_t offset);
   mlir::Value getLoopIndex(Loop loop, Lanes lanes);
 
   Values extents;
+  llvm::SmallVector<Span> spans;
 };
 
 } // namespace mlird::codegen

@@ -26,8 +26,8 @@ struct VectorizeOptions {
 };
 
 /// Turns linalg ops on buffers that have a reduction loop into tiled loops on
-/// vectors, and leaves the others. It frees what it allocates, so it runs after
-/// buffer deallocation.
+/// vectors, and adds long f32 sums in blocks. It frees what it allocates, so it
+/// runs after buffer deallocation.
 std::unique_ptr<mlir::Pass>
 createVectorizeReductionsPass(const VectorizeOptions &options);
 

@@ -11,6 +11,7 @@
 //
 // For a convolution the panel holds the windows of 16 positions, or 16 filters.
 
+#include "passes/codegen/Optimize/BlockedSums.h"
 #include "passes/codegen/Optimize/Kernels.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -33,12 +34,14 @@ private:
   Value pack(const Access &input);
   Values getPanelIndices(int64_t vector);
   void emitTile();
+  void emitBlock();
   Values accumulate(ValueRange sums);
   void forEachVector(function_ref<void(int64_t vector)> emit);
 
   NestBuilder &b;
   const Nest &nest;
   const ResultTile &tile;
+  BlockedSums blocks;
   /// The other parallel loops, outside and inside the loop over columns.
   Loops outer, inner;
   /// The shape of the current strip of columns.
@@ -46,6 +49,8 @@ private:
   int64_t vectors = 1;
   /// The current strip's copy of an input, by its block argument.
   llvm::SmallDenseMap<Value, Value> panels;
+  /// The trip of each reduction loop at which the panels start.
+  Values panelStarts;
   /// Where the current tile's rows and vectors start.
   Values rowStarts, vectorStarts;
 };
@@ -53,7 +58,8 @@ private:
 } // namespace
 
 TileEmitter::TileEmitter(NestBuilder &b, const ResultTile &tile)
-    : b(b), nest(b.nest), tile(tile), lanes{nest.parallel.back(), 1} {
+    : b(b), nest(b.nest), tile(tile), blocks(b, /*lanes=*/1, tile.depth),
+      lanes{nest.parallel.back(), 1} {
   bool packs = llvm::any_of(
       nest.inputs, [&](const Access &input) { return shouldPack(input); });
   for (Loop loop : llvm::drop_end(nest.parallel)) {
@@ -75,14 +81,10 @@ bool TileEmitter::shouldPack(const Access &input) const {
 }
 
 void TileEmitter::emit() {
-  b.forAll(outer, [&] {
+  blocks.forGroups(outer, [&] {
     if (!tile.depth)
       return emitColumns();
-    Loop last = nest.reduction.back();
-    b.forAll(ArrayRef(nest.reduction).drop_back(), [&] {
-      b.forTiles(last, b.getIndex(0), b.getExtent(last), *tile.depth,
-                 [&] { emitColumns(); });
-    });
+    blocks.forBlocks([&] { emitColumns(); });
   });
 }
 
@@ -125,8 +127,8 @@ void TileEmitter::emitStrip() {
 
 Values TileEmitter::getPanelIndices(int64_t vector) {
   Values indices;
-  for (Loop loop : nest.reduction)
-    indices.push_back(b.position[loop]);
+  for (auto [loop, start] : llvm::zip_equal(nest.reduction, panelStarts))
+    indices.push_back(b.createOrFold<arith::SubIOp>(b.position[loop], start));
   indices.push_back(b.getIndex(vector * lanes.count));
   return indices;
 }
@@ -135,10 +137,16 @@ Value TileEmitter::pack(const Access &input) {
   constexpr int64_t cacheLineBytes = 64;
   SmallVector<int64_t> shape;
   Values dynamicSizes;
+  panelStarts.clear();
   for (Loop loop : nest.reduction) {
-    shape.push_back(nest.extents[loop]);
-    if (ShapedType::isDynamic(shape.back()))
-      dynamicSizes.push_back(b.getExtent(loop));
+    Span span = b.getSpan(loop);
+    panelStarts.push_back(span.begin);
+    bool isStatic = ShapedType::isStatic(nest.extents[loop]) &&
+                    ShapedType::isStatic(span.maxTrips);
+    shape.push_back(isStatic ? span.maxTrips : ShapedType::kDynamic);
+    if (!isStatic)
+      dynamicSizes.push_back(
+          b.createOrFold<arith::SubIOp>(span.end, span.begin));
   }
   shape.push_back(vectors * lanes.count);
   Value panel = memref::AllocOp::create(
@@ -172,27 +180,31 @@ void TileEmitter::forEachVector(function_ref<void(int64_t)> emit) {
 void TileEmitter::emitTile() {
   if (tile.rowLoop)
     rowStarts = b.getClampedTrips(*tile.rowLoop, tile.rows);
-  Values sums;
-  forEachVector([&](int64_t) {
-    for (const Access &output : nest.outputs)
-      sums.push_back(b.load(output, lanes));
-  });
+  if (tile.depth)
+    return emitBlock();
+  blocks.forBlocks([&] { emitBlock(); });
+}
 
-  auto step = [&](ValueRange carried) { return accumulate(carried); };
-  if (tile.depth) {
-    Loop last = nest.reduction.back();
-    Value end = arith::MinSIOp::create(b, b.add(b.position[last], *tile.depth),
-                                       b.getExtent(last));
-    sums = b.forRange(last, b.position[last], end, 1, sums, step);
-  } else {
-    sums = b.forAll(nest.reduction, sums, step);
-  }
-
-  const Value *sum = sums.begin();
-  forEachVector([&](int64_t) {
-    for (const Access &output : nest.outputs)
-      b.store(*sum++, output, lanes);
+void TileEmitter::emitBlock() {
+  Values sums(tile.rows * vectors * nest.outputs.size());
+  auto forEachSum = [&](function_ref<void(Value &, const Access &)> emit) {
+    Value *sum = sums.begin();
+    forEachVector([&](int64_t) {
+      for (const Access &output : nest.outputs)
+        emit(*sum++, output);
+    });
+  };
+  forEachSum([&](Value &sum, const Access &output) {
+    sum = blocks.start(output, lanes);
   });
+  sums = b.forAll(nest.reduction, sums,
+                  [&](ValueRange carried) { return accumulate(carried); });
+  // Rows may repeat, so all are loaded before any is stored.
+  forEachSum([&](Value &sum, const Access &output) {
+    sum = blocks.finish(sum, output, lanes);
+  });
+  forEachSum(
+      [&](Value &sum, const Access &output) { b.store(sum, output, lanes); });
 }
 
 /// Emits one trip of the reduction loops, for the whole tile.

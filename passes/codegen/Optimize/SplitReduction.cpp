@@ -7,6 +7,7 @@
 //   for the k that are left: out[i] += x[i, k]
 //   out[i] += the sum of partial's lanes
 
+#include "passes/codegen/Optimize/BlockedSums.h"
 #include "passes/codegen/Optimize/Kernels.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -66,9 +67,10 @@ static Value combineLanes(NestBuilder &b, Operation *combiner, Value partial,
   return combine(total, vector::ExtractOp::create(b, partial, int64_t{0}));
 }
 
-/// Computes `count` results. `goToRow` moves the position to one of them.
-static void emitRows(NestBuilder &b, Lanes lanes, int64_t count,
-                     function_ref<void(int64_t)> goToRow) {
+/// Adds the current block to `count` results. `goToRow` moves the position to
+/// one of them.
+static void emitRows(NestBuilder &b, BlockedSums &blocks, Lanes lanes,
+                     int64_t count, function_ref<void(int64_t)> goToRow) {
   const Nest &nest = b.nest;
   const Access &output = nest.outputs.front();
   Operation *combiner = nest.getCombiner();
@@ -93,24 +95,34 @@ static void emitRows(NestBuilder &b, Lanes lanes, int64_t count,
   Values sums;
   for (int64_t row : llvm::seq(count)) {
     goToRow(row);
-    sums.push_back(b.load(output, scalar));
+    sums.push_back(blocks.start(output, scalar));
   }
   for (int64_t row : llvm::seq(count))
     sums.push_back(b.spread(getNeutral(b, combiner, sums[row]), lanes));
+  Span span = b.getSpan(lanes.loop);
   Value split = b.getWholeSteps(lanes.loop, lanes.count);
+  split = isEqualConstantIntOrValue(split, b.getExtent(lanes.loop))
+              ? span.end
+              : b.createOrFold<arith::MinSIOp>(split, span.end);
   sums = b.forAll(
       ArrayRef(nest.reduction).drop_back(), sums, [&](ValueRange carried) {
         Values partials =
-            accumulate(b.getIndex(0), split, lanes, carried.take_back(count));
-        Values next = accumulate(split, b.getExtent(lanes.loop), scalar,
-                                 carried.take_front(count));
+            accumulate(span.begin, split, lanes, carried.take_back(count));
+        Values next =
+            accumulate(split, span.end, scalar, carried.take_front(count));
         next.append(partials);
         return next;
       });
+  // Rows may repeat, so all are loaded before any is stored.
   for (int64_t row : llvm::seq(count)) {
     goToRow(row);
-    b.store(combineLanes(b, combiner, sums[count + row], sums[row]), output,
-            scalar);
+    sums[row] =
+        blocks.finish(combineLanes(b, combiner, sums[count + row], sums[row]),
+                      output, scalar);
+  }
+  for (int64_t row : llvm::seq(count)) {
+    goToRow(row);
+    b.store(sums[row], output, scalar);
   }
 }
 
@@ -128,17 +140,21 @@ void emitSplitReduction(NestBuilder &b, int64_t lanes) {
   int64_t widest = lanes * (nest.parallel.empty() ? 4 : 2);
   while (lanes < widest && nest.mayReach(last, 8 * lanes))
     lanes *= 2;
+  BlockedSums blocks(b, lanes);
+  auto emitBlocks = [&](int64_t rows, function_ref<void(int64_t)> goToRow) {
+    blocks.forBlocks(
+        [&] { emitRows(b, blocks, {last, lanes}, rows, goToRow); });
+  };
   if (nest.parallel.empty())
-    return emitRows(b, {last, lanes}, 1, [](int64_t) {});
+    return blocks.forGroups({}, [&] { emitBlocks(1, [](int64_t) {}); });
 
   Loop rowLoop = nest.parallel.back();
   int64_t rows =
       nest.mayReach(rowLoop, maxRows) ? maxRows : nest.extents[rowLoop];
-  b.forAll(ArrayRef(nest.parallel).drop_back(), [&] {
+  blocks.forGroups(ArrayRef(nest.parallel).drop_back(), [&] {
     b.forTiles(rowLoop, b.getIndex(0), b.getExtent(rowLoop), rows, [&] {
       Values trips = b.getClampedTrips(rowLoop, rows);
-      emitRows(b, {last, lanes}, rows,
-               [&](int64_t row) { b.position[rowLoop] = trips[row]; });
+      emitBlocks(rows, [&](int64_t row) { b.position[rowLoop] = trips[row]; });
     });
   });
 }

@@ -1,9 +1,12 @@
 //===- VectorizeReductions.cpp - Picks a kernel for each op ---------------===//
 
+#include "passes/codegen/Optimize/BlockedSums.h"
 #include "passes/codegen/Optimize/Kernels.h"
 #include "passes/codegen/Optimize/Passes.h"
+#include "passes/codegen/Optimize/Sums.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -32,7 +35,7 @@ struct VectorizeReductions : PassWrapper<VectorizeReductions, OperationPass<>> {
   StringRef getName() const override { return "VectorizeReductions"; }
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<affine::AffineDialect, arith::ArithDialect,
-                    memref::MemRefDialect, scf::SCFDialect,
+                    LLVM::LLVMDialect, memref::MemRefDialect, scf::SCFDialect,
                     vector::VectorDialect>();
   }
   void runOnOperation() override;
@@ -43,8 +46,6 @@ struct VectorizeReductions : PassWrapper<VectorizeReductions, OperationPass<>> {
 } // namespace
 
 static bool isWorthwhile(const Nest &nest) {
-  if (llvm::is_contained(nest.extents, 0))
-    return false;
   uint64_t points = 1;
   for (int64_t extent : nest.extents)
     points = llvm::SaturatingMultiply<uint64_t>(
@@ -101,22 +102,21 @@ static std::optional<ResultTile> findStreamingTile(const Nest &nest,
 }
 
 /// Emits loops that do the work of `op`, or fails and changes nothing.
-static LogicalResult vectorize(linalg::LinalgOp op,
+static LogicalResult vectorize(linalg::LinalgOp op, const Nest &nest,
                                const VectorizeOptions &options) {
-  std::optional<Nest> nest = Nest::match(op);
-  if (!nest || !isWorthwhile(*nest))
+  if (!nest.worksOnVectors() || !isWorthwhile(nest))
     return failure();
-  int64_t lanes = options.vectorBits / nest->getElementBits();
-  Loop last = nest->reduction.back();
-  bool canSplit = canSplitReduction(*nest, options.reassociate) &&
-                  nest->streamsAlong(last) && nest->mayReach(last, lanes);
+  int64_t lanes = options.vectorBits / nest.getElementBits();
+  Loop last = nest.reduction.back();
+  bool canSplit = canSplitReduction(nest, options.reassociate) &&
+                  nest.streamsAlong(last) && nest.mayReach(last, lanes);
 
   std::optional<ResultTile> tile;
-  if (!nest->parallel.empty() &&
-      nest->mayReach(nest->parallel.back(), minColumns)) {
-    tile = findSharingTile(*nest, lanes);
+  if (!nest.parallel.empty() &&
+      nest.mayReach(nest.parallel.back(), minColumns)) {
+    tile = findSharingTile(nest, lanes);
     if (!tile)
-      tile = findStreamingTile(*nest, lanes);
+      tile = findStreamingTile(nest, lanes);
     // The last resort loads lane by lane.
     if (!tile && !canSplit)
       tile = ResultTile{.lanes = std::min(lanes, minColumns)};
@@ -125,8 +125,8 @@ static LogicalResult vectorize(linalg::LinalgOp op,
     return failure();
 
   if (options.reassociate)
-    allowFusedMultiplyAdd(*nest);
-  NestBuilder b(op, *nest);
+    allowFusedMultiplyAdd(nest);
+  NestBuilder b(op, nest);
   if (tile)
     emitResultTiles(b, *tile);
   else
@@ -136,8 +136,20 @@ static LogicalResult vectorize(linalg::LinalgOp op,
 
 void VectorizeReductions::runOnOperation() {
   getOperation()->walk([&](linalg::LinalgOp op) {
-    if (succeeded(vectorize(op, options)))
-      op.erase();
+    std::optional<Nest> nest = Nest::match(op, options.reassociate);
+    if (!nest) {
+      auto generic = dyn_cast<linalg::GenericOp>(op.getOperation());
+      if (generic && op.hasPureBufferSemantics() && options.reassociate)
+        widenSums(generic);
+      return;
+    }
+    if (failed(vectorize(op, *nest, options))) {
+      if (!BlockedSums::isNeeded(*nest))
+        return;
+      NestBuilder b(op, *nest);
+      emitPlainLoops(b);
+    }
+    op.erase();
   });
 }
 

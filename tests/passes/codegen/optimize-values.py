@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mlir_text import BFLOAT16, element_type, tensor_type, to_bfloat16
+from linalg_case import Generic
+from mlir_text import BFLOAT16, to_bfloat16
 from native_module import NativeModule
 from native_object import NativeObject
 
@@ -18,50 +19,12 @@ random = np.random.default_rng(9)
 
 
 @dataclass
-class Case:
-    """`loops` has an operand's indices between semicolons, and capitals for reduction loops."""
-
-    loops: str
-    extents: dict
-    body: str
-    dtype: str = "float32"
-    results: tuple = ()
+class Case(Generic):
     special: bool = False
 
-    def indices(self):
-        inputs, output = self.loops.split(" -> ")
-        return [*inputs.split("; "), *[output] * len(self.results or [0])]
-
     def arrays(self, exact, scale=lambda extent: extent):
-        last = {loop: scale(extent) - 1 for loop, extent in self.extents.items()}
-        types = [self.dtype] * (self.loops.count(";") + 1) + list(self.results or [self.dtype])
-        return [
-            sample([eval(index, {}, last) + 1 for index in text.split(", ") if index],
-                   dtype, exact, self.special)
-            for text, dtype in zip(self.indices(), types)
-        ]
-
-    def function(self, name, arrays, dynamic):
-        types = [tensor_type(array, dynamic) for array in arrays]
-        names = [f"%x{n}" for n in range(len(arrays))]
-        count = self.loops.count(";") + 1
-        maps = [f"affine_map<({', '.join(self.extents)}) -> ({text})>" for text in self.indices()]
-        kinds = ['"reduction"' if loop.isupper() else '"parallel"' for loop in self.extents]
-        elements = [*"abc"[:count], "acc", "at"]
-        block = [f"%{e}: {element_type(array.dtype)}" for e, array in zip(elements, arrays)]
-        results = ", ".join(types[count:])
-        returned = ", ".join(f"%r#{n}" for n in range(len(types) - count))
-        return f"""
-          func.func @{name}({", ".join(map(": ".join, zip(names, types)))}) -> ({results}) {{
-            %r:{len(types) - count} = linalg.generic
-              {{indexing_maps = [{", ".join(maps)}], iterator_types = [{", ".join(kinds)}]}}
-              ins({", ".join(names[:count])} : {", ".join(types[:count])})
-              outs({", ".join(names[count:])} : {results}) {{
-            ^bb0({", ".join(block)}):
-              {self.body.replace("!t", element_type(self.dtype))}
-            }} -> ({results})
-            return {returned} : {results}
-          }}"""
+        shapes = self.shapes({loop: scale(extent) for loop, extent in self.extents.items()})
+        return [sample(*operand, exact, self.special) for operand in zip(shapes, self.dtypes())]
 
 
 def sample(shape, dtype, exact, special=False):
