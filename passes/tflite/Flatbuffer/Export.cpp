@@ -3,6 +3,7 @@
 #include "passes/tflite/Flatbuffer/Files.h"
 
 #include "passes/tflite/Flatbuffer/ExportSubgraph.h"
+#include "passes/tflite/Flatbuffer/Releases.h"
 #include "passes/tflite/IR/Ops.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -193,7 +194,10 @@ writeMetadata(ModuleOp module, ExportedModel &model) {
              << "metadata " << entry.getName() << " is not a string";
     if (failed(model.checkRoom(bytes.size(), module.getLoc())))
       return failure();
-    uint32_t buffer = model.addBuffer(bytes);
+    uint32_t buffer =
+        entry.getName() == minReleaseName
+            ? model.addBuffer(raiseMinRelease(bytes, model.getMinRelease()))
+            : model.addBuffer(bytes);
     entries.push_back(schema::CreateMetadata(
         model.builder, model.builder.CreateString(entry.getName().str()),
         buffer));

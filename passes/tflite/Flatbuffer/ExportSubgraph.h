@@ -24,6 +24,9 @@ public:
   mlir::LogicalResult checkRoom(uint64_t bytes, mlir::Location location) const;
   uint32_t addOpcode(const OperatorInfo &info, mlir::Operation *op);
   std::vector<flatbuffers::Offset<schema::Opcode>> writeOpcodes();
+  llvm::VersionTuple getMinRelease() const {
+    return versions.getMinRelease(module);
+  }
 
   flatbuffers::FlatBufferBuilder builder;
   mlir::SymbolTable symbols;

@@ -2,6 +2,7 @@
 
 #include "passes/tflite/Flatbuffer/Versions.h"
 
+#include "passes/tflite/Flatbuffer/Releases.h"
 #include "passes/tflite/IR/Ops.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
@@ -15,6 +16,10 @@ namespace mlird::tflite::file {
 static constexpr StringLiteral declaredName = "mlird.op_versions";
 /// Where a file declares less than we would, what we would have declared.
 static constexpr StringLiteral coveredName = "mlird.op_versions_cover";
+
+/// The release that the written versions are for. As in its converter's files,
+/// a type that came later has no version of its own; the kernels check types.
+static constexpr llvm::VersionTuple targetRelease(2, 19);
 
 namespace {
 struct VersionByType {
@@ -58,7 +63,7 @@ static constexpr TypeRule typeRules[] = {
     {"dequantize", 0, {.i8 = 2, .i16 = 3, .f16 = 3}},
     {"dynamic_update_slice", 0, {.i16 = 4, .f16 = 3, .bf16 = 6}},
     {"dynamic_update_slice", 2, {.i64 = 2}},
-    {"equal", 0, {.i8 = 2, .i16 = 5}},
+    {"equal", 0, {.i8 = 2, .i16 = 4}},
     {"exp floor_mod log reduce_prod sqrt",
      0, {.i8 = 2, .i16 = 2}},
     {"fill", 1, {.i8 = 3, .i16 = 3, .i1 = 2, .f16 = 4}},
@@ -91,7 +96,6 @@ static constexpr TypeRule typeRules[] = {
     {"topk_v2", result, {.i16 = 3}},
     {"transpose", 0, {.i8 = 2, .i16 = 5, .i1 = 3, .f16 = 9, .bf16 = 8}},
     {"transpose_conv", 1, {.i8 = 2}},
-    {"unidirectional_sequence_lstm", 0, {.i16 = 5}},
     {"unpack", 0, {.i8 = 2, .i16 = 4, .u8 = 2, .i1 = 3, .f16 = 5, .bf16 = 5}},
     // clang-format on
 };
@@ -137,17 +141,16 @@ static int32_t lookUp(const VersionByType &rule, Type type) {
   return 1;
 }
 
-static int32_t getVersionForTypes(Operation *op, StringRef kind) {
-  int32_t version = 1;
+static void addVersionsForTypes(Operation *op, StringRef kind,
+                                SmallVectorImpl<int32_t> &versions) {
   for (const TypeRule &rule : typeRules)
     if (rule.kinds.contains(kind) &&
         llvm::is_contained(llvm::split(rule.kinds, ' '), kind))
-      version =
-          std::max(version, lookUp(rule.versions, getElement(op, rule.value)));
-  return version;
+      versions.push_back(lookUp(rule.versions, getElement(op, rule.value)));
 }
 
-static int32_t getVersionForFeatures(Operation *op, StringRef kind) {
+static void addVersionsForFeatures(Operation *op, StringRef kind,
+                                   SmallVectorImpl<int32_t> &versions) {
   auto shape = [&](int value) {
     auto ranked = dyn_cast<RankedTensorType>(getType(op, value));
     return ranked ? ranked.getShape() : ArrayRef<int64_t>();
@@ -167,7 +170,7 @@ static int32_t getVersionForFeatures(Operation *op, StringRef kind) {
   auto scale = [&](int value) {
     auto uniform = dyn_cast<quant::UniformQuantizedType>(
         getElementTypeOrSelf(getType(op, value)));
-    return uniform ? uniform.getScale() : 0;
+    return uniform ? float(uniform.getScale()) : 0;
   };
   size_t rank = shape(0).size();
   bool isHybrid =
@@ -185,12 +188,11 @@ static int32_t getVersionForFeatures(Operation *op, StringRef kind) {
   bool isDilated =
       differs("dilation_w_factor", 1) || differs("dilation_h_factor", 1);
 
-  int32_t version = 1;
   auto rule = [&](StringRef name,
                   std::initializer_list<std::pair<bool, int32_t>> features) {
     for (auto [isUsed, since] : features)
       if (isUsed && name == kind)
-        version = std::max(version, since);
+        versions.push_back(since);
   };
   rule("abs", {{isPlain16, 4}});
   rule("add", {{hasFreeScale, 3}, {isPlain16, 5}});
@@ -212,8 +214,9 @@ static int32_t getVersionForFeatures(Operation *op, StringRef kind) {
                            {hasBiasType, 11},
                            {isHybrid && isPerAxis(1), 12}});
   rule("gather", {{differs("batch_dims"), 5}});
-  rule("mul", {{scale(result) != 0 && scale(0) * scale(1) >= scale(result), 3},
-               {isPlain16, 7}});
+  rule("mul",
+       {{scale(result) != 0 && scale(0) * scale(1) / scale(result) >= 1, 3},
+        {isPlain16, 7}});
   rule("quantize", {{isPerAxis(result), 3}});
   rule("resize_bilinear", {{differs("half_pixel_centers"), 3}});
   rule("resize_nearest_neighbor",
@@ -245,13 +248,22 @@ static int32_t getVersionForFeatures(Operation *op, StringRef kind) {
     rule(name, {{rank > 4, 4}});
   for (StringRef name : {"batch_to_space_nd", "space_to_batch_nd"})
     rule(name, {{rank != 4, 3}});
-  return version;
 }
 
 void Versions::require(StringRef kind, Operation *op) {
-  int32_t &needed = entries[kind.str()].needed;
-  needed = std::max(
-      {needed, getVersionForTypes(op, kind), getVersionForFeatures(op, kind)});
+  SmallVector<int32_t> versions;
+  addVersionsForTypes(op, kind, versions);
+  addVersionsForFeatures(op, kind, versions);
+  Entry &entry = entries[kind.str()];
+  for (int32_t version : versions) {
+    if (version == 1)
+      continue;
+    llvm::VersionTuple release = getFirstRelease(kind, version);
+    if (release <= targetRelease)
+      entry.needed = std::max(entry.needed, version);
+    else
+      entry.laterRelease = std::max(entry.laterRelease, release);
+  }
 }
 
 void Versions::declare(StringRef kind, int32_t version) {
@@ -282,8 +294,16 @@ int32_t Versions::choose(StringRef kind, ModuleOp module) const {
   };
   int32_t needed = entries.at(kind.str()).needed;
   int32_t declared = noted(declaredName);
-  return declared && needed == noted(coveredName) ? declared
+  return declared && needed <= noted(coveredName) ? declared
                                                   : std::max(declared, needed);
+}
+
+llvm::VersionTuple Versions::getMinRelease(ModuleOp module) const {
+  llvm::VersionTuple release;
+  for (const auto &[kind, entry] : entries)
+    release = std::max({release, entry.laterRelease,
+                        getFirstRelease(kind, choose(kind, module))});
+  return release;
 }
 
 } // namespace mlird::tflite::file

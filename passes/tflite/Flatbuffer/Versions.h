@@ -4,6 +4,7 @@
 #define MLIRD_PASSES_TFLITE_FLATBUFFER_VERSIONS_H
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/VersionTuple.h"
 
 #include <map>
 
@@ -27,10 +28,15 @@ public:
   /// come to need more.
   int32_t choose(llvm::StringRef kind, mlir::ModuleOp module) const;
 
+  /// The oldest release of TFLite that runs all ops, at the chosen versions.
+  llvm::VersionTuple getMinRelease(mlir::ModuleOp module) const;
+
 private:
   struct Entry {
     int32_t needed = 1;
     int32_t declared = 1;
+    /// Of the versions that are too new to be written.
+    llvm::VersionTuple laterRelease;
   };
   std::map<std::string, Entry> entries;
 };
