@@ -196,8 +196,8 @@ LogicalResult SubgraphExporter::useOperands(Operation *op,
   }
   if (inputs.empty() || inputs.back() != absent)
     return success();
-  // This kernel counts its operands to see whether there is a bias.
-  if (info.name == "transpose_conv")
+  // These kernels count their operands to see whether the last is there.
+  if (info.name == "transpose_conv" || info.name == "padv2")
     inputs.pop_back();
   if (info.name == "conv_2d" || info.name == "depthwise_conv_2d") {
     FailureOr<int32_t> bias = addZeroBias(op);

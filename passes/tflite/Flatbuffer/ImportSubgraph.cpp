@@ -239,6 +239,19 @@ static LogicalResult checkFeatures(const schema::Operator &source,
                           "an operator", location);
 }
 
+/// For int16 inputs, the kernel rounds by the type of the bias. In text that
+/// type says nothing, since TensorFlow prints an int64 bias as i32.
+static void noteNarrowBias(ArrayRef<Value> operands, NamedAttrList &options) {
+  constexpr StringLiteral name = "mlird.quantized_bias_type";
+  Builder builder(operands[0].getContext());
+  std::optional<int8_t> bias = getElementCode(operands[2].getType());
+  if (!options.get(name) && bias &&
+      bias == getElementCode(builder.getI32Type()) &&
+      getElementCode(operands[0].getType()) ==
+          getElementCode(builder.getI16Type()))
+    options.set(name, builder.getI32IntegerAttr(*bias));
+}
+
 LogicalResult SubgraphImporter::importOperator(const schema::Operator &source) {
   SmallVector<int32_t> outputs = items(source.outputs());
   if (failed(checkIndices(outputs)))
@@ -248,9 +261,12 @@ LogicalResult SubgraphImporter::importOperator(const schema::Operator &source) {
     return emitError(location)
            << "there is no operator code " << source.opcode();
   const schema::Opcode &opcode = *model.opcodes[source.opcode()];
-  const OperatorInfo &info =
-      *findOperator(std::max<int32_t>(opcode.code(), opcode.short_code()));
   size_t inputCount = items(source.inputs()).size();
+  const OperatorInfo &named =
+      *findOperator(std::max<int32_t>(opcode.code(), opcode.short_code()));
+  // The two share a kernel, which takes a third input as the value to pad with.
+  const OperatorInfo &info =
+      named.name == "pad" && inputCount == 3 ? *findOperator("padv2") : named;
   if (!info.takes(info.name == "reshape" && inputCount == 1 ? 2 : inputCount,
                   outputs.size()))
     return emitError(location)
@@ -277,6 +293,8 @@ LogicalResult SubgraphImporter::importOperator(const schema::Operator &source) {
       state.operands.truncate(1);
   } else if (kind == "quantize") {
     options.set("qtype", TypeAttr::get(state.types.front()));
+  } else if (kind == "fully_connected") {
+    noteNarrowBias(state.operands, options);
   } else if (kind == "custom") {
     StringRef name = bytesOf(opcode.custom_name());
     options.set("custom_code", builder.getStringAttr(name));

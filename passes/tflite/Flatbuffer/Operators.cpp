@@ -179,7 +179,7 @@ constexpr OperatorInfo operators[] = {
     {"one_hot", 85, 4, 4, 1, 61, oneHot},
     {"pack", 83, 1, many, 1, 59, pack},
     {"pad", 34, 2, 2, 1},
-    {"padv2", 60, 3, 3, 1},
+    {"padv2", 60, 2, 3, 1},
     {"pow", 78, 2, 2, 1},
     {"prelu", 54, 2, 2, 1},
     {"quantize", 114, 1, 1, 1},

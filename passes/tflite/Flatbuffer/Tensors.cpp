@@ -2,6 +2,8 @@
 
 #include "passes/tflite/Flatbuffer/Tensors.h"
 
+#include "passes/tflite/IR/Constants.h"
+
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -111,6 +113,8 @@ static FailureOr<Type> readQuantization(const schema::Quantization &source,
 
   // The scale of a bias follows from those of the other operands.
   unsigned width = element.isInteger() ? element.getIntOrFloatBitWidth() : 0;
+  if (width == 8 || width == 16)
+    llvm::replace(scales, 0.0F, zeroScale);
   bool hasValidScales = llvm::all_of(
       scales, [](float scale) { return scale > 0 && std::isfinite(scale); });
   if (width != 8 && width != 16 && (width != 32 || !hasValidScales)) {
@@ -120,7 +124,8 @@ static FailureOr<Type> readQuantization(const schema::Quantization &source,
     return element;
   }
   if (!hasValidScales)
-    return emitError(location) << "a scale is not positive and finite";
+    return emitError(location)
+           << "a scale is negative or not finite; quantize the model again";
 
   bool isSigned = !element.isUnsignedInteger();
   unsigned flags = isSigned ? quant::QuantizationFlags::Signed : 0;
@@ -254,6 +259,8 @@ writeQuantization(const TensorInfo &tensor,
     zeroPoints = perAxis.getZeroPoints();
     axis = perAxis.getQuantizedDimension();
   }
+  if (isa<quant::QuantizedType>(element))
+    llvm::replace(scales, zeroScale, 0.0F);
   if (min.empty() && max.empty() && scales.empty())
     return {};
   return schema::CreateQuantizationDirect(

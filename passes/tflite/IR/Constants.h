@@ -5,7 +5,13 @@
 
 #include "mlir/IR/Builders.h"
 
+#include <limits>
+
 namespace mlird::tflite {
+
+/// A file may have a scale of 0, as for a channel whose weights are all 0. A
+/// quantized type may not, and has this scale in its place.
+inline constexpr float zeroScale = std::numeric_limits<float>::denorm_min();
 
 /// Whether `op` is a tfl.pseudo_const, a tfl.pseudo_qconst or an
 /// arith.constant.

@@ -78,6 +78,25 @@ static Tensors lowerGelu(Emitter &b, Node &node) {
 
 static Scalar square(Scalar x) { return x * x; }
 
+/// If either is NaN, the kernels give `y`. Models rely on that to remove NaN.
+static Scalar maximum(Scalar x, Scalar y) {
+  return x.getKind() == NumberKind::Float ? select(x > y, x, y) : max(x, y);
+}
+
+static Scalar minimum(Scalar x, Scalar y) {
+  return x.getKind() == NumberKind::Float ? select(x < y, x, y) : min(x, y);
+}
+
+/// Unlike the other activations, fused or not, this gives 0 for NaN.
+static Scalar relu6(Scalar x) { return minimum(maximum(x, 0), 6); }
+
+/// NaN has the sign 0.
+static Scalar signOrZero(Scalar x) {
+  return x.getKind() == NumberKind::Float
+             ? select((x > 0) | (x < 0), sign(x), 0)
+             : sign(x);
+}
+
 void addElementwiseOperators(OperatorTable &table) {
   table.add({
       {"tfl.abs", unary(abs)},
@@ -109,15 +128,15 @@ void addElementwiseOperators(OperatorTable &table) {
       {"tfl.logical_not", unary(operator!)},
       {"tfl.logical_or", binary(operator|)},
       {"tfl.logistic", unary(sigmoid)},
-      {"tfl.maximum", binary(max)},
-      {"tfl.minimum", binary(min)},
+      {"tfl.maximum", binary(maximum)},
+      {"tfl.minimum", binary(minimum)},
       {"tfl.mul", arithmetic(operator*)},
       {"tfl.neg", unary(operator-)},
       {"tfl.not_equal", binary(operator!=)},
       {"tfl.pow", lowerPow},
       {"tfl.prelu", binary(leakyRelu)},
       {"tfl.relu", clamping({.low = 0})},
-      {"tfl.relu6", clamping({.low = 0, .high = 6})},
+      {"tfl.relu6", unary(relu6)},
       {"tfl.relu_0_to_1", clamping({.low = 0, .high = 1})},
       {"tfl.relu_n1_to_1", clamping({.low = -1, .high = 1})},
       {"tfl.right_shift", shift(shiftRight)},
@@ -125,7 +144,7 @@ void addElementwiseOperators(OperatorTable &table) {
       {"tfl.rsqrt", unary([](Scalar x) { return 1 / sqrt(x); })},
       {"tfl.select", lowerSelect},
       {"tfl.select_v2", lowerSelectV2},
-      {"tfl.sign", unary(sign)},
+      {"tfl.sign", unary(signOrZero)},
       {"tfl.sin", unary(sin)},
       {"tfl.sqrt", unary(sqrt)},
       {"tfl.square", unary(square)},

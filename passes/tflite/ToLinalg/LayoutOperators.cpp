@@ -77,6 +77,10 @@ static Tensors lowerStridedSlice(Emitter &b, Node &node) {
   return {place.read(b, x)};
 }
 
+static Tensors lowerPadWithValue(Emitter &b, Node &node) {
+  return node.has(2) ? lowerPadV2(b, node) : lowerPad(b, node);
+}
+
 /// The mode is spelled `#tfl<mirror_pad_attr REFLECT>`.
 static Tensors lowerMirrorPad(Emitter &b, Node &node) {
   auto attribute = node.get<OpaqueAttr>("mode");
@@ -105,7 +109,7 @@ void addLayoutOperators(OperatorTable &table) {
       {"tfl.pack",
        counted("values_count", &Operation::getNumOperands, lowerPack)},
       {"tfl.pad", lowerPad},
-      {"tfl.padv2", lowerPadV2},
+      {"tfl.padv2", lowerPadWithValue},
       {"tfl.pseudo_const", lowerConst},
       {"tfl.range", sequence(/*accumulates=*/true)},
       {"tfl.rank", lowerRank},

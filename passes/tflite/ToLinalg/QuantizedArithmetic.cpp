@@ -7,6 +7,7 @@
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarTable.h"
+#include "passes/tflite/IR/Constants.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
@@ -64,10 +65,11 @@ Quantization Quantization::of(Emitter &b, Type type) {
   q.storage = quantized.isSigned()
                   ? b.getIntegerType(storage.getWidth())
                   : b.getIntegerType(storage.getWidth(), /*isSigned=*/false);
-  return b.require(isValid(q), "a scale or zero point of {0} is out of range",
-                   type)
-             ? q
-             : standIn;
+  if (!b.require(isValid(q), "a scale or zero point of {0} is out of range",
+                 type))
+    return standIn;
+  llvm::replace(q.scales, zeroScale, 0.0F);
+  return q;
 }
 
 Quantization Quantization::perTensor(Emitter &b, Type type) {
@@ -76,6 +78,18 @@ Quantization Quantization::perTensor(Emitter &b, Type type) {
             "expected one scale for the whole tensor, but got {0}",
             q.scales.size());
   return q;
+}
+
+static void requireScales(Emitter &b, const Quantization &result) {
+  b.require(!llvm::is_contained(result.scales, 0.0F),
+            "the result has a scale of 0, so no number can be stored in it; "
+            "quantize the model again");
+}
+
+Quantization Quantization::ofResult(Emitter &b, Type type) {
+  Quantization q = perTensor(b, type);
+  requireScales(b, q);
+  return q.getScale() == 0 ? Quantization{q.type, q.storage} : q;
 }
 
 bool Quantization::agreesWith(const Quantization &other) const {
@@ -140,7 +154,7 @@ Scalar store(Emitter &b, Scalar steps, const Quantization &to,
              Activation bounds) {
   auto toStored = [&](std::optional<int> bound, float otherwise) {
     float real = bound ? static_cast<float>(*bound) : otherwise;
-    double stored = std::round(real / to.getScale());
+    double stored = real == 0 ? 0 : std::round(real / to.getScale());
     return static_cast<int64_t>(
         std::clamp(stored + static_cast<double>(to.getZeroPoint()),
                    static_cast<double>(getLeast(to.storage)),
@@ -151,6 +165,11 @@ Scalar store(Emitter &b, Scalar steps, const Quantization &to,
                        toStored(bounds.low, -INFINITY),
                        toStored(bounds.high, INFINITY)),
                  to.storage);
+}
+
+Scalar storeNearest(Emitter &b, Scalar steps, const Quantization &to) {
+  Scalar whole = convert(b, roundAway(steps), b.getI32Type());
+  return store(b, convert(b, whole, b.getI64Type()), to);
 }
 
 Tensor storeAll(Emitter &b, const Tensor &x, int64_t zero,
@@ -211,6 +230,7 @@ Tensor dequantize(Emitter &b, const Tensor &x) {
 Tensor quantize(Emitter &b, const Tensor &x, const Quantization &to) {
   b.require(x.getElementType().isF32(), "expected f32, but got {0}",
             x.getElementType());
+  requireScales(b, to);
   Quantization uncentered = to;
   uncentered.zeroPoints = {0};
   return mapWithParameters(

@@ -16,11 +16,14 @@ namespace mlird::tflite {
 bool isQuantized(mlir::Type type);
 
 /// A quantized element type, with no more than a .tflite file keeps of it:
-/// scales are f32, and the whole range of the storage type is used.
+/// scales are f32 and may be 0, and the whole range of the storage type is
+/// used.
 struct Quantization {
   /// After an error, these give parameters that are safe to go on with.
   static Quantization of(lowering::Emitter &b, mlir::Type type);
   static Quantization perTensor(lowering::Emitter &b, mlir::Type type);
+  /// The same for a result that is computed, whose scale must not be 0.
+  static Quantization ofResult(lowering::Emitter &b, mlir::Type type);
 
   bool isPerTensor() const { return scales.size() == 1; }
   float getScale() const { return scales.front(); }
@@ -67,6 +70,10 @@ lowering::Scalar roundAway(lowering::Scalar x);
 /// The stored integer that is nearest to `steps`, an i64, within `bounds`.
 lowering::Scalar store(lowering::Emitter &b, lowering::Scalar steps,
                        const Quantization &to, Activation bounds = {});
+
+/// The same for `steps` that are floats.
+lowering::Scalar storeNearest(lowering::Emitter &b, lowering::Scalar steps,
+                              const Quantization &to);
 
 /// The same for each whole number in `x`, where `zero` stands for no steps.
 lowering::Tensor storeAll(lowering::Emitter &b, const lowering::Tensor &x,

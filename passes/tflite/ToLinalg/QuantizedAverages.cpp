@@ -1,4 +1,4 @@
-//===- QuantizedAverages.cpp - Means, average pools and resizing ----------===//
+//===- QuantizedAverages.cpp - Sums, means, pools and resizing ------------===//
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
@@ -109,7 +109,7 @@ static Tensor averageSteps(Emitter &b, const Tensor &x, const Axes &axes,
 static Tensors lowerMean(Emitter &b, Node &node) {
   Tensor x = node.input(0);
   unsigned width = Quantization::perTensor(b, x.getElementType()).getWidth();
-  Quantization to = Quantization::perTensor(b, getResultType(b, node));
+  Quantization to = Quantization::ofResult(b, getResultType(b, node));
   Axes axes =
       Axes::of(b, x.getRank(), node.input(1), node.getBool("keep_dims", false));
   Dim terms = 1;
@@ -122,10 +122,30 @@ static Tensors lowerMean(Emitter &b, Node &node) {
   return {average(b, x, axes, count, to).reinterpret(to.type)};
 }
 
+/// The kernel sums the stored integers, and rescales the sum in f32.
+static Tensors lowerSum(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  Quantization from = Quantization::of(b, x.getElementType());
+  if (!from.isPerTensor() || from.getWidth() > 8)
+    return lowerThroughFloats(b, node);
+  Quantization to = Quantization::ofResult(b, getResultType(b, node));
+  Type f32 = b.getF32Type(), i64 = b.getI64Type();
+  Tensor sums = lowerWithFirst(b, node, convert(b, getStored(b, x), i64), i64);
+  Dim terms = product(x.getShape()) / max(product(sums.getShape()), 1);
+  float factor = from.getScale() / to.getScale();
+  Scalar offset = convert(b, terms, f32) *
+                  (static_cast<float>(-from.getZeroPoint()) * factor);
+  Tensor stored = elementwise(b, sums, [&](Elements e) {
+    return storeNearest(b, convert(b, e[0], f32) * factor + offset, to);
+  });
+  return {stored.reinterpret(to.type)};
+}
+
 void addQuantizedAverageRows(QuantizedRows &rows) {
   rows["tfl.average_pool_2d"] = averageStored;
   rows["tfl.mean"] = lowerMean;
   rows["tfl.resize_bilinear"] = lowerResizeBilinear;
+  rows["tfl.sum"] = lowerSum;
 }
 
 } // namespace mlird::tflite

@@ -21,7 +21,7 @@ namespace {
 class Operands {
 public:
   Operands(Emitter &b, Node &node, unsigned count)
-      : b(b), to(Quantization::perTensor(b, getResultType(b, node))) {
+      : b(b), to(Quantization::ofResult(b, getResultType(b, node))) {
     for (unsigned index : llvm::seq(count)) {
       Tensor x = node.input(index);
       from.push_back(Quantization::perTensor(b, x.getElementType()));
@@ -72,11 +72,36 @@ struct CommonScale {
 
 } // namespace
 
+/// The exponent of a scale that the kernels take for a power of two.
+static std::optional<int> getExponent(float scale) {
+  float exponent = std::log2(scale), whole = std::round(exponent);
+  return std::abs(exponent - whole) < 1e-3F ? std::optional(int(whole))
+                                            : std::nullopt;
+}
+
+/// How far the kernel for 16 bits and powers of two shifts each operand to the
+/// right, if it can. It rounds before it adds.
+static std::optional<std::array<int, 2>> getShifts(const Operands &operands) {
+  std::optional<int> x = getExponent(operands.getScale(0)),
+                     y = getExponent(operands.getScale(1)),
+                     result = getExponent(operands.getResultScale());
+  if (!x || !y || result != std::max(*x, *y))
+    return std::nullopt;
+  constexpr int maxShift = 31;
+  return {{std::min(*result - *x, maxShift), std::min(*result - *y, maxShift)}};
+}
+
 static Lowering addOrSubtract(Scalar (*combine)(Scalar, Scalar)) {
   return [=](Emitter &b, Node &node) {
-    node.ignore("pot_scale_int16");
+    bool mayShift = node.getBool("pot_scale_int16", true);
+    mayShift &= node.getBool("mlird.pot_scale_int16", true);
     Operands operands(b, node, 2);
     bool isWide = std::max(operands.getWidth(0), operands.getWidth(1)) > 8;
+    if (auto shifts = getShifts(operands); shifts && isWide && mayShift)
+      return operands.map(Activation::of(b, node), [&](ArrayRef<Scalar> x) {
+        return combine(shiftRounding(x[0], (*shifts)[0]),
+                       shiftRounding(x[1], (*shifts)[1]));
+      });
     CommonScale common(operands, isWide ? 15 : 20);
     return operands.map(Activation::of(b, node), [&](ArrayRef<Scalar> x) {
       return rescale(combine(common.bring(x, 0), common.bring(x, 1)),
@@ -112,6 +137,38 @@ static Lowering clampTo(Activation bounds) {
     return operands.map(bounds, [&](ArrayRef<Scalar> x) {
       return rescale(x[0], operands.getScale(0) / operands.getResultScale());
     });
+  };
+}
+
+static Tensors lowerAbs(Emitter &b, Node &node) {
+  Operands operands(b, node, 1);
+  return operands.map({}, [&](ArrayRef<Scalar> x) {
+    return rescale(max(x[0], 0 - x[0]),
+                   operands.getScale(0) / operands.getResultScale());
+  });
+}
+
+/// For 8 bits the kernels compare whole 256ths, so close numbers can be equal.
+static Lowering comparing(Scalar (*compare)(Scalar, Scalar)) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    auto round = [&](const Tensor &x) {
+      double scale = Quantization::perTensor(b, x.getElementType()).getScale();
+      return elementwise(
+          b, getSteps(b, x, b.getI64Type()),
+          [&](ArrayRef<Scalar> e) { return rescale(e[0] * 256, scale); });
+    };
+    Tensor x = node.input(0), y = node.input(1);
+    for (Type type : {x.getElementType(), y.getElementType()}) {
+      if (!isQuantized(type))
+        return lowerThroughFloats(b, node);
+      Quantization q = Quantization::of(b, type);
+      // Past this scale, 32 bits do not hold the 256ths.
+      if (q.getWidth() > 8 || !q.isPerTensor() || q.getScale() > 0x1p14F)
+        return lowerThroughFloats(b, node);
+    }
+    return {elementwise(b, {round(x), round(y)}, [&](ArrayRef<Scalar> e) {
+      return compare(e[0], e[1]);
+    })};
   };
 }
 
@@ -176,6 +233,13 @@ static Tensors lowerHardSwish(Emitter &b, Node &node) {
 }
 
 void addQuantizedElementwiseRows(QuantizedRows &rows) {
+  rows["tfl.abs"] = lowerAbs;
+  rows["tfl.equal"] = comparing(operator==);
+  rows["tfl.greater"] = comparing(operator>);
+  rows["tfl.greater_equal"] = comparing(operator>=);
+  rows["tfl.less"] = comparing(operator<);
+  rows["tfl.less_equal"] = comparing(operator<=);
+  rows["tfl.not_equal"] = comparing(operator!=);
   rows["tfl.add"] = addOrSubtract([](Scalar x, Scalar y) { return x + y; });
   rows["tfl.hard_swish"] = lowerHardSwish;
   rows["tfl.leaky_relu"] = lowerLeakyRelu;

@@ -1,5 +1,6 @@
 //===- QuantizedOperators.cpp - Which way each quantized op goes ----------===//
 
+#include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
@@ -59,11 +60,41 @@ static bool hasScalesAlongAxis(Emitter &b, Operation *op) {
          llvm::any_of(op->getResultTypes(), isPerAxis);
 }
 
+/// Lowers the plain op for the stored integers, whatever they stand for.
+static Tensors lowerOnStored(Emitter &b, Node &node) {
+  Tensors inputs = getInputs(node);
+  for (Tensor &x : inputs)
+    if (isQuantized(x.getElementType()))
+      x = getStored(b, x);
+  Type first = getResultType(b, node);
+  if (isQuantized(first))
+    first = Quantization::of(b, first).storage;
+  Tensors results = lowerPlain(b, node, inputs, first, Fused::Kept);
+  for (auto [x, type] : llvm::zip(results, node.getOp()->getResultTypes()))
+    if (isQuantized(type))
+      x = x.reinterpret(getElementTypeOrSelf(type));
+  return results;
+}
+
+/// Some tools give plain integers a scale and a zero point of 0.
+static bool holdsPlainIntegers(Emitter &b, Operation *op) {
+  auto isPlain = [&](Type type) {
+    if (!isQuantized(type))
+      return true;
+    Quantization q = Quantization::of(b, getElementTypeOrSelf(type));
+    return q.isPerTensor() && q.getScale() == 0 && q.getZeroPoint() == 0;
+  };
+  return llvm::all_of(op->getOperandTypes(), isPlain) &&
+         llvm::all_of(op->getResultTypes(), isPlain);
+}
+
 /// For an op that moves or chooses elements, and so needs only their order.
 static Lowering moving(DataInputs data) {
   return [=](Emitter &b, Node &node) {
     if (hasScalesAlongAxis(b, node.getOp()))
       return lowerThroughFloats(b, node);
+    if (holdsPlainIntegers(b, node.getOp()))
+      return lowerOnStored(b, node);
     Quantization q = requireShared(b, node, data);
     Activation activation = Activation::of(b, node);
     Tensors inputs = getInputs(node);
@@ -80,18 +111,49 @@ static Lowering moving(DataInputs data) {
   };
 }
 
+/// The kernel for uint8 rescales an input that differs, in f32.
+static Tensor rescaleForJoin(Emitter &b, const Tensor &x,
+                             const Quantization &to) {
+  Quantization from = Quantization::perTensor(b, x.getElementType());
+  if (from.agreesWith(to))
+    return getStored(b, x);
+  float factor = from.getScale() * (1 / to.getScale());
+  float offset = static_cast<float>(-from.getZeroPoint()) * factor;
+  return elementwise(b, getStored(b, x), [&](Elements e) {
+    return storeNearest(b, convert(b, e[0], b.getF32Type()) * factor + offset,
+                        to);
+  });
+}
+
 static Tensors lowerConcatenation(Emitter &b, Node &node) {
-  return getShared(b, node, All) ? moving(All)(b, node)
-                                 : lowerThroughFloats(b, node);
+  if (holdsPlainIntegers(b, node.getOp()) || getShared(b, node, All))
+    return moving(All)(b, node);
+  Activation activation = Activation::of(b, node);
+  if (hasScalesAlongAxis(b, node.getOp()) || activation.low ||
+      !Quantization::of(b, getResultType(b, node)).storage.isUnsignedInteger(8))
+    return lowerThroughFloats(b, node);
+  Quantization to = Quantization::ofResult(b, getResultType(b, node));
+  Tensors inputs = getInputs(node);
+  for (Tensor &x : inputs)
+    x = rescaleForJoin(b, x, to);
+  return {lowerPlain(b, node, inputs, to.storage, Fused::Kept)
+              .front()
+              .reinterpret(to.type)};
 }
 
 /// The plain op pads with 0, which in steps is the zero point.
 static Tensors lowerPadding(Emitter &b, Node &node) {
+  if (holdsPlainIntegers(b, node.getOp()))
+    return lowerOnStored(b, node);
   Quantization q = requireShared(b, node, First);
   Type type = q.getWidth() <= 16 ? b.getI32Type() : b.getI64Type();
   Tensor steps =
       lowerWithFirst(b, node, getSteps(b, node.input(0), type), type);
   return {storeAll(b, steps, 0, q, {})};
+}
+
+static Tensors lowerPaddingWithValue(Emitter &b, Node &node) {
+  return node.has(2) ? moving(FirstAndThird)(b, node) : lowerPadding(b, node);
 }
 
 /// For an op whose result tells of sizes or positions.
@@ -125,10 +187,9 @@ static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
   };
   // clang-format off
   add(lowerThroughFloats,
-      {"abs", "cos", "div", "elu", "equal", "exp", "gelu", "greater",
-       "greater_equal", "l2_normalization", "less", "less_equal", "log",
-       "log_softmax", "logistic", "neg", "not_equal", "reduce_prod", "rsqrt",
-       "sin", "softmax", "sqrt", "sum", "tanh"});
+      {"cos", "div", "elu", "exp", "gelu", "l2_normalization", "log",
+       "log_softmax", "logistic", "neg", "reduce_prod", "rsqrt", "sin",
+       "softmax", "sqrt", "tanh"});
   add(moving(First),
       {"batch_to_space_nd", "broadcast_to", "depth_to_space", "expand_dims",
        "gather", "gather_nd", "max_pool_2d", "mirror_pad", "reduce_max",
@@ -139,14 +200,15 @@ static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
   add(moving(Second), {"fill", "split"});
   add(moving(FirstTwo),
       {"dynamic_update_slice", "matrix_set_diag", "maximum", "minimum"});
-  add(moving(FirstAndThird), {"padv2"});
   add(moving(SecondAndThird), {"select", "select_v2"});
   add(moving(All), {"pack"});
   add(lowerConcatenation, {"concatenation"});
   add(lowerDequantize, {"dequantize"});
   add(lowerEmbeddingLookup, {"embedding_lookup"});
   add(lowerInspecting, {"arg_max", "arg_min", "rank", "shape"});
+  add(lowerOnStored, {"cast"});
   add(lowerPadding, {"pad", "space_to_batch_nd"});
+  add(lowerPaddingWithValue, {"padv2"});
   add(lowerQConst, {"pseudo_qconst"});
   addQuantizedAverageRows(rows);
   addQuantizedElementwiseRows(rows);

@@ -37,6 +37,7 @@ public:
 private:
   int64_t getChannelAxis();
   Tensor sum(const Tensor &steps);
+  bool hasOneMultiplier(const Quantization &from) const;
   Tensor getIntegerBias(const Quantization &from, const Quantization &to);
   Tensor getHalfGoesUp(Dim channels);
   Tensor lowerInteger();
@@ -90,6 +91,14 @@ Tensor Product::sum(const Tensor &steps) {
   return lowerPlain(b, node, inputs, type, Fused::Dropped).front();
 }
 
+/// Whether the kernel has one multiplier for all channels. It then multiplies
+/// the two scales in f32, and otherwise in f64, even if all channels share one.
+bool Product::hasOneMultiplier(const Quantization &from) const {
+  return ofWeights.isPerTensor() &&
+         (kind == Kind::FullyConnected || kind == Kind::BatchMatMul ||
+          from.storage.isUnsigned());
+}
+
 /// The bias in steps of the sums, which the kernels take it to be in.
 Tensor Product::getIntegerBias(const Quantization &from,
                                const Quantization &to) {
@@ -100,11 +109,11 @@ Tensor Product::getIntegerBias(const Quantization &from,
   if (isInteger(bias.getElementType()))
     return convert(b, bias, i64);
 
-  // TFLite's own check. It has none for weights with a scale for each channel,
+  // TFLite's own check. It has none with a multiplier for each channel,
   // and the converter lets layers of different scales share a bias there.
   constexpr double tolerance = 0.02;
   float scale = Quantization::of(b, bias.getElementType()).getScale();
-  b.require(!ofWeights.isPerTensor() ||
+  b.require(!hasOneMultiplier(from) ||
                 std::abs(from.getScale() * ofWeights.getScale() - scale) <=
                     tolerance * to.getScale(),
             "the scale of the bias is not the input's times the weights'");
@@ -130,7 +139,7 @@ Tensor Product::getHalfGoesUp(Dim channels) {
 
 Tensor Product::lowerInteger() {
   Quantization from = Quantization::perTensor(b, x.getElementType());
-  Quantization to = Quantization::perTensor(b, getResultType(b, node));
+  Quantization to = Quantization::ofResult(b, getResultType(b, node));
   b.require(from.getWidth() <= 16, "an input of {0} is not supported",
             from.type);
   Type i64 = b.getI64Type();
@@ -145,13 +154,27 @@ Tensor Product::lowerInteger() {
   isWide &= node.getInt("mlird.quantized_bias_type", 0) != int32Code;
 
   SmallVector<int64_t> significands, exponents;
-  for (double scale : ofWeights.scales) {
-    Multiplier factor = Multiplier::of(from.getScale() * scale / to.getScale());
+  for (float scale : ofWeights.scales) {
+    double both = hasOneMultiplier(from) ? double(from.getScale() * scale)
+                                         : double(from.getScale()) * scale;
+    Multiplier factor = Multiplier::of(both / to.getScale());
     b.require(!isWide || factor.exponent <= 14,
               "the scale of the result is too small for 64-bit sums");
     significands.push_back(factor.significand);
     exponents.push_back(factor.exponent);
   }
+  auto multiply = [&](Scalar total, Scalar significand, Scalar exponent,
+                      Scalar halfGoesUp) {
+    if (!isWide)
+      return multiplyFixed(total, significand, exponent, halfGoesUp);
+    Scalar wide = multiplyWide(total, significand, exponent);
+    if (kind != Kind::FullyConnected || node.has(biasIndex))
+      return wide;
+    // Without a bias this kernel sums in 32 bits, and is wrong past them.
+    return select((total >= INT32_MIN) & (total <= INT32_MAX),
+                  multiplyFixed(total, significand, exponent, halfGoesUp),
+                  wide);
+  };
   Activation bounds = Activation::of(b, node);
   return elementwise(b,
                      {sums, bias, vectorOf<int64_t>(b, i64, significands),
@@ -159,11 +182,8 @@ Tensor Product::lowerInteger() {
                       getHalfGoesUp(sums.dim(-1))},
                      [&](ArrayRef<Scalar> e) {
                        Scalar total = convert(b, e[0], i64) + e[1];
-                       return store(
-                           b,
-                           isWide ? multiplyWide(total, e[2], e[3])
-                                  : multiplyFixed(total, e[2], e[3], e[4]),
-                           to, bounds);
+                       return store(b, multiply(total, e[2], e[3], e[4]), to,
+                                    bounds);
                      })
       .reinterpret(to.type);
 }

@@ -101,8 +101,15 @@ static Window getPoolWindow(Emitter &b, Node &node) {
   return image.arrange<Slide>({}, {}, window);
 }
 
+/// The kernel starts from the least finite number, and passes over NaN.
 static Tensors lowerMaxPool(Emitter &b, Node &node) {
-  Tensor pooled = maxPool(b, node.input(0), getPoolWindow(b, node));
+  Tensor x = node.input(0);
+  if (x.getElementType().isF32())
+    x = mapWidened(b, x, [](ArrayRef<Scalar> e) {
+          constexpr double least = std::numeric_limits<float>::lowest();
+          return select(e[0] > least, e[0], least);
+        }).front();
+  Tensor pooled = maxPool(b, x, getPoolWindow(b, node));
   return {Activation::of(b, node).apply(b, pooled)};
 }
 

@@ -54,7 +54,12 @@ for p, q, r in TYPES:
     leaked = np.where(x.steps >= 0, same, rescale(x.steps * y.steps, s * t / u))
     suite.quantized("prelu", [x, y], r.of_steps(leaked), forms=STATIC)
 
-    suite.quantized("sum", [x, constant([0])], r.of_reals(x.reals.sum(0)), forms=STATIC)
+    suite.quantized("abs", [x], r.of_steps(rescale(abs(x.steps), s / u)), forms=STATIC)
+    total = r.of_reals(x.reals.sum(0))
+    if p.dtype != np.int16:
+        offset = np.float32(-p.zero) * (s / u) * np.float32(4)
+        total = r.of_steps(round_away(np.float32(x.stored.sum(0)) * (s / u) + offset))
+    suite.quantized("sum", [x, constant([0])], total)
     mean = rescale(x.steps.sum(0, keepdims=True), float(s) / float(u) / 4)
     suite.quantized("mean", [x, constant([0])], r.of_steps(mean), keep_dims=True, forms=STATIC)
     suite.quantized("mean", [x, constant([0])], r.of_reals(x.reals.mean(0)), forms=["dynamic"])
@@ -113,7 +118,6 @@ exponentials = np.exp(x.reals)
 shares = exponentials / exponentials.sum(-1, keepdims=True)
 erf = np.vectorize(math.erf)
 for name, inputs, result in [
-    ("abs", [x], r.of_reals(abs(x.reals))),
     ("cos", [x], r.of_reals(np.cos(x.reals))),
     ("div", [x, positive], r.of_reals(x.reals / positive.reals)),
     ("elu", [x], r.of_reals(np.where(x.reals > 0, x.reals, exponentials - 1))),
@@ -137,5 +141,18 @@ x = Quantization(np.int8, 0.5, 1).of_reals([-1, 0, 1, 2, 3])
 y = Quantization(np.int8, 0.25, -1).of_reals([1])
 for name in ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal"):
     suite.quantized(name, [x, y], getattr(np, name)(x.reals, y.reals), forms=STATIC)
+
+# For 8 bits, the kernels compare whole 256ths.
+x = Quantization(np.int8, 1 / 1024).of_steps(np.array([1, 3, 4, 7]))
+suite.quantized("equal", [x, x.holding([4])], np.array([False, True, True, False]))
+
+# A uint8 concatenation multiplies by a quotient in f32, which rounds some halves another way.
+x = Quantization(np.uint8, 0.3, 7).of_steps(np.arange(249))
+r = Quantization(np.uint8, 0.6)
+factor = x.type.scale * (np.float32(1) / r.scale)
+steps = round_away(np.float32(x.stored) * factor + np.float32(-7) * factor)
+assert (r.of_steps(steps).stored != r.of_reals(x.reals).stored).any()
+suite.quantized("concatenation", [x, r.of_steps(np.array([9]))], r.of_steps(np.append(steps, 9)),
+                axis=0)
 
 suite.run()

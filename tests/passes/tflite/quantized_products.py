@@ -86,6 +86,8 @@ for name, options, shape, weights, axis, together, multiply in PRODUCTS:
         elif bias and p.dtype == np.int16:
             bits, fused["mlird.quantized_bias_type"] = 32, INT32_CODE
         factor = float(p.scale) * q.scale.astype(float) / float(r.scale)
+        if p.dtype == np.uint8:
+            factor = float(p.scale * q.scale) / float(r.scale)
         up = p.dtype == np.uint8 if name == "transpose_conv" else shape[-1] == weights[-1]
         steps = rescale(sums, factor, bits, up or "conv" not in name)
         check(name, x, w, bias, r.of_steps(steps, *bounds), forms=forms, **options, **fused)
@@ -115,6 +117,35 @@ suite.quantized("conv_2d", [x, w, None], quarter.of_steps(np.full((1, 1, 1, 1), 
 w = Quantization(np.int8, [1.0, 2.0], axis=0).of_steps(np.zeros((2, 1)))
 bias = Quantization(np.int32, [8.0, 8.0], axis=0).of_steps(np.array([5, 5]))
 suite.quantized("fully_connected", [unit.of_reals([[1]]), w, bias], unit.of_reals([[5, 10]]))
+
+# These scales give another multiplier when their product is rounded to f32, and `total` is a
+# sum that shows it. The kernels with one multiplier for all channels round so.
+FROM, BY, TO = np.float32([0.246, 0.00375, 0.0264])
+EXACT, ROUNDED = float(FROM) * float(BY) / float(TO), float(FROM * BY) / float(TO)
+[total, *_] = np.flatnonzero(rescale(np.arange(5000), EXACT) != rescale(np.arange(5000), ROUNDED))
+for dtype, zero in (np.uint8, 0), (np.int8, -128):
+    steps = np.reshape(divmod(total, 100), (1, 1, 1, 2))
+    x, r = Quantization(dtype, FROM, zero).of_steps(steps), Quantization(dtype, TO, zero)
+    one = Quantization(dtype, BY)
+    for q in [one, Quantization(dtype, [BY, BY], axis=0)][:1 + (dtype == np.int8)]:
+        w = q.of_steps(np.reshape([100, 1] * 2, (2, 1, 1, 2)))
+        by_rounded, by_exact = (r.of_steps(rescale(np.full((1, 1, 1, 2), total), factor))
+                                for factor in (ROUNDED, EXACT))
+        y = by_rounded if dtype == np.uint8 else by_exact
+        suite.quantized("conv_2d", [x, w, None], y, forms=["static"], **options)
+        suite.quantized("transpose_conv", [constant([1, 1, 1, 2], np.int32), w, x, None], y,
+                        forms=["static"], **options)
+        w = w.holding(w.stored.reshape(2, 2))
+        suite.quantized("fully_connected", [x, w, None], by_rounded if q is one else by_exact,
+                        forms=["static"], keep_num_dims=True)
+    w = one.of_steps(np.array([[100, 100], [1, 1]]))
+    suite.quantized("batch_matmul", [x, w], by_rounded, forms=["static"])
+    x, w = x.holding(x.stored.reshape(1, 1, 2, 1)), w.holding(w.stored[None, None])
+    suite.quantized("depthwise_conv_2d", [x, w, None], y, forms=["static"], **options)
+
+# Without a bias, the kernel for int16 rounds 5 / 4 twice.
+x, w = Quantization(np.int16, 1.0).of_steps(np.array([[5]])), unit.of_steps(np.array([[1]]))
+suite.quantized("fully_connected", [x, w, None], Quantization(np.int16, 4.0).of_reals([[8]]))
 
 # A sum past 32 bits.
 x = Quantization(np.int16, 1.0).of_steps(np.full((1, 1000), 32767))

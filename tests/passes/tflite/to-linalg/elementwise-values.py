@@ -77,6 +77,17 @@ for fused, bounds in CLAMPS.items():
     suite.check("sub", [i, j], np.clip(i - j, *bounds), ONE, fused_activation_function=fused)
 suite.check("relu_n1_to_1", [np.uint8([0, 1, 200])], np.uint8([0, 1, 1]), ONE)
 
+# If either operand is NaN, the second wins. Of the activations, only relu6 removes NaN.
+nan = np.nan
+left, right = np.float32([nan, 1, nan, -np.inf]), np.float32([2, nan, nan, 3])
+suite.check("maximum", [left, right], np.float32([2, nan, nan, 3]))
+suite.check("minimum", [left, right], np.float32([2, nan, nan, -np.inf]))
+suite.check("relu6", [left], np.float32([0, 1, 0, 0]))
+suite.check("sign", [left], np.float32([0, 1, 0, -1]))
+for name, low in ("relu", 0), ("relu_0_to_1", 0), ("relu_n1_to_1", -1):
+    suite.check(name, [left], np.float32([nan, 1, nan, low]))
+suite.check("add", [left, left], np.float32([nan, 2, nan, 0]), fused_activation_function="RELU6")
+
 suite.check("logical_and", [p, q], p & q, ONE)
 suite.check("logical_or", [p, q], p | q, ONE)
 suite.check("logical_not", [p], ~p, ONE)

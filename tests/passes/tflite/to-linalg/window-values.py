@@ -78,4 +78,8 @@ for options, linear, nearest in [
     for name, (rows, columns) in ("resize_bilinear", linear), ("resize_nearest_neighbor", nearest):
         resized = np.float32(np.add.outer(10 * np.array(rows), columns))[None, :, :, None]
         suite.check(name, [plane, runtime([2, 4])], resized, ["dynamic"], **options)
+# A max_pool_2d passes over NaN, and starts from the least finite number.
+holes = np.float32([np.nan, 1, 2, np.nan, np.nan, -np.inf]).reshape(1, 1, 6, 1)
+suite.check("max_pool_2d", [holes], np.float32([1, 2, np.finfo("f").min]).reshape(1, 1, 3, 1),
+            filter_height=1, filter_width=2, stride_h=1, stride_w=2, padding="VALID")
 suite.run()
