@@ -10,6 +10,7 @@ from mlir_text import Array, dense, tensor_type
 from value_suite import Suite, lower
 
 NO_ACTIVATION = 'fused_activation_function = "NONE"'
+FAST_MATH = "tfl-optimize{fast-math=true}"
 
 
 @dataclass(frozen=True)
@@ -103,21 +104,30 @@ class Graph:
         suite.function(self.text(result)).gives([x.array for x in self._inputs], [result.array])
 
 
+class BoundedGraph(Graph):
+    """Its inputs are dequantized, so they are known to be small numbers."""
+
+    def input(self, *shape: int) -> Tensor:
+        x = super().input(*shape)
+        stored = x.type.replace("f32", "!quant.uniform<i8:f32, 0.25>")
+        self._inputs[-1] = Tensor(x.name, stored, np.asarray(x.array * 4, np.int8))
+        return self.op("dequantize", self._inputs[-1:], x.array)
+
+
 def list_ops(text: str) -> list[str]:
     return re.findall(r'= "?tfl\.(?!pseudo_|no_value)(\w+)', text)
 
 
-def check(cases: list[tuple[Graph, Tensor]], pipelines: list[str]) -> list[list[str]]:
-    """Checks the values after each pipeline, and that optimizing twice changes nothing more.
+def check(cases: list[tuple[Graph, Tensor]], optimize: str) -> list[list[str]]:
+    """Checks the values after the passes, and that running them twice changes nothing more.
 
-    Returns the ops that tfl-optimize leaves of each graph.
+    Returns the ops that they leave of each graph.
     """
-    for pipeline in pipelines:
-        suite = Suite(pipeline)
-        for graph, result in cases:
-            graph.add_to(suite, result)
-        suite.run()
+    suite = Suite(f"{optimize},tfl-to-linalg".lstrip(","))
+    for graph, result in cases:
+        graph.add_to(suite, result)
+    suite.run()
     text = "".join(f"func.func @f{i}{graph.text(y)}" for i, (graph, y) in enumerate(cases))
-    once = lower(text, "tfl-optimize")
-    assert lower(once, "tfl-optimize") == once
+    once = lower(text, optimize)
+    assert lower(once, optimize) == once
     return [list_ops(function) for function in once.split("func.func")[1:]]

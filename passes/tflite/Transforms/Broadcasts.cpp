@@ -52,6 +52,14 @@ static bool keepsShape(Operation *op, OpOperand &operand, DimsRef source) {
          !ShapedType::isDynamicShape(source) && broadcastTo(shapes, result);
 }
 
+/// A single exponent that is broadcast selects a kernel that clamps infinities.
+static bool mayPickOtherPow(Operation *op, OpOperand &operand, Value source) {
+  if (getKind(op) != "pow")
+    return false;
+  Value exponent = operand.getOperandNumber() == 1 ? source : op->getOperand(1);
+  return countElements(shapeOf(exponent)).value_or(1) == 1;
+}
+
 /// add(broadcast_to(x : 3x1, [2, 3, 4]), y : 2x3x4) -> add(x, y)
 /// The same goes for fill, for a tile of unit dimensions, for a reshape that
 /// adds or drops leading ones, and for a constant that repeats one number.
@@ -70,10 +78,11 @@ Value dropBroadcast(Operation *op, Editor &editor) {
       return {};
     Value source = getBroadcastSource(operand.get().getDefiningOp());
     DenseElementsAttr elements = getFixedElements(operand.get());
-    // A single exponent selects a kernel that clamps infinities.
     bool repeats = elements && elements.isSplat() && elements.size() > 1 &&
                    getKind(op) != "pow";
     if (!(source || repeats) ||
+        (mayPickOtherPow(op, operand, source) &&
+         !editor.hazards().areIgnored()) ||
         !keepsShape(op, operand, source ? shapeOf(source) : DimsRef()))
       continue;
     SmallVector<Value> operands(op->getOperands());

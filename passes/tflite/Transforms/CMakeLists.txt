@@ -5,11 +5,13 @@ mlird_add_pass_library(mlird_tflite_transforms
   Editor.cpp
   Elementwise.cpp
   Fold.cpp
+  Hazards.cpp
   Identities.cpp
   Layout.cpp
   Match.cpp
   Matmuls.cpp
   Optimize.cpp
+  Ranges.cpp
   Slices.cpp
   Weights.cpp)
 mlird_tablegen(mlird_tflite_transforms Passes.td Passes.h.inc

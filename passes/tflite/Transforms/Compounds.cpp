@@ -67,8 +67,12 @@ static Value matchOffset(Operation *op, double number) {
   return {};
 }
 
-/// Whether `gate` is relu6(x + 3).
+/// Whether `gate` is relu6(x + 3), as one op or two.
 static bool isHardGate(Operation *gate, Value x) {
+  if (isOp(gate, "relu6", 1)) {
+    Operation *sum = gate->getOperand(0).getDefiningOp();
+    return matchOffset(sum, 3) == x && hasNoActivation(sum);
+  }
   return matchOffset(gate, 3) == x &&
          hasOption(gate, activationOption, "RELU6");
 }
@@ -118,10 +122,15 @@ static Value recognizeGated(Operation *op, Editor &editor) {
     Operation *gate = product.factors[1 - index].getDefiningOp();
     if (x.getType() != type)
       continue;
-    if (product.hasNumber(1.0 / 6) && isHardGate(gate, x))
+    auto staysInRange = [&] {
+      return !editor.hazards().mayBeHuge(x) &&
+             !editor.hazards().mayClampBetween(x, op->getResult(0));
+    };
+    if (product.hasNumber(1.0 / 6) && isHardGate(gate, x) && staysInRange())
       return editor.create("hard_swish", type, x);
     bool approximate = isTanhGate(gate, x);
-    if (product.hasNumber(0.5) && (approximate || isErfGate(gate, x)))
+    if (product.hasNumber(0.5) && (approximate || isErfGate(gate, x)) &&
+        staysInRange())
       return editor.create(
           "gelu", type, x,
           {{"approximate", editor.attributes().getBoolAttr(approximate)}});
@@ -135,7 +144,8 @@ static Value recognizeLeakyRelu(Operation *op, Editor &editor) {
     Value x = op->getOperand(index);
     Product other(op->getOperand(1 - index));
     if (other.factors == SmallVector<Value>{x} && other.number > 0 &&
-        other.number < 1 && x.getType() == op->getResult(0).getType())
+        other.number < 1 && x.getType() == op->getResult(0).getType() &&
+        !editor.hazards().mayClampBetween(x, op->getResult(0)))
       return editor.create("leaky_relu", x.getType(), x,
                            {{"alpha", editor.attributes().getF32FloatAttr(
                                           float(other.number))}});
@@ -185,7 +195,8 @@ static Value recognizeSoftmax(Operation *op, Editor &editor) {
 }
 
 /// x * rsqrt(maximum(sum(x^2), 1e-12)) -> l2_normalization(x)
-/// The kernel has this floor built in, so no other will do.
+/// The kernel has this floor built in, so no other will do. It does not put the
+/// floor in place of a NaN, as the maximum does.
 static Value recognizeNormalization(Operation *op, Editor &editor) {
   for (unsigned index : {0, 1}) {
     Value x = op->getOperand(index);
@@ -199,7 +210,9 @@ static Value recognizeNormalization(Operation *op, Editor &editor) {
         matchRowReduction(floor->getOperand(0).getDefiningOp(), "sum");
     if (squares && matchSquare(squares.getDefiningOp()) == x &&
         x.getType() == op->getResult(0).getType() &&
-        shapeOf(x).size() <= maxBroadcastRank)
+        shapeOf(x).size() <= maxBroadcastRank &&
+        !editor.hazards().mayBeNaN(x) &&
+        !editor.hazards().mayClampBetween(x, op->getResult(0)))
       return editor.create(
           "l2_normalization", x.getType(), x,
           {{activationOption, editor.attributes().getStringAttr("NONE")}});
@@ -228,7 +241,8 @@ static Value recognizePrelu(Operation *op, Editor &editor) {
           !slopes || shapeOf(slope).size() >= shapeOf(x).size() ||
           !keepsFileSmall(slope.getType(), slope) ||
           !llvm::all_of(slopes.getValues<float>(),
-                        [](float c) { return std::isfinite(c); }))
+                        [](float c) { return std::isfinite(c); }) ||
+          editor.hazards().mayClampBetween(x, op->getResult(0)))
         continue;
       // The negation and the reshape fold.
       Value alpha = editor.reshape(
@@ -251,7 +265,9 @@ static Value recognizeMean(Operation *op, Editor &editor) {
     return {};
   int64_t before = countElements(shapeOf(sum->getOperand(0))).value_or(0);
   int64_t after = countElements(shapeOf(sum->getResult(0))).value_or(0);
-  if (!before || !after || !product.hasNumber(double(after) / double(before)))
+  if (!before || !after || !product.hasNumber(double(after) / double(before)) ||
+      editor.hazards().mayBeHuge(sum->getOperand(0)) ||
+      editor.hazards().mayClampBetween(sum->getResult(0), op->getResult(0)))
     return {};
   return editor.create("mean", type, sum->getOperands(),
                        {{"keep_dims", editor.attributes().getBoolAttr(
@@ -274,7 +290,9 @@ Value recognizeCompound(Operation *op, Editor &editor) {
   // (x - y)^2 -> squared_difference(x, y)
   if (Value base = matchSquare(op);
       base && isFloatArithmetic(base.getDefiningOp(), "sub") &&
-      shapeOf(base).size() <= maxBroadcastRank)
+      shapeOf(base).size() <= maxBroadcastRank &&
+      !(editor.hazards().mayClamp(op) &&
+        editor.hazards().mayNoticeLostClamp(op->getResult(0))))
     return editor.create("squared_difference", type,
                          base.getDefiningOp()->getOperands());
   if (isFloatArithmetic(op, "maximum"))
@@ -286,7 +304,8 @@ Value recognizeCompound(Operation *op, Editor &editor) {
     Operation *root = op->getOperand(1).getDefiningOp();
     if (getNumber(op->getOperand(0)) == 1.0 && isOp(root, "sqrt", 1) &&
         root->getOperand(0).getType() == type &&
-        addsEpsilon(root->getOperand(0).getDefiningOp()))
+        addsEpsilon(root->getOperand(0).getDefiningOp()) &&
+        !editor.hazards().mayBeZero(root->getOperand(0)))
       return editor.create("rsqrt", type, root->getOperand(0));
     if (Value softmax = recognizeSoftmax(op, editor))
       return softmax;

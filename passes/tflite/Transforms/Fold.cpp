@@ -62,6 +62,23 @@ static DenseElementsAttr combine(DenseElementsAttr a, DenseElementsAttr b,
   return DenseElementsAttr::get(a.getType(), ArrayRef(results));
 }
 
+/// The kernels take a subnormal number for zero, and those of arithmetic clamp
+/// an infinity. Delegates need do neither, so such an op is left to run.
+static bool foldsAsKernel(ArrayRef<DenseElementsAttr> operands,
+                          DenseElementsAttr result, Editor &editor) {
+  auto holds = [](DenseElementsAttr elements, int kind) {
+    auto first = elements.value_begin<float>();
+    return std::any_of(first,
+                       first + (elements.isSplat() ? 1 : elements.size()),
+                       [&](float x) { return std::fpclassify(x) == kind; });
+  };
+  return editor.hazards().areIgnored() ||
+         !(holds(result, FP_INFINITE) || holds(result, FP_SUBNORMAL) ||
+           llvm::any_of(operands, [&](DenseElementsAttr operand) {
+             return holds(operand, FP_SUBNORMAL);
+           }));
+}
+
 static DenseElementsAttr foldArithmetic(Operation *op, ShapedType type,
                                         Editor &editor) {
   Type element = type.getElementType();
@@ -74,8 +91,10 @@ static DenseElementsAttr foldArithmetic(Operation *op, ShapedType type,
       broadcastElements(editor.read(op->getOperand(1)), type.getShape());
   if (!a || !b)
     return {};
-  if (element.isF32())
-    return combine<float>(a, b, getKind(op));
+  if (element.isF32()) {
+    DenseElementsAttr result = combine<float>(a, b, getKind(op));
+    return foldsAsKernel({a, b}, result, editor) ? result : nullptr;
+  }
   return element.isInteger(32) || element.isInteger(64)
              ? combine<APInt>(a, b, getKind(op))
              : nullptr;
@@ -98,10 +117,15 @@ static DenseElementsAttr foldUnary(Operation *op, ShapedType type,
   DenseElementsAttr input = editor.read(op->getOperand(0));
   if (!input)
     return {};
-  return cast<DenseFPElementsAttr>(input).mapValues(
+  DenseElementsAttr result = cast<DenseFPElementsAttr>(input).mapValues(
       type.getElementType(), [&](const APFloat &x) {
         return APFloat(function(x.convertToFloat())).bitcastToAPInt();
       });
+  // The bits of a number pass through neg and abs as they are.
+  return getKind(op) == "neg" || getKind(op) == "abs" ||
+                 foldsAsKernel(input, result, editor)
+             ? result
+             : nullptr;
 }
 
 static DenseElementsAttr fold(Operation *op, ShapedType type, Editor &editor) {

@@ -2,45 +2,9 @@
 
 #include "passes/tflite/Transforms/Rewrites.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-
 using namespace mlir;
 
 namespace mlird::tflite {
-
-/// Whether a result could differ by more than the sign of a zero, were a 0 in
-/// `value` to become -0. It does in 1 / (x + 0).
-static bool mayTellZerosApart(Value value) {
-  // The limit keeps the pass linear.
-  constexpr size_t maxUses = 256;
-  SetVector<OpOperand *> uses;
-  auto follow = [&](Value next) {
-    for (OpOperand &use : next.getUses())
-      if (uses.insert(&use); uses.size() > maxUses)
-        return;
-  };
-  follow(value);
-  for (size_t i = 0; i < uses.size(); ++i) {
-    Operation *user = uses[i]->getOwner();
-    auto function = dyn_cast<func::FuncOp>(user->getParentOp());
-    if (isa<func::ReturnOp>(user) && function && function.isPublic())
-      continue;
-    StringRef kind = user->getName().stripDialect();
-    auto isAnyOf = [&](std::initializer_list<StringRef> kinds) {
-      return llvm::is_contained(kinds, kind);
-    };
-    if (uses.size() > maxUses || user->getNumResults() == 0 ||
-        user->getNumRegions() || !isMemoryEffectFree(user) ||
-        isAnyOf({"atan2", "bitcast", "pow", "rsqrt"}) ||
-        (isAnyOf({"div", "floor_div"}) && uses[i]->getOperandNumber() == 1))
-      return true;
-    if (!isAnyOf({"abs", "batch_matmul", "conv_2d", "cos", "depthwise_conv_2d",
-                  "exp", "fully_connected", "logistic", "softmax", "square",
-                  "squared_difference"}))
-      llvm::for_each(user->getResults(), follow);
-  }
-  return false;
-}
 
 /// Whether `constant`, as operand `index` of `op`, gives the other operand.
 static bool isNeutral(Operation *op, unsigned index,
@@ -70,6 +34,21 @@ static bool fitsInto(DimsRef operand, DimsRef shape) {
                      });
 }
 
+/// Whether the kernel of `op`, whose other operand is neutral, still does
+/// something to NaN or an infinity in `kept`.
+static bool mayChangeSpecials(Operation *op, Value kept, Hazards &hazards) {
+  StringRef kind = getKind(op);
+  if (!isa<FloatType>(elementOf(kept)) || kind == "pow")
+    return false;
+  if (kind == "maximum" || kind == "minimum")
+    return kept == op->getOperand(0) && hazards.mayBeNaN(kept);
+  if (hasOption(op, activationOption, "RELU6"))
+    return hazards.mayBeNaN(kept) ||
+           (!hazards.areIgnored() && mayTellZerosApart(op->getResult(0)));
+  return hazards.mayBeInfinite(kept) &&
+         hazards.mayNoticeLostClamp(op->getResult(0));
+}
+
 /// x * 1, x + 0, max(x, -inf), min(x, +inf), select(true, x, y) -> x
 static Value dropNeutralOperand(Operation *op, Editor &editor) {
   Value result = op->getResult(0);
@@ -89,7 +68,8 @@ static Value dropNeutralOperand(Operation *op, Editor &editor) {
   for (unsigned index : {0, 1}) {
     Value kept = op->getOperand(1 - index), other = op->getOperand(index);
     if (!givesShape(kept) || elementOf(other) != elementOf(kept) ||
-        !isNeutral(op, index, getFixedElements(other)))
+        !isNeutral(op, index, getFixedElements(other)) ||
+        mayChangeSpecials(op, kept, editor.hazards()))
       continue;
     if (hasNoActivation(op))
       return kept;

@@ -66,6 +66,18 @@ static Value createMatmul(const Matmul &matmul, Operation *replaced,
        {"adj_y", builder.getBoolAttr(matmul[1].isTransposed)}});
 }
 
+/// Whether no sum overflows, in any order. Only then do batch_matmul and
+/// fully_connected agree: their orders differ, and only the second clamps.
+static bool canReorderSums(Operation *product, Editor &editor) {
+  return !editor.hazards().mayBeHuge(product->getOperand(0)) &&
+         !editor.hazards().mayBeHuge(product->getResult(0)) &&
+         !editor.hazards().mayClamp(product);
+}
+
+static bool canBeBatchMatmul(Operation *product, Editor &editor) {
+  return !isFullyConnected(product) || canReorderSums(product, editor);
+}
+
 static bool isMatrixTranspose(Operation *op) {
   std::optional<Dims> permutation = matchTranspose(op);
   return permutation && swapsLastTwoDims(*permutation);
@@ -80,6 +92,8 @@ static Value absorbTransposeIntoWeights(Operation *op, Editor &editor) {
   if (!permutation || !elementOf(weights).isF32() ||
       !keepsFileSmall(weights.getType(), weights) || chain.moves.empty() ||
       !canReshapeTo(shapeOf(op->getOperand(0))))
+    return {};
+  if (!canReorderSums(op, editor))
     return {};
   DimsRef shape = shapeOf(chain.head->getResult(0));
   for (size_t kept = 0; kept < shape.size(); ++kept) {
@@ -108,9 +122,9 @@ static Value absorbTransposeIntoWeights(Operation *op, Editor &editor) {
 /// transpose(batch_matmul(x, y)) -> batch_matmul(y, x) {adj_x, adj_y}
 Value absorbTransposeIntoMatmul(Operation *op, Editor &editor) {
   if (isMatrixTranspose(op)) {
-    std::optional<Matmul> matmul =
-        matchMatmul(getSoleProducer(op->getOperand(0)));
-    if (!matmul)
+    Operation *product = getSoleProducer(op->getOperand(0));
+    std::optional<Matmul> matmul = matchMatmul(product);
+    if (!matmul || !canBeBatchMatmul(product, editor))
       return {};
     auto [lhs, rhs] = *matmul;
     return createMatmul(
@@ -134,7 +148,7 @@ Value absorbTransposeIntoMatmul(Operation *op, Editor &editor) {
     return {};
   for (Factor &factor : *matmul) {
     if (Operation *producer = factor.value.getDefiningOp();
-        isMatrixTranspose(producer)) {
+        isMatrixTranspose(producer) && canBeBatchMatmul(op, editor)) {
       factor = {producer->getOperand(0), !factor.isTransposed};
       return createMatmul(*matmul, op, editor);
     }
@@ -228,7 +242,7 @@ Value convertMatmulToFullyConnected(Operation *op, Editor &editor) {
   if (lhs.isTransposed || !isConstant(stored.getDefiningOp()) ||
       !isTrailingShape(shape, getExpandedShape(matrix, input.size())) ||
       countElements(shape) != countElements(matrix) ||
-      input.back() != matrix[rhs.isTransposed])
+      input.back() != matrix[rhs.isTransposed] || !canReorderSums(op, editor))
     return {};
 
   if (!rhs.isTransposed || shape.size() != 2) {

@@ -72,9 +72,10 @@ bool eraseIfDead(Operation *op, RewriterBase &rewriter) {
 }
 
 struct ApplyRewrites : RewritePattern {
-  ApplyRewrites(MLIRContext *context, bool remarks, DenseSet<Location> &warned)
+  ApplyRewrites(MLIRContext *context, bool remarks, DenseSet<Location> &warned,
+                Hazards &hazards)
       : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context),
-        remarks(remarks), warned(warned) {}
+        remarks(remarks), warned(warned), hazards(hazards) {}
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
@@ -84,7 +85,7 @@ struct ApplyRewrites : RewritePattern {
     if (!op->getNumOperands() || getKind(op).empty() || !isRemovable(op) ||
         mayBeGraphRegion(*op->getParentRegion()))
       return failure();
-    Editor editor(rewriter, op, warned);
+    Editor editor(rewriter, op, warned, hazards);
     for (auto [rewrite, remark] : rewrites) {
       Value replacement = rewrite(op, editor);
       if (!replacement)
@@ -103,6 +104,7 @@ struct ApplyRewrites : RewritePattern {
 
   bool remarks;
   DenseSet<Location> &warned;
+  Hazards &hazards;
 };
 
 /// What makes two ops the same. Empty for an op that must stay apart: elided
@@ -167,8 +169,9 @@ struct OptimizePass : impl::OptimizePassBase<OptimizePass> {
     ModuleOp module = getOperation();
     int64_t before = countOps(module);
     DenseSet<Location> warned;
+    Hazards hazards(fastMath);
     RewritePatternSet set(&getContext());
-    set.add<ApplyRewrites>(&getContext(), remarks, warned);
+    set.add<ApplyRewrites>(&getContext(), remarks, warned, hazards);
     FrozenRewritePatternSet patterns(std::move(set));
     GreedyRewriteConfig config;
     config.setUseTopDownTraversal(true)

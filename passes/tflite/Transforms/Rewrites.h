@@ -3,7 +3,7 @@
 #ifndef MLIRD_PASSES_TFLITE_TRANSFORMS_REWRITES_H
 #define MLIRD_PASSES_TFLITE_TRANSFORMS_REWRITES_H
 
-#include "passes/tflite/Transforms/Match.h"
+#include "passes/tflite/Transforms/Hazards.h"
 
 #include "mlir/IR/PatternMatch.h"
 
@@ -18,10 +18,11 @@ class Editor {
 public:
   /// `warned` holds the locations of elided constants that have been reported.
   Editor(mlir::RewriterBase &rewriter, mlir::Operation *root,
-         llvm::DenseSet<mlir::Location> &warned)
-      : rewriter(rewriter), root(root), warned(warned) {}
+         llvm::DenseSet<mlir::Location> &warned, Hazards &hazards)
+      : rewriter(rewriter), root(root), warned(warned), known(hazards) {}
 
   mlir::Builder &attributes() { return rewriter; }
+  Hazards &hazards() { return known; }
 
   /// The elements of a constant that a rewrite needs. Warns if they were left
   /// out of the text.
@@ -48,6 +49,7 @@ private:
   mlir::RewriterBase &rewriter;
   mlir::Operation *root;
   llvm::DenseSet<mlir::Location> &warned;
+  Hazards &known;
 };
 
 /// Whether a constant of `type` may be made from `sources`: it is tiny, or no

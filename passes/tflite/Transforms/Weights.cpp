@@ -185,6 +185,27 @@ static Operation *applyToOutputs(const Layer &layer, const Step &step,
   return rebuild(layer, weights, editor.floats(layer.outputs, bias), editor);
 }
 
+/// Whether a scale, or an offset that goes through the weights, can move
+/// between `step` and `layer`. An overflow on either side would be clamped
+/// elsewhere.
+static bool staysInRange(const Layer &layer, const Step &step,
+                         Hazards &hazards) {
+  return !hazards.mayBeHuge(step.input) && !hazards.mayBeHuge(step.constant) &&
+         !hazards.mayClamp(step.op) && !hazards.mayClamp(layer.op);
+}
+
+/// Whether the offset of `step` can join the bias of `layer`. It does not move
+/// a clamped infinity, unless it is huge itself.
+static bool canJoinBias(const Layer &layer, const Step &step,
+                        Hazards &hazards) {
+  // This kernel starts its sums with the bias, which huge terms wipe out even
+  // if they cancel.
+  if (layer.isDepthwise && hazards.mayBeHuge(layer.op->getOperand(0)))
+    return false;
+  return !hazards.mayBeHuge(step.constant) &&
+         !hazards.mayBeInfinite(layer.op->getResult(0));
+}
+
 /// add(conv_2d(x, w, b), c) -> conv_2d(x, w, b + c)
 /// mul(conv_2d(x, w, b), c) -> conv_2d(x, w * c, b * c)
 /// Reshapes between the two do not matter while c repeats with the channels.
@@ -198,7 +219,9 @@ Value fuseIntoPrecedingLayer(Operation *op, Editor &editor) {
   int64_t period = countElements(shapeOf(step->constant)).value_or(1);
   Chain chain(step->input, /*throughTransposes=*/period == 1);
   std::optional<Layer> layer = matchLayer(chain.head);
-  if (!layer || !hasNoActivation(layer->op) || layer->outputs % period != 0)
+  if (!layer || !hasNoActivation(layer->op) || layer->outputs % period != 0 ||
+      !(step->isScale() ? staysInRange : canJoinBias)(*layer, *step,
+                                                      editor.hazards()))
     return {};
   Operation *fused = applyToOutputs(*layer, *step, editor);
   if (!fused)
@@ -223,7 +246,8 @@ Value fuseIntoFollowingLayer(Operation *op, Editor &editor) {
       layer->inputs % countElements(shapeOf(step->constant)).value_or(1) != 0 ||
       (layer->isDepthwise && layer->outputs % layer->inputs != 0) ||
       !(step->isScale() || getKind(op) == "fully_connected" ||
-        hasOption(op, "padding", "VALID")))
+        hasOption(op, "padding", "VALID")) ||
+      !staysInRange(*layer, *step, editor.hazards()))
     return {};
   Floats values = step->read(editor);
   if (values.empty())
@@ -289,6 +313,11 @@ Value mergeConstantSteps(Operation *op, Editor &editor) {
     return {};
   Value wide = inner->constant, narrow = outer->constant;
   Floats values = inner->read(editor), others = outer->read(editor);
+  // What the first product clamps stays clamped, unless the second shrinks it.
+  if (outer->isScale() &&
+      llvm::any_of(others, [](float x) { return std::abs(x) < 1; }) &&
+      editor.hazards().mayClamp(inner->op))
+    return {};
   if (values.size() < others.size()) {
     std::swap(values, others);
     std::swap(wide, narrow);
@@ -318,7 +347,10 @@ Value fusePadding(Operation *op, Editor &editor) {
       !hasOption(op, "padding", "VALID"))
     return {};
   Operation *pad = op->getOperand(0).getDefiningOp();
-  if (!isOp(pad, "pad", 2) || !keepsElements(pad))
+  // A kernel may skip its own padding, and 0 times such a weight is not 0.
+  if (!isOp(pad, "pad", 2) || !keepsElements(pad) ||
+      editor.hazards().mayBeInfinite(op->getOperand(1)) ||
+      editor.hazards().mayBeNaN(op->getOperand(1)))
     return {};
   DimsRef input = shapeOf(pad->getOperand(0));
   DimsRef filter = shapeOf(op->getOperand(1));

@@ -1,5 +1,5 @@
 // Rewrites that would change a result, or stop the model from loading.
-// RUN: mlird compile %s -p tfl-optimize | FileCheck %s
+// RUN: mlird compile %s -p 'tfl-optimize{fast-math=true}' | FileCheck %s
 
 // CHECK-LABEL: @biases_of_two_scales
 // CHECK-COUNT-2: "tfl.pseudo_const"

@@ -1,4 +1,4 @@
-// RUN: mlird-opt %s --tfl-optimize --split-input-file --verify-diagnostics | FileCheck %s
+// RUN: mlird-opt %s --tfl-optimize=fast-math=true --split-input-file --verify-diagnostics | FileCheck %s
 
 // CHECK-LABEL: @malformed
 // CHECK-COUNT-4: "tfl.transpose"

@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 
-from tflite_graph import Graph, check, list_ops
+from tflite_graph import Graph, check
 
 CHAINS = 80
 
@@ -71,7 +71,7 @@ def chain(seed):
 
 
 chains = [chain(seed) for seed in range(CHAINS)]
-before = [len(list_ops(g.text(y))) for g, y in chains]
-after = [len(ops) for ops in check(chains, ["tfl-to-linalg", "tfl-optimize,tfl-to-linalg"])]
+before = [len(ops) for ops in check(chains, "")]
+after = [len(ops) for ops in check(chains, "tfl-optimize")]
 assert all(a <= b for a, b in zip(after, before)), (before, after)
 assert sum(after) < 0.7 * sum(before), (sum(before), sum(after))
