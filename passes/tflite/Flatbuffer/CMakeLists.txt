@@ -13,6 +13,7 @@ mlird_add_pass_library(mlird_tflite_flatbuffer
   ImportSubgraph.cpp
   Operators.cpp
   Options.cpp
+  Overwrites.cpp
   Releases.cpp
   Tensors.cpp
   Versions.cpp

@@ -3,6 +3,7 @@
 #include "passes/tflite/Flatbuffer/ExportSubgraph.h"
 
 #include "passes/tflite/Flatbuffer/Options.h"
+#include "passes/tflite/Flatbuffer/Overwrites.h"
 #include "passes/tflite/IR/Constants.h"
 #include "passes/tflite/IR/Ops.h"
 
@@ -44,7 +45,11 @@ private:
   FailureOr<int32_t> addZeroBias(Operation *conv);
   LogicalResult useOperands(Operation *op, const OperatorInfo &info,
                             std::vector<int32_t> &inputs);
+  Step &addStep(const OperatorInfo &info, Operation *source,
+                std::vector<int32_t> inputs, std::vector<int32_t> outputs,
+                flatbuffers::Offset<schema::Opaque> options = {});
   FailureOr<int32_t> addCopy(int32_t source, Operation *near);
+  void copyOverwrittenInputs();
   LogicalResult exportBody(Region &region);
   LogicalResult inlineCall(func::CallOp call);
   LogicalResult exportControlFlow(Operation *op);
@@ -55,7 +60,7 @@ private:
   unsigned depth;
   std::vector<TensorInfo> tensors;
   DenseMap<Value, int32_t> tensorOf;
-  std::vector<flatbuffers::Offset<schema::Operator>> operators;
+  std::vector<Step> steps;
 };
 
 } // namespace
@@ -207,6 +212,16 @@ LogicalResult SubgraphExporter::useOperands(Operation *op,
   return success();
 }
 
+Step &SubgraphExporter::addStep(const OperatorInfo &info, Operation *source,
+                                std::vector<int32_t> inputs,
+                                std::vector<int32_t> outputs,
+                                flatbuffers::Offset<schema::Opaque> options) {
+  steps.push_back({info.name, source, model.addOpcode(info, source),
+                   std::move(inputs), std::move(outputs),
+                   options.IsNull() ? uint8_t(0) : info.optionsKind, options});
+  return steps.back();
+}
+
 LogicalResult SubgraphExporter::exportOperator(Operation *op) {
   StringRef name = op->getName().getStringRef();
   const OperatorInfo *info =
@@ -243,12 +258,9 @@ LogicalResult SubgraphExporter::exportOperator(Operation *op) {
       return op->emitOpError("needs a valid 'custom_code' and 'custom_option'");
     custom.assign(bytes->begin(), bytes->end());
   }
-  operators.push_back(schema::CreateOperatorDirect(
-      builder, model.addOpcode(*info, op), &inputs, &outputs,
-      options->IsNull() ? 0 : info->optionsKind, *options,
-      custom.empty() ? nullptr : &custom,
-      /*custom_format=*/0, /*mutated_inputs=*/nullptr,
-      intermediates.empty() ? nullptr : &intermediates));
+  Step &step = addStep(*info, op, inputs, outputs, *options);
+  step.customOptions = std::move(custom);
+  step.intermediates = std::move(intermediates);
   return success();
 }
 
@@ -298,10 +310,8 @@ LogicalResult SubgraphExporter::exportControlFlow(Operation *op) {
   for (auto [field, subgraph] : llvm::enumerate(subgraphs))
     builder.AddElement<int32_t>(slotOf(field), subgraph, 0);
   flatbuffers::Offset<schema::Opaque> options(builder.EndTable(start));
-  const OperatorInfo &info = *findOperator(isLoop(op) ? "while" : "if");
-  operators.push_back(
-      schema::CreateOperatorDirect(builder, model.addOpcode(info, op), &inputs,
-                                   &outputs, info.optionsKind, options));
+  addStep(*findOperator(isLoop(op) ? "while" : "if"), op, inputs, outputs,
+          options);
   return success();
 }
 
@@ -359,13 +369,10 @@ LogicalResult SubgraphExporter::run(Region &region, ArrayRef<Value> captured,
 FailureOr<int32_t> SubgraphExporter::addCopy(int32_t source, Operation *near) {
   auto add = [&](StringRef name, const std::vector<int32_t> &inputs, Type type,
                  flatbuffers::Offset<schema::Opaque> options) {
-    const OperatorInfo &info = *findOperator(name);
-    std::vector<int32_t> outputs = {int32_t(tensors.size())};
+    auto output = int32_t(tensors.size());
     tensors.push_back({type, ""});
-    operators.push_back(schema::CreateOperatorDirect(
-        builder, model.addOpcode(info, near), &inputs, &outputs,
-        options.IsNull() ? 0 : info.optionsKind, options));
-    return outputs.front();
+    addStep(*findOperator(name), near, inputs, {output}, options);
+    return output;
   };
   Builder types(near);
   auto type = cast<TensorType>(tensors[source].type);
@@ -437,7 +444,34 @@ LogicalResult SubgraphExporter::nameBoundary(func::FuncOp function) {
   return success();
 }
 
+/// add(r, d) -> add(cast(r), d), since a cast never shares its input's memory.
+void SubgraphExporter::copyOverwrittenInputs() {
+  auto overwritten = findOverwrittenInputs(steps, tensors, boundary);
+  const auto *next = overwritten.begin();
+  std::vector<Step> original = std::exchange(steps, {});
+  for (auto [position, step] : llvm::enumerate(original)) {
+    for (; next != overwritten.end() && next->first == position; ++next) {
+      int32_t &input = step.inputs[next->second];
+      auto copy = int32_t(tensors.size());
+      tensors.push_back({tensors[input].type, ""});
+      addStep(*findOperator("cast"), step.source, {input}, {copy});
+      input = copy;
+    }
+    steps.push_back(std::move(step));
+  }
+}
+
 flatbuffers::Offset<schema::Subgraph> SubgraphExporter::finish(StringRef name) {
+  copyOverwrittenInputs();
+  std::vector<flatbuffers::Offset<schema::Operator>> operators;
+  operators.reserve(steps.size());
+  for (const Step &step : steps)
+    operators.push_back(schema::CreateOperatorDirect(
+        builder, step.opcode, &step.inputs, &step.outputs, step.optionsKind,
+        step.options,
+        step.customOptions.empty() ? nullptr : &step.customOptions,
+        /*custom_format=*/0, /*mutated_inputs=*/nullptr,
+        step.intermediates.empty() ? nullptr : &step.intermediates));
   std::vector<flatbuffers::Offset<schema::Tensor>> written;
   written.reserve(tensors.size());
   for (const TensorInfo &tensor : tensors)

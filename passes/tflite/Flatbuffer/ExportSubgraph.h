@@ -50,6 +50,19 @@ struct Boundary {
   std::vector<int32_t> inputs, outputs;
 };
 
+/// An op of a subgraph, before it is written.
+struct Step {
+  llvm::StringRef kind;
+  /// The op that it comes from, or stands next to.
+  mlir::Operation *source;
+  uint32_t opcode;
+  std::vector<int32_t> inputs, outputs;
+  uint8_t optionsKind;
+  flatbuffers::Offset<schema::Opaque> options;
+  std::vector<uint8_t> customOptions = {};
+  std::vector<int32_t> intermediates = {};
+};
+
 /// Writes the subgraph that `model` has reserved for `function`, and appends
 /// others for the regions in it.
 mlir::FailureOr<Boundary> exportFunction(mlir::func::FuncOp function,

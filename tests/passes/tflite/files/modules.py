@@ -121,6 +121,22 @@ func.func private @test(%x: {F}, %y: {F}, %c: {B}) -> {B} {{ return %c : {B} }}
 func.func private @swap(%x: {F}, %y: {F}, %c: {B}) -> ({STATE}) {{ return %y, %x, %c : {STATE} }}
 func.func private @twice(%d: {D}) -> ({D}, {D}) {{ return %d, %d : {D}, {D} }}""")
 
+# The runtime would let the add overwrite the difference, which is read later.
+# CHECK-LABEL: == overwritten
+# CHECK: %[[VIEW:.*]] = "tfl.reshape"
+# CHECK-NEXT: %[[COPY:.*]] = "tfl.cast"(%[[VIEW]])
+# CHECK-NEXT: tfl.add{{.}}%arg0, %[[COPY]]
+# CHECK-NOT: tfl.cast
+for name, minuend, last in ("overwritten", "%a", "%b"), ("first", "%x", "%b"), ("dead", "%a", "%x"):
+    accept(name, f"""func.func @main(%x: {F}, %shape: tensor<1xi32>) -> {F} {{
+      %a = "tfl.tanh"(%x) : ({F}) -> {F}
+      %b = "tfl.sub"({minuend}, %x) : ({F}, {F}) -> {F}
+      %early = "tfl.neg"(%b) : ({F}) -> {F}
+      %view = "tfl.reshape"(%b, %shape) : ({F}, tensor<1xi32>) -> {F}
+      %y = "tfl.add"(%x, %view) : ({F}, {F}) -> {F}
+      %z = "tfl.maximum"(%y, {last}) : ({F}, {F}) -> {F}
+      return %z : {F} }}""")
+
 # CHECK-LABEL: == biases
 # CHECK: dense<0.000000e+00> : tensor<2xf32>
 # CHECK-NEXT: "tfl.conv_2d"
