@@ -8,6 +8,7 @@
 #include "passes/tflite/ToLinalg/Passes.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -71,6 +72,13 @@ static bool isBareTFLite(ModuleOp module) {
          !module.walk(findOperator).wasInterrupted();
 }
 
+static bool hasStablehloBounds(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  auto bounds = tensor ? dyn_cast_if_present<OpaqueAttr>(tensor.getEncoding())
+                       : OpaqueAttr();
+  return bounds && bounds.getDialectNamespace() == "stablehlo";
+}
+
 /// A graph with no operators is known by its attributes alone.
 static DenseSet<StringRef> findDialects(ModuleOp module) {
   DenseSet<StringRef> dialects;
@@ -79,6 +87,9 @@ static DenseSet<StringRef> findDialects(ModuleOp module) {
     if (isa<SymbolOpInterface>(op))
       for (NamedAttribute attribute : op->getDiscardableAttrs())
         dialects.insert(attribute.getName().strref().split('.').first);
+    if (auto function = dyn_cast<FunctionOpInterface>(op))
+      if (llvm::any_of(function.getArgumentTypes(), hasStablehloBounds))
+        dialects.insert("stablehlo");
   });
   dialects.erase("");
   if (isBareTFLite(module))

@@ -8,6 +8,13 @@ func.func @identity(%x: tensor<2xui8>) -> tensor<2xui8> attributes {onnx.opset =
 
 // -----
 
+// CHECK-LABEL: func.func @bounded(%arg0: tensor<?xf32>) -> tensor<?xf32> {
+func.func @bounded(%x: tensor<?xf32, #stablehlo.bounds<5>>) -> tensor<?xf32, #stablehlo.bounds<5>> {
+  return %x : tensor<?xf32, #stablehlo.bounds<5>>
+}
+
+// -----
+
 // A module of no front end is left alone.
 // CHECK-LABEL: func.func private @upstream
 // CHECK-NEXT: memref.alloc
