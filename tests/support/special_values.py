@@ -37,7 +37,7 @@ def special(dtype: Any, few: bool = False) -> Array:
         if not few:
             info = np.finfo(dtype)
             parts += [(-0.0, 0), (0, -0.0), (-1, 0), (0, 1), (-inf, -inf), (0, inf),
-                      (info.max, 1), (info.smallest_subnormal, 0)]
+                      (float(info.max), 1), (float(info.smallest_subnormal), 0)]
         return np.array([complex(*pair) for pair in parts], dtype)
     least, most = (2.0**-133, 255 * 2.0**120) if dtype == BFLOAT16 else (
         float(np.finfo(dtype).smallest_subnormal), float(np.finfo(dtype).max))

@@ -15,7 +15,7 @@ suite.check("rank", [x], np.int32(3), ONE)
 suite.check("zeros_like", [x], x * 0, ONE)
 suite.check("fill", [runtime([2, 3]), np.float32(7)], np.full((2, 3), 7, np.float32), ONE)
 suite.check("range", list(np.int32([9, 1, -3])), np.int32([9, 6, 3]))
-# The kernel adds up its steps, so it ends at 999.7 and not at 999.8.
+# The kernel adds up its steps, so it ends at 999.8 and not at 999.9.
 steps = np.float32([0] + [0.1] * 9999)
 suite.check("range", list(np.float32([0, 1000, 0.1])), steps.cumsum())
 suite.check("broadcast_args", [runtime([2, 1]), runtime([3])], np.int32([2, 3]), ONE)
