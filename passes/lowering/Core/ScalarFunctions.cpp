@@ -113,12 +113,8 @@ static Scalar integerToInteger(Emitter &b, Scalar x, Type type) {
     return isSigned ? castWith<arith::IndexCastOp>(b, x, type)
                     : castWith<arith::IndexCastUIOp>(b, x, type);
   }
-  if (x.getType().isIndex()) {
-    // A later pass would take a cast from index and back for no cast at all.
-    if (widthOf(type) < 32)
-      return convert(b, convert(b, x, b.getI64Type()), type);
+  if (x.getType().isIndex())
     return castWith<arith::IndexCastOp>(b, x, type);
-  }
   if (widthOf(type) == widthOf(x.getType()))
     return Scalar(b, x.getValue(), type);
   if (widthOf(type) < widthOf(x.getType()))

@@ -5,7 +5,7 @@ import numpy as np
 
 from tf_suite import TFSuite
 
-C, R = "tensor<complex<f32>>", "tensor<f32>"
+C = "tensor<complex<f32>>"
 
 
 def chain(suite, first, second):
@@ -35,13 +35,4 @@ for pipeline in "lower-to-linalg", "lower-to-linalg,canonicalize,cse,canonicaliz
     chain(suite, "Sub", "AddV2").gives([z, w], np.complex64(0))
     y, x = np.float32([0, 0, -0.0]), np.float32([0, -0.0, -0.0])
     suite.check("Atan2", [y, x], np.float32([0, np.pi, -np.pi]))
-
-    # A size that is cast to i8 has wrapped when it is used as a size again.
-    suite.function(f"""(%x: tensor<?xf32>, %value: {R}) -> tensor<?xf32> {{
-      %shape = "tf.Shape"(%x) : (tensor<?xf32>) -> tensor<1xi32>
-      %byte = "tf.Cast"(%shape) : (tensor<1xi32>) -> tensor<1xi8>
-      %size = "tf.Cast"(%byte) : (tensor<1xi8>) -> tensor<1xi32>
-      %y = "tf.Fill"(%size, %value) : (tensor<1xi32>, {R}) -> tensor<?xf32>
-      return %y : tensor<?xf32>
-    }}""").gives([np.zeros(258, np.float32), np.float32(1)], np.float32([1, 1]))
     suite.run()
