@@ -26,6 +26,13 @@ Value castTo(OpBuilder &builder, Type type, Value value) {
   return tensor::CastOp::create(builder, value.getLoc(), type, value);
 }
 
+/// A tile that is all padding uses the value outside of the pad.
+void hoistPaddingValue(RewriterBase &rewriter, tensor::PadOp pad) {
+  Operation *constant = pad.getConstantPaddingValue().getDefiningOp();
+  if (constant && constant->getParentOp() == pad)
+    rewriter.moveOpBefore(constant, pad);
+}
+
 /// Replaces slices of producers by the producers' tiles:
 ///
 ///   %p = exp(%x)                    scf.for %i {
@@ -161,6 +168,8 @@ FailureOr<TiledOp> tileAndFuse(RewriterBase &rewriter, Operation *op,
   result.op = op;
   if (nest.countCuts() == 0)
     return result;
+  if (auto pad = dyn_cast<tensor::PadOp>(op))
+    hoistPaddingValue(rewriter, pad);
   std::vector<PlannedTile> plan = planFusion(op, nest, fusion, keepOut);
 
   SmallVector<OpFoldResult> sizes =

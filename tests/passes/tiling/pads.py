@@ -1,5 +1,5 @@
 # RUN: %python %s
-"""Tiled pads give the same values, however their amounts and their result's type are written."""
+"""Tiled pads give the same values, however their amounts, value and types are written."""
 
 import itertools
 
@@ -15,14 +15,17 @@ KINDS = list(itertools.product(AMOUNTS, ["tensor<3x4xi32>", "tensor<?x4xi32>"]))
 def function(number, amounts, source):
     sizes = ["?" if "?" in source or "%" in amounts else "6", "?" if "%" in amounts else "7"]
     result = f"tensor<{'x'.join(sizes)}xi32>"
+    seven = "%seven = arith.constant 7 : i32"
+    outside, inside = (seven, "") if number % 3 else ("", seven)
     return f"""func.func @pad{number}(%x: {source}, %low: tensor<i32>) -> {result} {{
-      %seven = arith.constant 7 : i32
+      {outside}
       %two = arith.constant 2 : index
       %three = arith.constant 3 : index
       %given = tensor.extract %low[] : tensor<i32>
       %n = arith.index_cast %given : i32 to index
       %y = tensor.pad %x {amounts} {{
       ^bb0(%i: index, %j: index):
+        {inside}
         tensor.yield %seven : i32
       }} : {source} to {result}
       return %y : {result}

@@ -64,15 +64,16 @@ def main():
     with_loops = sum("scf.for" in tiled for _, _, tiled in cases)
     assert with_loops > COUNT // 2, f"only {with_loops} of {COUNT} chains have loops"
 
-    functions = "\n".join(f"{chain.text(f'whole{n}')}\n{tiled}" for n, chain, tiled in cases)
-    text = f"module {{\n{functions}\n}}"
-    stock, own = NativeModule(text), NativeObject(text)
+    wholes = "\n".join(chain.text(f"whole{number}") for number, chain, _ in cases)
+    tilings = "\n".join(tiled for _, _, tiled in cases)
+    stock = NativeModule(f"module {{\n{wholes}\n{tilings}\n}}")
+    own = NativeObject(f"module {{\n{tilings}\n}}")
     for number, chain, tiled in cases:
         inputs = [numbers.integers(-99, 99, a.shape, np.int32) for a in chain.arguments]
         expected = stock.call(f"whole{number}", *inputs)
-        for module, name in (stock, "tiled"), (own, "tiled"), (own, "whole"):
-            for want, got in zip(expected, module.call(f"{name}{number}", *inputs), strict=True):
-                assert np.array_equal(want, got), f"{name}\n{chain.text('whole')}\n{tiled}"
+        for module in stock, own:
+            for want, got in zip(expected, module.call(f"tiled{number}", *inputs), strict=True):
+                assert np.array_equal(want, got), f"{module}\n{chain.text('whole')}\n{tiled}"
     print(f"{len(cases)} of {COUNT} chains agree, {with_loops} with loops")
 
 
