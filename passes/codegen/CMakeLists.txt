@@ -3,7 +3,6 @@ mlird_add_pass_library(mlird_codegen
   Emit/HalfHelpers.cpp
   Emit/LargeGlobals.cpp
   Lower/Assertions.cpp
-  Lower/Buffers.cpp
   Lower/CallingConvention.cpp
   Lower/Constants.cpp
   Lower/EntryPoints.cpp
@@ -11,6 +10,10 @@ mlird_add_pass_library(mlird_codegen
   Lower/Operations.cpp
   Lower/TinyFloats.cpp
   LowerToLLVM.cpp
+  Memory/Bufferize.cpp
+  Memory/Buffers.cpp
+  Memory/ControlFlow.cpp
+  Memory/Ownership.cpp
   Optimize/BlockedSums.cpp
   Optimize/FuseElementwise.cpp
   Optimize/Nest.cpp

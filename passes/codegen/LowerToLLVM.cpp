@@ -2,14 +2,17 @@
 
 #include "passes/ErrorCode.h"
 #include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/Memory/Steps.h"
 #include "passes/codegen/Optimize/Passes.h"
 #include "passes/codegen/Passes.h"
 #include "passes/codegen/Pipeline.h"
 #include "passes/codegen/Target/Settings.h"
+#include "passes/workarounds/Workarounds.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 
@@ -26,33 +29,29 @@ static void addPreparation(OpPassManager &passes) {
   addStep(passes, "prepare-constants", prepareConstants);
   addPasses(passes, "lift-cf-to-scf,inline{default-pipeline=},symbol-dce");
   addStep(passes, "decompose-tensor-ops", decomposeTensorOps);
-  addPasses(passes, "convert-elementwise-to-linalg");
+  addStep(passes, "defuse-scalar-folders", workarounds::defuseScalarFolders);
+  addStep(passes, "normalize-control-flow", normalizeControlFlow);
+  addPasses(passes,
+            "convert-elementwise-to-linalg,func.func(lower-vector-mask)");
 }
 
 /// Passes that only make the code faster, before bufferization.
 static void addTensorOptimizations(OpPassManager &passes, bool fuse) {
-  // That pattern fixes a loop's state at its first size, though the size may
-  // change.
-  passes.addPass(createCanonicalizerPass(
-      GreedyRewriteConfig(), {"(anonymous namespace)::ForOpTensorCastFolder"}));
+  addStep(passes, "canonicalize-trusted", workarounds::canonicalize);
   addPasses(passes, "cse");
   if (fuse)
     passes.addPass(createFuseElementwisePass());
 }
 
 static void addBufferization(OpPassManager &passes, bool freesItsBuffers) {
-  addStep(passes, "separate-empty-tensors", separateEmptyTensors);
-  addStep(passes, "mark-given-casts", markGivenCasts);
-  addPasses(passes, "one-shot-bufferize{bufferize-function-boundaries "
-                    "allow-return-allocs-from-loops "
-                    "function-boundary-type-conversion=identity-layout-map}");
-  addStep(passes, "make-casts-dense", makeCastsDense);
-  addPasses(passes, "scf-forall-to-for,canonicalize,cse,canonicalize");
   if (!freesItsBuffers)
-    addPasses(passes, "buffer-deallocation-pipeline,"
-                      "func.func(optimize-allocation-liveness)");
+    addPasses(passes, "expand-realloc{emit-deallocs=false}");
+  addStep(passes, "bufferize", [freesItsBuffers](ModuleOp module) {
+    return bufferize(module, freesItsBuffers);
+  });
+  addPasses(passes, "buffer-deallocation-simplification,"
+                    "bufferization-lower-deallocations");
   addStep(passes, "define-global-access", defineGlobalAccess);
-  addStep(passes, "separate-results", separateResults);
   addStep(passes, "wrap-entry-points", wrapEntryPoints);
   addPasses(passes, "convert-bufferization-to-memref");
   addStep(passes, "expand-strided-copies", expandStridedCopies);
@@ -71,12 +70,14 @@ static void addLoopLowering(OpPassManager &passes, const Target &target) {
 /// Nothing canonicalizes here, since that would drop the roundings between ops
 /// on narrow floats.
 static void addConversion(OpPassManager &passes) {
+  addStep(passes, "lower-views", workarounds::lowerViews);
   addPasses(passes,
-            "expand-strided-metadata,func.func(affine-expand-index-ops),"
+            "func.func(affine-expand-index-ops),"
             "lower-affine,convert-complex-to-standard,"
             "math-extend-to-supported-types,math-expand-ops{ops=clampf}");
   addStep(passes, "lower-tiny-floats", lowerTinyFloats);
   addStep(passes, "lower-special-math", lowerSpecialMath);
+  addStep(passes, "lower-expm1", workarounds::lowerExpm1);
   addPasses(passes, "convert-math-to-funcs,"
                     "convert-math-to-llvm{approximate-log1p=false},"
                     "convert-math-to-libm,convert-scf-to-cf,"
@@ -116,7 +117,8 @@ struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
   using Base::Base;
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<cf::ControlFlowDialect>();
+    registry.insert<bufferization::BufferizationDialect, cf::ControlFlowDialect,
+                    complex::ComplexDialect, memref::MemRefDialect>();
     buildPipeline(Target(), /*fuse=*/true, /*freesItsBuffers=*/false)
         .getDependentDialects(registry);
   }

@@ -117,7 +117,7 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
 
   job.getCrashPage().stage = CrashPage::Stage::Reading;
   FallbackAsmResourceMap resources;
-  ParserConfig config(&context, /*verifyAfterParse=*/true, &resources);
+  ParserConfig config(&context, /*verifyAfterParse=*/false, &resources);
   OwningOpRef<ModuleOp> module =
       readInput(job, config, toolchain.importers, reporter);
   timings.set_parse_ms(endStep(

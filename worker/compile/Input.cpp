@@ -3,6 +3,7 @@
 #include "worker/compile/Input.h"
 
 #include "passes/ErrorCode.h"
+#include "passes/workarounds/ScalarTranspose.h"
 #include "proto/Text.h"
 #include "worker/compile/Diagnostics.h"
 #include "worker/process/Job.h"
@@ -106,7 +107,11 @@ static OwningOpRef<ModuleOp> parse(llvm::MemoryBufferRef file,
   auto sources = std::make_shared<llvm::SourceMgr>();
   sources->AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(file),
                               llvm::SMLoc());
-  return parseSourceFile<ModuleOp>(sources, config);
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, config);
+  if (!module || failed(workarounds::replaceScalarTransposes(*module)) ||
+      failed(verify(*module)))
+    return nullptr;
+  return module;
 }
 
 static OwningOpRef<ModuleOp> parseText(llvm::MemoryBufferRef file,

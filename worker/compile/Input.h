@@ -13,7 +13,8 @@ class DiagnosticReporter;
 class Job;
 
 /// Tells the kind of the job's input from its content, reads it and verifies
-/// it. On failure, emits an error that names the cause and gives null.
+/// it. On failure, emits an error that names the cause and gives null. The
+/// parser must not verify, since a workaround comes between the two.
 mlir::OwningOpRef<mlir::ModuleOp> readInput(Job &job,
                                             const mlir::ParserConfig &config,
                                             llvm::ArrayRef<Importer> importers,

@@ -28,7 +28,8 @@ LogicalResult mlird::loadScript(StringRef name, ModuleOp payload, Job &job,
   if (!content)
     return emitError(whole, "the request lacks this transform script");
   OwningOpRef<ModuleOp> script =
-      readMlir({*content, name}, ParserConfig(context), reporter);
+      readMlir({*content, name},
+               ParserConfig(context, /*verifyAfterParse=*/false), reporter);
   if (!script)
     return failure();
 

@@ -35,10 +35,6 @@ static LogicalResult markEntryPoint(func::FuncOp function) {
       return function.emitError() << "entry point '" << function.getName()
                                   << "' needs ranked tensors, but has " << part;
   function->setAttr(entryAttribute, function.getNameAttr());
-  for (auto [index, input] : llvm::enumerate(type.getInputs()))
-    if (isa<TensorType>(input))
-      function.setArgAttr(index, "bufferization.writable",
-                          BoolAttr::get(function.getContext(), false));
   return success();
 }
 

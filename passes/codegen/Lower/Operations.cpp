@@ -1,12 +1,10 @@
 //===- Operations.cpp - Ops with no stock way down ------------------------===//
 
 #include "passes/codegen/Lower/Steps.h"
+#include "passes/workarounds/Workarounds.h"
 
-#include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
-#include "mlir/Transforms/DialectConversion.h"
 #include "llvm/ADT/FloatingPointMode.h"
 
 using namespace mlir;
@@ -31,9 +29,9 @@ static LogicalResult decompose(RewriterBase &rewriter, Operation *op) {
     rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, cast.getType(),
                                                   cast.getSource());
   else if (auto pack = dyn_cast<linalg::PackOp>(op))
-    return linalg::lowerPack(rewriter, pack);
+    return workarounds::lowerPack(rewriter, pack);
   else if (auto unpack = dyn_cast<linalg::UnPackOp>(op))
-    return linalg::lowerUnPack(rewriter, unpack);
+    return workarounds::lowerUnPack(rewriter, unpack);
   else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op)) {
     if (!softmax.hasPureTensorSemantics())
       return failure();
@@ -60,8 +58,7 @@ LogicalResult decomposeTensorOps(ModuleOp module) {
 }
 
 LogicalResult lowerSpecialMath(ModuleOp module) {
-  MLIRContext *context = module.getContext();
-  IRRewriter rewriter(context);
+  IRRewriter rewriter(module.getContext());
   module.walk([&](Operation *op) {
     if (!isa<math::IsInfOp, math::IsNormalOp>(op))
       return;
@@ -70,14 +67,7 @@ LogicalResult lowerSpecialMath(ModuleOp module) {
         op, op->getResult(0).getType(), op->getOperand(0),
         isa<math::IsInfOp>(op) ? llvm::fcInf : llvm::fcNormal);
   });
-
-  // Upstream's exp(x) - 1 loses every digit of a small x.
-  ConversionTarget target(*context);
-  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
-  target.addIllegalOp<math::ExpM1Op>();
-  RewritePatternSet patterns(context);
-  populateMathToLibmConversionPatterns(patterns);
-  return applyPartialConversion(module, target, std::move(patterns));
+  return success();
 }
 
 } // namespace mlird::codegen

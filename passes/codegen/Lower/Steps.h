@@ -8,9 +8,8 @@
 /// In the order in which they run.
 namespace mlird::codegen {
 
-/// Marks public functions as entry points that do not write to their inputs,
-/// and renames every definition, so that one named `exp` is not taken for
-/// libm's.
+/// Marks public functions as entry points, and renames every definition, so
+/// that one named `exp` is not taken for libm's.
 mlir::LogicalResult markEntryPoints(mlir::ModuleOp module);
 
 /// Replaces ml_program globals with constants, or with memref globals behind
@@ -23,33 +22,17 @@ mlir::LogicalResult prepareConstants(mlir::ModuleOp module);
 /// Rewrites tensor ops that cannot be bufferized, or made into loops.
 mlir::LogicalResult decomposeTensorOps(mlir::ModuleOp module);
 
-/// Gives each use of a tensor.empty its own. Bufferization's analysis takes
-/// cubic time in the uses of one, and finds only that they conflict.
-mlir::LogicalResult separateEmptyTensors(mlir::ModuleOp module);
-
-/// Bufferization takes a slice with dynamic strides for dense, and only casts
-/// it. The second step copies it instead; the first tells the input's own casts
-/// from those.
-mlir::LogicalResult markGivenCasts(mlir::ModuleOp module);
-mlir::LogicalResult makeCastsDense(mlir::ModuleOp module);
-
 /// Gives the functions of `declareGlobalAccess` their bodies, which manage
 /// their own memory.
 mlir::LogicalResult defineGlobalAccess(mlir::ModuleOp module);
 
-/// Copies a result that shares its buffer with an earlier one.
-mlir::LogicalResult separateResults(mlir::ModuleOp module);
-
 /// Puts a function that checks the descriptors in front of each entry point.
 mlir::LogicalResult wrapEntryPoints(mlir::ModuleOp module);
-
-/// Turns copies that would call MLIR's runtime library into linalg ops.
-mlir::LogicalResult expandStridedCopies(mlir::ModuleOp module);
 
 /// Computes floats under 16 bits in f32, and casts them by their bits.
 mlir::LogicalResult lowerTinyFloats(mlir::ModuleOp module);
 
-/// Lowers the math ops that upstream lowers imprecisely, or not at all.
+/// Lowers the math ops that upstream has no lowering for.
 mlir::LogicalResult lowerSpecialMath(mlir::ModuleOp module);
 
 /// Makes a failed cf.assert write to standard error and abort.

@@ -3,7 +3,7 @@
 #include "passes/lowering/Driver/ModuleLowering.h"
 
 #include "passes/lowering/Core/CodedError.h"
-#include "passes/lowering/Driver/Views.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
@@ -199,7 +199,7 @@ void ModuleLowering::replaceSource() {
       else if (auto call = dyn_cast<func::CallOp>(op))
         used.insert(targetSymbols.lookup(call.getCallee()));
     });
-    copyEscapingViews(function);
+    workarounds::copyEscapingViews(function);
   }
   for (auto function :
        llvm::make_early_inc_range(target->getOps<func::FuncOp>()))

@@ -1,6 +1,6 @@
-//===- Views.cpp - Keeping slices inside their function -------------------===//
+//===- EscapingViews.cpp - Keeps slices inside their function -------------===//
 
-#include "passes/lowering/Driver/Views.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -8,7 +8,7 @@
 
 using namespace mlir;
 
-namespace mlird::lowering {
+namespace mlird::workarounds {
 
 /// Adds the values that may share the buffer of `value`, which `op` defines.
 static void addSources(Operation *op, Value value, SetVector<Value> &sources) {
@@ -69,4 +69,4 @@ void copyEscapingViews(Operation *function) {
   });
 }
 
-} // namespace mlird::lowering
+} // namespace mlird::workarounds

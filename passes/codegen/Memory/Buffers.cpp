@@ -1,0 +1,140 @@
+//===- Buffers.cpp - The buffers behind a function's tensors --------------===//
+
+#include "passes/codegen/Memory/Buffers.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+bool putsBack(tensor::InsertSliceOp insert, tensor::ExtractSliceOp slice) {
+  return insert.getDest() == slice.getSource() &&
+         insert.isSameAs(slice, isEqualConstantIntOrValue);
+}
+
+View &Buffers::defineBuffer(Value tensor, bool isWritable, bool isOwned) {
+  Buffer &buffer = buffers.emplace_back();
+  if (isWritable)
+    buffer.home = tensor.getParentBlock();
+  if (isOwned)
+    buffer.owner = tensor;
+  defineView(tensor, {.buffer = &buffer});
+  return views[tensor];
+}
+
+void Buffers::defineView(Value tensor, View view) {
+  views[tensor] = view;
+  Buffer *buffer = view.buffer;
+  if (buffer->home != tensor.getParentBlock())
+    return;
+  // Sizes are in the descriptor, which outlives the buffer.
+  for (OpOperand &use : tensor.getUses())
+    if (!isa<tensor::DimOp, tensor::RankOp>(use.getOwner()))
+      buffer->pending.insert(&use);
+  if (!view.isWhole)
+    buffer->parts.push_back(tensor);
+  touched[buffer->home].push_back(buffer);
+}
+
+/// Whether `use` is the destination of an insert_slice that replaces all of
+/// `view`, as that of a tile does. It never sees what was there.
+bool Buffers::isOverwritten(OpOperand &use, View view) const {
+  auto insert = dyn_cast<tensor::InsertSliceOp>(use.getOwner());
+  if (!insert || &use != &insert.getDestMutable())
+    return false;
+  for (; view.slice; view = getView(view.slice.getSource()))
+    if (putsBack(insert, view.slice))
+      return true;
+  return false;
+}
+
+bool Buffers::canWrite(OpOperand &operand,
+                       function_ref<bool(OpOperand &)> isHarmless) {
+  View view = getView(operand.get());
+  return view.buffer->home == operand.getOwner()->getBlock() &&
+         llvm::all_of(view.buffer->pending, [&](OpOperand *use) {
+           return use == &operand || isOverwritten(*use, view) ||
+                  (isHarmless && isHarmless(*use));
+         });
+}
+
+Value Buffers::createCopy(Value tensor, Operation *before, bool needsElements) {
+  ImplicitLocOpBuilder b(before->getLoc(), before);
+  auto type = cast<RankedTensorType>(tensor.getType());
+  if (needsElements && !getView(tensor).isUndefined)
+    return bufferization::AllocTensorOp::create(b, type, ValueRange(), tensor);
+  SmallVector<Value> sizes;
+  for (int64_t dim : llvm::seq(type.getRank()))
+    if (type.isDynamicDim(dim))
+      sizes.push_back(tensor::DimOp::create(b, tensor, dim));
+  return bufferization::AllocTensorOp::create(b, type, sizes);
+}
+
+void Buffers::moveSlicesAway(OpOperand &operand) {
+  auto isOfSlice = [&](OpOperand &use) {
+    return !getView(use.get()).isWhole &&
+           isa<RankedTensorType>(use.get().getType());
+  };
+  View view = getView(operand.get());
+  if (!view.isWhole || !canWrite(operand, isOfSlice))
+    return;
+  Buffer &buffer = *view.buffer;
+  // Another branch of the same op may have to move them too.
+  llvm::erase_if(buffer.parts, [&](Value part) {
+    Value copy;
+    for (OpOperand &use : llvm::make_early_inc_range(part.getUses())) {
+      if (!buffer.pending.erase(&use))
+        continue;
+      if (!copy)
+        copy = createCopy(part, operand.getOwner(), /*needsElements=*/true);
+      use.set(copy);
+    }
+    if (copy)
+      defineBuffer(copy, /*isWritable=*/true, /*isOwned=*/true);
+    return part.getParentBlock() == buffer.home;
+  });
+}
+
+LogicalResult Buffers::copy(OpOperand &operand, bool needsElements) {
+  Operation *op = operand.getOwner();
+  Value tensor = operand.get();
+  if (!isa<RankedTensorType>(tensor.getType()))
+    return op->emitError("native code cannot copy a value of unknown rank");
+  release(getView(tensor).buffer, operand, op->getBlock());
+  operand.set(createCopy(tensor, op, needsElements));
+  defineBuffer(operand.get(), /*isWritable=*/true, /*isOwned=*/true);
+  return success();
+}
+
+LogicalResult Buffers::handOver(OpOperand &operand) {
+  View view = getView(operand.get());
+  bool isOurs = view.buffer->owner && view.isWhole && view.isDense;
+  if (!(isOurs && canWrite(operand)) && failed(copy(operand)))
+    return failure();
+  getView(operand.get()).buffer->owner = nullptr;
+  return success();
+}
+
+void Buffers::release(Buffer *buffer, OpOperand &use, Block *block) {
+  if (buffer->home == block && buffer->pending.erase(&use))
+    touched[block].push_back(buffer);
+}
+
+SmallVector<Value> Buffers::takeUnused(Block *block) {
+  SmallVector<Value> owners;
+  for (Buffer *buffer : std::exchange(touched[block], {}))
+    if (buffer->owner && buffer->pending.empty())
+      owners.push_back(std::exchange(buffer->owner, nullptr));
+  return owners;
+}
+
+void Buffers::moveInto(Buffer *buffer, Value owner, Block *block,
+                       ArrayRef<OpOperand *> uses) {
+  buffer->home = block;
+  buffer->owner = owner;
+  buffer->pending = {uses.begin(), uses.end()};
+  touched[block].push_back(buffer);
+}
+
+} // namespace mlird::codegen

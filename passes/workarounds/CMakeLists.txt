@@ -1,0 +1,7 @@
+mlird_add_pass_library(mlird_workarounds
+  Canonicalize.cpp
+  EscapingViews.cpp
+  Packs.cpp
+  Scalars.cpp
+  Views.cpp)
+target_link_libraries(mlird_passes PUBLIC mlird_workarounds)

@@ -1,0 +1,81 @@
+//===- Scalars.cpp - Scalar ops that fold or lower wrongly ----------------===//
+
+#include "passes/workarounds/Workarounds.h"
+
+#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Transforms/DialectConversion.h"
+
+using namespace mlir;
+
+namespace mlird::workarounds {
+
+/// Whether `sum` adds to the running total of a reduction. It is kept for the
+/// code generator to recognize, and no folder applies to it.
+static bool isAccumulation(complex::AddOp sum) {
+  auto op = dyn_cast<linalg::LinalgOp>(sum->getParentOp());
+  return op && op.getNumReductionLoops() > 0 &&
+         llvm::any_of(sum->getOperands(), [&](Value operand) {
+           return llvm::is_contained(op.getRegionOutputArgs(), operand);
+         });
+}
+
+static LogicalResult expandComplexOps(ModuleOp module) {
+  MLIRContext *context = module.getContext();
+  ConversionTarget target(*context);
+  target.addLegalDialect<arith::ArithDialect, math::MathDialect>();
+  target.addLegalOp<complex::ConstantOp, complex::CreateOp, complex::ImOp,
+                    complex::ReOp>();
+  target.addDynamicallyLegalOp<complex::AddOp>(isAccumulation);
+  RewritePatternSet patterns(context);
+  populateComplexToStandardConversionPatterns(patterns);
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  return applyPartialConversion(module, target, std::move(patterns), config);
+}
+
+/// A 1 of the same sign gives the same angle as a zero, if y is a zero too.
+///
+///   atan2(y, x)   =>   atan2(y, x == 0 && y == 0 ? copysign(1, x) : x)
+static void avoidTwoZeros(math::Atan2Op angle) {
+  ImplicitLocOpBuilder b(angle.getLoc(), angle);
+  Value y = angle.getLhs(), x = angle.getRhs();
+  auto constant = [&](double number) {
+    return createScalarOrSplatConstant(
+        b, b.getLoc(), x.getType(),
+        b.getFloatAttr(getElementTypeOrSelf(x), number).getValue());
+  };
+  auto isZero = [&](Value value) -> Value {
+    return arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, value,
+                                 constant(0));
+  };
+  Value areZeros = isZero(x);
+  areZeros = arith::AndIOp::create(b, areZeros, isZero(y));
+  Value unit = math::CopySignOp::create(b, constant(1), x);
+  angle.getRhsMutable().set(arith::SelectOp::create(b, areZeros, unit, x));
+}
+
+LogicalResult defuseScalarFolders(ModuleOp module) {
+  if (failed(expandComplexOps(module)))
+    return failure();
+  module.walk([](math::Atan2Op angle) {
+    // No constant has a dynamic shape, so such an op has nothing to fold.
+    auto shaped = dyn_cast<ShapedType>(angle.getType());
+    if (!shaped || shaped.hasStaticShape())
+      avoidTwoZeros(angle);
+  });
+  return success();
+}
+
+LogicalResult lowerExpm1(ModuleOp module) {
+  MLIRContext *context = module.getContext();
+  ConversionTarget target(*context);
+  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  target.addIllegalOp<math::ExpM1Op>();
+  RewritePatternSet patterns(context);
+  populateMathToLibmConversionPatterns(patterns);
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
+} // namespace mlird::workarounds
