@@ -5,9 +5,11 @@ mlird_add_pass_library(mlird_codegen
   Lower/Assertions.cpp
   Lower/CallingConvention.cpp
   Lower/Constants.cpp
+  Lower/Descriptors.cpp
   Lower/EntryPoints.cpp
   Lower/Globals.cpp
   Lower/Operations.cpp
+  Lower/SplitFunctions.cpp
   Lower/TinyFloats.cpp
   LowerToLLVM.cpp
   Memory/Bufferize.cpp

@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -80,10 +81,15 @@ static void addConversion(OpPassManager &passes) {
   addStep(passes, "lower-expm1", workarounds::lowerExpm1);
   addPasses(passes, "convert-math-to-funcs,"
                     "convert-math-to-llvm{approximate-log1p=false},"
-                    "convert-math-to-libm,convert-scf-to-cf,"
+                    "convert-math-to-libm");
+  addStep(passes, "split-long-functions", splitLongFunctions);
+  addPasses(passes, "convert-scf-to-cf,"
                     "convert-vector-to-llvm{force-32bit-vector-indices=false}");
   addStep(passes, "lower-assertions", lowerAssertions);
-  addPasses(passes, "convert-to-llvm,reconcile-unrealized-casts");
+  // convert-to-llvm covers the first two, but searches the module for each
+  // call.
+  addPasses(passes, "finalize-memref-to-llvm,convert-func-to-llvm,convert-to-"
+                    "llvm,reconcile-unrealized-casts");
   addStep(passes, "flatten-constants", flattenConstants);
   addStep(passes, "export-entry-points", exportEntryPoints);
 }
@@ -118,7 +124,8 @@ struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
 
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<bufferization::BufferizationDialect, cf::ControlFlowDialect,
-                    complex::ComplexDialect, memref::MemRefDialect>();
+                    complex::ComplexDialect, LLVM::LLVMDialect,
+                    memref::MemRefDialect>();
     buildPipeline(Target(), /*fuse=*/true, /*freesItsBuffers=*/false)
         .getDependentDialects(registry);
   }

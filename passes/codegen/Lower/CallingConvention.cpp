@@ -166,11 +166,13 @@ Value Convention::join(ImplicitLocOpBuilder &b, Type type,
   return complex::CreateOp::create(b, type, re, im);
 }
 
-LogicalResult adaptToCallerInC(func::FuncOp function, StringRef name,
-                               const Target &target) {
+LogicalResult checkCallableFromC(func::FuncOp function, StringRef name,
+                                 const Target &target) {
+  return Convention(target).check(function, "entry point '" + name + "'");
+}
+
+void adaptToCallerInC(func::FuncOp function, const Target &target) {
   Convention convention(target);
-  if (failed(convention.check(function, "entry point '" + name + "'")))
-    return failure();
   Block &body = function.front();
   auto b = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &body);
   unsigned count = body.getNumArguments();
@@ -200,7 +202,6 @@ LogicalResult adaptToCallerInC(func::FuncOp function, StringRef name,
   if (StringAttr extension =
           result ? convention.getExtension(result) : StringAttr())
     function.setResultAttr(0, extension, b.getUnitAttr());
-  return success();
 }
 
 ///   llvm.func @f(%result: !llvm.ptr) { ... }

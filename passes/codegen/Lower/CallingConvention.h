@@ -12,11 +12,15 @@
 /// upper bits of none that it is handed.
 namespace mlird::codegen {
 
+/// Fails with an error about the entry point `name`, if C cannot pass one of
+/// the types of `function`.
+mlir::LogicalResult checkCallableFromC(mlir::func::FuncOp function,
+                                       llvm::StringRef name,
+                                       const Target &target);
+
 /// Makes `function`, which C calls through MLIR's C interface, take and give
-/// scalars as C does, or fails with an error about the entry point `name`.
-mlir::LogicalResult adaptToCallerInC(mlir::func::FuncOp function,
-                                     llvm::StringRef name,
-                                     const Target &target);
+/// scalars as C does.
+void adaptToCallerInC(mlir::func::FuncOp function, const Target &target);
 
 /// Finishes `adaptToCallerInC` on the C interface, which upstream has made to
 /// give any struct through a pointer.

@@ -1,12 +1,11 @@
 //===- EntryPoints.cpp - Exports public functions to C --------------------===//
 
 #include "passes/codegen/Lower/CallingConvention.h"
+#include "passes/codegen/Lower/Descriptors.h"
 #include "passes/codegen/Lower/Steps.h"
 #include "passes/codegen/Target/Settings.h"
 
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 
 using namespace mlir;
@@ -64,84 +63,74 @@ LogicalResult markEntryPoints(ModuleOp module) {
   return success();
 }
 
-/// The type with the same descriptor that takes none of it for granted.
-static Type relax(Type type) {
-  auto buffer = dyn_cast<MemRefType>(type);
-  if (!buffer || !buffer.getLayout().isIdentity())
-    return type;
-  SmallVector<int64_t> unknown(buffer.getRank(), ShapedType::kDynamic);
-  return MemRefType::get(
-      unknown, buffer.getElementType(),
-      StridedLayoutAttr::get(type.getContext(), ShapedType::kDynamic, unknown),
-      buffer.getMemorySpace());
+/// Whether C gets the `results` in a struct whose fields are stored one by one.
+/// Upstream does the rest, as it moves a descriptor of unknown rank to the
+/// heap.
+static bool hasResultStruct(TypeRange results) {
+  return (results.size() > 1 ||
+          llvm::any_of(results, llvm::IsaPred<MemRefType>)) &&
+         llvm::none_of(results, llvm::IsaPred<UnrankedMemRefType>);
 }
 
-/// Gives `argument` as a `type`, after asserting that it is one. Strides that
-/// are never used, as along a size of 1, may be anything.
-static Value checkDescriptor(ImplicitLocOpBuilder &b, BlockArgument argument,
-                             MemRefType type, StringRef symbol) {
-  auto index = [&](int64_t n) -> Value {
-    return arith::ConstantIndexOp::create(b, n);
-  };
-  auto equals = [&](Value x, Value y) -> Value {
-    return arith::CmpIOp::create(b, arith::CmpIPredicate::eq, x, y);
-  };
-  auto require = [&](Value condition, const Twine &problem) {
-    cf::AssertOp::create(
-        b, condition,
-        (symbol + ": input " + Twine(argument.getArgNumber()) + " " + problem)
-            .str());
-  };
-  auto given = memref::ExtractStridedMetadataOp::create(b, argument);
-  Value isDense = equals(given.getOffset(), index(0));
-  OpFoldResult count = b.getIndexAttr(1);
-  Value countValue = index(1);
-  SmallVector<OpFoldResult> sizes(type.getRank()), strides(type.getRank());
-  for (int64_t axis : llvm::reverse(llvm::seq(type.getRank()))) {
-    Value size = given.getSizes()[axis];
-    sizes[axis] = size;
-    if (!type.isDynamicDim(axis)) {
-      int64_t wanted = type.getDimSize(axis);
-      require(equals(size, index(wanted)),
-              "must have size " + Twine(wanted) + " along axis " + Twine(axis));
-      sizes[axis] = b.getIndexAttr(wanted);
-      size = index(wanted);
-    }
-    strides[axis] = count;
-    Value fits =
-        arith::OrIOp::create(b, equals(size, index(1)),
-                             equals(given.getStrides()[axis], countValue));
-    isDense = arith::AndIOp::create(b, isDense, fits);
-    countValue = arith::MulIOp::create(b, countValue, size);
-    if (isa<Attribute>(count) && !type.isDynamicDim(axis))
-      count =
-          b.getIndexAttr(*getConstantIntValue(count) * type.getDimSize(axis));
-    else
-      count = countValue;
-  }
-  require(arith::OrIOp::create(b, isDense, equals(countValue, index(0))),
-          "must be dense and row-major, with offset 0");
-  return memref::ReinterpretCastOp::create(b, type, given.getBaseBuffer(),
-                                           b.getIndexAttr(0), sizes, strides);
+/// Calls `function`, or else takes its body unless it `isCalled` elsewhere.
+static SmallVector<Value> callOrInline(ImplicitLocOpBuilder &b,
+                                       func::FuncOp function, ValueRange inputs,
+                                       bool isCalled) {
+  if (isCalled || !function.getBody().hasOneBlock() ||
+      !isa<func::ReturnOp>(function.front().back()))
+    return func::CallOp::create(b, function, inputs).getResults();
+  Operation *exit = function.front().getTerminator();
+  IRRewriter rewriter(b);
+  rewriter.mergeBlocks(&function.front(), b.getBlock(), inputs);
+  SmallVector<Value> results = exit->getOperands();
+  exit->erase();
+  function.erase();
+  return results;
 }
 
-static func::FuncOp wrap(func::FuncOp function, StringRef symbol) {
+/// Descriptors stay behind their pointers until the body needs them. Passing
+/// them all at once would take LLVM quadratic time in their number.
+///
+///   func @f(%x: memref<4xf32>) -> (memref<4xf32>, i32)
+///   =>   func @mlird.entry.f(%results: !llvm.ptr, %x: !llvm.ptr)
+static func::FuncOp wrap(func::FuncOp function, StringRef symbol, bool isCalled,
+                         const ValueMemory &memory) {
   ImplicitLocOpBuilder b(function.getLoc(), function);
+  FunctionType type = function.getFunctionType();
+  Type pointer = b.getType<LLVM::LLVMPointerType>();
+  bool hasStruct = hasResultStruct(type.getResults());
+  SmallVector<Type> parameters(hasStruct ? 1 : 0, pointer);
+  for (Type input : type.getInputs())
+    parameters.push_back(isa<BaseMemRefType>(input) ? pointer : input);
   auto wrapper = func::FuncOp::create(
       b, (wrapperPrefix + symbol).str(),
-      b.getFunctionType(llvm::map_to_vector(function.getArgumentTypes(), relax),
-                        function.getResultTypes()));
+      b.getFunctionType(parameters,
+                        hasStruct ? TypeRange() : type.getResults()));
   wrapper->setAttr(interfaceAttribute, b.getUnitAttr());
   b.setInsertionPointToStart(wrapper.addEntryBlock());
-  SmallVector<Value> inputs;
-  for (auto [argument, type] :
-       llvm::zip(wrapper.getArguments(), function.getArgumentTypes()))
-    inputs.push_back(
-        argument.getType() == type
-            ? argument
-            : checkDescriptor(b, argument, cast<MemRefType>(type), symbol));
-  func::ReturnOp::create(
-      b, func::CallOp::create(b, function, inputs).getResults());
+
+  SmallVector<Value> inputs(
+      wrapper.getArguments().take_back(type.getNumInputs()));
+  for (auto [number, input] : llvm::enumerate(inputs))
+    if (auto buffer = dyn_cast<BaseMemRefType>(type.getInput(number)))
+      input = loadCheckedDescriptor(b, memory, input, buffer,
+                                    symbol + ": input " + Twine(number));
+  SmallVector<Value> results = callOrInline(b, function, inputs, isCalled);
+  if (hasStruct) {
+    Type fields = LLVM::LLVMStructType::getLiteral(
+        b.getContext(),
+        llvm::map_to_vector(type.getResults(), [&](Type result) {
+          return memory.getStoredType(result);
+        }));
+    for (auto [number, result] : llvm::enumerate(results))
+      memory.store(
+          b, result,
+          LLVM::GEPOp::create(
+              b, pointer, fields, wrapper.getArgument(0),
+              ArrayRef<LLVM::GEPArg>{0, static_cast<int32_t>(number)}));
+    results.clear();
+  }
+  func::ReturnOp::create(b, results);
   return wrapper;
 }
 
@@ -149,6 +138,9 @@ LogicalResult wrapEntryPoints(ModuleOp module) {
   FailureOr<Target> target = findTarget(module);
   if (failed(target) || failed(adaptToCalleesInC(module, *target)))
     return failure();
+  ValueMemory memory(module.getContext());
+  SymbolTableCollection symbols;
+  SymbolUserMap uses(symbols, module);
   llvm::StringMap<StringAttr> owners;
   for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
     auto name =
@@ -161,8 +153,16 @@ LogicalResult wrapEntryPoints(ModuleOp module) {
       return function.emitError()
              << "entry points " << owner->second << " and " << name
              << " would both be exported as '" << symbol << "'";
-    if (failed(adaptToCallerInC(wrap(function, symbol), name, *target)))
+    if (failed(checkCallableFromC(function, name, *target)))
       return failure();
+    for (Type type : llvm::concat<const Type>(function.getArgumentTypes(),
+                                              function.getResultTypes()))
+      if (!memory.getStoredType(type))
+        return function.emitError()
+               << "entry point " << name << " passes " << type
+               << ", which native code does not have";
+    adaptToCallerInC(wrap(function, symbol, !uses.useEmpty(function), memory),
+                     *target);
   }
   if (owners.empty())
     return emitError(module.getLoc(),

@@ -35,6 +35,10 @@ mlir::LogicalResult lowerTinyFloats(mlir::ModuleOp module);
 /// Lowers the math ops that upstream has no lowering for.
 mlir::LogicalResult lowerSpecialMath(mlir::ModuleOp module);
 
+/// Moves the ops of very long blocks into functions of a few hundred ops each.
+/// Many passes of MLIR and LLVM take more than linear time in a function.
+mlir::LogicalResult splitLongFunctions(mlir::ModuleOp module);
+
 /// Makes a failed cf.assert write to standard error and abort.
 mlir::LogicalResult lowerAssertions(mlir::ModuleOp module);
 
