@@ -67,6 +67,9 @@ class TensorType:
         self.shape = [None if size == "?" else int(size) for size in match[1].split("x")[:-1]]
         self.dtype = _DTYPES[match[2]]
 
+    def with_any_sizes(self) -> "TensorType":
+        return TensorType(f"tensor<{'?x' * len(self.shape)}{element_type(self.dtype)}>")
+
     def holds(self, array: Array) -> bool:
         """Lowered types are signless, so they also hold unsigned arrays."""
         return (

@@ -5,6 +5,7 @@ import os
 import re
 import resource
 import signal
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -33,6 +34,14 @@ def _types(text: str | None) -> list[TensorType]:
 def find_entries(text: str) -> dict[str, tuple[list[TensorType], list[TensorType]]]:
     """The parameters and results of each public function."""
     return {_name(m[1]): (_types(m[2]), _types(m[3])) for m in _ENTRY.finditer(text)}
+
+
+def check_inputs(name: str, parameters: list[TensorType], inputs: Sequence[Array]) -> None:
+    if len(inputs) != len(parameters) or not all(map(TensorType.holds, parameters, inputs)):
+        raise AssertionError(
+            f"{name} takes {[type.text for type in parameters]}, "
+            f"not {list(map(tensor_type, inputs))}"
+        )
 
 
 def _descriptor_words(type: TensorType) -> int:
@@ -78,11 +87,7 @@ class NativeModule:
     def call(self, name: str, *inputs: Array) -> list[Array]:
         """Unsigned results come back as signed, with the same bits."""
         symbol, parameters, results = self._entries[name]
-        if len(inputs) != len(parameters) or not all(map(TensorType.holds, parameters, inputs)):
-            raise AssertionError(
-                f"{name} takes {[type.text for type in parameters]}, "
-                f"not {list(map(tensor_type, inputs))}"
-            )
+        check_inputs(name, parameters, inputs)
         copies = [np.array(array, order="C") for array in inputs]
         descriptors = list(map(describe, copies))
         returned = np.zeros(sum(map(_descriptor_words, results)), np.int64)

@@ -10,7 +10,7 @@ import numpy as np
 
 from mlir_text import Array
 from native_build import run_tool
-from native_module import NativeModule, describe, find_entries
+from native_module import NativeModule, check_inputs, describe, find_entries
 
 PREFIX = "model"
 _ALLOCATOR = Path(__file__).with_name("counting_allocator.c")
@@ -77,7 +77,9 @@ class NativeObject(NativeModule):
             self._library = link_object(path)
 
     def call(self, name: str, *inputs: Array) -> list[Array]:
-        _, results = self._types[name]
+        parameters, results = self._types[name]
+        # The object checks sizes by itself, but cannot see a wrong rank or element type.
+        check_inputs(name, [type.with_any_sizes() for type in parameters], inputs)
         layouts = [(len(type.shape), type.dtype.itemsize) for type in results]
         outputs = call_entry(self._library, f"{PREFIX}_{name}", inputs, layouts)
         assert live_buffers(self._library) <= self._global_count, f"{name} leaks"

@@ -295,9 +295,9 @@ void FunctionSplitter::split() {
     for (Value value : values)
       passThroughFrame(value, part);
   }
+  allocateFrame();
   for (Operation *part : parts)
     outline(part);
-  allocateFrame();
 }
 
 LogicalResult splitLongFunctions(ModuleOp module) {
