@@ -46,11 +46,11 @@ def special(dtype: Any, few: bool = False) -> Array:
     return to_bfloat16(values) if dtype == BFLOAT16 else np.array(values, dtype)
 
 
-def _differs(actual: Array, expected: Array) -> Array:
+def differs(actual: Array, expected: Array) -> Array:
     """A zero, an infinity and a NaN must be just that. Two libms may round the rest apart."""
     if expected.dtype.kind == "c":
         return np.asarray(
-            _differs(actual.real, expected.real) | _differs(actual.imag, expected.imag))
+            differs(actual.real, expected.real) | differs(actual.imag, expected.imag))
     if expected.dtype == BFLOAT16:
         actual, expected, step = from_bfloat16(actual), from_bfloat16(expected), 2.0**-7
     elif expected.dtype.kind == "f":
@@ -130,7 +130,7 @@ class _Case:
         grids = np.broadcast_arrays(*self.inputs)
         for (_, _, form, part), output in zip(self.results, outputs, strict=True):
             actual, expected = output.ravel(), reference[part].ravel()
-            for i in np.flatnonzero(_differs(actual, expected)):
+            for i in np.flatnonzero(differs(actual, expected)):
                 given = ", ".join(str(grid[part].ravel()[i]) for grid in grids)
                 faults.append(f"{self.op}({given}) on {element_type(grids[0].dtype)}, {form}, "
                               f"{build}: {actual[i]} instead of {expected[i]}")

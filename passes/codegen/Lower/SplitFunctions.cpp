@@ -25,9 +25,9 @@ namespace {
 /// up in the inner loop of a kernel.
 constexpr int64_t minOpsToSplit = 3000;
 constexpr int64_t opsPerPart = 500;
-/// A small copy becomes loads and stores, which LLVM's scheduler compares with
-/// each other in pairs.
-constexpr int64_t opsPerCopy = 12;
+/// What a loop or a copy counts for. LLVM unrolls the first, and makes loads
+/// and stores of the second, which its scheduler compares in pairs.
+constexpr int64_t opsPerLoop = 12;
 /// A loop or a branch with more results keeps them in the frame.
 constexpr unsigned maxCarriedValues = 64;
 constexpr int64_t frameAlignment = 64;
@@ -74,7 +74,7 @@ private:
 static int64_t countOps(Operation *root) {
   int64_t count = 0;
   root->walk([&](Operation *op) {
-    count += isa<memref::CopyOp>(op) ? opsPerCopy : 1;
+    count += isa<LoopLikeOpInterface, memref::CopyOp>(op) ? opsPerLoop : 1;
   });
   return count;
 }
