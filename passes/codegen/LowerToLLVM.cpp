@@ -25,6 +25,9 @@ namespace mlird::codegen {
 /// Leaves linalg on tensors in structured control flow, with calls inlined.
 static void addPreparation(OpPassManager &passes) {
   addPasses(passes, "lower-to-linalg");
+  addStep(passes, "check-dim-ops", [](ModuleOp module) {
+    return workarounds::checkDimOps(module, ErrorCode{"cannot-make-native"});
+  });
   addStep(passes, "mark-entry-points", markEntryPoints);
   addStep(passes, "declare-global-access", declareGlobalAccess);
   addStep(passes, "prepare-constants", prepareConstants);
@@ -72,9 +75,10 @@ static void addLoopLowering(OpPassManager &passes, const Target &target) {
 /// on narrow floats.
 static void addConversion(OpPassManager &passes) {
   addStep(passes, "lower-views", workarounds::lowerViews);
+  addPasses(passes, "func.func(affine-expand-index-ops),"
+                    "lower-affine,convert-complex-to-standard");
+  addStep(passes, "lower-isnormal", workarounds::lowerIsNormal);
   addPasses(passes,
-            "func.func(affine-expand-index-ops),"
-            "lower-affine,convert-complex-to-standard,"
             "math-extend-to-supported-types,math-expand-ops{ops=clampf}");
   addStep(passes, "lower-tiny-floats", lowerTinyFloats);
   addStep(passes, "lower-special-math", lowerSpecialMath);

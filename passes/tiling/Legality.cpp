@@ -2,7 +2,6 @@
 
 #include "passes/tiling/Legality.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/tiling/Tiling.h"
 
 #include "mlir/Analysis/SliceAnalysis.h"
@@ -25,9 +24,9 @@ using Obstacle = std::optional<std::string>;
 /// Keeps the arithmetic on offsets far from overflow.
 constexpr int64_t maxTileSize = std::numeric_limits<int32_t>::max();
 
-/// Upstream slices an operand from the index of a tile's first iteration to
-/// that of its last, and keeps the map. So an index must never fall, and must
-/// move by the same steps in every tile.
+/// [tiled-falling-index] Upstream slices an operand from the index of a tile's
+/// first iteration to that of its last, and keeps the map. So an index must
+/// never fall, and must move by the same steps in every tile.
 bool isSliceable(AffineExpr index, const SmallBitVector &cut) {
   if (auto constant = dyn_cast<AffineConstantExpr>(index))
     return constant.getValue() >= 0;
@@ -215,8 +214,8 @@ Obstacle findCutObstacle(Operation *op, const SmallBitVector &cut) {
     if (auto tensor = dyn_cast<RankedTensorType>(type);
         tensor && tensor.getEncoding())
       return "an operand has an encoding";
-  // Upstream takes a size of 0 for a loop that is not cut, and then gives the
-  // later loops the wrong offsets.
+  // [tiled-empty-loop] Upstream takes a size of 0 for a loop that is not cut,
+  // and then gives the later loops the wrong offsets.
   if (hasEmptyLoop(op))
     return "an operand has no elements";
   if (auto structured = dyn_cast<linalg::LinalgOp>(op))
@@ -234,22 +233,6 @@ Obstacle findCutObstacle(Operation *op, const SmallBitVector &cut) {
       pad && !pad.getConstantPaddingValue())
     return "its padding value is not the same everywhere";
   return std::nullopt;
-}
-
-LogicalResult checkDimOps(Operation *scope) {
-  bool isValid = true;
-  scope->walk([&](ShapedDimOpInterface op) {
-    auto type = cast<ShapedType>(op.getShapedValue().getType());
-    std::optional<int64_t> index = getConstantIntValue(op.getDimension());
-    if (!index || !type.hasRank() || (*index >= 0 && *index < type.getRank()))
-      return;
-    op->emitOpError("asks for dimension ")
-        << ErrorCode{"illegal-tiling"} << *index << " of " << type
-        << ", which has rank " << type.getRank()
-        << "; correct the index before tiling";
-    isValid = false;
-  });
-  return success(isValid);
 }
 
 Obstacle findMalformed(const LoopNest &nest) {

@@ -5,6 +5,7 @@
 #include "passes/ErrorCode.h"
 #include "passes/tiling/Legality.h"
 #include "passes/tiling/Tiling.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -110,7 +111,7 @@ LogicalResult tileAll(Operation *scope, StringRef passName,
     return emitError(scope->getLoc())
            << ErrorCode{"invalid-pipeline"} << passName
            << ": cache-size must be positive";
-  if (failed(checkDimOps(scope)))
+  if (failed(workarounds::checkDimOps(scope, ErrorCode{"illegal-tiling"})))
     return failure();
   return nest.sizes.empty() ? tileForCache(scope, nest, cacheBytes)
                             : tileWithSizes(scope, nest);

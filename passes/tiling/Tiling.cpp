@@ -58,8 +58,8 @@ public:
     for (; !ready.empty(); ready.pop_front())
       if (failed(fuse(ready.front())))
         return plan[ready.front()].op->emitOpError("could not be fused");
-    // The loops of a pad start from a new tensor, whose type has the sizes
-    // that fold to constants.
+    // [tiled-pad-type] The loops of a pad start from a new tensor, whose type
+    // has the sizes that fold to constants.
     rewriter.setInsertionPointAfter(loops.front());
     for (auto [value, result] :
          llvm::zip_equal(returned, loops.front()->getResults()))

@@ -44,11 +44,6 @@ struct TiledOp {
   llvm::SmallVector<mlir::Operation *> leftovers;
 };
 
-/// Reports each `dim` op in `scope` whose constant index is out of range. Such
-/// an op verifies, but upstream's analysis of sizes cannot take it, so this
-/// comes before anything below.
-mlir::LogicalResult checkDimOps(mlir::Operation *scope);
-
 /// Why `nest` suits no op, if so.
 std::optional<std::string> findMalformed(const LoopNest &nest);
 

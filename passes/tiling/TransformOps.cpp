@@ -4,6 +4,7 @@
 
 #include "passes/ErrorCode.h"
 #include "passes/tiling/Tiling.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -57,7 +58,8 @@ DiagnosedSilenceableFailure tileTargets(Operation *op, const LoopNest &nest,
   for (Operation *target : targets) {
     Operation *scope =
         target->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
-    if (scope && checked.insert(scope).second && failed(checkDimOps(scope)))
+    if (scope && checked.insert(scope).second &&
+        failed(workarounds::checkDimOps(scope, ErrorCode{"illegal-tiling"})))
       return DiagnosedSilenceableFailure::definiteFailure();
     if (std::optional<std::string> obstacle = findObstacle(target, nest)) {
       DiagnosedSilenceableFailure refusal =

@@ -1,5 +1,6 @@
 mlird_add_pass_library(mlird_workarounds
   Canonicalize.cpp
+  Dims.cpp
   EscapingViews.cpp
   Packs.cpp
   Scalars.cpp

@@ -11,6 +11,11 @@ using namespace mlir;
 
 namespace mlird::workarounds {
 
+bool foldsExactly(Operation *op) {
+  return !isa<complex::ComplexDialect>(op->getDialect()) ||
+         isa<complex::CreateOp, complex::ReOp, complex::ImOp>(op);
+}
+
 /// Whether `sum` adds to the running total of a reduction. It is kept for the
 /// code generator to recognize, and no folder applies to it.
 static bool isAccumulation(complex::AddOp sum) {
@@ -35,24 +40,28 @@ static LogicalResult expandComplexOps(ModuleOp module) {
   return applyPartialConversion(module, target, std::move(patterns), config);
 }
 
+/// A constant of the type of `like`, which may be a vector or a tensor.
+static Value createConstant(ImplicitLocOpBuilder &b, Value like,
+                            const APFloat &number) {
+  return createScalarOrSplatConstant(b, b.getLoc(), like.getType(), number);
+}
+
+static const llvm::fltSemantics &getSemantics(Value x) {
+  return cast<FloatType>(getElementTypeOrSelf(x)).getFloatSemantics();
+}
+
 /// A 1 of the same sign gives the same angle as a zero, if y is a zero too.
 ///
 ///   atan2(y, x)   =>   atan2(y, x == 0 && y == 0 ? copysign(1, x) : x)
 static void avoidTwoZeros(math::Atan2Op angle) {
   ImplicitLocOpBuilder b(angle.getLoc(), angle);
   Value y = angle.getLhs(), x = angle.getRhs();
-  auto constant = [&](double number) {
-    return createScalarOrSplatConstant(
-        b, b.getLoc(), x.getType(),
-        b.getFloatAttr(getElementTypeOrSelf(x), number).getValue());
-  };
-  auto isZero = [&](Value value) -> Value {
-    return arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, value,
-                                 constant(0));
-  };
-  Value areZeros = isZero(x);
-  areZeros = arith::AndIOp::create(b, areZeros, isZero(y));
-  Value unit = math::CopySignOp::create(b, constant(1), x);
+  Value zero = createConstant(b, x, APFloat::getZero(getSemantics(x)));
+  Value one = createConstant(b, x, APFloat::getOne(getSemantics(x)));
+  Value isXZero = arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, x, zero);
+  Value isYZero = arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, y, zero);
+  Value areZeros = arith::AndIOp::create(b, isXZero, isYZero);
+  Value unit = math::CopySignOp::create(b, one, x);
   angle.getRhsMutable().set(arith::SelectOp::create(b, areZeros, unit, x));
 }
 
@@ -64,6 +73,26 @@ LogicalResult defuseScalarFolders(ModuleOp module) {
     auto shaped = dyn_cast<ShapedType>(angle.getType());
     if (!shaped || shaped.hasStaticShape())
       avoidTwoZeros(angle);
+  });
+  return success();
+}
+
+///   isnormal(x)   =>   |x| >= the least normal && |x| <= the largest
+LogicalResult lowerIsNormal(ModuleOp module) {
+  module.walk([](math::IsNormalOp test) {
+    ImplicitLocOpBuilder b(test.getLoc(), test);
+    Value size = math::AbsFOp::create(b, test.getOperand());
+    auto compare = [&](arith::CmpFPredicate predicate,
+                       const APFloat &limit) -> Value {
+      return arith::CmpFOp::create(b, predicate, size,
+                                   createConstant(b, size, limit));
+    };
+    Value isLarge = compare(arith::CmpFPredicate::OGE,
+                            APFloat::getSmallestNormalized(getSemantics(size)));
+    Value isFinite = compare(arith::CmpFPredicate::OLE,
+                             APFloat::getLargest(getSemantics(size)));
+    test->replaceAllUsesWith(arith::AndIOp::create(b, isLarge, isFinite));
+    test.erase();
   });
   return success();
 }

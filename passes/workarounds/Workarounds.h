@@ -3,9 +3,34 @@
 #ifndef MLIRD_PASSES_WORKAROUNDS_WORKAROUNDS_H
 #define MLIRD_PASSES_WORKAROUNDS_WORKAROUNDS_H
 
-// docs/workarounds.md lists every bug by the name in brackets. For each,
-// tests/passes/workarounds shows that upstream still has it, so a test fails
-// when its workaround can go.
+// This file lists every bug of upstream that mlird works around, each under a
+// name in brackets. tests/passes/workarounds/upstream-bugs.py shows under the
+// same name that upstream still has it, and so fails when a workaround can go.
+//
+// Most have a function below. These are avoided by how other code works:
+//
+// - [scalar-transpose] See ScalarTranspose.h.
+// - [loop-yields-twice] One-shot bufferization lets two results of a loop share
+//   a buffer, and then writes to one. codegen/Memory has its own analysis.
+// - [while-writes-input] It lets an scf.while write to a buffer that the body
+//   only borrowed. Likewise.
+// - [empty-reduction] It does not copy the first value of a reduction whose
+//   body ignores it, though there may be no terms. Likewise.
+// - [lost-assertion] A failed cf.assert prints to the buffer of standard
+//   output, which the abort loses. codegen/Lower/Assertions.cpp lowers it.
+// - [log1p-precision] convert-math-to-llvm takes log(1 + x) for log1p. The
+//   pipeline turns that off.
+// - [tiled-pad-type] Tiling a pad by constants gives a result of another type.
+//   tiling/Tiling.cpp casts it back.
+// - [tiled-falling-index] A tile's operands are sliced from the index of its
+//   first iteration to that of its last. tiling/Legality.cpp declines an op
+//   with an index that falls.
+// - [tiled-empty-loop] A size of 0 is taken for a loop that is not tiled.
+//   tiling/Legality.cpp declines an op without elements.
+// - [for-overflow] If the variable of an scf.for overflows, the folders stop
+//   the loop and the lowering runs on. loops/Analysis gives it no trip count.
+
+#include "passes/ErrorCode.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -35,6 +60,14 @@ mlir::LogicalResult canonicalize(mlir::ModuleOp module);
 /// - [atan2-of-zeros] math.atan2 of two zeros becomes NaN.
 mlir::LogicalResult defuseScalarFolders(mlir::ModuleOp module);
 
+/// Whether the folder of a scalar op may be used, as it has none of the
+/// [complex-folders].
+bool foldsExactly(mlir::Operation *op);
+
+/// [isnormal-widened] math-extend-to-supported-types asks whether a narrow
+/// float is normal after it has widened it. This compares with its limits.
+mlir::LogicalResult lowerIsNormal(mlir::ModuleOp module);
+
 /// [expm1-precision] Upstream's exp(x) - 1 loses every digit of a small x.
 /// This calls libm.
 mlir::LogicalResult lowerExpm1(mlir::ModuleOp module);
@@ -55,6 +88,11 @@ mlir::LogicalResult lowerPack(mlir::RewriterBase &rewriter,
                               mlir::linalg::PackOp pack);
 mlir::LogicalResult lowerUnPack(mlir::RewriterBase &rewriter,
                                 mlir::linalg::UnPackOp unpack);
+
+/// [dim-out-of-range] A `dim` op with a constant index outside the rank
+/// verifies, and then crashes the code that works out sizes. This reports each
+/// in `scope`.
+mlir::LogicalResult checkDimOps(mlir::Operation *scope, ErrorCode code);
 
 /// Copies the slices that `function` returns or passes to a callee, for the
 /// sake of users who run `one-shot-bufferize` on what a front end gives.

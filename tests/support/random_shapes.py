@@ -78,9 +78,9 @@ class RandomShapes:
 
     def _input(self, shape: list[int], dynamic: list[bool] | None = None) -> _Tensor:
         number = len(self._inputs)
-        array = np.arange(int(np.prod(shape)), dtype=np.int32).reshape(shape) + 1000 * number + 1
+        array = np.arange(int(np.prod(shape))).reshape(shape) + 1000 * number + 1
         dynamic = self._flags(len(shape)) if dynamic is None else dynamic
-        self._inputs.append(_Tensor(f"%x{number}", array, dynamic))
+        self._inputs.append(_Tensor(f"%x{number}", np.array(array, np.int32), dynamic))
         return self._inputs[-1]
 
     def _into(self, array: Array, dynamic: list[bool], text: str) -> _Tensor:

@@ -19,7 +19,7 @@ _BFLOAT16_TOLERANCE = 8e-3
 
 
 def lower(text: str, pipeline: str = "lower-to-linalg") -> str:
-    return run_tool("mlird-opt", f"--pass-pipeline=builtin.module({pipeline})", text=text)
+    return run_tool("mlird", "compile", "-", "-p", pipeline, text=text)
 
 
 def assert_matches(actual: Array, expected: Array) -> None:

@@ -10,7 +10,7 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
-/// Upstream prints to the buffer of standard output, which an abort loses.
+/// Avoids a [lost-assertion].
 LogicalResult lowerAssertions(ModuleOp module) {
   SmallVector<cf::AssertOp> assertions;
   module.walk([&](cf::AssertOp op) { assertions.push_back(op); });

@@ -59,13 +59,10 @@ LogicalResult decomposeTensorOps(ModuleOp module) {
 
 LogicalResult lowerSpecialMath(ModuleOp module) {
   IRRewriter rewriter(module.getContext());
-  module.walk([&](Operation *op) {
-    if (!isa<math::IsInfOp, math::IsNormalOp>(op))
-      return;
+  module.walk([&](math::IsInfOp op) {
     rewriter.setInsertionPoint(op);
-    rewriter.replaceOpWithNewOp<LLVM::IsFPClass>(
-        op, op->getResult(0).getType(), op->getOperand(0),
-        isa<math::IsInfOp>(op) ? llvm::fcInf : llvm::fcNormal);
+    rewriter.replaceOpWithNewOp<LLVM::IsFPClass>(op, op.getType(),
+                                                 op.getOperand(), llvm::fcInf);
   });
   return success();
 }

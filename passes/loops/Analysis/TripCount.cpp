@@ -223,8 +223,8 @@ void Evaluator::countRange(const Range &range, Frame &frame, LoopFacts &facts) {
           *upper.getConstant()));
   if (!trips)
     return;
-  // When the variable overflows, upstream's folders stop the loop and its
-  // lowering runs on, so no count is right.
+  // [for-overflow] When the variable overflows, upstream's folders stop the
+  // loop and its lowering runs on, so no count is right.
   constexpr unsigned wide = 130;
   APInt end =
       (range.isSigned ? counter.start.sext(wide) : counter.start.zext(wide)) +

@@ -102,7 +102,8 @@ static Shape getGroupSizes(ArrayRef<Dim> shape,
   });
 }
 
-/// Stock lowering works out at most one dynamic size in an expanded group.
+/// [expand-two-dynamic] Stock lowering works out at most one dynamic size in an
+/// expanded group.
 static bool canExpand(ArrayRef<Dim> shape,
                       ArrayRef<ReassociationIndices> groups) {
   return llvm::all_of(groups, [&](const ReassociationIndices &group) {

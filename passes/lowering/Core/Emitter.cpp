@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Core/Emitter.h"
 
+#include "passes/workarounds/Workarounds.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -34,15 +36,8 @@ void Emitter::check(Scalar condition, const std::string &message) {
         (source->getName().getStringRef() + ": " + message).str());
 }
 
-/// Upstream folds complex arithmetic as if it were exact and had no branch
-/// cuts: log(exp(z)) and (z - w) + w become z.
-static bool foldsExactly(Operation *op) {
-  return !isa<complex::ComplexDialect>(op->getDialect()) ||
-         isa<complex::CreateOp, complex::ReOp, complex::ImOp>(op);
-}
-
 Value Emitter::fold(Operation *op) {
-  if (!foldsExactly(op))
+  if (!workarounds::foldsExactly(op))
     return op->getResult(0);
   SmallVector<OpFoldResult, 1> folded;
   // A fold in place, as of `0 + x` to `x + 0`, may open the way for another.

@@ -33,7 +33,7 @@ Scalar log1p(Scalar x)           { return onReals<math::Log1pOp>("log1p", x); }
 Scalar erfc(Scalar x)            { return onReals<math::ErfcOp>("erfc", x); }
 // clang-format on
 
-/// math.atan2 folds two zeros to NaN. Their angle is that of (y, 1) or (y, -1).
+/// [atan2-of-zeros] The angle of two zeros is that of (y, 1) or (y, -1).
 Scalar atan2(Scalar y, Scalar x) {
   Scalar unit = onReals<math::CopySignOp>("atan2", {1, x});
   return onReals<math::Atan2Op>("atan2",
