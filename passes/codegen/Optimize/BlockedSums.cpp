@@ -21,11 +21,10 @@ static int64_t countLaneRoundings(int64_t lanes) {
 }
 
 static int64_t getMostAdditions(const Nest &nest) {
-  return llvm::max_element(nest.outputs,
-                           [](const Access &x, const Access &y) {
-                             return x.additions < y.additions;
-                           })
-      ->additions;
+  int64_t most = 0;
+  for (const Access &output : nest.outputs)
+    most = std::max(most, output.additions);
+  return most;
 }
 
 bool BlockedSums::isNeeded(const Nest &nest, int64_t lanes) {

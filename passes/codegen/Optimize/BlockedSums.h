@@ -15,8 +15,7 @@ namespace mlird::codegen {
 ///       part = -0.0
 ///       for each trip of the block: part += term    // In a register.
 ///       out += part
-///     total += extf(out); out = -0.0                // Rare, so it costs
-///     little.
+///     total += extf(out); out = -0.0                // Seldom, so cheap.
 ///   out = truncf(total)
 ///
 /// The trips keep their order, so other outputs of the nest are not affected.

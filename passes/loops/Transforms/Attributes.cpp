@@ -11,8 +11,8 @@ namespace mlird::loops {
 /// Any dialect may put attributes on a loop, and XLA hides some in strings, so
 /// they are told by these words, in lower case and without underscores.
 constexpr StringLiteral tripAndStateWords[] = {
-    "tripcount", "initstep", "induction", "iterations",     "shard",
-    "layout",    "shape",    "alias",     "dynamicvariable"};
+    "trip",   "initstep", "induction", "iteration",      "shard",
+    "layout", "shape",    "alias",     "dynamicvariable"};
 
 static bool isOwn(NamedAttribute attribute) {
   return llvm::is_contained({factorName, doneName, reasonName},

@@ -21,8 +21,10 @@ class Sum(Generic):
 
     def arrays(self, extents, fill):
         operands = zip(self.shapes(extents), self.dtypes())
-        arrays = [np.asarray(fill(shape), dtype) for shape, dtype in operands]
-        return [a + a.imag.dtype.type(0.5) * 1j * a if a.dtype.kind == "c" else a for a in arrays]
+        return [
+            np.asarray(fill(shape) * (1 + 0.5j if np.dtype(dtype).kind == "c" else 1), dtype)
+            for shape, dtype in operands
+        ]
 
     def check(self, results, extents, arrays, tolerance):
         grid = dict(zip(extents, np.indices(extents.values(), sparse=True)))
@@ -54,6 +56,7 @@ def body(*lines, yields="%s : !t"):
 
 ADD = body("%s = arith.addf %acc, %a : !t")
 DOT = body("%p = arith.mulf %a, %b : !t", "%s = arith.addf %p, %acc : !t")
+COMPLEX_ADD = body("%s = complex.add %acc, %a : !t")
 POSITIVE = "%z = arith.constant 0.0 : !t", "%yes = arith.cmpf ogt, %a, %z : !t"
 MOMENTS = body(
     "%s = arith.addf %acc, %a : !t", "%p = arith.mulf %a, %a : !t", "%q = arith.addf %p, %at : !t",
@@ -86,6 +89,7 @@ SHAPES = [
     Sum("C, x + U; f, C, U -> f, x", dict(f=8, x=5, C=1_700, U=3), DOT, terms=products),
     # Outputs that are not each summed along the same loops.
     Sum("i, K -> i; K", dict(i=700, K=900), MOMENTS, results=PAIR, terms=moments),
+    Sum("i, K -> i + K", dict(i=600, K=700), COMPLEX_ADD, "complex64"),
 ]
 BODIES = [
     dict(body=MOMENTS, results=PAIR, terms=moments),
@@ -101,7 +105,14 @@ BODIES = [
          terms=lambda a: [np.where(a > 0, a, 0)]),
     dict(body=body("%i = linalg.index 0 : index", "%j = linalg.index 1 : index",
                    "%e = tensor.extract %x0[%i, %j] : SOURCE", "%s = arith.addf %e, %acc : !t")),
-    dict(body=body("%s = complex.add %acc, %a : !t"), dtype="complex64"),
+    dict(body=COMPLEX_ADD, dtype="complex64"),
+    dict(body=body("%re = complex.re %acc : !t", "%im = complex.im %acc : !t",
+                   "%x = complex.re %a : !t", "%sum = arith.addf %re, %x : f32",
+                   "%s = complex.create %sum, %im : !t"),
+         dtype="complex64", terms=lambda a: [a.real]),
+    dict(body=body("%w = arith.extf %acc : f32 to !t", "%n = arith.addf %w, %a : !t",
+                   "%s = arith.truncf %n : !t to f32", yields="%s : f32"),
+         dtype="float64", results=F32),
     dict(body=body("%w = arith.extf %a : f16 to f32", "%s = arith.addf %acc, %w : f32",
                    yields="%s : f32"), dtype="float16", results=F32),
 ]
