@@ -13,8 +13,9 @@ from mlir_text import TENSOR_TYPE, Array, TensorType
 from native_build import run_tool
 
 LARGEST = np.finfo(np.float32).max
-_BOUNDS = {"NONE": (-LARGEST, LARGEST), "RELU": (0, LARGEST), "RELU6": (0, 6),
-           "RELU_N1_TO_1": (-1, 1)}
+_BOUNDS: dict[str, tuple[Any, Any]] = {
+    "NONE": (-LARGEST, LARGEST), "RELU": (0, LARGEST), "RELU6": (0, 6), "RELU_N1_TO_1": (-1, 1),
+}
 _OP = re.compile(r'(%\w+) = "tfl\.(\w+)"\((.*?)\)(.*) : \(.*\) -> (.*)')
 
 
