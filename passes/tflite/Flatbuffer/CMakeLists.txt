@@ -7,6 +7,7 @@ add_custom_command(OUTPUT ${folder}/Schema.h.inc
 
 mlird_add_pass_library(mlird_tflite_flatbuffer
   Callees.cpp
+  Ellipses.cpp
   Export.cpp
   ExportSubgraph.cpp
   Import.cpp

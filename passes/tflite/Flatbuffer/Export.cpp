@@ -2,6 +2,7 @@
 
 #include "passes/tflite/Flatbuffer/Files.h"
 
+#include "passes/tflite/Flatbuffer/Ellipses.h"
 #include "passes/tflite/Flatbuffer/ExportSubgraph.h"
 #include "passes/tflite/Flatbuffer/Releases.h"
 #include "passes/tflite/IR/Ops.h"
@@ -205,7 +206,10 @@ writeMetadata(ModuleOp module, ExportedModel &model) {
   return entries;
 }
 
-LogicalResult mlird::tflite::exportModel(ModuleOp module, raw_ostream &out) {
+LogicalResult mlird::tflite::exportModel(ModuleOp source, raw_ostream &out) {
+  OwningOpRef<ModuleOp> copy = source.clone();
+  ModuleOp module = *copy;
+  module.walk(dropEmptyEllipsis);
   ExportedModel model(module);
   auto functions = listSubgraphs(module, model);
   if (failed(functions))

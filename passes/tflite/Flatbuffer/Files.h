@@ -18,7 +18,7 @@ mlir::OwningOpRef<mlir::ModuleOp> importModel(llvm::MemoryBufferRef model,
                                               mlir::MLIRContext *context);
 
 /// Writes nothing if it fails. The module is left as it is.
-mlir::LogicalResult exportModel(mlir::ModuleOp module, llvm::raw_ostream &out);
+mlir::LogicalResult exportModel(mlir::ModuleOp source, llvm::raw_ostream &out);
 
 } // namespace mlird::tflite
 

@@ -137,6 +137,23 @@ for name, minuend, last in ("overwritten", "%a", "%b"), ("first", "%x", "%b"), (
       %z = "tfl.maximum"(%y, {last}) : ({F}, {F}) -> {F}
       return %z : {F} }}""")
 
+# x[1:, ..., :2] of a matrix, whose ellipsis the runtime would take for a dimension.
+# CHECK-LABEL: == ellipsis
+# CHECK: dense<[1, 0]>
+# CHECK-NEXT: dense<[0, 2]>
+# CHECK: begin_mask = 2 : i32, ellipsis_mask = 0 : i32, end_mask = 1 : i32
+# CHECK: begin_mask = 4 : i32, ellipsis_mask = 2 : i32, end_mask = 1 : i32
+I3 = "tensor<3xi32>"
+MASKS = "begin_mask = 4, ellipsis_mask = 2, end_mask = 1, new_axis_mask = 0, shrink_axis_mask = 0"
+SLICE = f"%begin, %end, %ones) <{{{MASKS}}}>"
+accept("ellipsis", f"""func.func @main(%x: tensor<3x3xf32>, %y: tensor<3x3x3xf32>) {{
+  %begin = arith.constant dense<[1, 0, 0]> : {I3}
+  %end = arith.constant dense<[0, 0, 2]> : {I3}
+  %ones = arith.constant dense<1> : {I3}
+  "tfl.strided_slice"(%x, {SLICE} : (tensor<3x3xf32>, {I3}, {I3}, {I3}) -> tensor<2x2xf32>
+  "tfl.strided_slice"(%y, {SLICE} : (tensor<3x3x3xf32>, {I3}, {I3}, {I3}) -> tensor<2x3x2xf32>
+  return }}""")
+
 # CHECK-LABEL: == biases
 # CHECK: dense<0.000000e+00> : tensor<2xf32>
 # CHECK-NEXT: "tfl.conv_2d"
