@@ -14,6 +14,7 @@ namespace mlird::workarounds {
 static RewritePatternSet getTrustedPatterns(MLIRContext *context) {
   RewritePatternSet patterns(context);
   cf::AssertOp::getCanonicalizationPatterns(patterns, context);
+  func::CallIndirectOp::getCanonicalizationPatterns(patterns, context);
   tensor::DimOp::getCanonicalizationPatterns(patterns, context);
   scf::ExecuteRegionOp::getCanonicalizationPatterns(patterns, context);
   // These drop the state that a loop only hands on, which it would have to own.

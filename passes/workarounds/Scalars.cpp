@@ -5,6 +5,7 @@
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
@@ -26,7 +27,18 @@ static bool isAccumulation(complex::AddOp sum) {
          });
 }
 
+/// The verifier of a named op such as linalg.matmul looks for its complex ops.
+static void generalizeComplexOps(ModuleOp module) {
+  module.walk([](linalg::LinalgOp op) {
+    IRRewriter rewriter(op);
+    if (llvm::any_of(op.getBlock()->getArgumentTypes(),
+                     llvm::IsaPred<ComplexType>))
+      (void)linalg::generalizeNamedOp(rewriter, op);
+  });
+}
+
 static LogicalResult expandComplexOps(ModuleOp module) {
+  generalizeComplexOps(module);
   MLIRContext *context = module.getContext();
   ConversionTarget target(*context);
   target.addLegalDialect<arith::ArithDialect, math::MathDialect>();

@@ -65,6 +65,13 @@ bool Convention::existsInC(Type type) const {
     return pair.getElementType().isF32() || pair.getElementType().isF64();
   if (isa<FunctionType>(type))
     return isPlain(type);
+  // As __m128 or float32x4_t. C and LLVM part ways on those of other sizes.
+  if (auto vector = dyn_cast<VectorType>(type))
+    return !triple.isRISCV() && vector.getRank() == 1 && !vector.isScalable() &&
+           vector.getElementType().isIntOrFloat() &&
+           !vector.getElementType().isInteger(1) &&
+           existsInC(vector.getElementType()) &&
+           vector.getNumElements() * vector.getElementTypeBitWidth() == 128;
   return isa<IndexType, Float16Type, BFloat16Type, Float32Type, Float64Type,
              Float128Type, BaseMemRefType, LLVM::LLVMPointerType>(type) ||
          (type.isF80() && triple.isX86());

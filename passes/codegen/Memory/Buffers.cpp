@@ -99,10 +99,18 @@ void Buffers::moveSlicesAway(OpOperand &operand) {
 LogicalResult Buffers::copy(OpOperand &operand, bool needsElements) {
   Operation *op = operand.getOwner();
   Value tensor = operand.get();
-  if (!isa<RankedTensorType>(tensor.getType()))
+  Value ranked = tensor;
+  if (auto cast = tensor.getDefiningOp<tensor::CastOp>();
+      cast && !cast.getType().hasRank())
+    ranked = cast.getSource();
+  if (!isa<RankedTensorType>(ranked.getType()))
     return op->emitError("native code cannot copy a value of unknown rank");
   release(getView(tensor).buffer, operand, op->getBlock());
-  operand.set(createCopy(tensor, op, needsElements));
+  Value copy =
+      createCopy(ranked, op, needsElements && !getView(tensor).isUndefined);
+  if (OpBuilder b(op); ranked != tensor)
+    copy = tensor::CastOp::create(b, op->getLoc(), tensor.getType(), copy);
+  operand.set(copy);
   defineBuffer(operand.get(), /*isWritable=*/true, /*isOwned=*/true);
   return success();
 }
