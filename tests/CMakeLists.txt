@@ -59,16 +59,17 @@ if(MLIRD_SANITIZE)
   return()
 endif()
 
-# mlird_add_lit_test(<folder below tests/>)
-function(mlird_add_lit_test folder)
-  add_test(NAME lit/${folder} COMMAND ${MLIRD_PYTHON} ${LLVM_TOOLS_BINARY_DIR}/lit
-    --verbose --param build=${PROJECT_BINARY_DIR}
+# mlird_add_lit_test(<name> <folder below tests/> [<flag of lit>...])
+function(mlird_add_lit_test name folder)
+  add_test(NAME lit/${name} COMMAND ${MLIRD_PYTHON} ${LLVM_TOOLS_BINARY_DIR}/lit
+    --verbose --param build=${PROJECT_BINARY_DIR} ${ARGN}
     --param llvm=${LLVM_TOOLS_BINARY_DIR} ${PROJECT_SOURCE_DIR}/tests/${folder})
 endfunction()
 
 add_subdirectory(worker)
-mlird_add_lit_test(cli)
+mlird_add_lit_test(cli cli)
 if(MLIRD_PASSES)
   add_subdirectory(passes)
-  mlird_add_lit_test(passes)
+  mlird_add_lit_test(passes passes)
+  mlird_add_lit_test(objects passes --param objects)
 endif()

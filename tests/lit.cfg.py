@@ -39,4 +39,8 @@ config.environment.update(
     PYTHONDONTWRITEBYTECODE="1",
 )
 if "objects" in lit_config.params:
+    # The value tests again, through mlird's back end. These folders always use it, or never.
     config.environment["TEST_OBJECTS"] = "1"
+    config.suffixes = [".py"]
+    config.excludes += ["codegen", "tiling", "import", "files"]
+    config.test_exec_root += "-objects"

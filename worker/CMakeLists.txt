@@ -13,7 +13,6 @@ add_library(mlird_worker STATIC
   compile/Pipeline.cpp
   compile/Script.cpp
   compile/Shrink.cpp
-  compile/SplitInput.cpp
   compile/Steps.cpp
   process/Allocation.cpp
   process/Faults.cpp
@@ -32,9 +31,8 @@ target_link_libraries(mlird_worker PUBLIC mlird::mlir_headers
   PRIVATE mlird_proto mlird::seccomp)
 # Nothing calls the redirections by name, so make sure that they are linked.
 target_link_options(mlird_worker INTERFACE LINKER:--undefined=open64)
-# See process/Allocation.cpp and compile/SplitInput.cpp.
-foreach(name malloc calloc realloc aligned_alloc
-    _ZN4mlir15parseSourceFileERKSt10shared_ptrIN4llvm9SourceMgrEEPNS_5BlockERKNS_12ParserConfigEPNS_12LocationAttrE)
+# See process/Allocation.cpp.
+foreach(name malloc calloc realloc aligned_alloc)
   target_link_options(mlird_worker INTERFACE
     LINKER:--wrap=${name},--undefined=__wrap_${name})
 endforeach()

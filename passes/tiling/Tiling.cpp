@@ -3,6 +3,7 @@
 #include "passes/tiling/Tiling.h"
 
 #include "passes/tiling/FusionPlan.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/SCF/Transforms/TileUsingInterface.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -24,13 +25,6 @@ Value castTo(OpBuilder &builder, Type type, Value value) {
   if (value.getType() == type)
     return value;
   return tensor::CastOp::create(builder, value.getLoc(), type, value);
-}
-
-/// A tile that is all padding uses the value outside of the pad.
-void hoistPaddingValue(RewriterBase &rewriter, tensor::PadOp pad) {
-  Operation *constant = pad.getConstantPaddingValue().getDefiningOp();
-  if (constant && constant->getParentOp() == pad)
-    rewriter.moveOpBefore(constant, pad);
 }
 
 /// Replaces slices of producers by the producers' tiles:
@@ -169,7 +163,7 @@ FailureOr<TiledOp> tileAndFuse(RewriterBase &rewriter, Operation *op,
   if (nest.countCuts() == 0)
     return result;
   if (auto pad = dyn_cast<tensor::PadOp>(op))
-    hoistPaddingValue(rewriter, pad);
+    workarounds::hoistPaddingValue(rewriter, pad);
   std::vector<PlannedTile> plan = planFusion(op, nest, fusion, keepOut);
 
   SmallVector<OpFoldResult> sizes =

@@ -89,6 +89,16 @@ mlir::LogicalResult lowerPack(mlir::RewriterBase &rewriter,
 mlir::LogicalResult lowerUnPack(mlir::RewriterBase &rewriter,
                                 mlir::linalg::UnPackOp unpack);
 
+/// [tiled-pad-constant] Tiling crashes on a pad whose value is a constant in
+/// its own region. This moves the constant in front of the pad.
+void hoistPaddingValue(mlir::RewriterBase &rewriter, mlir::tensor::PadOp pad);
+
+/// [softmax-types] The parts of a linalg.softmax take their sizes from its
+/// input and their type from its output. This casts the output to the input's
+/// type first.
+mlir::LogicalResult decomposeSoftmax(mlir::RewriterBase &rewriter,
+                                     mlir::linalg::SoftmaxOp softmax);
+
 /// [dim-out-of-range] A `dim` op with a constant index outside the rank
 /// verifies, and then crashes the code that works out sizes. This reports each
 /// in `scope`.

@@ -14,7 +14,6 @@ LLVM = Path(os.environ.get("MLIRD_LLVM_PROGRAMS", "/usr/lib/llvm-22/bin"))
 
 FILES = {
     "split.mlir": "func.func private @a()\n// -----\n// expected-error @+1 {{unknown}}\nfunc.bad\n",
-    "chunks.mlir": "// -----\n".join("\n" * n + "func.bad\n" for n in range(30)),
     "foreign.mlir": '"my.op"() : () -> ()\n',
     "my dialect.irdl": "irdl.dialect @my { irdl.operation @op }\n",
     "scripts/library.mlir": """
@@ -77,7 +76,6 @@ def observe(program, arguments, environment, merge):
         (0, ["@flags.rsp"]),
         (0, ["split.mlir", "--split-input-file", "--verify-diagnostics"]),
         (1, ["split.mlir", "--split-input-file"]),
-        (1, ["chunks.mlir", "--split-input-file"]),
         (0, ["foreign.mlir", "--allow-unregistered-dialect"]),
         (1, ["foreign.mlir", "-o", "out.mlir"]),
         (0, ["foreign.mlir", "--irdl-file=my dialect.irdl"]),

@@ -13,10 +13,6 @@
 
 #include <atomic>
 
-namespace llvm {
-class SourceMgr;
-} // namespace llvm
-
 namespace mlird {
 
 class Sandbox;
@@ -50,8 +46,6 @@ public:
 
   /// The size of the last allocation that failed.
   std::atomic<uint64_t> &getRefusedBytes() { return refusedBytes; }
-  /// The sources of the last chunk that --split-input-file has parsed.
-  std::shared_ptr<llvm::SourceMgr> &getLastChunk() { return lastChunk; }
 
   /// How many threads the passes may use.
   unsigned getThreadCount() const;
@@ -79,7 +73,6 @@ private:
   Bytes contents;
   wire::JobEvent done;
   std::atomic<uint64_t> refusedBytes = 0;
-  std::shared_ptr<llvm::SourceMgr> lastChunk;
   std::optional<llvm::DefaultThreadPool> threadPool;
 };
 

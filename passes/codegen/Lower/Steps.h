@@ -19,7 +19,8 @@ mlir::LogicalResult declareGlobalAccess(mlir::ModuleOp module);
 /// Checks resources, and respells constants that upstream lowers badly.
 mlir::LogicalResult prepareConstants(mlir::ModuleOp module);
 
-/// Rewrites tensor ops that cannot be bufferized, or made into loops.
+/// Rewrites tensor ops that cannot be bufferized, or made into loops, and
+/// checks the amounts of pads.
 mlir::LogicalResult decomposeTensorOps(mlir::ModuleOp module);
 
 /// Gives the functions of `declareGlobalAccess` their bodies, which manage

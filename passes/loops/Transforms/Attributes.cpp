@@ -14,9 +14,9 @@ constexpr StringLiteral tripAndStateWords[] = {
     "trip",   "initstep", "induction", "iteration",      "shard",
     "layout", "shape",    "alias",     "dynamicvariable"};
 
+/// These are requests to our passes, or findings that a pass can make again.
 static bool isOwn(NamedAttribute attribute) {
-  return llvm::is_contained({factorName, doneName, reasonName},
-                            attribute.getName().strref());
+  return attribute.getName().strref().starts_with("mlird.");
 }
 
 static bool speaksOfTripsOrState(StringAttr text) {

@@ -7,19 +7,11 @@
 
 namespace mlird::loops {
 
-constexpr llvm::StringLiteral factorName = "mlird.unroll";
-
-// Notes on loops, which copies inherit. Both are gone when the pass ends.
-/// The loop holds copies, and is not to be unrolled again.
-constexpr llvm::StringLiteral doneName = "mlird.unrolled";
-/// Why the loop stays.
-constexpr llvm::StringLiteral reasonName = "mlird.not_unrolled";
-
 /// False if `attribute` of `loop` seems to describe its trips or the values of
 /// its state, which are not those of the loop that holds its copies.
 bool survivesUnrolling(mlir::NamedAttribute attribute, const Loop &loop);
 
-/// Copies the discardable attributes, but for those of unrolling itself.
+/// Copies the discardable attributes, but for mlird's own.
 void carryAttributes(mlir::Operation *from, mlir::Operation *to);
 
 } // namespace mlird::loops

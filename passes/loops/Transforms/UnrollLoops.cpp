@@ -6,13 +6,20 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "passes/loops/Transforms/Attributes.h"
 #include "passes/loops/Transforms/Unroll.h"
 
 using namespace mlir;
 
 namespace mlird::loops {
 namespace {
+
+constexpr StringLiteral factorName = "mlird.unroll";
+
+// Notes on loops, which copies inherit. Both are gone when the pass ends.
+/// The loop holds copies, and is not to be unrolled again.
+constexpr StringLiteral doneName = "mlird.unrolled";
+/// Why the loop stays.
+constexpr StringLiteral reasonName = "mlird.not_unrolled";
 
 class ProgramUnroller {
 public:

@@ -48,3 +48,35 @@ func.func @main(%x: f32) {
   vector.print %x : f32
   return
 }
+
+// -----
+
+func.func @main(%x: tensor<4xf32>, %zero: f32) -> tensor<?xf32> {
+  %minus = arith.constant -1 : index
+  // expected-error @+1 {{pads by a negative amount}}
+  %0 = tensor.pad %x low[%minus] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %zero : f32
+  } : tensor<4xf32> to tensor<?xf32>
+  return %0 : tensor<?xf32>
+}
+
+// -----
+
+func.func @main(%x: tensor<?xf32>) -> index {
+  %one = arith.constant 1 : index
+  // expected-error @+1 {{asks for dimension 1 of 'tensor<?xf32>', which has rank 1}}
+  %0 = tensor.dim %x, %one : tensor<?xf32>
+  return %0 : index
+}
+
+// -----
+
+func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+  // expected-error @+1 {{'affine.for' op on tensors cannot be made into native code}}
+  %0 = affine.for %i = 0 to 3 iter_args(%y = %x) -> tensor<4xf32> {
+    %sum = arith.addf %y, %x : tensor<4xf32>
+    affine.yield %sum : tensor<4xf32>
+  }
+  return %0 : tensor<4xf32>
+}

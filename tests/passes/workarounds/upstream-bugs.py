@@ -262,6 +262,25 @@ pad = function(f"(%x: {ROW}) -> {ANY}", f"""
 expect_symptom("tiled-pad-type", "doesn't match function result", tile(pad, "tensor.pad", [2]))
 expect_here(pad, 2, "scf.for")
 
+inside = function(f"(%x: {ROW}) -> tensor<9xi32>", f"""
+  %y = tensor.pad %x low[6] high[0] {{
+  ^bb0(%i: index):
+    %five = arith.constant 5 : i32
+    tensor.yield %five : i32
+  }} : {ROW} to tensor<9xi32>
+  return %y : tensor<9xi32>""")
+expect_symptom("tiled-pad-constant", CRASH, tile(inside, "tensor.pad", [2]))
+expect_here(inside, 2, "scf.for")
+
+softmax = function("(%x: tensor<2xf32>, %into: tensor<?xf32>) -> tensor<?xf32>", """
+  %y = linalg.softmax dimension(0) ins(%x : tensor<2xf32>) outs(%into : tensor<?xf32>)
+      -> tensor<?xf32>
+  return %y : tensor<?xf32>""")
+parts = transform(softmax, "linalg.softmax", """transform.structured.decompose_interface %op
+    : (!transform.op<"linalg.softmax">) -> !transform.any_op""")
+expect_symptom("softmax-types", "to match type of corresponding result", parts)
+suite.function(softmax).gives([np.float32([3, 3])] * 2, np.float32([0.5, 0.5]))
+
 outside = function(f"(%x: {ANY}) -> {ANY}", f"""
   %far = arith.constant 1000000000 : index
   %size = tensor.dim %x, %far : {ANY}
