@@ -11,7 +11,7 @@ import numpy as np
 from mlir_text import Array
 
 V = "tensor<4xf32>"
-X = np.float32([1, 2, 3, 4])
+X: Array = np.array([1, 2, 3, 4], np.float32)
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,15 @@ def _concat(count: int) -> Program:
         : ({_list(count, lambda _: V)}) -> {joined}"""
     inputs = [X + i for i in range(count)]
     text = _main(_list(count, lambda i: f"%x{i}: {V}"), body, "%joined", joined)
+    return Program(text, inputs, [np.concatenate(inputs)])
+
+
+def _dynamic_concat(count: int) -> Program:
+    part = "tensor<?xf32>"
+    body = f"""%joined = tensor.concat dim(0) {_list(count, lambda i: f"%x{i}")}
+        : ({_list(count, lambda _: part)}) -> {part}"""
+    inputs = [np.full(i % 3, i, np.float32) for i in range(count)]
+    text = _main(_list(count, lambda i: f"%x{i}: {part}"), body, "%joined", part)
     return Program(text, inputs, [np.concatenate(inputs)])
 
 
@@ -179,6 +188,7 @@ class Kind:
 
 KINDS = {
     "concat": Kind("A concatenation of N inputs", _concat),
+    "dynamic-concat": Kind("The same with dynamic sizes", _dynamic_concat),
     "updates": Kind("N updates of one tensor", _updates),
     "branches": Kind("N branches", _branches),
     "branches-in-loop": Kind("N branches in a loop", _branches_in_loop),

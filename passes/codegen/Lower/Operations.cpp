@@ -22,6 +22,43 @@ static void replaceWithEmpty(RewriterBase &rewriter, ub::PoisonOp poison) {
       poison, type, SmallVector<Value>(type.getNumDynamicDims(), zero));
 }
 
+/// Upstream makes each dynamic offset one sum of all the sizes before it, which
+/// takes cubic time.
+///
+///   concat %a, %b   =>   %0 = insert_slice %a into %empty[0]
+///                        %1 = insert_slice %b into %0[size of %a]
+static void replaceWithInserts(RewriterBase &rewriter,
+                               tensor::ConcatOp concat) {
+  Location loc = concat.getLoc();
+  RankedTensorType type = concat.getType();
+  uint64_t axis = concat.getDim();
+  auto getSize = [&](Value part, int64_t dim) {
+    return rewriter.createOrFold<tensor::DimOp>(loc, part, dim);
+  };
+  SmallVector<Value> starts = {
+      arith::ConstantIndexOp::create(rewriter, loc, 0)};
+  for (Value part : concat.getInputs())
+    starts.push_back(arith::AddIOp::create(rewriter, loc, starts.back(),
+                                           getSize(part, axis)));
+  SmallVector<Value> sizes;
+  for (int64_t dim : llvm::seq(type.getRank()))
+    if (type.isDynamicDim(dim))
+      sizes.push_back(std::cmp_equal(dim, axis)
+                          ? starts.back()
+                          : getSize(concat.getInputs()[0], dim));
+
+  Value whole = tensor::EmptyOp::create(rewriter, loc, type, sizes);
+  SmallVector<OpFoldResult> offsets(type.getRank(), starts.front());
+  SmallVector<OpFoldResult> strides(type.getRank(), rewriter.getIndexAttr(1));
+  for (auto [part, start] : llvm::zip(concat.getInputs(), starts)) {
+    offsets[axis] = start;
+    whole = tensor::InsertSliceOp::create(
+        rewriter, loc, part, whole, offsets,
+        tensor::getMixedSizes(rewriter, loc, part), strides);
+  }
+  rewriter.replaceOp(concat, whole);
+}
+
 /// A negative amount would put the source outside of the result's buffer.
 static LogicalResult checkAmounts(tensor::PadOp pad) {
   constexpr StringLiteral problem =
@@ -50,6 +87,8 @@ static LogicalResult decompose(RewriterBase &rewriter, Operation *op) {
   else if (auto cast = dyn_cast<tensor::BitcastOp>(op))
     rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, cast.getType(),
                                                   cast.getSource());
+  else if (auto concat = dyn_cast<tensor::ConcatOp>(op))
+    replaceWithInserts(rewriter, concat);
   else if (auto pack = dyn_cast<linalg::PackOp>(op))
     return workarounds::lowerPack(rewriter, pack);
   else if (auto unpack = dyn_cast<linalg::UnPackOp>(op))

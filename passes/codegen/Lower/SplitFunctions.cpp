@@ -25,9 +25,6 @@ namespace {
 /// up in the inner loop of a kernel.
 constexpr int64_t minOpsToSplit = 3000;
 constexpr int64_t opsPerPart = 500;
-/// What a loop or a copy counts for. LLVM unrolls the first, and makes loads
-/// and stores of the second, which its scheduler compares in pairs.
-constexpr int64_t opsPerLoop = 12;
 /// A loop or a branch with more results keeps them in the frame.
 constexpr unsigned maxCarriedValues = 64;
 constexpr int64_t frameAlignment = 64;
@@ -71,10 +68,15 @@ private:
 
 } // namespace
 
+/// Some ops count for more. LLVM unrolls loops, and makes many loads and stores
+/// of copies and descriptors, which its schedulers then compare in pairs.
 static int64_t countOps(Operation *root) {
   int64_t count = 0;
   root->walk([&](Operation *op) {
-    count += isa<LoopLikeOpInterface, memref::CopyOp>(op) ? opsPerLoop : 1;
+    if (isa<LLVM::LoadOp, LLVM::StoreOp>(op))
+      count += 40;
+    else
+      count += isa<LoopLikeOpInterface, memref::CopyOp>(op) ? 12 : 1;
   });
   return count;
 }

@@ -57,7 +57,8 @@ def complex_constant(name, z):
 for dtype in REALS:
     x, few, name = special(dtype), special(dtype, few=True), element_type(dtype)
     for op in """absf acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1
-            floor log log10 log1p log2 round roundeven rsqrt sin sinh sqrt tan tanh trunc""".split():
+            floor log log10 log1p log2 round roundeven rsqrt sin sinh sqrt tan tanh
+            trunc""".split():
         check(f"math.{op}", [x])
     for op in "isnan", "isinf", "isfinite", "isnormal":
         check(f"math.{op}", [x], bool)
