@@ -90,10 +90,9 @@ static void addConversion(OpPassManager &passes) {
   addPasses(passes, "convert-scf-to-cf,"
                     "convert-vector-to-llvm{force-32bit-vector-indices=false}");
   addStep(passes, "lower-assertions", lowerAssertions);
-  // convert-to-llvm covers the first two, but searches the module for each
-  // call.
-  addPasses(passes, "finalize-memref-to-llvm,convert-func-to-llvm,convert-to-"
-                    "llvm,reconcile-unrealized-casts");
+  // convert-to-llvm would do these too, but searches the module for each call.
+  addPasses(passes, "finalize-memref-to-llvm,convert-func-to-llvm");
+  addPasses(passes, "convert-to-llvm,reconcile-unrealized-casts");
   addStep(passes, "flatten-constants", flattenConstants);
   addStep(passes, "export-entry-points", exportEntryPoints);
 }

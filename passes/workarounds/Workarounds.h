@@ -55,9 +55,13 @@ mlir::LogicalResult canonicalize(mlir::ModuleOp module);
 /// Rewrites the ops whose folders give wrong values. It must come before any
 /// greedy rewrite or dialect conversion, since both fold.
 ///
-/// - [complex-folders] They apply the algebra of real numbers: log(exp(z)) and
-///   (z - w) + w become z. Complex ops are expanded to real ones.
+/// - [complex-folders] They apply the algebra of real numbers: log(exp(z)),
+///   (z - w) + w, z + 0 and z * 1 become z. Complex ops are expanded to real
+///   ones.
 /// - [atan2-of-zeros] math.atan2 of two zeros becomes NaN.
+///
+/// lowering/Core emits forms that these folders do not match, for the sake of
+/// users who run upstream's passes on what a front end gives.
 mlir::LogicalResult defuseScalarFolders(mlir::ModuleOp module);
 
 /// Whether the folder of a scalar op may be used, as it has none of the

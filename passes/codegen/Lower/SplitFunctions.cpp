@@ -24,7 +24,7 @@ namespace {
 /// A block with fewer ops, nested ones included, is left whole. So no call ends
 /// up in the inner loop of a kernel.
 constexpr int64_t minOpsToSplit = 3000;
-constexpr int64_t opsPerPart = 500;
+constexpr int64_t opsPerPart = 500, opsPerBuffer = 5;
 /// A loop or a branch with more results keeps them in the frame.
 constexpr unsigned maxCarriedValues = 64;
 constexpr int64_t frameAlignment = 64;
@@ -193,6 +193,7 @@ void FunctionSplitter::findParts(Block &block) {
     return;
   Operation *end = nullptr;
   int64_t room = 0;
+  DenseSet<Value> buffers;
   for (auto [op, size] : sizes) {
     if (isRepeatable(op)) {
       if (room > 0)
@@ -214,9 +215,14 @@ void FunctionSplitter::findParts(Block &block) {
       b.createBlock(&part.getRegion());
       end = scf::YieldOp::create(b);
       room = opsPerPart;
+      buffers.clear();
     }
     op->moveBefore(end);
     room -= size;
+    // Each may have to come from the frame.
+    for (Value operand : op->getOperands())
+      if (isa<MemRefType>(operand.getType()) && buffers.insert(operand).second)
+        room -= opsPerBuffer;
   }
 }
 

@@ -106,8 +106,7 @@ LogicalResult Buffers::copy(OpOperand &operand, bool needsElements) {
   if (!isa<RankedTensorType>(ranked.getType()))
     return op->emitError("native code cannot copy a value of unknown rank");
   release(getView(tensor).buffer, operand, op->getBlock());
-  Value copy =
-      createCopy(ranked, op, needsElements && !getView(tensor).isUndefined);
+  Value copy = createCopy(ranked, op, needsElements);
   if (OpBuilder b(op); ranked != tensor)
     copy = tensor::CastOp::create(b, op->getLoc(), tensor.getType(), copy);
   operand.set(copy);

@@ -119,8 +119,7 @@ Scalar operator+(Scalar x, Scalar y) {
                    use<complex::AddOp>, llvm::checkedAdd<int64_t>});
 }
 
-/// Not complex.sub, since a later pass would fold (z + w) - w and (z - w) + w
-/// to z, whatever they round off.
+/// Not complex.sub, since a later pass would apply the [complex-folders].
 static Value subtractParts(Emitter &b, ValueRange operands) {
   Type type = operands[0].getType();
   Scalar x(b, operands[0], type), y(b, operands[1], type);

@@ -52,7 +52,7 @@ Scalar tanh(Scalar x)        { return evaluate(x, analytic<math::TanhOp, complex
 Scalar erf(Scalar x)         { return evaluate(x, onReals<math::ErfOp>("erf")); }
 // clang-format on
 
-/// Not complex.log, which a later pass would cancel against complex.exp.
+/// Not complex.log, since a later pass would apply the [complex-folders].
 Scalar log(Scalar x) {
   if (x.getKind() == NumberKind::Complex)
     return makeComplex(log(abs(x)), atan2(imaginaryPart(x), realPart(x)));

@@ -221,8 +221,8 @@ static std::optional<int64_t> getOffset(const Tensor &x,
 }
 
 /// Gives an element of a complex constant by its parts. A later pass would fold
-/// a tensor.extract to a complex.constant, and then z + 0, z * 1 and z / 1 to
-/// z, which is wrong for -0 and the infinities.
+/// a tensor.extract to a complex.constant, and then apply the
+/// [complex-folders].
 static std::optional<Scalar> getComplexConstant(Emitter &b, const Tensor &x,
                                                 std::optional<int64_t> offset) {
   DenseElementsAttr dense;
