@@ -32,11 +32,13 @@ static void addPreparation(OpPassManager &passes) {
   addStep(passes, "declare-global-access", declareGlobalAccess);
   addStep(passes, "prepare-constants", prepareConstants);
   addPasses(passes, "lift-cf-to-scf,inline{default-pipeline=},symbol-dce");
+  addStep(passes, "refuse-miscompiled-ops", workarounds::refuseMiscompiledOps);
+  addStep(passes, "repair-control-flow", workarounds::repairControlFlow);
   addStep(passes, "decompose-tensor-ops", decomposeTensorOps);
   addStep(passes, "defuse-scalar-folders", workarounds::defuseScalarFolders);
   addStep(passes, "normalize-control-flow", normalizeControlFlow);
-  addPasses(passes,
-            "convert-elementwise-to-linalg,func.func(lower-vector-mask)");
+  addPasses(passes, "convert-elementwise-to-linalg");
+  addStep(passes, "expand-scalar-ops", workarounds::expandScalarOps);
 }
 
 /// Passes that only make the code faster, before bufferization.
@@ -47,14 +49,23 @@ static void addTensorOptimizations(OpPassManager &passes, bool fuse) {
     passes.addPass(createFuseElementwisePass());
 }
 
-static void addBufferization(OpPassManager &passes, bool freesItsBuffers) {
-  if (!freesItsBuffers)
-    addPasses(passes, "expand-realloc{emit-deallocs=false}");
-  addStep(passes, "bufferize", [freesItsBuffers](ModuleOp module) {
-    return bufferize(module, freesItsBuffers);
+/// What a module does with memrefs of its own.
+enum class Memrefs { None, Unfreed, Freed };
+
+static void addBufferization(OpPassManager &passes, Memrefs memrefs) {
+  addStep(passes, "bufferize", [memrefs](ModuleOp module) {
+    return bufferize(module, /*freesItsBuffers=*/memrefs == Memrefs::Freed);
   });
-  addPasses(passes, "buffer-deallocation-simplification,"
-                    "bufferization-lower-deallocations");
+  if (memrefs == Memrefs::Unfreed) {
+    // The simplification crashes if it finds anything else to erase.
+    addStep(passes, "canonicalize-trusted", workarounds::canonicalize);
+    addPasses(passes, "buffer-deallocation-simplification");
+  }
+  addPasses(passes, "bufferization-lower-deallocations");
+  if (memrefs == Memrefs::Unfreed) {
+    addStep(passes, "canonicalize-trusted", workarounds::canonicalize);
+    addStep(passes, "free-buffers-early", workarounds::freeBuffersEarly);
+  }
   addStep(passes, "define-global-access", defineGlobalAccess);
   addStep(passes, "wrap-entry-points", wrapEntryPoints);
   addPasses(passes, "convert-bufferization-to-memref");
@@ -76,16 +87,15 @@ static void addLoopLowering(OpPassManager &passes, const Target &target) {
 static void addConversion(OpPassManager &passes) {
   addStep(passes, "lower-views", workarounds::lowerViews);
   addPasses(passes, "func.func(affine-expand-index-ops),"
-                    "lower-affine,convert-complex-to-standard");
-  addStep(passes, "lower-isnormal", workarounds::lowerIsNormal);
-  addPasses(passes,
-            "math-extend-to-supported-types,math-expand-ops{ops=clampf}");
+                    "lower-affine,convert-complex-to-standard,"
+                    "math-extend-to-supported-types");
   addStep(passes, "lower-tiny-floats", lowerTinyFloats);
   addStep(passes, "lower-special-math", lowerSpecialMath);
   addStep(passes, "lower-expm1", workarounds::lowerExpm1);
   addPasses(passes, "convert-math-to-funcs,"
                     "convert-math-to-llvm{approximate-log1p=false},"
                     "convert-math-to-libm");
+  addStep(passes, "lower-alloca-scopes", workarounds::lowerAllocaScopes);
   addStep(passes, "split-long-functions", splitLongFunctions);
   addPasses(passes, "convert-scf-to-cf,"
                     "convert-vector-to-llvm{force-32bit-vector-indices=false}");
@@ -98,26 +108,31 @@ static void addConversion(OpPassManager &passes) {
 }
 
 static OpPassManager buildPipeline(const Target &target, bool fuse,
-                                   bool freesItsBuffers) {
+                                   Memrefs memrefs) {
   OpPassManager passes(ModuleOp::getOperationName());
   addPreparation(passes);
   addTensorOptimizations(passes, fuse);
-  addBufferization(passes, freesItsBuffers);
+  addBufferization(passes, memrefs);
   addLoopLowering(passes, target);
   addConversion(passes);
   return passes;
 }
 
-/// Whether `module` was bufferized and given its deallocations elsewhere.
-static bool freesItsBuffers(ModuleOp module) {
-  bool frees = false, hasTensors = false;
+/// They count as freed if the module was bufferized and given its deallocations
+/// elsewhere.
+static Memrefs findMemrefs(ModuleOp module) {
+  bool frees = false, hasTensors = false, hasMemrefs = false;
   module.walk([&](Operation *op) {
     frees |= isa<memref::DeallocOp>(op);
-    hasTensors |=
-        llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
-        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>);
+    for (TypeRange types :
+         {TypeRange(op->getResults()), TypeRange(op->getOperands())}) {
+      hasTensors |= llvm::any_of(types, llvm::IsaPred<TensorType>);
+      hasMemrefs |= llvm::any_of(types, llvm::IsaPred<BaseMemRefType>);
+    }
   });
-  return frees && !hasTensors;
+  if (!hasMemrefs)
+    return Memrefs::None;
+  return frees && !hasTensors ? Memrefs::Freed : Memrefs::Unfreed;
 }
 
 namespace {
@@ -129,7 +144,7 @@ struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
     registry.insert<bufferization::BufferizationDialect, cf::ControlFlowDialect,
                     complex::ComplexDialect, LLVM::LLVMDialect,
                     memref::MemRefDialect>();
-    buildPipeline(Target(), /*fuse=*/true, /*freesItsBuffers=*/false)
+    buildPipeline(Target(), /*fuse=*/true, Memrefs::Unfreed)
         .getDependentDialects(registry);
   }
 
@@ -152,8 +167,7 @@ struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
     if (!findUnloweredOp(module))
       return success();
     target->reassociate = reassociate;
-    OpPassManager passes =
-        buildPipeline(*target, fuse, freesItsBuffers(module));
+    OpPassManager passes = buildPipeline(*target, fuse, findMemrefs(module));
     return runPipeline(passes, module);
   }
 };

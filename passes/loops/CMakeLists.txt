@@ -11,4 +11,5 @@ mlird_add_pass_library(mlird_loops
   Transforms/UnrollLoop.cpp
   Transforms/UnrollLoops.cpp)
 mlird_tablegen(mlird_loops SCF/Passes.td Passes.h.inc -gen-pass-decls -name Loops)
+target_link_libraries(mlird_loops PUBLIC mlird_workarounds)
 target_link_libraries(mlird_passes PUBLIC mlird_loops)

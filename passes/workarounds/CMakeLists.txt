@@ -1,8 +1,11 @@
 mlird_add_pass_library(mlird_workarounds
   Canonicalize.cpp
+  ControlFlow.cpp
   Decompositions.cpp
   Dims.cpp
   EscapingViews.cpp
+  Liveness.cpp
+  Refusals.cpp
   Scalars.cpp
   Views.cpp)
 target_link_libraries(mlird_passes PUBLIC mlird_workarounds)

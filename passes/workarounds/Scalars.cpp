@@ -5,17 +5,13 @@
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
 
 namespace mlird::workarounds {
-
-bool foldsExactly(Operation *op) {
-  return !isa<complex::ComplexDialect>(op->getDialect()) ||
-         isa<complex::CreateOp, complex::ReOp, complex::ImOp>(op);
-}
 
 /// Whether `sum` adds to the running total of a reduction. It is kept for the
 /// code generator to recognize, and no folder applies to it.
@@ -90,21 +86,40 @@ LogicalResult defuseScalarFolders(ModuleOp module) {
 }
 
 ///   isnormal(x)   =>   |x| >= the least normal && |x| <= the largest
-LogicalResult lowerIsNormal(ModuleOp module) {
-  module.walk([](math::IsNormalOp test) {
-    ImplicitLocOpBuilder b(test.getLoc(), test);
-    Value size = math::AbsFOp::create(b, test.getOperand());
-    auto compare = [&](arith::CmpFPredicate predicate,
-                       const APFloat &limit) -> Value {
-      return arith::CmpFOp::create(b, predicate, size,
-                                   createConstant(b, size, limit));
-    };
-    Value isLarge = compare(arith::CmpFPredicate::OGE,
-                            APFloat::getSmallestNormalized(getSemantics(size)));
-    Value isFinite = compare(arith::CmpFPredicate::OLE,
-                             APFloat::getLargest(getSemantics(size)));
-    test->replaceAllUsesWith(arith::AndIOp::create(b, isLarge, isFinite));
-    test.erase();
+static Value expandIsNormal(ImplicitLocOpBuilder &b, Value x) {
+  Value size = math::AbsFOp::create(b, x);
+  auto compare = [&](arith::CmpFPredicate predicate,
+                     const APFloat &limit) -> Value {
+    return arith::CmpFOp::create(b, predicate, size,
+                                 createConstant(b, x, limit));
+  };
+  Value isLarge = compare(arith::CmpFPredicate::OGE,
+                          APFloat::getSmallestNormalized(getSemantics(x)));
+  Value isFinite =
+      compare(arith::CmpFPredicate::OLE, APFloat::getLargest(getSemantics(x)));
+  return arith::AndIOp::create(b, isLarge, isFinite);
+}
+
+/// Null if `op` needs no rewriting.
+static Value expand(Operation *op) {
+  ImplicitLocOpBuilder b(op->getLoc(), op);
+  if (auto test = dyn_cast<math::IsNormalOp>(op))
+    return expandIsNormal(b, test.getOperand());
+  if (auto clamp = dyn_cast<math::ClampFOp>(op))
+    return arith::MaximumFOp::create(
+        b, arith::MinimumFOp::create(b, clamp.getValue(), clamp.getMax()),
+        clamp.getMin());
+  if (auto quotient = dyn_cast<index::CeilDivSOp>(op))
+    return arith::CeilDivSIOp::create(b, quotient.getLhs(), quotient.getRhs());
+  return {};
+}
+
+LogicalResult expandScalarOps(ModuleOp module) {
+  module.walk([](Operation *op) {
+    if (Value replacement = expand(op)) {
+      op->getResult(0).replaceAllUsesWith(replacement);
+      op->erase();
+    }
   });
   return success();
 }

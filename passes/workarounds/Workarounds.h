@@ -27,8 +27,6 @@
 //   with an index that falls.
 // - [tiled-empty-loop] A size of 0 is taken for a loop that is not tiled.
 //   tiling/Legality.cpp declines an op without elements.
-// - [for-overflow] If the variable of an scf.for overflows, the folders stop
-//   the loop and the lowering runs on. loops/Analysis gives it no trip count.
 
 #include "passes/ErrorCode.h"
 
@@ -49,6 +47,9 @@ namespace mlird::workarounds {
 /// - [empty-slice-at-end] They also make slices of no elements at the end of a
 ///   tensor, which the verifier refuses.
 ///
+/// [masked-transfer] It leaves out the folder of vector.transfer_write, which
+/// ignores masks. It also lowers vector.mask, as that pass would fold.
+///
 /// Run `defuseScalarFolders` first.
 mlir::LogicalResult canonicalize(mlir::ModuleOp module);
 
@@ -64,13 +65,45 @@ mlir::LogicalResult canonicalize(mlir::ModuleOp module);
 /// users who run upstream's passes on what a front end gives.
 mlir::LogicalResult defuseScalarFolders(mlir::ModuleOp module);
 
-/// Whether the folder of a scalar op may be used, as it has none of the
-/// [complex-folders].
+/// Whether the folder of `op` may be used. It is false where [complex-folders],
+/// [atan2-of-zeros] or [masked-transfer] would apply.
 bool foldsExactly(mlir::Operation *op);
 
-/// [isnormal-widened] math-extend-to-supported-types asks whether a narrow
-/// float is normal after it has widened it. This compares with its limits.
-mlir::LogicalResult lowerIsNormal(mlir::ModuleOp module);
+/// Rewrites these ops in terms of arith:
+///
+/// - [isnormal-widened] math-extend-to-supported-types asks whether a narrow
+///   float is normal after it has widened it.
+/// - [clampf-bounds] math-expand-ops swaps the bounds of math.clampf.
+/// - [ceildivs-least] The lowering of index.ceildivs negates its dividend,
+///   which gives the wrong sign for the least one.
+mlir::LogicalResult expandScalarOps(mlir::ModuleOp module);
+
+/// - [switch-32-bits] The lowering of scf.index_switch compares 32 bits. This
+///   numbers the cases from 0.
+/// - [for-overflow] If the variable of an scf.for overflows, the folders stop
+///   the loop and the lowering runs on. This widens a narrow variable, and
+///   loops/Analysis gives such a loop no trip count.
+/// - [scope-blocks] A memref.alloca_scope that holds a loop becomes invalid
+///   when the loop is lowered. This inlines those that allocate nothing.
+mlir::LogicalResult repairControlFlow(mlir::ModuleOp module);
+
+/// Inlines the other scopes, which upstream's deallocation must still see.
+mlir::LogicalResult lowerAllocaScopes(mlir::ModuleOp module);
+
+/// [liveness-escape] Stands in for `optimize-allocation-liveness`, which
+/// crashes if an alias of a buffer leaves its block. Moves a memref.dealloc up
+/// to the buffer's last use, if all its uses are plain.
+mlir::LogicalResult freeBuffersEarly(mlir::ModuleOp module);
+
+/// Gives an error for the first of these:
+///
+/// - [truncf-rounding] The rounding mode of an arith.truncf becomes a promise
+///   about the processor's mode, which nothing sets.
+/// - [packed-vectors] A vector of i1 is loaded as bits, from a memref that has
+///   a byte for each.
+/// - [alloc-memory-space] The lowering frees a buffer in another memory space
+///   by an invalid call.
+mlir::LogicalResult refuseMiscompiledOps(mlir::ModuleOp module);
 
 /// [expm1-precision] Upstream's exp(x) - 1 loses every digit of a small x.
 /// This calls libm.

@@ -56,6 +56,7 @@ class RandomLoops:
     def __init__(self, seed: int, steps: int = 7) -> None:
         self._random = random.Random(seed)
         self._dynamic = self._random.random() < 0.3
+        self._has_memrefs = self._random.random() < 0.25
         self._mlir: list[str] = []
         self._python: list[str] = []
         self._depth = self._count = 0
@@ -119,6 +120,7 @@ class RandomLoops:
             *(self._extract, self._extract, self._insert, self._insert, self._update_tile),
             *(self._reshape, self._select, self._call, self._keep),
         ]
+        steps += [self._scratch] * self._has_memrefs
         if self._depth < 3:
             steps += [self._for, self._for, self._while, self._branch, self._branch, self._forall]
         for _ in range(self._random.randint(most // 3, most)):
@@ -233,6 +235,15 @@ class RandomLoops:
         x, type = self._pick(scope, "row"), self._type("row")
         self._emit(f"ml_program.global_store @kept = %{x} : {type}")
         self._define(scope, "row", f"ml_program.global_load @kept : {type}", x)
+
+    def _scratch(self, scope: _Scope) -> None:
+        """A memref of its own has the function's buffers freed in another way."""
+        x, name, type = self._pick(scope, "row"), self._name(), self._type("row")
+        self._emit(f"""%{name} = memref.alloc() : memref<4xi32>
+          bufferization.materialize_in_destination %{x} in writable %{name}
+              : ({type}, memref<4xi32>) -> ()""")
+        mlir = f"bufferization.to_tensor %{name} restrict writable : memref<4xi32> to {type}"
+        self._define(scope, "row", mlir, x)
 
     def _new(self, kinds: list[str]) -> dict[str, str]:
         return {self._name(): kind for kind in kinds}

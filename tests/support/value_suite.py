@@ -101,8 +101,8 @@ class Suite:
 class ObjectSuite(Suite):
     """Runs its functions from an object file. `flags` are for `mlird compile`."""
 
-    def __init__(self, *flags: str, shared: str = "") -> None:
-        super().__init__(shared=shared)
+    def __init__(self, *flags: str, pipeline: str = "lower-to-linalg", shared: str = "") -> None:
+        super().__init__(pipeline, shared)
         self._flags = flags
 
     def build(self, text: str) -> NativeModule:

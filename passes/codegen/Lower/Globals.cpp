@@ -104,11 +104,11 @@ static void replaceWithCalls(ml_program::GlobalOp global,
       continue;
     }
     Value value = func::CallOp::create(b, load).getResult(0);
-    if (isTensor)
-      value = bufferization::ToTensorOp::create(
-          b, type, value, /*restrict=*/true, /*writable=*/true);
-    else
-      value = memref::LoadOp::create(b, value);
+    value = bufferization::ToTensorOp::create(
+        b, isTensor ? type : RankedTensorType::get({}, type), value,
+        /*restrict=*/true, /*writable=*/true);
+    if (!isTensor)
+      value = tensor::ExtractOp::create(b, value, ValueRange());
     access->getResult(0).replaceAllUsesWith(value);
   }
 }

@@ -173,7 +173,8 @@ void FunctionSplitter::carryInFrame(Operation *op) {
 /// its part.
 bool FunctionSplitter::canMove(Operation *op) const {
   auto staysHere = [](Operation *inner) {
-    return isa<memref::AllocaOp, LLVM::AllocaOp>(inner) ||
+    return isa<memref::AllocaOp, LLVM::AllocaOp, LLVM::StackRestoreOp,
+               LLVM::StackSaveOp>(inner) ||
                    llvm::any_of(inner->getResultTypes(),
                                 llvm::IsaPred<UnrankedMemRefType>)
                ? WalkResult::interrupt()

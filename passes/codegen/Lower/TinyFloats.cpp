@@ -72,9 +72,9 @@ LogicalResult lowerTinyFloats(ModuleOp module) {
   DenseMap<std::pair<Type, Type>, func::FuncOp> functions;
   for (Operation *cast : casts) {
     Value x = cast->getOperand(0);
-    if (isa<VectorType>(x.getType()) || cast->hasAttr("roundingmode"))
-      return cast->emitOpError("on floats under 16 bits takes neither vectors "
-                               "nor a rounding mode in native code");
+    if (isa<VectorType>(x.getType()))
+      return cast->emitOpError(
+          "on floats under 16 bits takes no vectors in native code");
     func::FuncOp &function =
         functions[{x.getType(), cast->getResult(0).getType()}];
     if (!function)

@@ -9,8 +9,10 @@
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace mlir::bufferization;
@@ -18,6 +20,19 @@ using namespace mlir::bufferization;
 namespace mlird::codegen {
 
 constexpr int64_t bufferAlignment = 64;
+
+/// Gives a tensor to each buffer that a call returns and nothing uses, as after
+/// a needless load of a variable. That tensor is then freed like any other.
+static void adoptUnusedBuffers(func::FuncOp function) {
+  function.walk([](func::CallOp call) {
+    ImplicitLocOpBuilder b(call.getLoc(), call->getNextNode());
+    for (Value result : call.getResults())
+      if (isa<MemRefType>(result.getType()) && result.use_empty())
+        ToTensorOp::create(
+            b, memref::getTensorTypeFromMemRefType(result.getType()), result,
+            /*restrict=*/true, /*writable=*/true);
+  });
+}
 
 /// Whether `function` has buffers that `assignOwnership` cannot follow: memrefs
 /// that are its own to free or to return, or tensors that go between blocks.
@@ -30,7 +45,8 @@ static bool hasUntrackedBuffers(func::FuncOp function) {
         return isa<BaseMemRefType>(result.getType()) && !isAdopted(result);
       });
     return op->hasSuccessors() ||
-           isa<memref::AllocOp, memref::DeallocOp, CloneOp, ToBufferOp>(op);
+           isa<memref::AllocOp, memref::DeallocOp, memref::ReallocOp, CloneOp,
+               ToBufferOp>(op);
   };
   return function
       .walk([&](Operation *op) {
@@ -105,6 +121,14 @@ static void bufferizeControlFlow(func::FuncOp function) {
   });
 }
 
+static LogicalResult freeUntrackedBuffers(func::FuncOp function,
+                                          SymbolTableCollection &tables) {
+  RewritePatternSet patterns(function.getContext());
+  memref::populateExpandReallocPatterns(patterns, /*emitDeallocs=*/false);
+  walkAndApplyPatterns(function, std::move(patterns));
+  return deallocateBuffersOwnershipBased(function, {}, tables);
+}
+
 /// Whether the two are known to lie in different allocations.
 static bool areSeparate(Value x, Value y) {
   return x != y && x.getDefiningOp<memref::AllocOp>() &&
@@ -158,6 +182,8 @@ LogicalResult bufferize(ModuleOp module, bool freesItsBuffers) {
   for (auto function : module.getOps<func::FuncOp>()) {
     if (function.isExternal())
       continue;
+    if (!freesItsBuffers)
+      adoptUnusedBuffers(function);
     bool isTracked = !hasUntrackedBuffers(function);
     if (!isTracked)
       untracked.push_back(function);
@@ -178,8 +204,7 @@ LogicalResult bufferize(ModuleOp module, bool freesItsBuffers) {
 
   SymbolTableCollection tables;
   for (func::FuncOp function : untracked) {
-    if (!freesItsBuffers &&
-        failed(deallocateBuffersOwnershipBased(function, {}, tables)))
+    if (!freesItsBuffers && failed(freeUntrackedBuffers(function, tables)))
       return failure();
     function.walk([](func::ReturnOp exit) { separateResults(exit); });
   }

@@ -4,6 +4,7 @@
 
 #include "passes/loops/SCF/Passes.h"
 #include "passes/loops/Transforms/Unroll.h"
+#include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -162,7 +163,8 @@ class SCFBuilder : public LoopBuilder {
 
   Values fold(OpBuilder &builder, Operation *op) const override {
     Values results;
-    if (!isMemoryEffectFree(op) || failed(builder.tryFold(op, results)))
+    if (!isMemoryEffectFree(op) || !workarounds::foldsExactly(op) ||
+        failed(builder.tryFold(op, results)))
       return {};
     return results;
   }

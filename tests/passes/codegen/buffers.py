@@ -44,6 +44,16 @@ function(f"(%x: {T}) -> {T}", f"""
   %z = tensor.insert %nine into %y[%c1] : {T}
   return %z : {T}""").gives(x, np.int32([8, 9, 24, 32]))
 
+function(f"(%x: {T}) -> {ANY}", f"""
+  %short = memref.alloc() : memref<4xi32>
+  bufferization.materialize_in_destination %x in writable %short : ({T}, memref<4xi32>) -> ()
+  %long = memref.realloc %short : memref<4xi32> to memref<5xi32>
+  %last = arith.addi %c2, %c2 : index
+  memref.store %nine, %long[%last] : memref<5xi32>
+  %y = bufferization.to_tensor %long restrict : memref<5xi32> to tensor<5xi32>
+  %z = tensor.cast %y : tensor<5xi32> to {ANY}
+  return %z : {ANY}""").gives(x, np.int32([*x, 9]))
+
 # Views of memrefs, with two dynamic sizes from one and with strides.
 STRIDED = "memref<?x?xi32, strided<[?, 2], offset: ?>>"
 CUBE = "memref<?x?x?xi32, strided<[?, ?, 2], offset: ?>>"
@@ -65,6 +75,14 @@ function(f"(%x: {T}) -> {T}", f"""
     vector.transfer_write %nines, %x[%c1] : vector<4xi32>, {T}
   }} : vector<4xi1> -> {T}
   return %y : {T}""").gives(x, np.int32([1, 9, 9, 4]))
+
+function(f"(%x: {T}) -> {T}", f"""
+  %mask = vector.create_mask %c2 : vector<4xi1>
+  %lanes = vector.mask %mask {{
+    vector.transfer_read %x[%c0], %nine : {T}, vector<4xi32>
+  }} : vector<4xi1> -> vector<4xi32>
+  %y = vector.transfer_write %lanes, %x[%c0] : vector<4xi32>, {T}
+  return %y : {T}""").gives(x, np.int32([1, 2, 9, 9]))
 
 # A loop of branches between blocks swaps two tensors and updates one.
 function(f"(%x: {T}, %y: {T}) -> ({T}, {T})", f"""

@@ -58,3 +58,19 @@ func.func @shift(%x: !m, %weights: !m, %n: index) -> !m {
   }
   return %0#1 : !m
 }
+
+// The module's own buffers are freed after their last use too.
+// CHECK-LABEL: llvm.func internal @mlird.entry.copies_stages
+// CHECK: llvm.call @malloc
+// CHECK: llvm.call @free
+// CHECK: llvm.call @malloc
+// CHECK: llvm.call @free
+func.func @stages(%x: memref<64xf32>) {
+  %first = memref.alloc() : memref<64xf32>
+  linalg.exp ins(%x : memref<64xf32>) outs(%first : memref<64xf32>)
+  memref.copy %first, %x : memref<64xf32> to memref<64xf32>
+  %second = memref.alloc() : memref<64xf32>
+  linalg.exp ins(%x : memref<64xf32>) outs(%second : memref<64xf32>)
+  memref.copy %second, %x : memref<64xf32> to memref<64xf32>
+  return
+}

@@ -154,6 +154,34 @@ suite.function(function("(%x: tensor<4xf16>) -> tensor<4xi1>", """
   %y = math.isnormal %x : tensor<4xf16>
   return %y : tensor<4xi1>""")).gives(np.float16([1e-7, 1e-4, 0, np.inf]), np.bool_([0, 1, 0, 0]))
 
+bug("clampf-bounds", "--math-expand-ops=ops=clampf --convert-elementwise-to-linalg", WRONG,
+    "(%x: tensor<3xf32>) -> tensor<3xf32>", """
+  %low = arith.constant dense<2.0> : tensor<3xf32>
+  %high = arith.constant dense<4.0> : tensor<3xf32>
+  %y = math.clampf %x to [%low, %high] : tensor<3xf32>
+  return %y : tensor<3xf32>""", [np.float32([1, 3, 5])], [np.float32([2, 3, 4])])
+
+LONG = "tensor<i64>"
+AS_INDEX = f"""%number = tensor.extract %x[] : {LONG}
+  %index = arith.index_cast %number : i64 to index"""
+FROM_INDEX = f"""%wide = arith.index_cast %result : index to i64
+  %y = tensor.from_elements %wide : {LONG}
+  return %y : {LONG}"""
+bug("ceildivs-least", "", WRONG, f"(%x: {LONG}) -> {LONG}", f"""{AS_INDEX}
+  %result = index.ceildivs %index, %c2
+  {FROM_INDEX}""", [np.int64(-2**63)], [np.int64(-2**62)])
+
+# Vectors.
+
+FOUR = "tensor<4xi32>"
+for read, write, output in ("", ", %mask", [1, 2, 7, 8]), (", %mask", "", [1, 2, 0, 0]):
+    bug("masked-transfer", "--canonicalize", WRONG, f"(%x: {FOUR}, %into: {FOUR}) -> {FOUR}", f"""
+      %zero = arith.constant 0 : i32
+      %mask = vector.create_mask %c2 : vector<4xi1>
+      %lanes = vector.transfer_read %x[%c0], %zero{read} : {FOUR}, vector<4xi32>
+      %y = vector.transfer_write %lanes, %into[%c0]{write} : vector<4xi32>, {FOUR}
+      return %y : {FOUR}""", np.int32([[1, 2, 3, 4], [5, 6, 7, 8]]), [np.int32(output)])
+
 # Views.
 
 bug("expand-two-dynamic", "", CRASH, f"(%x: {ANY}) -> {GRID}", f"""
@@ -212,6 +240,21 @@ bug("empty-reduction", "", WRONG, f"(%x: tensor<?x3xi32>) -> {ROW}", f"""
   %last = linalg.reduce ins(%x : tensor<?x3xi32>) outs(%first : {ROW}) dimensions = [0]
       (%term: i32, %earlier: i32) {{ linalg.yield %term : i32 }}
   return %last : {ROW}""", [grid[:0, :3]], [row])
+
+# codegen/random-loops.py has such functions for mlird.
+liveness = "--pass-pipeline=builtin.module(func.func(optimize-allocation-liveness))"
+escape = run("mlir-opt", liveness, text="""
+  func.func @f(%given: memref<i32>, %which: i1) -> i32 {
+    %chosen = scf.execute_region -> memref<i32> {
+      %own = memref.alloc() : memref<i32>
+      %either = arith.select %which, %own, %given : memref<i32>
+      memref.dealloc %own : memref<i32>
+      scf.yield %either : memref<i32>
+    }
+    %item = memref.load %chosen[] : memref<i32>
+    return %item : i32
+  }""")
+expect_symptom("liveness-escape", CRASH, escape)
 
 # Tiling and packing, which upstream only does from a script.
 
@@ -326,6 +369,34 @@ plain, folded = (
     for flags in ([], ["--canonicalize"])
 )
 expect_symptom("for-overflow", "differ", "differ" if plain != folded else "agree")
+suite.function(wraps).gives([], np.int8(100))
+suite.function(function("(%x: tensor<i8>) -> tensor<i8>", """
+  %end = tensor.extract %x[] : tensor<i8>
+  %zero = arith.constant 0 : i8
+  %two = arith.constant 2 : i8
+  %last = scf.for unsigned %i = %zero to %end step %two iter_args(%seen = %end) -> i8 : i8 {
+    scf.yield %i : i8
+  }
+  %y = tensor.from_elements %last : tensor<i8>
+  return %y : tensor<i8>""")).gives(np.uint8(255), np.uint8(254))
+
+for case, given, output in (1, 2**32 + 1, 3), (2**32, 0, 3):
+    bug("switch-32-bits", "", WRONG, f"(%x: {LONG}) -> {LONG}", f"""{AS_INDEX}
+      %result = scf.index_switch %index -> index
+      case {case} {{ scf.yield %c2 : index }}
+      default {{ scf.yield %c3 : index }}
+      {FROM_INDEX}""", [np.int64(given)], [np.int64(output)])
+
+bug("scope-blocks", "", "to have 0 or 1 blocks", f"(%x: {LONG}) -> {LONG}", f"""{AS_INDEX}
+  %result = memref.alloca_scope -> index {{
+    %cell = memref.alloca() : memref<index>
+    %spare = memref.alloc() : memref<index>
+    scf.for %i = %c0 to %index step %c1 {{ memref.store %i, %cell[] : memref<index> }}
+    memref.copy %cell, %spare : memref<index> to memref<index>
+    %last = memref.load %spare[] : memref<index>
+    memref.alloca_scope.return %last : index
+  }}
+  {FROM_INDEX}""", [np.int64(5)], [np.int64(4)])
 
 fails = function("(%x: tensor<i1>)", """
   %holds = tensor.extract %x[] : tensor<i1>
@@ -334,6 +405,38 @@ fails = function("(%x: tensor<i1>)", """
 lowered = run("mlir-opt", "--convert-cf-to-llvm", text=f"func.func @f{fails}")
 expect_symptom("lost-assertion", "llvm.call @puts", lowered)
 suite.function(fails).aborts(np.array(False), "it does not hold")
+
+# What mlird refuses.
+
+
+def refused(name, flags, symptom, answer, signature, body, inputs, outputs):
+    text = f"func.func @f{function(signature, body)}"
+    expect_symptom(name, symptom, run_stock(text, flags, inputs, outputs))
+    found = run("mlird", "compile", "-", "-p", "lower-to-llvm", text=text)
+    if answer not in found:
+        problems.append(f"expected {answer!r} from mlird, but: {found[:600]}")
+
+
+refused("truncf-rounding", "", WRONG, "has a rounding mode", "(%x: tensor<f64>) -> tensor<i1>", """
+  %wide = tensor.extract %x[] : tensor<f64>
+  %cut = arith.truncf %wide toward_zero : f64 to f32
+  %one = arith.constant 1.0 : f32
+  %isOne = arith.cmpf oeq, %cut, %one : f32
+  %y = tensor.from_elements %isOne : tensor<i1>
+  return %y : tensor<i1>""", [np.array(1 + 3 * 2.0**-25)], [np.array(True)])
+
+refused("packed-vectors", "", WRONG, "are not whole words",
+        "(%x: tensor<8xi1>) -> tensor<i1>", """
+  %memory = bufferization.to_buffer %x read_only : tensor<8xi1> to memref<8xi1>
+  %lanes = vector.load %memory[%c0] : memref<8xi1>, vector<8xi1>
+  %second = vector.extract %lanes[1] : i1 from vector<8xi1>
+  %y = tensor.from_elements %second : tensor<i1>
+  return %y : tensor<i1>""", [np.ones(8, bool)], [np.array(True)])
+
+refused("alloc-memory-space", "", "operand type mismatch", "is in a memory space", "()", """
+  %far = memref.alloc() : memref<4xf32, 1>
+  memref.dealloc %far : memref<4xf32, 1>
+  return""", [], [])
 
 listed = set(re.findall(r"\[([a-z0-9]+(?:-[a-z0-9]+)+)\]", Path(sys.argv[1]).read_text()))
 if listed != shown:

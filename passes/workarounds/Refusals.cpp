@@ -1,0 +1,49 @@
+//===- Refusals.cpp - Ops that would get wrong code -----------------------===//
+
+#include "passes/workarounds/Workarounds.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+
+namespace mlird::workarounds {
+
+/// Whether `type` is memory whose elements a vector packs more closely.
+static bool hasPaddedElements(Type type) {
+  if (!isa<TensorType, BaseMemRefType>(type))
+    return false;
+  Type element = getElementTypeOrSelf(type);
+  return element.isIntOrFloat() &&
+         (element.getIntOrFloatBitWidth() < 8 ||
+          !llvm::isPowerOf2_32(element.getIntOrFloatBitWidth()));
+}
+
+static LogicalResult check(Operation *op) {
+  if (auto cut = dyn_cast<arith::TruncFOp>(op); cut && cut.getRoundingmode()) {
+    if (cut.getRoundingmode() != arith::RoundingMode::to_nearest_even)
+      return op->emitOpError("has a rounding mode other than to_nearest_even, "
+                             "which native code lacks; round in arithmetic");
+    cut.removeRoundingmodeAttr();
+  }
+  if (isa_and_present<vector::VectorDialect>(op->getDialect()) &&
+      llvm::any_of(op->getOperandTypes(), hasPaddedElements))
+    return op->emitOpError("moves a vector whose elements are not whole words "
+                           "in memory; store them as i8 or wider");
+  if (auto alloc = dyn_cast<memref::AllocOp>(op)) {
+    auto space =
+        dyn_cast_or_null<IntegerAttr>(alloc.getType().getMemorySpace());
+    if (space && space.getInt() != 0)
+      return op->emitOpError("is in a memory space that native code lacks; "
+                             "leave the memory space out");
+  }
+  return success();
+}
+
+LogicalResult refuseMiscompiledOps(ModuleOp module) {
+  WalkResult result =
+      module.walk([](Operation *op) -> WalkResult { return check(op); });
+  return failure(result.wasInterrupted());
+}
+
+} // namespace mlird::workarounds
