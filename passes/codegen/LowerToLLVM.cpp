@@ -95,6 +95,7 @@ static void addConversion(OpPassManager &passes) {
   addPasses(passes, "convert-math-to-funcs,"
                     "convert-math-to-llvm{approximate-log1p=false},"
                     "convert-math-to-libm");
+  addStep(passes, "free-in-default-space", workarounds::freeInDefaultSpace);
   addStep(passes, "lower-alloca-scopes", workarounds::lowerAllocaScopes);
   addStep(passes, "split-long-functions", splitLongFunctions);
   addPasses(passes, "convert-scf-to-cf,"

@@ -4,7 +4,7 @@ mlird_add_pass_library(mlird_workarounds
   Decompositions.cpp
   Dims.cpp
   EscapingViews.cpp
-  Liveness.cpp
+  Frees.cpp
   Refusals.cpp
   Scalars.cpp
   Views.cpp)

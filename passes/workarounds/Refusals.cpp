@@ -2,7 +2,6 @@
 
 #include "passes/workarounds/Workarounds.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -30,13 +29,6 @@ static LogicalResult check(Operation *op) {
       llvm::any_of(op->getOperandTypes(), hasPaddedElements))
     return op->emitOpError("moves a vector whose elements are not whole words "
                            "in memory; store them as i8 or wider");
-  if (auto alloc = dyn_cast<memref::AllocOp>(op)) {
-    auto space =
-        dyn_cast_or_null<IntegerAttr>(alloc.getType().getMemorySpace());
-    if (space && space.getInt() != 0)
-      return op->emitOpError("is in a memory space that native code lacks; "
-                             "leave the memory space out");
-  }
   return success();
 }
 

@@ -73,6 +73,19 @@ static void avoidTwoZeros(math::Atan2Op angle) {
   angle.getRhsMutable().set(arith::SelectOp::create(b, areZeros, unit, x));
 }
 
+///   sitofp %n : i32 to bf16   =>   truncf (sitofp %n : i32 to f32)
+static void convertThroughF32(Operation *conversion) {
+  Value result = conversion->getResult(0);
+  Type narrow = result.getType();
+  if (!getElementTypeOrSelf(narrow).isBF16())
+    return;
+  ImplicitLocOpBuilder b(conversion->getLoc(), conversion->getNextNode());
+  auto shaped = dyn_cast<ShapedType>(narrow);
+  result.setType(shaped ? Type(shaped.clone(b.getF32Type())) : b.getF32Type());
+  auto cut = arith::TruncFOp::create(b, narrow, result);
+  result.replaceAllUsesExcept(cut, cut);
+}
+
 LogicalResult defuseScalarFolders(ModuleOp module) {
   if (failed(expandComplexOps(module)))
     return failure();
@@ -81,6 +94,10 @@ LogicalResult defuseScalarFolders(ModuleOp module) {
     auto shaped = dyn_cast<ShapedType>(angle.getType());
     if (!shaped || shaped.hasStaticShape())
       avoidTwoZeros(angle);
+  });
+  module.walk([](Operation *op) {
+    if (isa<arith::SIToFPOp, arith::UIToFPOp>(op))
+      convertThroughF32(op);
   });
   return success();
 }

@@ -60,6 +60,8 @@ mlir::LogicalResult canonicalize(mlir::ModuleOp module);
 ///   (z - w) + w, z + 0 and z * 1 become z. Complex ops are expanded to real
 ///   ones.
 /// - [atan2-of-zeros] math.atan2 of two zeros becomes NaN.
+/// - [int-to-bf16] A constant integer is rounded to bf16 at once, and any other
+///   by way of f32. Both now go through f32, as they do in the frameworks.
 ///
 /// lowering/Core emits forms that these folders do not match, for the sake of
 /// users who run upstream's passes on what a front end gives.
@@ -95,14 +97,16 @@ mlir::LogicalResult lowerAllocaScopes(mlir::ModuleOp module);
 /// to the buffer's last use, if all its uses are plain.
 mlir::LogicalResult freeBuffersEarly(mlir::ModuleOp module);
 
+/// [free-memory-space] The lowering hands `free` a pointer into another memory
+/// space, which is invalid. This casts it first.
+mlir::LogicalResult freeInDefaultSpace(mlir::ModuleOp module);
+
 /// Gives an error for the first of these:
 ///
 /// - [truncf-rounding] The rounding mode of an arith.truncf becomes a promise
 ///   about the processor's mode, which nothing sets.
 /// - [packed-vectors] A vector of i1 is loaded as bits, from a memref that has
 ///   a byte for each.
-/// - [alloc-memory-space] The lowering frees a buffer in another memory space
-///   by an invalid call.
 mlir::LogicalResult refuseMiscompiledOps(mlir::ModuleOp module);
 
 /// [expm1-precision] Upstream's exp(x) - 1 loses every digit of a small x.

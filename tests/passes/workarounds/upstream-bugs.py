@@ -139,6 +139,15 @@ bug("atan2-of-zeros", "--canonicalize", WRONG, f"() -> {REAL}", f"""
   %y = math.atan2 %zero, %minus : {REAL}
   return %y : {REAL}""", [], [np.float32(np.pi)])
 
+bug("int-to-bf16", "", WRONG, f"(%x: {ONE}) -> tensor<i1>", f"""
+  %given = tensor.extract %x[] : {ONE}
+  %known = arith.constant {2**30 + 2**22 + 1} : i32
+  %first = arith.sitofp %given : i32 to bf16
+  %second = arith.sitofp %known : i32 to bf16
+  %agree = arith.cmpf oeq, %first, %second : bf16
+  %y = tensor.from_elements %agree : tensor<i1>
+  return %y : tensor<i1>""", [np.int32(2**30 + 2**22 + 1)], [True])
+
 for name in "expm1", "log1p":
     bug(f"{name}-precision", "", WRONG, f"(%x: {REAL}) -> {REAL}", f"""
       %small = tensor.extract %x[] : {REAL}
@@ -255,6 +264,17 @@ escape = run("mlir-opt", liveness, text="""
     return %item : i32
   }""")
 expect_symptom("liveness-escape", CRASH, escape)
+
+far = """
+  %far = memref.alloc() : memref<i32, 1>
+  %item = tensor.extract %x[] : tensor<i32>
+  memref.store %item, %far[] : memref<i32, 1>
+  %same = memref.load %far[] : memref<i32, 1>
+  %y = tensor.from_elements %same : tensor<i32>"""
+freed = function(f"(%x: {ONE})", f"{far}\nmemref.dealloc %far : memref<i32, 1>\nreturn")
+lowered = run("mlir-opt", "--finalize-memref-to-llvm", text=f"func.func @f{freed}")
+expect_symptom("free-memory-space", "operand type mismatch", lowered)
+suite.function(function(f"(%x: {ONE}) -> {ONE}", f"{far}\nreturn %y : {ONE}")).gives(row[1], row[1])
 
 # Tiling and packing, which upstream only does from a script.
 
@@ -432,11 +452,6 @@ refused("packed-vectors", "", WRONG, "are not whole words",
   %second = vector.extract %lanes[1] : i1 from vector<8xi1>
   %y = tensor.from_elements %second : tensor<i1>
   return %y : tensor<i1>""", [np.ones(8, bool)], [np.array(True)])
-
-refused("alloc-memory-space", "", "operand type mismatch", "is in a memory space", "()", """
-  %far = memref.alloc() : memref<4xf32, 1>
-  memref.dealloc %far : memref<4xf32, 1>
-  return""", [], [])
 
 listed = set(re.findall(r"\[([a-z0-9]+(?:-[a-z0-9]+)+)\]", Path(sys.argv[1]).read_text()))
 if listed != shown:

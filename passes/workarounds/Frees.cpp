@@ -1,4 +1,4 @@
-//===- Liveness.cpp - Frees a buffer after its last use -------------------===//
+//===- Frees.cpp - Where and how buffers are freed ------------------------===//
 
 #include "passes/workarounds/Workarounds.h"
 
@@ -46,6 +46,19 @@ LogicalResult freeBuffersEarly(ModuleOp module) {
   SmallVector<memref::DeallocOp> frees;
   module.walk([&](memref::DeallocOp free) { frees.push_back(free); });
   llvm::for_each(frees, freeAfterLastUse);
+  return success();
+}
+
+LogicalResult freeInDefaultSpace(ModuleOp module) {
+  module.walk([](memref::DeallocOp free) {
+    auto type = dyn_cast<MemRefType>(free.getMemref().getType());
+    if (!type || !type.getMemorySpace())
+      return;
+    ImplicitLocOpBuilder b(free.getLoc(), free);
+    MemRefType plain = MemRefType::Builder(type).setMemorySpace({});
+    free.getMemrefMutable().set(
+        memref::MemorySpaceCastOp::create(b, plain, free.getMemref()));
+  });
   return success();
 }
 
