@@ -18,6 +18,7 @@ mlird_add_pass_library(mlird_codegen
   Memory/Ownership.cpp
   Optimize/BlockedSums.cpp
   Optimize/FuseElementwise.cpp
+  Optimize/MergeEqualOps.cpp
   Optimize/Nest.cpp
   Optimize/NestBuilder.cpp
   Optimize/OutlineKernels.cpp

@@ -44,7 +44,7 @@ static void addPreparation(OpPassManager &passes) {
 /// Passes that only make the code faster, before bufferization.
 static void addTensorOptimizations(OpPassManager &passes, bool fuse) {
   addStep(passes, "canonicalize-trusted", workarounds::canonicalize);
-  addPasses(passes, "cse");
+  addStep(passes, "merge-equal-ops", mergeEqualOps);
   if (fuse)
     passes.addPass(createFuseElementwisePass());
 }
@@ -98,8 +98,9 @@ static void addConversion(OpPassManager &passes) {
   addStep(passes, "free-in-default-space", workarounds::freeInDefaultSpace);
   addStep(passes, "lower-alloca-scopes", workarounds::lowerAllocaScopes);
   addStep(passes, "split-long-functions", splitLongFunctions);
-  addPasses(passes, "convert-scf-to-cf,"
-                    "convert-vector-to-llvm{force-32bit-vector-indices=false}");
+  // In this order, the first has no blocks to compare with each other.
+  addPasses(passes, "convert-vector-to-llvm{force-32bit-vector-indices=false},"
+                    "convert-scf-to-cf");
   addStep(passes, "lower-assertions", lowerAssertions);
   // convert-to-llvm would do these too, but searches the module for each call.
   addPasses(passes, "finalize-memref-to-llvm,convert-func-to-llvm");

@@ -3,11 +3,16 @@
 #ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_PASSES_H
 #define MLIRD_PASSES_CODEGEN_OPTIMIZE_PASSES_H
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
 #include <memory>
 
 namespace mlird::codegen {
+
+/// Runs `cse`. That hashes an op without its regions, and so compares in pairs
+/// all the branches on one condition. Here their regions count too.
+mlir::LogicalResult mergeEqualOps(mlir::ModuleOp module);
 
 /// Merges an elementwise op on tensors into its only user, where that computes
 /// no element twice.
