@@ -184,6 +184,7 @@ grpc::Status CompilerService::GetStatus(grpc::ServerContext *context,
     return refuse(caller.status(), *context);
   response->set_version(MLIRD_VERSION);
   response->set_pid(getpid());
+  response->set_max_input_bytes(backend.limits.input.value);
   response->set_uptime_seconds(uptime.milliseconds() / 1000);
   *response->mutable_jobs() = backend.scheduler.getCounts();
   *response->mutable_cache() = backend.cache.getStatus();
