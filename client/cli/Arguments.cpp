@@ -50,6 +50,14 @@ static void addEmitFlag(CLI::App &app, v1::CompileOptions &options) {
       ->check(CLI::IsMember(formats));
 }
 
+/// What `output` is to hold, going by its extension.
+static v1::OutputFormat pickFormat(std::string_view output) {
+  for (const OutputFormatInfo &info : outputFormats)
+    if (output.ends_with(info.extension))
+      return info.format;
+  return v1::OUTPUT_FORMAT_MLIR;
+}
+
 static void addCompileFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
   app.add_option(
@@ -60,7 +68,9 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
   app.add_option("-p,--pipeline", arguments.pipeline,
                  "Passes, such as 'canonicalize,cse'; see mlird passes");
   CLI::Option *output =
-      app.add_option("-o,--output", arguments.output, "Where the result goes")
+      app.add_option("-o,--output", arguments.output,
+                     "Where the result goes; without --emit, its extension "
+                     "picks the form")
           ->check(isNamed);
   app.add_option("--out-dir", arguments.outputFolder,
                  "A folder for the results of several files")
@@ -183,6 +193,9 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   } catch (const CLI::ParseError &error) {
     return app.exit(error) == 0 ? ExitDone : ExitUsage;
   }
+  if (arguments.command == Compile &&
+      !app.get_subcommand("compile")->count("--emit"))
+    arguments.options.set_emit(pickFormat(arguments.output));
   if (arguments.options.target_cpu() == "native")
     setNativeTarget(arguments.options);
   return arguments;
