@@ -8,10 +8,12 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from helpers import FOLDED, assert_serves, compile_json, fault, start_job, stub_for, worker_of
+from helpers import (
+    FOLDED, assert_serves, compile_add, compile_json, fault, start_job, stub_for, worker_of
+)
 from mlird.v1.compile_pb2 import OUTCOME_OK, CompileRequest, File, OptCommand
 
-from service import PROGRAMS, children
+from service import PROGRAMS, children, wait_for
 
 AS_NOBODY = "setpriv --reuid=65534 --regid=65534 --clear-groups --bounding-set=-all".split()
 
@@ -27,6 +29,25 @@ def probe(server, call, target="none"):
 def server(request, serve, helpers):
     launcher = [helpers / "without-landlock"] if request.param == "no landlock" else []
     return serve(launcher=launcher, environment={"SERVER_SECRET": "1"})
+
+
+@pytest.fixture
+def ordinary_server(serve, helpers):
+    """A server that is not root's, with `work` as a folder that it can read."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o777)
+        for program in PROGRAMS / "mlird-server", PROGRAMS / "mlird", helpers / "faulty-worker":
+            shutil.copy(program, folder)
+        server = serve(
+            *("--worker", folder / "faulty-worker", "--work-dir", folder),
+            faulty=False,
+            programs=folder,
+            listen=f"unix:{folder}/socket",
+            launcher=AS_NOBODY if os.geteuid() == 0 else [],
+        )
+        server.work = folder
+        yield server
 
 
 @pytest.fixture
@@ -46,7 +67,7 @@ def test_probes_can_succeed(serve):
 
 def test_host_files(server, secret):
     before = secret.stat()
-    for call in "read write truncate path stream stat unlink chmod symlink".split():
+    for call in "read write truncate path mode-3 stream stat unlink chmod symlink".split():
         assert probe(server, call, secret) == "denied", call
     assert probe(server, "create", secret.with_name("new")) == "denied"
     assert probe(server, "read", "..") == "denied"
@@ -134,24 +155,28 @@ def test_without_landlock_says_so_and_refuses_what_needs_a_file(serve, helpers):
     assert "needs the file 'out.mlir', but this server's kernel lacks Landlock" in done.stderr
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="every test already runs as an ordinary user")
-def test_works_for_an_ordinary_user_without_capabilities(serve, helpers, secret):
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        folder.chmod(0o777)
-        for program in PROGRAMS / "mlird-server", PROGRAMS / "mlird", helpers / "faulty-worker":
-            shutil.copy(program, folder)
-        readable = shutil.copy(secret, folder)
-        server = serve(
-            *("--worker", folder / "faulty-worker", "--work-dir", folder),
-            faulty=False,
-            programs=folder,
-            listen=f"unix:{folder}/socket",
-            launcher=AS_NOBODY,
-        )
-        assert_serves(server)
-        assert probe(server, "create", "own-file") == "allowed"
-        assert probe(server, "read", readable) == "denied"
+def test_works_for_an_ordinary_user_without_capabilities(ordinary_server, secret):
+    readable = shutil.copy(secret, ordinary_server.work)
+    assert_serves(ordinary_server)
+    assert probe(ordinary_server, "create", "own-file") == "allowed"
+    assert probe(ordinary_server, "read", readable) == "denied"
+
+
+def test_jobs_cannot_dump_core(ordinary_server):
+    """The kernel gives root the /proc files of a process that it will not dump."""
+    def is_dumpable(pid):
+        return Path(f"/proc/{pid}/stat").stat().st_uid != 0
+
+    with start_job(ordinary_server, fault("hang")) as client:
+        try:
+            worker = worker_of(ordinary_server)
+            assert is_dumpable(worker)
+            # A job that is forked ahead takes a moment to confine itself.
+            wait_for(lambda: {is_dumpable(job) for job in children(worker)} == {False}, seconds=20)
+        finally:
+            client.kill()
+    crash = compile_add(ordinary_server, fault("segfault"))
+    assert crash.returncode == 3 and "FaultPass::runOnOperation" in crash.stderr
 
 
 def test_shipped_worker_has_no_faulty_passes(serve):

@@ -189,6 +189,7 @@ void ProbePass::runOnOperation() {
       {"create", [&] { return opens(O_WRONLY | O_CREAT); }},
       {"truncate", [&] { return opens(O_RDONLY | O_TRUNC); }},
       {"path", [&] { return opens(O_PATH); }},
+      {"mode-3", [&] { return opens(O_ACCMODE); }},
       {"stream", [&] { return std::ifstream(path).is_open(); }},
       {"redirected", [&] { return open(path, O_RDONLY) >= 0; }},
       {"stat", [&] { return fstatat(AT_FDCWD, path, &info, 0) == 0; }},

@@ -13,7 +13,7 @@
 using namespace mlird;
 
 absl::StatusOr<Sandbox> Sandbox::prepare() {
-  // Jobs inherit both. The second keeps their data out of core dumps.
+  // Jobs inherit both.
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
     return systemError("cannot give up privileges");
   rlimit none = {0, 0};
@@ -59,6 +59,10 @@ static absl::Status setLimit(int resource, uint64_t value) {
 }
 
 absl::Status Sandbox::enter(const wire::Fork &limits, int folder) const {
+  // RLIMIT_CORE does not stop a dump that the kernel hands to a program. The
+  // worker stays dumpable, or the server could not open its /proc/PID/exe.
+  if (prctl(PR_SET_DUMPABLE, 0) != 0)
+    return systemError("cannot keep the job's data out of core dumps");
   // Unlike RLIMIT_AS, this leaves out the mapped input and the address space
   // that malloc only reserves.
   MLIRD_RETURN_IF_ERROR(setLimit(RLIMIT_DATA, limits.max_memory_bytes()));

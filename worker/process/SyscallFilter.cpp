@@ -102,9 +102,11 @@ static void allowOwnSignals(RuleSet &rules) {
 }
 
 static void allowPathCalls(RuleSet &rules) {
-  // Landlock does not check O_PATH, nor before its third version O_TRUNC on a
-  // file that is opened for reading.
-  rules.allow(SCMP_SYS(openat), {hasBits(2, O_PATH | O_TRUNC, 0)});
+  // Landlock checks neither O_PATH nor access mode 3, which open a file without
+  // reading or writing it, nor before its third version O_TRUNC on a file that
+  // is opened for reading.
+  rules.allow(SCMP_SYS(openat),
+              {hasBits(2, O_PATH | O_TRUNC | O_ACCMODE, O_RDONLY)});
   for (int mode : {O_WRONLY, O_RDWR})
     rules.allow(SCMP_SYS(openat), {hasBits(2, O_PATH | O_ACCMODE, mode)});
   // The server must be able to look into each folder and to remove it.
