@@ -26,6 +26,48 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations: {summary: No server takes jobs.}
 
+  - name: under Compose, one of three servers stops or is scaled away after 20 minutes
+    interval: 1m
+    input_series:
+      - {series: 'up{job="mlird",instance="a"}', values: 1x90}
+      - {series: 'up{job="mlird",instance="b"}', values: 1x90}
+      - {series: 'up{job="mlird",instance="c"}', values: 1x19 0 stale}
+    alert_rule_test:
+      - {alertname: MlirdServerGone, eval_time: 24m, exp_alerts: []}
+      - alertname: MlirdServerGone
+        eval_time: 27m
+        exp_alerts: &one-gone
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "Servers gone in the past hour: 1. Start them, unless you scaled down."}
+      - {alertname: MlirdServerGone, eval_time: 75m, exp_alerts: *one-gone}
+      - {alertname: MlirdServerGone, eval_time: 82m, exp_alerts: []}
+
+  - name: a stopped server comes back at another address
+    interval: 1m
+    input_series:
+      - {series: 'up{job="mlird",instance="a"}', values: 1x40}
+      - {series: 'up{job="mlird",instance="b"}', values: 1x10 stale}
+      - {series: 'up{job="mlird",instance="c"}', values: _x20 1x20}
+    alert_rule_test:
+      - {alertname: MlirdServerGone, eval_time: 19m, exp_alerts: *one-gone}
+      - {alertname: MlirdServerGone, eval_time: 21m, exp_alerts: []}
+
+  - name: an upgrade, in which the old and the new address overlap
+    interval: 1m
+    input_series:
+      - {series: 'up{job="mlird",instance="a"}', values: 1x20 0 stale}
+      - {series: 'up{job="mlird",instance="b"}', values: _x20 1x20}
+    alert_rule_test:
+      - {alertname: MlirdServerGone, eval_time: 30m, exp_alerts: []}
+
+  - name: Kubernetes scales down
+    interval: 1m
+    input_series:
+      - {series: 'up{job="mlird",instance="a",pod="a"}', values: 1x30}
+      - {series: 'up{job="mlird",instance="b",pod="b"}', values: 1x19 stale}
+    alert_rule_test:
+      - {alertname: MlirdServerGone, eval_time: 30m, exp_alerts: []}
+
   - name: a farm in trouble
     interval: 1m
     input_series:

@@ -13,6 +13,18 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.instance }} is down, or has no worker."}
 
+      - alert: MlirdServerGone
+        # Under Compose, a server that stops leaves DNS, and its `up` vanishes.
+        # So this compares with the most servers that lasted 5 minutes in the
+        # past hour, which also ends the alert after scaling down. Kubernetes
+        # replaces and scales its pods by itself, so they do not count.
+        expr: >
+          max_over_time(min_over_time(count(up{job="mlird",pod=""})[5m:1m])[1h:1m])
+          - count(up{job="mlird",pod=""}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Servers gone in the past hour: {{ $value }}. Start them, unless you scaled down."}
+
       - alert: MlirdJobsWait
         expr: sum(rate(mlird_job_wait_seconds_sum[5m])) / sum(rate(mlird_job_wait_seconds_count[5m])) > 10
         for: 15m

@@ -1,4 +1,5 @@
-# For deploy/compose. Elsewhere, scrape the servers' --http port as the job "mlird".
+# For deploy/compose. Elsewhere, scrape the servers' --http port as the job "mlird",
+# and on Kubernetes give them the label "pod".
 global:
   scrape_interval: 15s
   evaluation_interval: 15s
