@@ -1,6 +1,7 @@
 """A farm on loopback: servers, with HAProxy and Redis as deploy/ configures them."""
 
 import os
+import re
 import shutil
 import socket
 import socketserver
@@ -30,23 +31,34 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-class NameServer(socketserver.BaseRequestHandler):
-    """Answers every question for an IPv4 address with HOSTS."""
+class NameServer(socketserver.UDPServer):
+    """Answers every question for an IPv4 address with `hosts`, unless it has a `fault`."""
 
-    def handle(self):
-        query, channel = self.request
+    CODES = {None: 0, "empty": 0, "SERVFAIL": 2, "NXDOMAIN": 3, "REFUSED": 5}
+    FAULTS = ["timeout", *filter(None, CODES)]
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), None)
+        self.hosts, self.fault, self.questions = HOSTS, None, 0
+
+    def finish_request(self, request, asker):
+        query, channel = request
+        self.questions += 1
+        if (fault := self.fault) == "timeout":
+            return
         question = query[12:query.index(0, 12) + 5]
-        hosts = HOSTS if question.endswith(b"\0\1\0\1") else []
-        reply = query[:2] + struct.pack("!5H", 0x8180, 1, len(hosts), 0, 0) + question
+        hosts = self.hosts if question.endswith(b"\0\1\0\1") and not fault else []
+        flags = 0x8180 | self.CODES[fault]
+        reply = query[:2] + struct.pack("!5H", flags, 1, len(hosts), 0, 0) + question
         for host in hosts:
             reply += struct.pack("!3HIH", 0xC00C, 1, 1, 5, 4) + socket.inet_aton(host)
-        channel.sendto(reply, self.client_address)
+        channel.sendto(reply, asker)
 
 
 class Farm(ExitStack):
     """Keeps its files in the working folder. Leaving it stops every process."""
 
-    def start(self, tls, *flags):
+    def start(self, tls, *flags, proxy_config=DEPLOY / "haproxy/haproxy.cfg"):
         self.port, self.stats_port, self.redis_port, self.grpc_port, self.http_port = free_ports(5)
         subprocess.run([DEPLOY / "make-secrets", "secrets", "127.0.0.1", *HOSTS], check=True)
         self.flags = [*flags, f"--redis=redis://127.0.0.1:{self.redis_port}"]
@@ -60,7 +72,7 @@ class Farm(ExitStack):
             self.environment["MLIRD_TOKEN_FILE"] = "secrets/ci.token"
         self.start_redis()
         self.servers = [self.start_server(host) for host in HOSTS]
-        self._start_proxy(tls)
+        self._start_proxy(tls, proxy_config)
 
     def _spawn(self, *command, **options):
         process = self.enter_context(subprocess.Popen(command, **options))
@@ -79,8 +91,8 @@ class Farm(ExitStack):
         server.environment = self.environment | {"MLIRD_SERVER": server.address}
         return server
 
-    def _start_proxy(self, tls):
-        names = self.enter_context(socketserver.UDPServer(("127.0.0.1", 0), NameServer))
+    def _start_proxy(self, tls, config):
+        names = self.names = self.enter_context(NameServer())
         threading.Thread(target=names.serve_forever, args=[0.05]).start()
         self.callback(names.shutdown)
         settings = {
@@ -92,14 +104,17 @@ class Farm(ExitStack):
         }
         if tls:
             settings["MLIRD_PROXY_TLS"] = "secrets/tls"
-        self._spawn(HAPROXY, "-f", DEPLOY / "haproxy/haproxy.cfg", env=settings)
+        self._spawn(HAPROXY, "-f", config, env=settings)
         wait_for(lambda: is_listening(self.stats_port), 12)
         self.wait_for_servers(len(HOSTS))
 
+    def count_servers(self):
+        """How many servers the proxy holds to be ready."""
+        line = r'haproxy_backend_active_servers{proxy="servers"} (\d+)'
+        return int(re.search(line, read_metrics("127.0.0.1", self.stats_port))[1])
+
     def wait_for_servers(self, count):
-        """Waits until the proxy holds that many servers to be ready."""
-        line = f'haproxy_backend_active_servers{{proxy="servers"}} {count}\n'
-        wait_for(lambda: line in read_metrics("127.0.0.1", self.stats_port), 12)
+        wait_for(lambda: self.count_servers() == count, 12)
 
     def run(self, *arguments, **variables):
         """Runs mlird through the proxy."""
