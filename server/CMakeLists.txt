@@ -20,6 +20,7 @@ add_library(mlird_server STATIC
   job/Request.cpp
   metrics/HttpServer.cpp
   metrics/Log.cpp
+  metrics/LogWriter.cpp
   metrics/Metrics.cpp
   rpc/CompileCall.cpp
   rpc/CompilerService.cpp

@@ -2,8 +2,6 @@
 
 #include "server/Server.h"
 
-#include <spdlog/spdlog.h>
-
 using namespace mlird;
 
 int main(int argc, char **argv) {
@@ -12,15 +10,10 @@ int main(int argc, char **argv) {
     return *exitStatus;
   const auto &options = std::get<server::Options>(parsed);
 
-  server::startLog(options.log);
+  server::Log log(options.log);
   absl::Status status = server::runServer(options);
   if (status.ok())
     return EXIT_SUCCESS;
-  if (options.log.isJson()) {
-    spdlog::set_level(spdlog::level::err);
-    spdlog::error("{}", messageOf(status));
-  } else {
-    fmt::print(stderr, "mlird-server: error: {}\n", messageOf(status));
-  }
+  log.reportFailure(messageOf(status));
   return absl::IsInvalidArgument(status) ? 2 : EXIT_FAILURE;
 }

@@ -18,9 +18,26 @@ struct LogOptions {
   bool isJson() const { return format == "json"; }
 };
 
-/// Sends spdlog's messages to standard error. It must be called before any
-/// thread is started.
-void startLog(const LogOptions &options);
+class LogWriter;
+
+/// Sends the messages of spdlog, gRPC and protobuf to standard error, and never
+/// waits for a reader that has stalled. It must be made before any thread is
+/// started.
+class Log {
+public:
+  explicit Log(const LogOptions &options);
+  Log(const Log &) = delete;
+  Log &operator=(const Log &) = delete;
+  /// Gives the reader a moment to take the last lines.
+  ~Log();
+
+  /// Says why the server exits, whatever the level is.
+  void reportFailure(const std::string &reason);
+
+private:
+  const bool isJson;
+  const std::shared_ptr<LogWriter> writer;
+};
 
 struct LogField {
   /// Text of the server's own making, which needs no quotes.
