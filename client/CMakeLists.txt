@@ -7,7 +7,8 @@ add_library(mlird_client STATIC
   Endpoint.cpp
   PrivateServer.cpp
   Settings.cpp
-  Transfer.cpp)
+  Transfer.cpp
+  Trust.cpp)
 add_library(mlird::client ALIAS mlird_client)
 target_include_directories(mlird_client PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -31,6 +32,7 @@ add_library(mlird_cli STATIC
   cli/ServerCommands.cpp
   cli/Terminal.cpp
   cli/TimingText.cpp
+  cli/TrustCommand.cpp
   cli/WorkflowCommands.cpp
   opt/OptArguments.cpp
   reduce/Failure.cpp

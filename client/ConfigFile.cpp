@@ -7,8 +7,12 @@
 #include "absl/strings/str_join.h"
 #include <toml++/toml.h>
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 using namespace mlird;
 using namespace mlird::client;
+namespace fs = std::filesystem;
 
 static std::optional<std::string> toText(const toml::node &value) {
   if (std::optional<bool> flag = value.value_exact<bool>())
@@ -27,8 +31,7 @@ static std::optional<std::string> toText(const toml::node &value) {
   return absl::StrJoin(items, ",");
 }
 
-absl::StatusOr<SettingValues>
-client::readConfigFile(const std::filesystem::path &path) {
+absl::StatusOr<ConfigFile> client::readConfigFile(const fs::path &path) {
   auto mistake = [&](const toml::source_region &where, std::string_view what) {
     return absl::InvalidArgumentError(absl::StrCat(
         path.string(), ":", where.begin.line, ": ", std::string(what)));
@@ -53,5 +56,37 @@ client::readConfigFile(const std::filesystem::path &path) {
                        ? (path.parent_path() / *text).string()
                        : *text;
   }
-  return values;
+  return ConfigFile{path, std::move(content), std::move(values)};
+}
+
+std::optional<fs::path> client::findProjectFile(const fs::path &start) {
+  std::error_code ignored;
+  for (fs::path folder = fs::absolute(start, ignored).lexically_normal();;
+       folder = folder.parent_path()) {
+    fs::path candidate = folder / ".mlird.toml";
+    // In a folder such as /tmp, a stranger could choose where our files go.
+    struct stat file, parent;
+    if (lstat(candidate.c_str(), &file) == 0 &&
+        stat(folder.c_str(), &parent) == 0 &&
+        (file.st_uid == geteuid() || !(parent.st_mode & S_IWOTH)))
+      return candidate;
+    if (!folder.has_relative_path())
+      return std::nullopt;
+  }
+}
+
+absl::Status client::checkProjectFile(const ConfigFile &file) {
+  if (!file.values.contains("token-file"))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      file.path.string() +
+      ": a project's config file cannot name a token-file, which could be any "
+      "secret; use MLIRD_TOKEN_FILE, or your own config file");
+}
+
+std::optional<fs::path> client::findConfigFolder() {
+  if (std::optional<fs::path> all =
+          findUserFolder("XDG_CONFIG_HOME", ".config"))
+    return *all / "mlird";
+  return std::nullopt;
 }

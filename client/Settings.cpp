@@ -2,7 +2,9 @@
 
 #include "client/Settings.h"
 
-#include "client/ConfigFile.h"
+#include "client/ShellWord.h"
+#include "client/Trust.h"
+#include "proto/Address.h"
 #include "proto/FileDescriptor.h"
 #include "proto/Text.h"
 
@@ -12,7 +14,6 @@
 #include "absl/strings/str_split.h"
 
 #include <pwd.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 using namespace mlird;
@@ -56,78 +57,115 @@ static SettingValues readEnvironment() {
   return values;
 }
 
-static std::optional<fs::path> findProjectFile(const fs::path &start) {
-  std::error_code ignored;
-  for (fs::path folder = fs::absolute(start, ignored).lexically_normal();;
-       folder = folder.parent_path()) {
-    fs::path candidate = folder / ".mlird.toml";
-    // In a folder such as /tmp, a stranger could choose where our files go.
-    struct stat file, parent;
-    if (lstat(candidate.c_str(), &file) == 0 &&
-        stat(folder.c_str(), &parent) == 0 &&
-        (file.st_uid == geteuid() || !(parent.st_mode & S_IWOTH)))
-      return candidate;
-    if (!folder.has_relative_path())
-      return std::nullopt;
-  }
-}
-
-static absl::StatusOr<SettingValues> readProjectFile(const fs::path &input) {
-  std::optional<fs::path> path = findProjectFile(".");
-  if (!path && input.has_parent_path())
-    path = findProjectFile(input.parent_path());
-  if (!path)
-    return SettingValues();
-  MLIRD_ASSIGN_OR_RETURN(SettingValues values, readConfigFile(*path));
-  if (values.contains("token-file"))
-    return InvalidArgumentError(
-        path->string() + ": a project's config file cannot name a token-file, "
-                         "which could be any secret; use MLIRD_TOKEN_FILE with "
-                         "MLIRD_SERVER, or your own config file");
-  return values;
-}
-
 static absl::StatusOr<SettingValues> readUserFile() {
-  std::optional<fs::path> folder = findUserFolder("XDG_CONFIG_HOME", ".config");
-  if (!folder || access((*folder /= "mlird/config.toml").c_str(), F_OK) != 0)
+  std::optional<fs::path> path = findConfigFolder();
+  if (!path || access((*path /= "config.toml").c_str(), F_OK) != 0)
     return SettingValues();
-  return readConfigFile(*folder);
+  MLIRD_ASSIGN_OR_RETURN(ConfigFile file, readConfigFile(*path));
+  return std::move(file.values);
+}
+
+static bool hasToken(const SettingValues &values) {
+  return values.contains("token") || values.contains("token-file");
 }
 
 /// Adds what `values` lacks. The two ways to give a token are one setting.
-static void fillIn(SettingValues &values, SettingValues fallback) {
-  if (values.contains("token") || values.contains("token-file")) {
+static SettingValues fillIn(SettingValues values, SettingValues fallback) {
+  if (hasToken(values)) {
     fallback.erase("token");
     fallback.erase("token-file");
   }
   values.merge(fallback);
+  return values;
 }
 
-static absl::StatusOr<SettingValues> gather(SettingValues values,
-                                            const fs::path &input) {
-  fillIn(values, readEnvironment());
-  MLIRD_ASSIGN_OR_RETURN(SettingValues project, readProjectFile(input));
-  MLIRD_ASSIGN_OR_RETURN(SettingValues user, readUserFile());
+static std::vector<std::string> getServers(const SettingValues &values) {
+  auto list = values.find("server");
+  if (list == values.end())
+    return {};
+  return absl::StrSplit(list->second, absl::ByAnyChar(", "), absl::SkipEmpty());
+}
 
-  // A project's file comes with a checkout, so anyone may have written it. The
-  // server that it names gets no token but the file's own, and it has no say in
-  // how another server is reached.
-  if (project.contains("server") && !values.contains("server")) {
-    for (SettingValues *own : {&values, &user}) {
-      own->erase("token");
-      own->erase("token-file");
-    }
-  } else {
-    bool isSameServer =
-        project.contains("server") && project["server"] == values["server"];
-    for (const char *name :
-         {"token", "tls", "tls-ca", "tls-cert", "tls-key", "insecure"})
-      if (!isSameServer || user.contains(name))
-        project.erase(name);
+/// Whether `all` names each server that `some` does. No name at all stands for
+/// the private server.
+static bool namesServersOf(const SettingValues &all,
+                           const SettingValues &some) {
+  std::vector<std::string> named = getServers(all), wanted = getServers(some);
+  if (wanted.empty())
+    return named.empty();
+  return std::ranges::all_of(wanted, [&](const std::string &server) {
+    return std::ranges::count(named, server) != 0;
+  });
+}
+
+static absl::Status askForTrust(const ConfigFile &file,
+                                const std::string &name) {
+  return absl::PermissionDeniedError(absl::StrCat(
+      file.path.string(), " sets ", name, " to '", file.values.at(name),
+      "', and is new or has changed since you trusted it; to accept it, run: "
+      "mlird trust ",
+      quoteForShell(file.path.parent_path())));
+}
+
+/// Drops the file's say in how the server is reached, unless the server is one
+/// that it names. `given` is from flags and the environment.
+static absl::Status keepToOwnServer(ConfigFile &file,
+                                    const SettingValues &given) {
+  SettingValues &values = file.values;
+  bool isOverruled = given.contains("server") && !namesServersOf(values, given);
+  if (!isOverruled)
+    MLIRD_RETURN_IF_ERROR(checkProjectFile(file));
+  if (isOverruled || !values.contains("server"))
+    for (const char *name : {"server", "token", "token-file", "tls", "tls-ca",
+                             "tls-cert", "tls-key", "insecure"})
+      values.erase(name);
+  return absl::OkStatus();
+}
+
+/// Anyone may have written a file that came with a checkout. Until it is
+/// trusted, it chooses no server and weakens nothing of the user's `own`.
+static absl::Status restrain(ConfigFile &file, const SettingValues &given,
+                             const SettingValues &own) {
+  SettingValues &values = file.values;
+  if (values.contains("server") && !given.contains("server") &&
+      !namesServersOf(own, values))
+    return askForTrust(file, "server");
+  values.erase("insecure");
+  values.erase("fallback-local");
+  if (hasToken(own))
+    values.erase("token");
+  if (own.contains("tls") || own.contains("tls-ca")) {
+    values.erase("tls");
+    values.erase("tls-ca");
   }
-  fillIn(values, std::move(project));
-  fillIn(values, std::move(user));
-  return values;
+  if (own.contains("tls-key")) {
+    values.erase("tls-cert");
+    values.erase("tls-key");
+  }
+  // Whoever holds an authority's key can pose as the server on the network.
+  if (values.contains("tls-ca") && (hasToken(own) || own.contains("tls-key")) &&
+      !std::ranges::all_of(getServers(own), isLocalAddress))
+    return askForTrust(file, "tls-ca");
+  return absl::OkStatus();
+}
+
+static absl::StatusOr<SettingValues> gather(const SettingValues &flags,
+                                            const fs::path &input) {
+  SettingValues given = fillIn(flags, readEnvironment());
+  MLIRD_ASSIGN_OR_RETURN(SettingValues user, readUserFile());
+  SettingValues own = fillIn(given, user);
+  std::optional<fs::path> path = findProjectFile(".");
+  if (!path && input.has_parent_path())
+    path = findProjectFile(input.parent_path());
+  if (!path)
+    return own;
+
+  MLIRD_ASSIGN_OR_RETURN(ConfigFile project, readConfigFile(*path));
+  bool trusted = isTrusted(project);
+  MLIRD_RETURN_IF_ERROR(keepToOwnServer(project, given));
+  if (!trusted)
+    MLIRD_RETURN_IF_ERROR(restrain(project, given, own));
+  return fillIn(fillIn(given, project.values), user);
 }
 
 static absl::StatusOr<std::string> getToken(SettingValues &values) {
@@ -154,8 +192,7 @@ absl::StatusOr<Configuration> client::configure(const SettingValues &flags,
   MLIRD_ASSIGN_OR_RETURN(SettingValues values, gather(flags, input));
   Configuration result;
   ClientOptions &connection = result.connection;
-  connection.servers = absl::StrSplit(values["server"], absl::ByAnyChar(", "),
-                                      absl::SkipEmpty());
+  connection.servers = getServers(values);
   MLIRD_ASSIGN_OR_RETURN(connection.token, getToken(values));
   MLIRD_ASSIGN_OR_RETURN(connection.tls, getSwitch(values, "tls"));
   MLIRD_ASSIGN_OR_RETURN(connection.insecure, getSwitch(values, "insecure"));

@@ -51,7 +51,8 @@ struct Configuration {
 
 /// Each setting comes from the first of these that has it: `flags`, the
 /// environment, the nearest .mlird.toml above the working folder (or else above
-/// `input`), and the user's config file.
+/// `input`), and the user's config file. A .mlird.toml that needs the user's
+/// trust and lacks it is an error.
 absl::StatusOr<Configuration>
 configure(const SettingValues &flags, const std::filesystem::path &input = {});
 

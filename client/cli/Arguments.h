@@ -10,7 +10,7 @@
 namespace mlird::client {
 
 struct Arguments {
-  enum class Command { Compile, Reduce, Status, Passes, Explain, Stop };
+  enum class Command { Compile, Reduce, Status, Passes, Explain, Stop, Trust };
 
   Command command;
   SettingValues settings;
@@ -31,6 +31,9 @@ struct Arguments {
 
   // For passes and explain.
   std::string word;
+
+  // For trust.
+  std::string folder = ".";
 };
 
 /// Gives the arguments, or the status to exit with after --help or a mistake.

@@ -15,6 +15,7 @@ int runReduce(const Arguments &arguments, const Configuration &configuration,
 int runStatus(const Arguments &arguments, const Client &client);
 int runPasses(const Arguments &arguments, const Client &client);
 int runStop(const Client &client);
+int runTrust(const Arguments &arguments);
 
 } // namespace mlird::client
 

@@ -8,9 +8,6 @@
 
 #include <grpc/support/log.h>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
-
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -54,8 +51,7 @@ v1::CompileResponse client::toReply(absl::StatusOr<v1::CompileResponse> reply) {
   else if (absl::IsUnauthenticated(status))
     addFailure(failure, v1::OUTCOME_UNSPECIFIED,
                messageOf(status) +
-                   "; give one with MLIRD_TOKEN or --token-file (a server that "
-                   "a .mlird.toml names gets only the token in that file)");
+                   "; give one with MLIRD_TOKEN or --token-file");
   else
     addFailure(failure, v1::OUTCOME_UNSPECIFIED,
                "no server took the job: " + messageOf(status));
@@ -94,16 +90,6 @@ absl::StatusOr<Client> client::createClient(ClientOptions options) {
                                       "\n"));
   };
   return Client::create(std::move(options));
-}
-
-std::string client::quoteForShell(const std::string &word) {
-  auto isPlain = [](char c) {
-    return absl::ascii_isalnum(c) ||
-           std::string_view("+,-./:=_").find(c) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(word, isPlain))
-    return word;
-  return "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";
 }
 
 bool client::shouldUseColor() {

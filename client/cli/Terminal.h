@@ -42,9 +42,6 @@ bool shouldUseColor();
 /// no file or socket takes the number of a closed standard stream.
 void prepareProcess();
 
-/// For a command that is shown to the user.
-std::string quoteForShell(const std::string &word);
-
 /// Makes a client that says so when it falls back to the private server.
 absl::StatusOr<Client> createClient(ClientOptions options);
 

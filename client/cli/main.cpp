@@ -20,7 +20,8 @@ static int run(const Arguments &arguments, const Configuration &configuration,
     return runPasses(arguments, client);
   case Arguments::Command::Stop:
     return runStop(client);
-  case Arguments::Command::Explain: // It needs no client.
+  case Arguments::Command::Explain: // These need no client.
+  case Arguments::Command::Trust:
     break;
   }
   return ExitUsage;
@@ -34,6 +35,8 @@ int main(int argc, char **argv) {
   const auto &arguments = std::get<Arguments>(parsed);
   if (arguments.command == Arguments::Command::Explain)
     return runExplain(arguments.word);
+  if (arguments.command == Arguments::Command::Trust)
+    return runTrust(arguments);
 
   absl::StatusOr<Configuration> configuration =
       arguments.command == Arguments::Command::Stop

@@ -2,6 +2,7 @@
 
 #include "client/trace/Reproducer.h"
 
+#include "client/ShellWord.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
 #include "proto/OutputFormats.h"

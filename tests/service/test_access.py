@@ -115,23 +115,6 @@ def test_token_comes_from_a_file_the_environment_or_the_users_config(guarded, cl
     assert str(guarded.process.pid) in client("status").stdout
 
 
-def test_project_config_gets_no_token_but_its_own(guarded, client):
-    Path("below").mkdir()
-    Path("mine").write_text("first-secret")
-    (client.folder / "mlird").mkdir()
-    (client.folder / "mlird/config.toml").write_text('token = "first-secret"')
-    config = Path(".mlird.toml")
-    config.write_text(f'server = "{guarded.address}"\n')
-    for flags in [], ["--token=first-secret"], ["--token-file=../mine"]:
-        done = client("status", *flags, cwd="below", MLIRD_TOKEN="first-secret")
-        assert done.returncode == 5 and "needs a token" in done.stderr
-
-    config.write_text(f'server = "{guarded.address}"\ntoken-file = "mine"\n')
-    assert "cannot name a token-file" in client("status", cwd="below").stderr
-    config.write_text(f'server = "{guarded.address}"\ntoken = "second-secret"\n')
-    assert client("status", cwd="below").returncode == 0
-
-
 def test_project_config_keeps_its_tls_when_the_user_names_the_same_server(
     serve, client, certificates
 ):
