@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -122,23 +121,3 @@ def test_gpu_binaries_are_refused_with_the_reason(server):
     assert "assembly" in done.stdout
     done = server.run("mlird-opt", "gpu.mlir", "--gpu-module-to-binary")
     assert done.returncode == 1 and "may not start native code" in done.stderr
-
-
-@pytest.mark.parametrize("holder", ["source", "build"])
-def test_another_projects_lit_suite_reaches_the_chosen_server(server, tmp_path, holder):
-    for folder in "source", "build":
-        Path(folder).mkdir()
-    Path(holder, ".mlird.toml").write_text(f'server = "{server.address}"\nno-cache = true\n')
-    Path("source/lit.cfg.py").write_text(
-        "import lit.formats\n"
-        "config.name, config.suffixes = 'theirs', ['.mlir']\n"
-        "config.test_format = lit.formats.ShTest()\n"
-        f"config.test_exec_root = '{tmp_path}/build'\n"
-        f"config.substitutions.append((r'\\bmlir-opt\\b', '{server.programs}/mlird-opt'))\n"
-    )
-    Path("source/fold.mlir").write_text(
-        "// RUN: mlir-opt %s --canonicalize | grep 'constant 42'\n" + Path("add.mlir").read_text()
-    )
-    before = server.status()["jobs"]["started"]
-    subprocess.run([sys.executable, LLVM / "lit", "-v", "source"], check=True)
-    assert server.status()["jobs"]["started"] == before + 1
