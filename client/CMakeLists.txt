@@ -24,11 +24,14 @@ add_library(mlird_cli STATIC
   cli/DiagnosticText.cpp
   cli/Explain.cpp
   cli/FileAccess.cpp
+  cli/InputReader.cpp
   cli/Json.cpp
   cli/LocalFiles.cpp
   cli/NativeTarget.cpp
   cli/OutputFile.cpp
   cli/OutputNames.cpp
+  cli/Parallelism.cpp
+  cli/ReadFiles.cpp
   cli/ServerCommands.cpp
   cli/Terminal.cpp
   cli/TimingText.cpp

@@ -3,6 +3,7 @@
 #include "proto/FileDescriptor.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 using namespace mlird;
@@ -20,10 +21,19 @@ absl::StatusOr<FileDescriptor> mlird::openFile(const std::string &path,
   return file;
 }
 
+/// Whether a call that failed is worth making again. O_NONBLOCK is shared with
+/// whoever else holds the pipe, so it cannot simply be cleared.
+static bool awaitRetry(int descriptor, short event) {
+  pollfd ready = {descriptor, event, 0};
+  return errno == EINTR ||
+         (errno == EAGAIN && TEMP_FAILURE_RETRY(poll(&ready, 1, -1)) > 0);
+}
+
 absl::Status mlird::writeAll(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
-    ssize_t count =
-        TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+    ssize_t count = write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && awaitRetry(descriptor, POLLOUT))
+      continue;
     if (count < 0)
       return systemError("cannot write");
     bytes.remove_prefix(count);
@@ -36,7 +46,9 @@ absl::StatusOr<std::string> mlird::readAll(int descriptor, size_t limit) {
   char buffer[1 << 16];
   while (bytes.size() < limit) {
     size_t wanted = std::min(sizeof buffer, limit - bytes.size());
-    ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, buffer, wanted));
+    ssize_t count = read(descriptor, buffer, wanted);
+    if (count < 0 && awaitRetry(descriptor, POLLIN))
+      continue;
     if (count < 0)
       return systemError("cannot read");
     if (count == 0)

@@ -33,6 +33,7 @@ private:
 /// Opens `path`, to be closed on exec. A file that it creates is private.
 absl::StatusOr<FileDescriptor> openFile(const std::string &path, int flags);
 
+/// Like `readAll`, it waits for a descriptor that does not block.
 absl::Status writeAll(int descriptor, std::string_view bytes);
 
 /// Reads until the end, or until it has `limit` bytes.

@@ -6,6 +6,7 @@
 #include "client/cli/LocalFiles.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/OutputNames.h"
+#include "client/cli/Parallelism.h"
 #include "client/cli/WorkflowCommands.h"
 #include "client/trace/Investigation.h"
 #include "proto/OutputFormats.h"
@@ -27,11 +28,11 @@ class FileCompiler {
 public:
   FileCompiler(const Arguments &arguments, const Configuration &configuration,
                const Client &client, Investigation &investigation,
-               std::optional<InputFile> script)
+               const FileAccess &access, const ReadFiles &readFiles,
+               std::string pipeline, std::optional<InputFile> script)
       : arguments(arguments), configuration(configuration), client(client),
-        investigation(investigation), script(std::move(script)),
-        pipeline(makePathsRelative(arguments.pipeline, configuration.baseDir)),
-        access({pipeline}) {}
+        investigation(investigation), access(access), readFiles(readFiles),
+        pipeline(std::move(pipeline)), script(std::move(script)) {}
 
   /// Writes the result to `outputPath`, or with none leaves it in the reply.
   v1::CompileResponse compile(size_t index,
@@ -45,23 +46,32 @@ private:
   const Configuration &configuration;
   const Client &client;
   Investigation &investigation;
-  const std::optional<InputFile> script;
+  const FileAccess &access;
+  const ReadFiles &readFiles;
   const std::string pipeline;
-  const FileAccess access;
+  const std::optional<InputFile> script;
 };
 } // namespace
 
+/// The compiler knows what to say about a SavedModel.
+static std::string locateInput(const std::string &file) {
+  fs::path model = fs::path(file) / "saved_model.pb";
+  return access(model.c_str(), F_OK) == 0 ? model.string() : file;
+}
+
+/// Only -o asks for an input to be rewritten: --out-dir picks names by itself.
+static absl::Status checkResult(const Arguments &arguments,
+                                const ReadFiles &readFiles,
+                                const std::string &path) {
+  return arguments.outputFolder.empty()
+             ? readFiles.checkResult("-o", path, arguments.options.emit())
+             : readFiles.checkResult("--out-dir", path, std::nullopt);
+}
+
 absl::StatusOr<v1::CompileResponse>
 FileCompiler::send(size_t index, const FileDescriptor &draft) const {
-  std::string file = arguments.files[index];
-  // The compiler knows what to say about a SavedModel.
-  if (fs::path model = fs::path(file) / "saved_model.pb";
-      ::access(model.c_str(), F_OK) == 0)
-    file = model;
-  absl::StatusOr<InputFile> input = prepareInput(file);
-  if (!input.ok())
-    return absl::FailedPreconditionError(input.status().message());
-
+  std::string file = locateInput(arguments.files[index]);
+  InputReader reader(client, configuration.connection);
   CompileJob job;
   job.settings.set_pipeline(toValidUtf8(pipeline));
   *job.settings.mutable_options() = arguments.options;
@@ -73,16 +83,17 @@ FileCompiler::send(size_t index, const FileDescriptor &draft) const {
   job.timeout = configuration.timeout;
   if (draft)
     job.outputDescriptor = draft.get();
-  job.input = *std::move(input);
+  MLIRD_ASSIGN_OR_RETURN(job.input, reader.open(file));
   job.input.name = file == standardInputName
                        ? "<stdin>"
                        : makePathsRelative(file, configuration.baseDir);
-  job.findFiles =
-      [&, model = InputFile{.path = job.input.path}](const std::string &name) {
-        std::vector<InputFile> files = access.findNamed(name);
-        return files.empty() ? FileAccess::findBeside(model, name) : files;
-      };
-  return investigation.compile(index, client, std::move(job));
+  job.findFiles = [&, model = job.input.path](const std::string &name) {
+    return access.find(name, model, reader);
+  };
+  v1::CompileResponse reply =
+      investigation.compile(index, client, std::move(job));
+  MLIRD_RETURN_IF_ERROR(reader.getPipeFailure());
+  return reply;
 }
 
 v1::CompileResponse FileCompiler::compile(size_t index,
@@ -104,11 +115,16 @@ v1::CompileResponse FileCompiler::compile(size_t index,
       written.Update(checkFitForLog(outputPath.empty() ? "-" : outputPath,
                                     reply.output()));
   }
+  // Only now are the files known that the job asked for.
+  if (succeeded)
+    written.Update(checkResult(arguments, readFiles, outputPath));
   for (const v1::File &made : reply.files())
     written.Update(access.write(made));
   if (succeeded && written.ok() && !outputPath.empty())
     written = draft ? publishDraft(draft, outputPath)
                     : writeOutput(outputPath, reply.output());
+  else
+    releaseReader(outputPath);
   if (!written.ok())
     addFailure(reply, succeeded ? v1::OUTCOME_ERROR : reply.result().outcome(),
                messageOf(written));
@@ -148,7 +164,8 @@ static absl::Status checkTarget(const v1::CompileOptions &options) {
       options.emit() == v1::OUTPUT_FORMAT_OBJECT)
     return absl::OkStatus();
   return InvalidArgumentError("--target-triple, --target-cpu and "
-                              "--symbol-prefix need --emit llvm or --emit obj");
+                              "--symbol-prefix need --emit llvm or --emit obj, "
+                              "or an -o that ends in .ll or .o");
 }
 
 static size_t chooseParallelism(const Arguments &arguments,
@@ -163,6 +180,20 @@ static size_t chooseParallelism(const Arguments &arguments,
   return std::clamp<size_t>(2 * workers * servers, 1, 256);
 }
 
+/// Notes what is known to be read before any job has run.
+static void protectInputs(const Arguments &arguments, const FileAccess &access,
+                          ReadFiles &readFiles) {
+  readFiles.add(arguments.script, ReadFiles::Role::Read);
+  bool writesFiles =
+      !arguments.outputFolder.empty() || !arguments.traceFolder.empty();
+  for (const std::string &file : arguments.files) {
+    readFiles.add(locateInput(file), ReadFiles::Role::MainInput);
+    // One file's outputs may be written before another's job asks for data.
+    if (arguments.files.size() > 1 && writesFiles)
+      access.protectExternalData(file);
+  }
+}
+
 int client::runCompile(const Arguments &arguments,
                        const Configuration &configuration,
                        const Client &client) {
@@ -174,21 +205,31 @@ int client::runCompile(const Arguments &arguments,
 
   if (absl::Status status = checkTarget(arguments.options); !status.ok())
     return fail(status, ExitUsage);
-  auto investigation = Investigation::plan(arguments);
+  std::string pipeline =
+      makePathsRelative(arguments.pipeline, configuration.baseDir);
+  ReadFiles readFiles;
+  FileAccess access({pipeline}, readFiles);
+  protectInputs(arguments, access, readFiles);
+  for (const std::string &output : *outputs)
+    if (absl::Status status = checkResult(arguments, readFiles, output);
+        !status.ok())
+      return fail(status, ExitUsage);
+  auto investigation = Investigation::plan(arguments, readFiles);
   if (!investigation.ok())
     return fail(investigation.status(), ExitUsage);
+  InputReader scriptReader(client, configuration.connection);
   std::optional<InputFile> script;
   if (!arguments.script.empty()) {
-    absl::StatusOr<InputFile> file = prepareInput(arguments.script);
+    absl::StatusOr<InputFile> file = scriptReader.open(arguments.script);
     if (!file.ok())
-      return fail(file.status(), ExitErrors);
+      return failToCompile(file.status());
     script = *std::move(file);
     script->name =
         toValidUtf8(makePathsRelative(arguments.script, configuration.baseDir));
   }
 
   FileCompiler compiler(arguments, configuration, client, **investigation,
-                        std::move(script));
+                        access, readFiles, pipeline, std::move(script));
   std::atomic<size_t> next = 0;
   auto work = [&] {
     for (size_t i; (i = next++) < arguments.files.size();) {
@@ -197,8 +238,9 @@ int client::runCompile(const Arguments &arguments,
     }
   };
   {
-    size_t count = std::min(chooseParallelism(arguments, configuration, client),
-                            arguments.files.size());
+    size_t count = fitToDescriptors(
+        std::min(chooseParallelism(arguments, configuration, client),
+                 arguments.files.size()));
     std::vector<std::jthread> others;
     while (others.size() + 1 < count)
       others.emplace_back(work);

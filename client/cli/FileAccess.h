@@ -3,33 +3,41 @@
 #ifndef MLIRD_CLIENT_CLI_FILEACCESS_H
 #define MLIRD_CLIENT_CLI_FILEACCESS_H
 
-#include "mlird/Client.h"
+#include "client/cli/InputReader.h"
+#include "client/cli/ReadFiles.h"
 
 #include <filesystem>
 
 namespace mlird::client {
 
 /// Decides what is read and written at a server's word: only what the user
-/// named. It is not changed by use, so threads may share it.
+/// named. It keeps `readFiles` up to date, and obeys it. Threads may share it.
 class FileAccess {
 public:
   /// `arguments` are mlir-opt's, or a pipeline alone.
-  explicit FileAccess(std::vector<std::string> arguments);
+  FileAccess(std::vector<std::string> arguments, ReadFiles &readFiles);
+
+  /// Whether `argument` is a flag whose next argument is a path to write.
+  static bool isOutputFlag(std::string_view argument);
 
   /// Gives what `name` stands for if the arguments name it: a file, or the
-  /// .mlir files of a folder, as transform-library-paths wants them.
-  std::vector<InputFile> findNamed(const std::string &name) const;
+  /// .mlir files of a folder, as transform-library-paths wants them. Otherwise
+  /// gives the external data `name` of the file `model`, if there is one, it
+  /// mentions the name, and the data lies in its folder.
+  std::vector<InputFile> find(const std::string &name, const std::string &model,
+                              InputReader &reader) const;
 
-  /// Gives the external data `name` of `model`, if the model mentions it and it
-  /// lies in the model's folder.
-  static std::vector<InputFile> findBeside(const InputFile &model,
-                                           const std::string &name);
+  /// Notes the external data of `model` as read, before its job asks for it.
+  void protectExternalData(const std::string &model) const;
 
   /// Writes a file that the job made, if a flag or a pass option asked for it.
   absl::Status write(const v1::File &file) const;
 
 private:
+  void takeOptions(std::string_view text);
+
   std::vector<std::string> arguments;
+  ReadFiles &readFiles;
   std::vector<std::filesystem::path> outputFiles, outputFolders;
 };
 

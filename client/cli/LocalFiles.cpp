@@ -1,34 +1,14 @@
-//===- LocalFiles.cpp - Inputs, and paths in arguments --------------------===//
+//===- LocalFiles.cpp - Paths, and paths in arguments ---------------------===//
 
 #include "client/cli/LocalFiles.h"
 
-#include "proto/FileDescriptor.h"
-#include "proto/Protocol.h"
+#include "absl/strings/numbers.h"
 
-#include <sys/stat.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 using namespace mlird;
 namespace fs = std::filesystem;
-
-absl::StatusOr<InputFile> client::prepareInput(const std::string &path) {
-  InputFile file = {.name = path};
-  if (path == standardInputName) {
-    MLIRD_ASSIGN_OR_RETURN(file.content, readAll(STDIN_FILENO));
-    return file;
-  }
-  struct stat info;
-  if (stat(path.c_str(), &info) != 0 || access(path.c_str(), R_OK) != 0)
-    return systemError("cannot open '", path, "'");
-  if (S_ISDIR(info.st_mode))
-    return absl::InvalidArgumentError("'" + path + "' is a folder, not a file");
-  if (S_ISREG(info.st_mode)) {
-    file.path = path;
-  } else {
-    MLIRD_ASSIGN_OR_RETURN(file.content, readFile(path));
-  }
-  return file;
-}
 
 /// Whether a word can begin after, or end before, `text[position]`.
 static bool isBoundary(std::string_view text, size_t position) {
@@ -77,4 +57,39 @@ std::filesystem::path client::resolvePath(const std::filesystem::path &path) {
   std::error_code ignored;
   return std::filesystem::weakly_canonical(
       std::filesystem::absolute(path, ignored), ignored);
+}
+
+bool client::isDescriptorLink(const fs::path &path) {
+  int number;
+  return absl::SimpleAtoi(path.filename().string(), &number) &&
+         (path.parent_path() == "/dev/fd" ||
+          isWithin(resolvePath(path.parent_path() / "."), "/proc"));
+}
+
+fs::path client::followLinks(fs::path path) {
+  // Linux gives up there too.
+  constexpr int maxLinks = 40;
+  std::error_code ignored;
+  for (int links = 0; links < maxLinks && fs::is_symlink(path, ignored) &&
+                      !isDescriptorLink(path);
+       ++links)
+    path = path.parent_path() / fs::read_symlink(path, ignored);
+  return path;
+}
+
+std::optional<int> client::findDescriptor(const fs::path &path) {
+  // These work without /dev and /proc.
+  if (path == "/dev/stdout")
+    return STDOUT_FILENO;
+  if (path == "/dev/stderr")
+    return STDERR_FILENO;
+  fs::path link = followLinks(path), folder = link.parent_path();
+  int number;
+  if (!isDescriptorLink(link) ||
+      !absl::SimpleAtoi(link.filename().string(), &number) ||
+      (folder != "/dev/fd" &&
+       resolvePath(folder) != resolvePath("/proc/self/fd")))
+    return std::nullopt;
+  // All that the process opens itself is closed on exec.
+  return fcntl(number, F_GETFD) == 0 ? number : -1;
 }

@@ -1,17 +1,12 @@
-//===- LocalFiles.h - Inputs, and paths in arguments ------------*- C++ -*-===//
+//===- LocalFiles.h - Paths, and paths in arguments -------------*- C++ -*-===//
 
 #ifndef MLIRD_CLIENT_CLI_LOCALFILES_H
 #define MLIRD_CLIENT_CLI_LOCALFILES_H
 
-#include "mlird/Client.h"
-
 #include <filesystem>
+#include <optional>
 
 namespace mlird::client {
-
-/// Prepares the file `path`, or standard input for "-", to be sent under that
-/// name. A pipe is read now, because it cannot be read twice.
-absl::StatusOr<InputFile> prepareInput(const std::string &path);
 
 /// Rewrites the paths under `baseDir` that occur in `text` to be relative to
 /// the working folder. An empty `baseDir` changes nothing.
@@ -24,6 +19,17 @@ bool containsWord(std::string_view text, std::string_view word);
 
 /// Makes `path` absolute and follows its links, as far as it exists.
 std::filesystem::path resolvePath(const std::filesystem::path &path);
+
+/// The file that `path` leads to, even if that does not exist yet. A link that
+/// stands for a descriptor is not followed.
+std::filesystem::path followLinks(std::filesystem::path path);
+
+/// Whether `path` is such a link, as /proc/PID/fd/1 is.
+bool isDescriptorLink(const std::filesystem::path &path);
+
+/// The descriptor of this process that `path` leads to, as /dev/stdout does. It
+/// is -1 if the process was not started with it.
+std::optional<int> findDescriptor(const std::filesystem::path &path);
 
 /// Whether `path` is `folder` or lies below it, going by their names alone.
 bool isWithin(const std::filesystem::path &path,

@@ -7,8 +7,12 @@
 
 namespace mlird::client {
 
-/// Replaces the file by a rename. "-" is standard output, and a device or a
-/// pipe is written to in place. On failure, errno says why.
+/// Whether `path` is "-", a descriptor, a device or a pipe, which is written to
+/// and not replaced.
+bool isStream(const std::string &path);
+
+/// Replaces the file by a rename, or in place where a rename would be refused
+/// or change its owner. "-" is standard output. On failure, errno says why.
 absl::Status writeOutput(const std::string &path, std::string_view content);
 
 /// Opens a file without a name, to receive a large output as it arrives. If the
@@ -18,6 +22,9 @@ FileDescriptor openDraft(const std::string &path);
 
 /// Makes the draft the file `path`.
 absl::Status publishDraft(const FileDescriptor &draft, const std::string &path);
+
+/// After a failure: if `path` is a FIFO, ends its reader's wait.
+void releaseReader(const std::string &path);
 
 } // namespace mlird::client
 

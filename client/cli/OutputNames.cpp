@@ -3,6 +3,7 @@
 #include "client/cli/OutputNames.h"
 
 #include "client/cli/LocalFiles.h"
+#include "client/cli/OutputFile.h"
 #include "proto/Protocol.h"
 
 #include <map>
@@ -49,19 +50,15 @@ client::nameOutputs(const std::vector<std::string> &inputs,
     claims = std::move(widened);
   }
 
-  std::set<fs::path> realSources;
-  for (const fs::path &source : sources)
-    realSources.insert(resolvePath(source));
+  std::set<fs::path> targets;
   std::map<fs::path, std::string> outputOf;
   for (const auto &[name, claimants] : claims) {
     fs::path output = folder / name;
-    if (claimants.size() > 1)
+    if (claimants.size() > 1 ||
+        (!isStream(output) &&
+         !targets.insert(resolvePath(followLinks(output))).second))
       return absl::InvalidArgumentError(
           "two inputs would both be written to '" + output.string() + "'");
-    if (realSources.contains(resolvePath(output)))
-      return absl::InvalidArgumentError("the result '" + output.string() +
-                                        "' would replace an input; choose "
-                                        "another --out-dir");
     outputOf[*claimants.begin()] = output;
   }
   std::vector<std::string> outputs;

@@ -15,8 +15,6 @@ namespace mlird::client {
 ///
 ///   a/x.mlir b/x.mlir c/y.onnx  ->  a/x.mlir b/x.mlir y.mlir
 ///   x.mlir x.onnx               ->  x.mlir.mlir x.onnx.mlir
-///
-/// It is an error if a result would replace an input.
 absl::StatusOr<std::vector<std::string>>
 nameOutputs(const std::vector<std::string> &inputs,
             const std::filesystem::path &folder, const std::string &extension);

@@ -2,6 +2,7 @@
 
 #include "client/cli/Terminal.h"
 
+#include "client/cli/Explain.h"
 #include "client/cli/WorkflowCommands.h"
 #include "proto/FileDescriptor.h"
 #include "proto/Text.h"
@@ -45,6 +46,8 @@ v1::CompileResponse client::toReply(absl::StatusOr<v1::CompileResponse> reply) {
   if (absl::IsDeadlineExceeded(status))
     addFailure(failure, v1::OUTCOME_LIMIT,
                messageOf(status) + "; raise it with --timeout");
+  else if (absl::IsOutOfRange(status))
+    addFailure(failure, v1::OUTCOME_LIMIT, messageOf(status));
   else if (absl::IsFailedPrecondition(status) ||
            absl::IsInvalidArgument(status))
     addFailure(failure, v1::OUTCOME_ERROR, messageOf(status));
@@ -58,6 +61,8 @@ v1::CompileResponse client::toReply(absl::StatusOr<v1::CompileResponse> reply) {
   v1::Diagnostic &error = *failure.mutable_diagnostics(0);
   if (absl::IsDeadlineExceeded(status))
     error.set_code("timeout");
+  else if (absl::IsOutOfRange(status))
+    error.set_code("limit-input");
   else if (absl::IsUnauthenticated(status))
     error.set_code("bad-token");
   else if (failure.result().outcome() == v1::OUTCOME_UNSPECIFIED)
@@ -73,6 +78,14 @@ int client::fail(const absl::Status &status, ExitStatus exitStatus) {
   printToStandardError(absl::StrCat(
       program_invocation_short_name,
       ": error: ", defuseCommands(toPrintableLine(messageOf(status))), "\n"));
+  return exitStatus;
+}
+
+int client::failToCompile(const absl::Status &status) {
+  v1::CompileResponse reply = toReply(status);
+  int exitStatus = fail(absl::UnknownError(reply.diagnostics(0).message()),
+                        getExitStatus(reply.result().outcome()));
+  printToStandardError(formatExplainNote(reply));
   return exitStatus;
 }
 
@@ -102,10 +115,19 @@ bool client::shouldUseColor() {
 void client::prepareProcess() {
   if (!std::getenv("GRPC_VERBOSITY"))
     gpr_set_log_function([](gpr_log_func_args *) {});
+}
+
+/// Makes sure that no file or socket takes the number of a closed stream.
+static void reserveStandardStreams() {
   // Opened the wrong way round, it fails as a closed stream would.
   for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     if (fcntl(stream, F_GETFD) < 0)
       open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
+
+/// gRPC opens descriptors in its static constructors, so main is too late.
+[[gnu::used,
+  gnu::section(".preinit_array")]] static void (*const beforeGrpc)() =
+    reserveStandardStreams;
 
 void client::exitQuickly(int exitStatus) { _exit(exitStatus); }

@@ -32,14 +32,16 @@ void printToStandardError(std::string_view text);
 /// Prints "PROGRAM: error: MESSAGE", and gives `exitStatus` back.
 int fail(const absl::Status &status, ExitStatus exitStatus);
 
+/// The same for what `toReply` takes, with the exit status of its outcome.
+int failToCompile(const absl::Status &status);
+
 /// For a failure to read the settings or to make a client from them.
 int failToConfigure(const absl::Status &status);
 
 /// Whether standard error is a terminal that wants colour.
 bool shouldUseColor();
 
-/// Keeps gRPC's own log lines out of the program's output, and makes sure that
-/// no file or socket takes the number of a closed standard stream.
+/// Keeps gRPC's own log lines out of the program's output.
 void prepareProcess();
 
 /// Makes a client that says so when it falls back to the private server.

@@ -30,7 +30,8 @@ static Words splitResponseFile(std::string_view text) {
   return words;
 }
 
-static absl::Status expand(Words arguments, Words &openFiles, Words &expanded) {
+static absl::Status expand(Words arguments, Words &openFiles, Words &allFiles,
+                           Words &expanded) {
   for (std::string &argument : arguments) {
     if (!argument.starts_with('@')) {
       expanded.push_back(std::move(argument));
@@ -46,8 +47,9 @@ static absl::Status expand(Words arguments, Words &openFiles, Words &expanded) {
           "the response file '" + path +
           "' is not UTF-8 text; save it as UTF-8");
     openFiles.push_back(path);
+    allFiles.push_back(path);
     MLIRD_RETURN_IF_ERROR(expand(splitResponseFile(withoutByteOrderMark(text)),
-                                 openFiles, expanded));
+                                 openFiles, allFiles, expanded));
     openFiles.pop_back();
   }
   return absl::OkStatus();
@@ -55,8 +57,9 @@ static absl::Status expand(Words arguments, Words &openFiles, Words &expanded) {
 
 absl::StatusOr<OptArguments> OptArguments::parse(Words arguments) {
   Words openFiles, words;
-  MLIRD_RETURN_IF_ERROR(expand(std::move(arguments), openFiles, words));
   OptArguments result;
+  MLIRD_RETURN_IF_ERROR(
+      expand(std::move(arguments), openFiles, result.responseFiles, words));
   bool flagsHaveEnded = false;
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string &word = words[i];

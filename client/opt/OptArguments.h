@@ -12,6 +12,7 @@ namespace mlird::client {
 struct OptArguments {
   /// Everything else, with response files expanded.
   std::vector<std::string> forwarded;
+  std::vector<std::string> responseFiles;
   /// The value of -o.
   std::string output = "-";
   SettingValues settings;

@@ -32,25 +32,38 @@ static bool namesFile(const std::string &argument) {
 
 static CompileJob makeJob(const OptArguments &arguments,
                           const Configuration &configuration,
-                          const FileAccess &access) {
+                          const FileAccess &access, ReadFiles &readFiles,
+                          InputReader &reader) {
+  using enum ReadFiles::Role;
+  for (const std::string &file : arguments.responseFiles)
+    readFiles.add(file, Read);
   CompileJob job;
   job.settings.set_no_cache(configuration.noCache);
   job.timeout = configuration.timeout;
   v1::OptCommand &command = *job.settings.mutable_opt();
   command.set_separate_output(arguments.output != "-");
   command.set_merge_streams(streamsAreOne());
+  std::string_view previous;
   for (const std::string &argument : arguments.forwarded) {
     command.add_arguments(argument);
-    if (namesFile(argument) &&
-        !std::ranges::count(job.files, argument, &InputFile::name))
+    std::string_view flag = std::exchange(previous, argument);
+    if (!namesFile(argument) || FileAccess::isOutputFlag(flag))
+      continue;
+    // It is the one flag that takes a file to read as an argument of its own.
+    readFiles.add(argument, flag.ends_with("-irdl-file") ? Read : MainInput);
+    if (!std::ranges::count(job.files, argument, &InputFile::name))
       job.files.push_back({.name = argument, .path = argument});
   }
-  job.findFiles = [&](const std::string &name) {
+  job.findFiles = [&](const std::string &name) -> std::vector<InputFile> {
     if (name != standardInputName)
-      return access.findNamed(name);
+      return access.find(name, /*model=*/"", reader);
     if (isatty(STDIN_FILENO))
       printToStandardError("(reading standard input; Ctrl-D ends it)\n");
-    return std::vector{prepareInput(name).value_or(InputFile{.name = name})};
+    readFiles.add(name, MainInput);
+    std::vector<InputFile> files;
+    if (absl::StatusOr<InputFile> file = reader.open(name); file.ok())
+      files.push_back(*std::move(file));
+    return files;
   };
   return job;
 }
@@ -64,7 +77,7 @@ static absl::Status show(int stream, const std::string &text) {
 }
 
 static int deliver(const v1::CompileResponse &reply, const std::string &output,
-                   const FileAccess &access) {
+                   const FileAccess &access, const ReadFiles &readFiles) {
   show(STDERR_FILENO, reply.standard_error()).IgnoreError();
   absl::Status written = show(STDOUT_FILENO, reply.standard_output());
   printToStandardError(formatDiagnostics(reply, "mlird-opt", shouldUseColor()));
@@ -72,8 +85,13 @@ static int deliver(const v1::CompileResponse &reply, const std::string &output,
     written.Update(access.write(file));
 
   const v1::CompileResult &result = reply.result();
-  if (result.outcome() == v1::OUTCOME_OK && output != "-" &&
-      !writeOutput(output, reply.output()).ok()) {
+  absl::Status allowed =
+      readFiles.checkResult("-o", output, detectFormat(reply.output()));
+  if (result.outcome() != v1::OUTCOME_OK) {
+    releaseReader(output);
+  } else if (!allowed.ok()) {
+    return fail(allowed, ExitErrors);
+  } else if (output != "-" && !writeOutput(output, reply.output()).ok()) {
     const char *reason = std::strerror(errno);
     printToStandardError(absl::StrCat("cannot open output file '",
                                       toPrintableLine(output), "': ", reason,
@@ -107,8 +125,13 @@ int main(int argc, char **argv) {
 
   for (std::string &argument : forwarded)
     argument = makePathsRelative(argument, configuration->baseDir);
-  FileAccess access(forwarded);
-  v1::CompileResponse reply =
-      toReply(client->compile(makeJob(*arguments, *configuration, access)));
-  exitQuickly(deliver(reply, arguments->output, access));
+  ReadFiles readFiles;
+  FileAccess access(forwarded, readFiles);
+  InputReader reader(*client, configuration->connection);
+  absl::StatusOr<v1::CompileResponse> reply = client->compile(
+      makeJob(*arguments, *configuration, access, readFiles, reader));
+  if (!reader.getPipeFailure().ok())
+    reply = reader.getPipeFailure();
+  exitQuickly(
+      deliver(toReply(std::move(reply)), arguments->output, access, readFiles));
 }

@@ -72,6 +72,7 @@ absl::Status Progress::save(const Case &best) {
   std::lock_guard lock(mutex);
   if (finished)
     return absl::OkStatus();
+  MLIRD_RETURN_IF_ERROR(readFiles.checkOutput("-o", arguments.output));
   std::string text =
       absl::StrCat(absl::StripTrailingAsciiWhitespace(best.module), "\n");
   if (absl::Status status = writeOutput(arguments.output, text); !status.ok())

@@ -14,7 +14,8 @@ namespace mlird::client {
 /// itself.
 class Progress {
 public:
-  explicit Progress(const Arguments &arguments) : arguments(arguments) {}
+  Progress(const Arguments &arguments, const ReadFiles &readFiles)
+      : arguments(arguments), readFiles(readFiles) {}
 
   void countTrial();
   /// Replaces the output file, which is whole at any moment.
@@ -26,6 +27,7 @@ private:
   void show();
 
   const Arguments &arguments;
+  const ReadFiles &readFiles;
   std::mutex mutex;
   Stopwatch sinceStart, sinceShown;
   size_t trials = 0, firstLines = 0, lines = 0, passes = 0;

@@ -1,6 +1,8 @@
 //===- ReduceCommand.cpp - mlird reduce -----------------------------------===//
 
 #include "client/cli/Commands.h"
+#include "client/cli/OutputFile.h"
+#include "client/cli/Parallelism.h"
 #include "client/cli/Terminal.h"
 #include "client/reduce/Progress.h"
 #include "client/reduce/Search.h"
@@ -13,7 +15,6 @@
 using namespace mlird;
 using namespace mlird::client;
 using absl::InvalidArgumentError;
-namespace fs = std::filesystem;
 
 namespace {
 /// While it lives, SIGINT and SIGTERM wait for `lastWords`, which runs on a
@@ -54,28 +55,23 @@ private:
 };
 } // namespace
 
-static absl::Status checkFiles(const Arguments &arguments) {
-  const std::string &output = arguments.output, &input = arguments.files[0];
-  std::error_code ignored;
-  if (output == "-" || output.starts_with("/dev/std") ||
-      (fs::exists(output, ignored) && !fs::is_regular_file(output, ignored)))
+static absl::Status checkFiles(const Arguments &arguments,
+                               ReadFiles &readFiles) {
+  if (isStream(arguments.output))
     return InvalidArgumentError(
         "-o must name a regular file, which is replaced as the module shrinks");
   if (arguments.script == standardInputName)
     return InvalidArgumentError("--transform must name a file");
-  for (const std::string &read :
-       {input == standardInputName ? "/dev/stdin" : input, arguments.script})
-    if (fs::equivalent(read, output, ignored))
-      return InvalidArgumentError("'" + output +
-                                  "' is an input; give -o another name");
-  return absl::OkStatus();
+  readFiles.add(arguments.files[0], ReadFiles::Role::MainInput);
+  readFiles.add(arguments.script, ReadFiles::Role::Read);
+  return readFiles.checkOutput("-o", arguments.output);
 }
 
 static size_t chooseParallelism(const Arguments &arguments,
                                 const Configuration &configuration,
                                 const Client &client) {
   if (arguments.jobs)
-    return arguments.jobs;
+    return fitToDescriptors(arguments.jobs);
   // Candidates behind a winner are wasted, so none is sent just to queue.
   absl::StatusOr<v1::GetStatusResponse> status = client.getStatus();
   size_t workers = status.ok() ? status->jobs().workers() : 1;
@@ -86,8 +82,8 @@ static size_t chooseParallelism(const Arguments &arguments,
 
 static absl::Status reduce(const Arguments &arguments,
                            const Configuration &configuration,
-                           const Client &client, Progress &progress) {
-  Trials trials(arguments, configuration, client);
+                           const Client &client, Trials &trials,
+                           Progress &progress) {
   MLIRD_ASSIGN_OR_RETURN(Case start, trials.begin());
   MLIRD_RETURN_IF_ERROR(progress.save(start));
   printToStandardError("keeping: " + trials.describeFailure() + "\n");
@@ -102,17 +98,18 @@ static absl::Status reduce(const Arguments &arguments,
 int client::runReduce(const Arguments &arguments,
                       const Configuration &configuration,
                       const Client &client) {
-  if (absl::Status status = checkFiles(arguments); !status.ok())
+  ReadFiles readFiles;
+  Trials trials(arguments, configuration, client, readFiles);
+  if (absl::Status status = checkFiles(arguments, readFiles); !status.ok())
     return fail(status, ExitUsage);
-  Progress progress(arguments);
+  Progress progress(arguments, readFiles);
   InterruptWatch watch([&] { progress.finish().IgnoreError(); });
-  absl::Status status = reduce(arguments, configuration, client, progress);
+  absl::Status status =
+      reduce(arguments, configuration, client, trials, progress);
   absl::Status printed = progress.finish();
   if (status.ok())
     return printed.ok() ? ExitDone : fail(printed, ExitErrors);
   if (absl::IsAlreadyExists(status))
     return fail(status, ExitUsage);
-  v1::CompileResponse refusal = toReply(status);
-  return fail(absl::UnknownError(refusal.diagnostics(0).message()),
-              getExitStatus(refusal.result().outcome()));
+  return failToCompile(status);
 }

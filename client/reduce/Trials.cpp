@@ -13,7 +13,6 @@
 using namespace mlird;
 using namespace mlird::client;
 using absl::FailedPreconditionError;
-namespace fs = std::filesystem;
 
 std::string Case::getPipeline() const {
   std::string text = absl::StrJoin(passes, ",");
@@ -24,11 +23,12 @@ std::string Case::getPipeline() const {
 }
 
 Trials::Trials(const Arguments &arguments, const Configuration &configuration,
-               const Client &client)
+               const Client &client, ReadFiles &readFiles)
     : arguments(arguments), configuration(configuration), client(client),
       pipeline(toValidUtf8(
           makePathsRelative(arguments.pipeline, configuration.baseDir))),
-      access({pipeline}) {
+      access({pipeline}, readFiles),
+      inputReader(client, configuration.connection) {
   printing.set_allow_unregistered_dialects(
       arguments.options.allow_unregistered_dialects());
 }
@@ -61,20 +61,12 @@ CompileJob Trials::makeCompile(InputFile module,
 absl::StatusOr<v1::CompileResponse> Trials::send(CompileJob job) const {
   job.settings.set_no_cache(configuration.noCache);
   job.retriesCrash = false;
-  bool readsOutput = false;
-  job.findFiles =
-      [&, model = InputFile{.path = job.input.path}](const std::string &name) {
-        std::vector<InputFile> files = access.findNamed(name);
-        if (files.empty())
-          files = FileAccess::findBeside(model, name);
-        for (std::error_code ignored; const InputFile &file : files)
-          readsOutput |= fs::equivalent(file.path, arguments.output, ignored);
-        return files;
-      };
+  InputReader reader(client, configuration.connection);
+  job.findFiles = [&, model = job.input.path](const std::string &name) {
+    return access.find(name, model, reader);
+  };
   absl::StatusOr<v1::CompileResponse> reply = client.compile(std::move(job));
-  if (readsOutput)
-    return absl::AlreadyExistsError("the compile reads '" + arguments.output +
-                                    "'; give -o another name");
+  MLIRD_RETURN_IF_ERROR(reader.getPipeFailure());
   if (absl::IsDeadlineExceeded(reply.status()))
     return toReply(std::move(reply));
   return reply;
@@ -109,10 +101,8 @@ absl::Status Trials::noteFailure() {
 absl::StatusOr<Case> Trials::begin() {
   const std::string &file = arguments.files.front();
   auto prepare = [&](const std::string &path) -> absl::StatusOr<InputFile> {
-    absl::StatusOr<InputFile> opened = prepareInput(path);
-    if (!opened.ok())
-      return FailedPreconditionError(opened.status().message());
-    opened->name = toValidUtf8(makePathsRelative(path, configuration.baseDir));
+    MLIRD_ASSIGN_OR_RETURN(InputFile opened, inputReader.open(path));
+    opened.name = toValidUtf8(makePathsRelative(path, configuration.baseDir));
     return opened;
   };
   MLIRD_ASSIGN_OR_RETURN(input, prepare(file));

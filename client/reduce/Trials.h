@@ -31,7 +31,7 @@ using Candidate = absl::StatusOr<std::optional<Case>>;
 class Trials {
 public:
   Trials(const Arguments &arguments, const Configuration &configuration,
-         const Client &client);
+         const Client &client, ReadFiles &readFiles);
 
   /// Notes how the input fails, and gives it as text that fails so too. Prints
   /// the diagnostics of an input that cannot be read.
@@ -60,6 +60,7 @@ private:
   const Client &client;
   const std::string pipeline;
   const FileAccess access;
+  InputReader inputReader;
   InputFile input;
   std::optional<InputFile> script;
   Failure failure;

@@ -33,10 +33,22 @@ std::vector<fs::path> TraceFolder::listOwnFiles() const {
   return files;
 }
 
-absl::Status TraceFolder::clear() const {
+absl::Status TraceFolder::create() const {
   std::error_code error;
   if (fs::create_directories(path, error); error)
     return cannot("make the folder", path, error.message());
+  return absl::OkStatus();
+}
+
+absl::Status TraceFolder::checkClear() const {
+  for (const fs::path &file : listOwnFiles())
+    MLIRD_RETURN_IF_ERROR(readFiles.checkOutput("--trace", file));
+  return absl::OkStatus();
+}
+
+absl::Status TraceFolder::clear() const {
+  MLIRD_RETURN_IF_ERROR(checkClear());
+  std::error_code error;
   std::vector<fs::path> files = listOwnFiles();
   files.push_back(path / listName);
   for (const fs::path &file : files)
@@ -45,10 +57,10 @@ absl::Status TraceFolder::clear() const {
   return absl::OkStatus();
 }
 
-bool TraceFolder::owns(const fs::path &file) const {
+bool TraceFolder::hasSteps() const {
   std::error_code ignored;
-  return std::ranges::any_of(listOwnFiles(), [&](const fs::path &own) {
-    return fs::equivalent(own, file, ignored);
+  return std::ranges::any_of(listOwnFiles(), [&](const fs::path &file) {
+    return file.filename() != pageName && fs::exists(file, ignored);
   });
 }
 

@@ -3,8 +3,7 @@
 #ifndef MLIRD_CLIENT_TRACE_FOLDER_H
 #define MLIRD_CLIENT_TRACE_FOLDER_H
 
-#include "mlird/v1/compile.pb.h"
-#include "proto/Status.h"
+#include "client/cli/ReadFiles.h"
 
 #include <filesystem>
 
@@ -16,13 +15,19 @@ class TraceFolder {
 public:
   static constexpr char pageName[] = "index.html";
 
-  explicit TraceFolder(std::filesystem::path path) : path(std::move(path)) {}
+  TraceFolder(std::filesystem::path path, const ReadFiles &readFiles)
+      : path(std::move(path)), readFiles(readFiles) {}
 
-  /// Makes the folder, and removes what an earlier trace left in it.
+  absl::Status create() const;
+
+  /// Fails if `clear` would remove a file that the compile reads.
+  absl::Status checkClear() const;
+
+  /// Removes what an earlier trace left.
   absl::Status clear() const;
 
-  /// Whether `clear` would remove `file`.
-  bool owns(const std::filesystem::path &file) const;
+  /// Whether a trace left more than its page.
+  bool hasSteps() const;
 
   /// Whether a trace could give one of its files this name.
   static bool mayUse(const std::string &name);
@@ -38,6 +43,7 @@ private:
   std::vector<std::filesystem::path> listOwnFiles() const;
 
   std::filesystem::path path;
+  const ReadFiles &readFiles;
 };
 
 } // namespace mlird::client

@@ -6,7 +6,6 @@
 #include "client/cli/OutputNames.h"
 #include "client/cli/Terminal.h"
 #include "client/trace/Reproducer.h"
-#include "proto/Protocol.h"
 #include "proto/Text.h"
 
 #include <csignal>
@@ -46,8 +45,9 @@ void Investigation::awaitInterrupt() {
   std::raise(number);
 }
 
-Investigation::Investigation(const Arguments &arguments)
-    : arguments(arguments), begun(arguments.files.size()),
+Investigation::Investigation(const Arguments &arguments,
+                             const ReadFiles &readFiles)
+    : arguments(arguments), readFiles(readFiles), begun(arguments.files.size()),
       transferMs(arguments.files.size()) {
   if (arguments.traceFolder.empty())
     return;
@@ -92,27 +92,18 @@ static absl::Status checkOutputsDiffer(const Arguments &arguments) {
 }
 
 absl::StatusOr<std::unique_ptr<Investigation>>
-Investigation::plan(const Arguments &arguments) {
+Investigation::plan(const Arguments &arguments, const ReadFiles &readFiles) {
   if (!arguments.reproducer.empty() && arguments.files.size() > 1)
     return InvalidArgumentError("--reproducer takes one input at a time");
   MLIRD_RETURN_IF_ERROR(checkOutputsDiffer(arguments));
-  std::vector<std::string> sources = arguments.files;
-  sources.push_back(arguments.script);
-  std::ranges::replace(sources, standardInputName, "/dev/stdin");
-  for (const std::string &source : sources)
-    if (std::error_code ignored;
-        fs::equivalent(source, arguments.reproducer, ignored))
-      return InvalidArgumentError("the reproducer would replace '" + source +
-                                  "'; choose another name");
+  MLIRD_RETURN_IF_ERROR(
+      readFiles.checkOutput("--reproducer", arguments.reproducer));
 
   MLIRD_ASSIGN_OR_RETURN(auto folders, nameTraceFolders(arguments));
-  auto investigation = std::make_unique<Investigation>(arguments);
+  auto investigation = std::make_unique<Investigation>(arguments, readFiles);
   for (const std::string &path : folders) {
-    TraceFolder folder(path);
-    for (const std::string &file : sources)
-      if (folder.owns(file))
-        return InvalidArgumentError("a new trace would remove the input '" +
-                                    file + "'; give --trace another folder");
+    TraceFolder folder(path, readFiles);
+    MLIRD_RETURN_IF_ERROR(folder.checkClear());
     investigation->recorders.emplace_back(std::move(folder));
   }
   return investigation;
@@ -186,12 +177,21 @@ v1::CompileResponse Investigation::compile(size_t index, const Client &client,
   if (recorder) {
     addError(reply, recorder->finish(reply));
     checkpoint = recorder->takeCheckpoint();
+    if (recorder->keptEarlierTrace())
+      addNote(reply, "no pass ran, so '" + arguments.traceFolder +
+                         "' still holds the earlier trace");
   }
   if (!copy || !compileFailed)
     return reply;
-  absl::StatusOr<std::string> advice = writeReproducer(
-      *copy, recorder ? std::move(checkpoint) : findCheckpoint(client, *copy),
-      arguments.reproducer);
+  if (!recorder)
+    checkpoint = findCheckpoint(client, *copy);
+  // The job may have asked for more files since the plan was checked.
+  absl::Status allowed =
+      readFiles.checkOutput("--reproducer", arguments.reproducer);
+  absl::StatusOr<std::string> advice =
+      allowed.ok()
+          ? writeReproducer(*copy, std::move(checkpoint), arguments.reproducer)
+          : allowed;
   if (advice.ok())
     addNote(reply, *advice);
   addError(reply, advice.status());

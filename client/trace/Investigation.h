@@ -19,9 +19,9 @@ class Investigation {
 public:
   /// An error is a mistake in the arguments.
   static absl::StatusOr<std::unique_ptr<Investigation>>
-  plan(const Arguments &arguments);
+  plan(const Arguments &arguments, const ReadFiles &readFiles);
 
-  explicit Investigation(const Arguments &arguments);
+  Investigation(const Arguments &arguments, const ReadFiles &readFiles);
   ~Investigation();
 
   /// Compiles the file with this position on the command line.
@@ -36,6 +36,7 @@ private:
   void awaitInterrupt();
 
   const Arguments &arguments;
+  const ReadFiles &readFiles;
   /// One for each file, or none.
   std::deque<TraceRecorder> recorders;
   /// Each is null until its file's compile begins.

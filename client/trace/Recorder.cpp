@@ -29,18 +29,20 @@ absl::Status TraceRecorder::attach(CompileJob &job) {
     return addPiece(std::move(piece));
   };
   std::lock_guard lock(mutex);
-  if (folder)
-    input = job.input;
-  return restart();
+  if (!folder)
+    return absl::OkStatus();
+  input = job.input;
+  return folder->create();
 }
 
 absl::Status TraceRecorder::restart() {
   if (finished)
     return absl::OkStatus();
+  bool wroteSteps = folder && !page.steps.empty();
   page = {};
   partial.reset();
   checkpoint.reset();
-  return folder ? folder->clear() : absl::OkStatus();
+  return wroteSteps ? folder->clear() : absl::OkStatus();
 }
 
 absl::Status TraceRecorder::addPiece(v1::TraceStep piece) {
@@ -60,6 +62,8 @@ absl::Status TraceRecorder::addPiece(v1::TraceStep piece) {
 absl::Status TraceRecorder::addStep(v1::TraceStep step) {
   std::filesystem::path file;
   if (folder) {
+    if (page.steps.empty())
+      MLIRD_RETURN_IF_ERROR(folder->clear());
     MLIRD_ASSIGN_OR_RETURN(file, folder->claim(TraceFolder::nameFile(step)));
     MLIRD_RETURN_IF_ERROR(writeOutput(file, step.ir()));
   }
@@ -80,6 +84,12 @@ absl::Status TraceRecorder::finish(const v1::CompileResponse &reply) {
   std::lock_guard lock(mutex);
   if (std::exchange(finished, true) || !folder)
     return absl::OkStatus();
+  if (page.steps.empty()) {
+    keptEarlier = folder->hasSteps();
+    if (keptEarlier)
+      return absl::OkStatus();
+    MLIRD_RETURN_IF_ERROR(folder->clear());
+  }
   // The server names the failing pass, unless it was the client that gave up.
   const v1::CompileResult &result = reply.result();
   if (result.request_id().empty() && result.outcome() == v1::OUTCOME_LIMIT &&
@@ -96,6 +106,11 @@ absl::Status TraceRecorder::finish(const v1::CompileResponse &reply) {
   *page.reply.mutable_diagnostics() = reply.diagnostics();
   MLIRD_ASSIGN_OR_RETURN(auto file, folder->claim(TraceFolder::pageName));
   return writeTracePage(page, file);
+}
+
+bool TraceRecorder::keptEarlierTrace() {
+  std::lock_guard lock(mutex);
+  return keptEarlier;
 }
 
 std::optional<Checkpoint> TraceRecorder::takeCheckpoint() {

@@ -17,8 +17,9 @@ struct Checkpoint {
   std::string ir, pipeline;
 };
 
-/// Writes each step to a folder, if it has one, once the step is whole. It
-/// holds the IR of two steps at most. Safe to use from any thread.
+/// Writes each step to a folder, if it has one, once the step is whole. An
+/// earlier trace stays until the first step comes. It holds the IR of two steps
+/// at most. Safe to use from any thread.
 class TraceRecorder {
 public:
   explicit TraceRecorder(std::optional<TraceFolder> folder)
@@ -29,6 +30,10 @@ public:
 
   /// Ends the trace with its page. Later calls and steps are ignored.
   absl::Status finish(const v1::CompileResponse &reply);
+
+  /// After `finish`: whether no step came, and the earlier trace is still
+  /// there.
+  bool keptEarlierTrace();
 
   /// After `finish`: the state after the last pass that worked, if the input
   /// could be read.
@@ -47,7 +52,7 @@ private:
   std::optional<v1::TraceStep> partial;
   std::optional<Checkpoint> checkpoint;
   Stopwatch sinceLast;
-  bool finished = false;
+  bool finished = false, keptEarlier = false;
 };
 
 /// Gives the file's content if it is text that a person wrote or can read.

@@ -17,11 +17,6 @@ TEST(OutputNames, WidenOnlyWhereInputsCollide) {
                           "out/z.onnx.mlir", "out/stdin.mlir"));
 }
 
-TEST(OutputNames, NeverReplaceAnInput) {
-  EXPECT_FALSE(nameOutputs({"a/x.mlir"}, "a/.", ".mlir").ok());
-  EXPECT_TRUE(nameOutputs({"a/x.mlir"}, "a", ".mlirbc").ok());
-}
-
 TEST(LocalFiles, WordsStandWhole) {
   EXPECT_TRUE(containsWord("p{paths=a.mlir,my dir/b.mlir}", "my dir/b.mlir"));
   EXPECT_TRUE(containsWord("a.mlir", "a.mlir"));

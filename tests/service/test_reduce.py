@@ -128,7 +128,7 @@ def test_nothing_to_reduce(serve, text, pipeline, message):
 def test_input_is_not_overwritten(serve, link):
     link("add.mlir", SMALL)
     done = reduce(serve(), fault("error"), file="add.mlir")
-    assert done.returncode == 2 and "is an input" in done.stderr
+    assert done.returncode == 2 and "which the compile reads" in done.stderr
     assert "arith.addi" in SMALL.read_text()
 
 

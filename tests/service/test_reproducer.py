@@ -94,7 +94,7 @@ def test_script_with_an_alias_of_the_module(serve, flags):
 def test_no_input_or_other_output_is_replaced(serve):
     Path("script.mlir").write_text(SCRIPT)
     server, text = serve(faulty=False), Path("add.mlir").read_text()
-    assert "which the compile reads" in compile_add(
+    assert "would replace" in compile_add(
         server, PRELOAD, "--reproducer=script.mlir").stderr
     with open("add.mlir") as source:
         done = server.run("mlird", "compile", "-", "-pnone", "--reproducer=add.mlir", stdin=source)

@@ -118,7 +118,7 @@ def test_only_the_files_of_an_earlier_trace_go(serve):
     compile_add(server, "canonicalize,cse", "--trace=t")
     Path("t/007-mine.mlir").write_text("mine")
     done = server.run("mlird", "compile", "t/000-input.mlir", "--trace=t")
-    assert done.returncode == 2 and "would remove the input" in done.stderr
+    assert done.returncode == 2 and "which the compile reads" in done.stderr
     assert compile_add(server, "", "--trace=t").returncode == 0
     assert listing() == ["000-input.mlir", "007-mine.mlir", "index.html"]
 
