@@ -255,7 +255,9 @@ def test_link_to_standard_output(server, fold, target):
 
 @BOTH
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
-@pytest.mark.parametrize("launcher", [[], ["setpriv", "--bounding-set=-chown"]], ids=["root", "user"])
+@pytest.mark.parametrize(
+    "launcher", [[], ["setpriv", "--bounding-set=-chown"]], ids=["root", "user"]
+)
 def test_owner_is_kept(server, fold, launcher):
     if shell(server, "true", *launcher).returncode != 0:
         pytest.skip("this process may not drop a capability")
