@@ -42,13 +42,16 @@ def run(
 
 
 def timer(
-    command: Sequence[str | Path], environment: Mapping[str, str], stdin: Path | None = None
+    command: Sequence[str | Path],
+    environment: Mapping[str, str],
+    stdin: Path | None = None,
+    status: int = 0,
 ) -> Callable[[], float]:
-    """Returns a function that times the command, which must succeed."""
+    """Returns a function that times the command, which must exit with `status`."""
 
     def measure() -> float:
         done = run(command, environment, stdin)
-        if done.status != 0:
+        if done.status != status:
             raise subprocess.CalledProcessError(done.status, command[:8])
         return done.seconds
 

@@ -198,3 +198,10 @@ KINDS = {
     "variables": Kind("N variables", _variables),
     "onnx": Kind("A chain of N ONNX ops", _onnx_chain, size=1000),
 }
+
+
+def with_errors(count: int, separator: str = "\n") -> str:
+    """Functions that each return the wrong type."""
+    return separator.join(
+        f"func.func @f{i}(%a: i32) -> f32 {{ return %a : i32 }}" for i in range(count)
+    )

@@ -140,15 +140,20 @@ void DiagnosticReporter::addExcerpt(FileLineColRange place,
   unsigned id = sourceIds.lookup(name);
   if (!id || !place.getStartLine())
     return;
-  const char *point = sources
-                          .FindLocForLineAndColumn(id, place.getStartLine(),
-                                                   place.getStartColumn())
-                          .getPointer();
-  if (!point)
+  // Given a column, SourceMgr reads the line up to there, each time.
+  auto findLine = [&](unsigned line) {
+    return sources.FindLocForLineAndColumn(id, line, 1).getPointer();
+  };
+  const char *line = findLine(place.getStartLine());
+  if (!line)
+    return;
+  StringRef text = sources.getMemoryBuffer(id)->getBuffer();
+  const char *next = findLine(place.getStartLine() + 1);
+  size_t column = std::max(place.getStartColumn(), 1u) - 1;
+  if (column > size_t((next ? next - 1 : text.end()) - line))
     return;
 
-  StringRef text = sources.getMemoryBuffer(id)->getBuffer();
-  size_t offset = point - text.begin();
+  size_t offset = line - text.begin() + column;
   auto isLineEnd = [](char c) { return c == '\n' || c == '\r'; };
   StringRef before = text.take_front(offset).take_back(excerptReach + 1);
   before = before.substr(before.find_last_of("\r\n") + 1);
