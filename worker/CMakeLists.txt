@@ -7,10 +7,12 @@ add_library(mlird_worker STATIC
   compile/CompileJob.cpp
   compile/Diagnostics.cpp
   compile/Input.cpp
+  compile/InvalidIr.cpp
   compile/ModuleEditor.cpp
   compile/OptJob.cpp
   compile/PassWatch.cpp
   compile/Pipeline.cpp
+  compile/Replay.cpp
   compile/Script.cpp
   compile/Shrink.cpp
   compile/Steps.cpp

@@ -128,6 +128,7 @@ absl::StatusOr<Json> PageData::build() && {
                    {"name", toPrintableLine(step.pass().name())},
                    {"ms", step.pass().ms()},
                    {"failed", step.pass().failed()},
+                   {"invalid", step.invalid()},
                    {"unchanged", step.unchanged()},
                    {"ops", step.op_count()}};
     if (i < page.files.size() && !page.files[i].empty()) {

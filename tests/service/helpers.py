@@ -11,6 +11,7 @@ from mlird.v1 import compiler_pb2_grpc
 
 from service import children, wait_for
 
+LLVM = Path(os.environ.get("MLIRD_LLVM_PROGRAMS", "/usr/lib/llvm-22/bin"))
 FOLDED = "arith.constant 42 : i32"
 
 

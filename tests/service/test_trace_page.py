@@ -65,6 +65,14 @@ def test_passes_and_their_diffs(trace):
     assert "constant 20" in page.texts("#rows")[0]
 
 
+def test_invalid_ir_is_shown_whole(trace):
+    page = trace("add.mlir", fault("change-type"), status=1)
+    assert page.texts(".facts")[-1] == "left invalid IR"
+    page.press(*"jj")
+    assert page.texts("#status") == ["left this invalid module, shown in generic form"]
+    assert '"arith.addi"' in page.texts("#rows")[0]
+
+
 def test_an_error_is_at_its_line_of_the_source(trace):
     source = ROOT / "examples/two_handles.mlir"
     page = trace(source, "symbol-dce,tf-lower-globals,cse", status=1)

@@ -106,6 +106,14 @@ void FaultPass::runOnOperation() {
          getOperation().emitError("x");
          signalPassFailure();
        }},
+      {"rename", [&] { getOperation().setName("renamed"); }},
+      {"drop-uses", [&] { getOperation().front().front().dropAllUses(); }},
+      {"change-type",
+       [&] {
+         getOperation().walk([](arith::AddIOp sum) {
+           sum.getResult().setType(IndexType::get(sum.getContext()));
+         });
+       }},
       {"hang", hang},
       {"sleep", [&] { std::this_thread::sleep_for(amount * 1ms); }},
       {"recurse", [] { recurse(0); }},

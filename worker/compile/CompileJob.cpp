@@ -4,8 +4,10 @@
 
 #include "worker/compile/Diagnostics.h"
 #include "worker/compile/Input.h"
+#include "worker/compile/InvalidIr.h"
 #include "worker/compile/PassWatch.h"
 #include "worker/compile/Pipeline.h"
+#include "worker/compile/Replay.h"
 #include "worker/compile/Script.h"
 #include "worker/compile/Shrink.h"
 #include "worker/compile/Steps.h"
@@ -13,6 +15,7 @@
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "proto/OutputFormats.h"
+#include "proto/Replay.h"
 #include "proto/Stopwatch.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -34,12 +37,12 @@ static FailureOr<const Exporter *> findExporter(v1::OutputFormat format,
 }
 
 static void printModule(ModuleOp module, const v1::CompileOptions &options,
-                        FallbackAsmResourceMap &resources,
-                        raw_ostream &output) {
+                        FallbackAsmResourceMap &resources, raw_ostream &output,
+                        bool isValid = true) {
   OpPrintingFlags flags;
   flags.assumeVerified()
       .enableDebugInfo(options.print_locations())
-      .printGenericOpForm(options.print_generic());
+      .printGenericOpForm(options.print_generic() || !isValid);
   AsmState state(module, flags, /*locationMap=*/nullptr, &resources);
   module->print(output, state);
   output << '\n'; // As mlir-opt does.
@@ -57,8 +60,8 @@ static LogicalResult writeMlir(ModuleOp module,
 
 /// Hands the passes what the request has for them beside the input.
 static LogicalResult prepareModule(ModuleOp module, const Exporter *exporter,
-                                   Job &job, DiagnosticReporter &reporter) {
-  const v1::CompileOptions &options = job.getSettings().options();
+                                   const v1::CompileOptions &options, Job &job,
+                                   DiagnosticReporter &reporter) {
   if (!options.transform_script().empty() &&
       failed(loadScript(options.transform_script(), module, job, reporter)))
     return failure();
@@ -72,18 +75,39 @@ static LogicalResult prepareModule(ModuleOp module, const Exporter *exporter,
                             .targetFeatures = options.target_features()});
 }
 
+static void describePipeline(StringRef pipeline, MLIRContext *context,
+                             v1::ShrinkReport &report) {
+  for (const std::string &pass : splitPipeline(pipeline)) {
+    report.add_passes(pass);
+    report.add_nested_passes(nestForModule(pass, context));
+  }
+}
+
 void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   const v1::CompileRequest &settings = job.getSettings();
   v1::Timings &timings = *job.getSummary().mutable_timings();
   Stopwatch stopwatch;
 
+  job.getCrashPage().stage = CrashPage::Stage::Reading;
+  ReplayReader reproducer(job.getInput(), !settings.pipeline().empty(),
+                          toolchain.registry);
+  const v1::Replay &recorded = reproducer.get();
+  const std::string &pipeline =
+      settings.pipeline().empty() ? recorded.pipeline() : settings.pipeline();
+  v1::CompileOptions options =
+      replay::combine(recorded.options(), settings.options());
+  if (options.has_shrink())
+    options.set_emit(settings.options().emit());
+  for (const v1::File &file : recorded.files())
+    job.getFiles().add(file.name(), file.content());
+  job.getCrashPage().stage = {};
+
   // No dialect is loaded ahead: `canonicalize` takes patterns from each loaded
   // one, so the answer would depend on more than the request.
   MLIRContext context(toolchain.registry, MLIRContext::Threading::DISABLED);
-  context.allowUnregisteredDialects(
-      settings.options().allow_unregistered_dialects());
+  context.allowUnregisteredDialects(options.allow_unregistered_dialects());
   context.printOpOnDiagnostic(false);
-  DiagnosticReporter reporter(context, job);
+  DiagnosticReporter reporter(context, job, options.warnings_as_errors());
   auto endStep = [&](bool worked) {
     if (worked && !reporter.hasErrors())
       return stopwatch.lap();
@@ -93,60 +117,72 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   };
 
   FailureOr<const Exporter *> exporter =
-      findExporter(settings.options().emit(), toolchain.exporters, &context);
-  endStep(succeeded(exporter));
+      findExporter(options.emit(), toolchain.exporters, &context);
+  endStep(succeeded(exporter) && succeeded(reproducer.report(&context)));
 
   auto manager = PassManager::on<ModuleOp>(&context);
-  reporter.addSource(pipelineSourceName, settings.pipeline());
-  auto build = [&](StringRef pipeline) {
+  reporter.addSource(pipelineSourceName, pipeline);
+  auto build = [&](StringRef passes) {
     constexpr StringLiteral interpreter = "transform-interpreter";
-    if (!settings.options().transform_script().empty() &&
-        !StringRef(settings.pipeline()).contains(interpreter))
+    if (!options.transform_script().empty() &&
+        !StringRef(pipeline).contains(interpreter))
       endStep(
           succeeded(buildPipeline(interpreter, toolchain.catalogue, manager)));
-    endStep(succeeded(buildPipeline(pipeline, toolchain.catalogue, manager)));
+    endStep(succeeded(buildPipeline(passes, toolchain.catalogue, manager)));
   };
-  build(settings.pipeline());
-  bool inSteps = settings.options().trace() || settings.options().time_passes();
+  build(pipeline);
+  bool inSteps = options.trace() || options.time_passes();
   if (inSteps) {
     // Only now, so that a mistake is shown in the text that the user wrote.
     manager.clear();
-    build("builtin.module(" +
-          llvm::join(splitPipeline(settings.pipeline()), ",") + ")");
+    build("builtin.module(" + llvm::join(splitPipeline(pipeline), ",") + ")");
   }
 
   job.getCrashPage().stage = CrashPage::Stage::Reading;
   FallbackAsmResourceMap resources;
   ParserConfig config(&context, /*verifyAfterParse=*/false, &resources);
+  ReplayReader::skipRecord(config);
   OwningOpRef<ModuleOp> module =
       readInput(job, config, toolchain.importers, reporter);
   timings.set_parse_ms(endStep(
-      module && succeeded(prepareModule(*module, *exporter, job, reporter)) &&
-      succeeded(checkPipelineAnchors(settings.pipeline(), &context))));
+      module &&
+      succeeded(prepareModule(*module, *exporter, options, job, reporter)) &&
+      succeeded(checkPipelineAnchors(pipeline, &context))));
 
-  if (settings.options().has_shrink()) {
+  if (options.has_shrink()) {
     v1::ShrinkReport &report = *job.getSummary().mutable_shrink();
-    for (const std::string &pass : splitPipeline(settings.pipeline()))
-      report.add_passes(pass);
+    describePipeline(pipeline, &context, report);
+    if (recorded.ByteSizeLong() > 0)
+      *report.mutable_replay() = recorded;
     manager.clear();
-    endStep(succeeded(shrink(*module, settings.options().shrink(), report)));
+    endStep(succeeded(shrink(*module, options.shrink(), report)));
   }
 
-  if (job.getThreadCount() > 1)
+  if (job.getThreadCount() > 1 && reproducer.allowsThreads())
     context.setThreadPool(job.getThreadPool());
+  manager.enableVerifier(!options.verify_only_at_end());
   watchPasses(manager, job);
   reporter.follow(manager);
-  auto print = [&](raw_ostream &stream) {
-    printModule(*module, settings.options(), resources, stream);
+  explainInvalidIr(manager);
+  auto print = [&](raw_ostream &stream, bool isValid) {
+    printModule(*module, options, resources, stream, isValid);
   };
-  timings.set_passes_ms(endStep(
-      succeeded(inSteps ? runInSteps(manager, *module, print, job, reporter)
-                        : manager.run(*module))));
+  LogicalResult ran = inSteps ? runInSteps(manager, *module, print, options,
+                                           recorded, job, reporter)
+                              : manager.run(*module);
+  timings.set_passes_ms(
+      endStep(succeeded(ran) && (!options.verify_only_at_end() ||
+                                 succeeded(verifyAfterPipeline(*module)))));
 
   job.getCrashPage().stage = CrashPage::Stage::Printing;
-  timings.set_print_ms(
-      endStep(succeeded(*exporter ? (*exporter)->write(*module, job.getOutput())
-                                  : writeMlir(*module, settings.options(),
-                                              resources, job.getOutput()))));
+  // A recorded format is made to see whether that fails, but the client gets
+  // the text that it asked for.
+  bool isTrial = options.emit() != settings.options().emit();
+  if (isTrial)
+    print(job.getOutput(), /*isValid=*/true);
+  raw_ostream &output = isTrial ? llvm::nulls() : job.getOutput();
+  timings.set_print_ms(endStep(
+      succeeded(*exporter ? (*exporter)->write(*module, output)
+                          : writeMlir(*module, options, resources, output))));
   job.finish(EXIT_SUCCESS);
 }

@@ -109,13 +109,15 @@ Location mlird::locateOffset(MLIRContext *context, llvm::MemoryBufferRef file,
                              before.size() - before.rfind('\n'));
 }
 
-DiagnosticReporter::DiagnosticReporter(MLIRContext &context, Job &job)
-    : job(job), handler(&context, [this](Diagnostic &diagnostic) {
+DiagnosticReporter::DiagnosticReporter(MLIRContext &context, Job &job,
+                                       bool warningsAreErrors)
+    : job(job),
+      handler(&context, [this, warningsAreErrors](Diagnostic &diagnostic) {
         v1::Diagnostic converted = convert(diagnostic);
-        if (converted.severity() == v1::SEVERITY_WARNING &&
-            this->job.getSettings().options().warnings_as_errors())
+        if (converted.severity() == v1::SEVERITY_WARNING && warningsAreErrors)
           promoteWarning(converted);
-        sawError |= converted.severity() == v1::SEVERITY_ERROR;
+        if (converted.severity() == v1::SEVERITY_ERROR)
+          errorCodes.insert(converted.code());
         this->job.report(std::move(converted));
         return success();
       }) {}

@@ -7,6 +7,7 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/SourceMgr.h"
 
 namespace mlir {
@@ -25,7 +26,8 @@ mlir::Location locateOffset(mlir::MLIRContext *context,
 /// text that the request carried. MLIR calls it under a lock of its own.
 class DiagnosticReporter {
 public:
-  DiagnosticReporter(mlir::MLIRContext &context, Job &job);
+  DiagnosticReporter(mlir::MLIRContext &context, Job &job,
+                     bool warningsAreErrors);
 
   /// Lets locations in `name` be quoted. `text` must outlive this object.
   void addSource(llvm::StringRef name, llvm::StringRef text);
@@ -34,7 +36,10 @@ public:
   /// sure that a pass that fails leaves an error.
   void follow(mlir::PassManager &manager);
 
-  bool hasErrors() const { return sawError; }
+  bool hasErrors() const { return !errorCodes.empty(); }
+  bool hasError(llvm::StringRef code) const {
+    return errorCodes.contains(code);
+  }
 
 private:
   v1::Diagnostic convert(mlir::Diagnostic &diagnostic);
@@ -45,7 +50,8 @@ private:
   Job &job;
   llvm::SourceMgr sources;
   llvm::StringMap<unsigned> sourceIds;
-  bool sawError = false;
+  /// Errors without a code are here as the empty one.
+  llvm::StringSet<> errorCodes;
   mlir::ScopedDiagnosticHandler handler;
 };
 

@@ -60,23 +60,26 @@ static constexpr ForeignKind foreignKinds[] = {
     {0, "%PDF-", "a PDF document"},
 };
 
+size_t mlird::skipToken(StringRef text, size_t start) {
+  if (text.substr(start).starts_with("//"))
+    return std::min(text.find('\n', start), text.size());
+  size_t end = start;
+  if (text[start] == '"')
+    for (++end; end < text.size() && text[end] != '"' && text[end] != '\n';
+         ++end)
+      end += text[end] == '\\';
+  return end + 1;
+}
+
 /// Finds the outermost bracket or the string that `text` leaves open.
 static std::optional<size_t> findUnclosed(StringRef text) {
   SmallVector<size_t> open;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i).starts_with("//")) {
-      i = std::min(text.find('\n', i), text.size());
-    } else if (text[i] == '"') {
-      size_t start = i;
-      for (++i; i < text.size() && text[i] != '"' && text[i] != '\n'; ++i)
-        i += text[i] == '\\';
-      if (i >= text.size())
-        open.push_back(start);
-    } else if (StringRef("{([").contains(text[i])) {
+  for (size_t i = 0, next; i < text.size(); i = next) {
+    next = skipToken(text, i);
+    if (next > text.size() || StringRef("{([").contains(text[i]))
       open.push_back(i);
-    } else if (StringRef("})]").contains(text[i]) && !open.empty()) {
+    else if (StringRef("})]").contains(text[i]) && !open.empty())
       open.pop_back();
-    }
   }
   return open.empty() ? std::nullopt : std::optional(open.front());
 }

@@ -25,6 +25,10 @@ mlir::OwningOpRef<mlir::ModuleOp> readMlir(llvm::MemoryBufferRef file,
                                            const mlir::ParserConfig &config,
                                            DiagnosticReporter &reporter);
 
+/// Gives the end of the comment, the string or else the byte at `start` in MLIR
+/// text. For a string that the text leaves open, that is beyond the text's end.
+size_t skipToken(llvm::StringRef text, size_t start);
+
 } // namespace mlird
 
 #endif // MLIRD_WORKER_COMPILE_INPUT_H

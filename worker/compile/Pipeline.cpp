@@ -170,9 +170,24 @@ struct PassAccess : Pass {
 } // namespace
 
 /// At the top, a pass for functions finds them by itself. Further in, that
-/// could put a pass where it never runs.
-///
-///   affine-loop-tile -> func.func(affine-loop-tile)
+/// could put a pass where it never runs. Gives nothing for a pass on modules.
+static std::optional<StringRef> findAnchor(const Pass &pass,
+                                           MLIRContext *context) {
+  if (PassAccess::canRunOn(
+          pass, *RegisteredOperationName::lookup("builtin.module", context)))
+    return std::nullopt;
+  return pass.getOpName().value_or("any");
+}
+
+std::string mlird::nestForModule(StringRef element, MLIRContext *context) {
+  OpPassManager trial;
+  if (!PassInfo::lookup(StringRef(blankOptions(element)).trim()) ||
+      failed(parsePassPipeline(element, trial, llvm::nulls())))
+    return element.str();
+  std::optional<StringRef> anchor = findAnchor(*trial.begin(), context);
+  return anchor ? (*anchor + "(" + element + ")").str() : element.str();
+}
+
 static LogicalResult addElement(StringRef element, PassManager &manager,
                                 raw_ostream &errors) {
   if (!PassInfo::lookup(StringRef(blankOptions(element)).trim()))
@@ -180,14 +195,10 @@ static LogicalResult addElement(StringRef element, PassManager &manager,
   OpPassManager trial;
   if (failed(parsePassPipeline(element, trial, errors)))
     return failure();
-  const Pass &pass = *trial.begin();
-  bool fitsModule = PassAccess::canRunOn(
-      pass,
-      *RegisteredOperationName::lookup("builtin.module", manager.getContext()));
-  return parsePassPipeline(
-      element,
-      fitsModule ? manager : manager.nest(pass.getOpName().value_or("any")),
-      errors);
+  std::optional<StringRef> anchor =
+      findAnchor(*trial.begin(), manager.getContext());
+  return parsePassPipeline(element, anchor ? manager.nest(*anchor) : manager,
+                           errors);
 }
 
 LogicalResult mlird::buildPipeline(StringRef text,

@@ -28,6 +28,10 @@ mlir::LogicalResult checkPipelineAnchors(llvm::StringRef text,
 /// `any(b,c)` stays whole, since it runs only on ops that both passes accept.
 std::vector<std::string> splitPipeline(llvm::StringRef text);
 
+/// Writes out the nesting that `buildPipeline` gives one of those:
+///   affine-loop-tile  ->  func.func(affine-loop-tile)
+std::string nestForModule(llvm::StringRef element, mlir::MLIRContext *context);
+
 } // namespace mlird
 
 #endif // MLIRD_WORKER_COMPILE_PIPELINE_H

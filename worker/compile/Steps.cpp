@@ -11,6 +11,7 @@
 #include "proto/Text.h"
 #include "proto/TraceSteps.h"
 #include "worker/compile/Diagnostics.h"
+#include "worker/compile/InvalidIr.h"
 #include "worker/process/Job.h"
 
 #include "mlir/Pass/Pass.h"
@@ -64,14 +65,16 @@ struct PassSlot : OpPassManager::pass_iterator {
   std::unique_ptr<Pass> take() const { return std::move(*wrapped()); }
 };
 
+/// A pass that gave up leaves IR in an unknown state, which is not printed.
+enum class IrState { Valid, Invalid, Unknown };
+
 class StepSender {
 public:
   StepSender(OpPassManager &manager, ModuleOp module, PrintModule print,
-             Job &job);
+             bool sendsIr, Job &job);
 
-  /// Sends the next step. A pass that gave up may have left IR that is not safe
-  /// to print.
-  void send(bool failed, bool hasValidIr);
+  /// Sends the next step, with whatever `step` has already.
+  void send(bool failed, IrState state, v1::TraceStep step = {});
 
   void startClock() { stopwatch.lap(); }
 
@@ -80,6 +83,7 @@ private:
 
   ModuleOp module;
   PrintModule print;
+  bool sendsIr;
   Job &job;
   std::vector<std::string> passes;
   std::string nextName;
@@ -91,8 +95,8 @@ private:
 } // namespace
 
 StepSender::StepSender(OpPassManager &manager, ModuleOp module,
-                       PrintModule print, Job &job)
-    : module(module), print(print), job(job) {
+                       PrintModule print, bool sendsIr, Job &job)
+    : module(module), print(print), sendsIr(sendsIr), job(job) {
   for (Pass &pass : manager) {
     llvm::raw_string_ostream stream(passes.emplace_back());
     pass.printAsTextualPipeline(stream);
@@ -100,6 +104,7 @@ StepSender::StepSender(OpPassManager &manager, ModuleOp module,
 }
 
 void StepSender::sendWithIr(v1::TraceStep step) {
+  bool isValid = !step.invalid();
   module.walk([&](Operation *) { step.set_op_count(step.op_count() + 1); });
   llvm::BLAKE3 hasher;
   std::string kept;
@@ -111,7 +116,7 @@ void StepSender::sendWithIr(v1::TraceStep step) {
   };
   {
     PieceStream stream(measure);
-    print(stream);
+    print(stream, isValid);
   }
   if (auto digest = hasher.final();
       std::exchange(lastDigest, digest) == digest) {
@@ -129,13 +134,13 @@ void StepSender::sendWithIr(v1::TraceStep step) {
   if (kept.size() == size)
     stream << kept;
   else
-    print(stream);
+    print(stream, isValid);
 }
 
-void StepSender::send(bool failed, bool hasValidIr) {
+void StepSender::send(bool failed, IrState state, v1::TraceStep step) {
   if (ended)
     return;
-  v1::TraceStep step;
+  step.set_invalid(state == IrState::Invalid);
   step.set_index(index);
   if (index > 0) {
     step.mutable_pass()->set_name(nextName);
@@ -146,7 +151,8 @@ void StepSender::send(bool failed, bool hasValidIr) {
       toValidUtf8("builtin.module(" +
                   llvm::join(ArrayRef(passes).drop_front(index), ",") + ")"));
   nextName = nameNextStep(step.remaining_pipeline());
-  if (hasValidIr && job.getSettings().options().trace())
+  if (sendsIr && (state == IrState::Valid ||
+                  (step.invalid() && canPrintGenerically(module))))
     sendWithIr(std::move(step));
   else
     job.report(std::move(step));
@@ -156,16 +162,21 @@ void StepSender::send(bool failed, bool hasValidIr) {
 }
 
 LogicalResult mlird::runInSteps(PassManager &manager, ModuleOp module,
-                                PrintModule print, Job &job,
+                                PrintModule print,
+                                const v1::CompileOptions &options,
+                                const v1::Replay &replay, Job &job,
                                 const DiagnosticReporter &reporter) {
-  StepSender sender(manager, module, print, job);
+  StepSender sender(manager, module, print, options.trace(), job);
   bool started = false;
   auto beforeFirst = [&] {
     started = true;
     sender.startClock();
   };
   auto afterEach = [&] {
-    sender.send(reporter.hasErrors(), /*hasValidIr=*/true);
+    bool isInvalid =
+        options.trace() && options.verify_only_at_end() && !isValid(module);
+    sender.send(reporter.hasErrors(),
+                isInvalid ? IrState::Invalid : IrState::Valid);
   };
 
   std::vector<std::unique_ptr<Pass>> passes;
@@ -178,10 +189,15 @@ LogicalResult mlird::runInSteps(PassManager &manager, ModuleOp module,
     manager.addPass(std::make_unique<Pause>(afterEach));
   }
 
-  sender.send(/*failed=*/false, /*hasValidIr=*/true);
+  v1::TraceStep input;
+  if (replay.ByteSizeLong() > 0)
+    *input.mutable_replay() = replay;
+  sender.send(/*failed=*/false, IrState::Valid, std::move(input));
   LogicalResult result = manager.run(module);
   // MLIR may refuse the pipeline as a whole, and then no pass is to blame.
   if (failed(result) && started)
-    sender.send(/*failed=*/true, /*hasValidIr=*/false);
+    sender.send(/*failed=*/true, reporter.hasError(invalidIrCode.name)
+                                     ? IrState::Invalid
+                                     : IrState::Unknown);
   return result;
 }

@@ -16,10 +16,11 @@ let chosen, chosenMessage = -1;
 const linesOf = entry => entry.text.map(index => trace.lines[index]);
 const formatTime = ms => ms >= 1000 ? `${(ms / 1000).toFixed(2)} s` : `${ms.toFixed(ms < 10 ? 2 : 0)} ms`;
 const nameOf = entry => entry === trace.source ? 'Source' : entry.index ? entry.name : 'Input';
-const findEarlier = step => trace.steps.findLast(other => other.index < step.index && other.text);
+const findEarlier = step => trace.steps.findLast(other => other.index < step.index && other.text && !other.invalid);
 
 function describe(entry) {
   if (entry === trace.source) return 'as written';
+  if (entry.invalid) return 'left invalid IR';
   if (entry.failed) return 'failed';
   if (entry.unchanged) return 'unchanged';
   const change = entry.ops - (findEarlier(entry)?.ops ?? entry.ops);
@@ -61,6 +62,7 @@ function showWhole(entry, shown) {
   shown ??= {};
   shown.rows = entry === trace.source ? makeSourceRows(lines) : lines.map((_, left) => ({ left }));
   listing.show([lines], shown.rows);
+  if (entry.invalid && shown === entry) return 'left this invalid module, shown in generic form';
   if (entry.failed) return 'failed on this module';
   return entry.unchanged ? 'left this module unchanged' : count(lines.length, 'line');
 }
@@ -70,7 +72,9 @@ function choose(entry) {
   chosen = entry;
   entry.node.setAttribute('aria-current', true);
   entry.node.scrollIntoView({ block: 'nearest' });
-  const shown = [findEarlier(entry), entry].filter(one => one?.text), isDiff = shown.length === 2;
+  // In generic form, every line differs from the step before.
+  const earlier = entry.invalid && entry.text ? undefined : findEarlier(entry);
+  const shown = [earlier, entry].filter(one => one?.text), isDiff = shown.length === 2;
   byId('heading').textContent = nameOf(entry);
   byId('captions').replaceChildren(...shown.map(one => element('div', '', one.file)));
   byId('all').disabled = byId('renumbering').disabled = !isDiff;
