@@ -38,13 +38,14 @@ add_library(mlird_cli STATIC
   cli/TrustCommand.cpp
   cli/WorkflowCommands.cpp
   opt/OptArguments.cpp
-  reduce/Failure.cpp
   reduce/Progress.cpp
   reduce/ReduceCommand.cpp
   reduce/Search.cpp
   reduce/Trials.cpp
+  trace/Failure.cpp
   trace/Folder.cpp
   trace/Investigation.cpp
+  trace/Record.cpp
   trace/Recorder.cpp
   trace/Reproducer.cpp)
 target_link_libraries(mlird_cli PUBLIC mlird_client

@@ -58,6 +58,18 @@ static v1::OutputFormat pickFormat(std::string_view output) {
   return v1::OUTPUT_FORMAT_MLIR;
 }
 
+/// A request with no pipeline gets that of a reproducer, so an empty one is
+/// spelled out.
+static void addPipelineFlag(CLI::App &app, std::string &pipeline,
+                            const std::string &help) {
+  app.add_option_function<std::string>(
+      "-p,--pipeline",
+      [&](const std::string &text) {
+        pipeline = text.empty() ? "builtin.module()" : text;
+      },
+      help + ". A reproducer has its own");
+}
+
 static void addCompileFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
   app.add_option(
@@ -65,8 +77,8 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
          "MLIR text, MLIR bytecode, ONNX or TFLite; - for standard input")
       ->required()
       ->type_name("");
-  app.add_option("-p,--pipeline", arguments.pipeline,
-                 "Passes, such as 'canonicalize,cse'; see mlird passes");
+  addPipelineFlag(app, arguments.pipeline,
+                  "Passes, such as 'canonicalize,cse'; see mlird passes");
   CLI::Option *output =
       app.add_option("-o,--output", arguments.output,
                      "Where the result goes; without --emit, its extension "
@@ -92,7 +104,7 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
   addText("--trace", arguments.traceFolder,
           "A folder for the IR after each pass, and a page that compares them");
   addText("--reproducer", arguments.reproducer,
-          "On a failure, a file for mlird-opt --run-reproducer");
+          "On a failure, one file that fails in the same way");
   app.add_flag_callback(
       "--timing", [&] { options.set_time_passes(true); },
       "Print where the time went, pass by pass");
@@ -129,8 +141,7 @@ static void addReduceFlags(CLI::App &app, Arguments &arguments) {
          "An input that fails to compile")
       ->required()
       ->type_name("");
-  app.add_option("-p,--pipeline", arguments.pipeline,
-                 "The passes with which it fails");
+  addPipelineFlag(app, arguments.pipeline, "The passes with which it fails");
   app.add_option("-o,--output", arguments.output, "Where the small module goes")
       ->required()
       ->check(isNamed);

@@ -5,10 +5,8 @@
 #include "client/ShellWord.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
-#include "proto/OutputFormats.h"
 #include "proto/Text.h"
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 
@@ -25,30 +23,15 @@ static std::string count(size_t number, const char *one, const char *many) {
   return absl::StrCat(number, " ", number == 1 ? one : many);
 }
 
-static std::string formatCommand(const Arguments &arguments,
-                                 const std::string &pipeline) {
+/// The file itself has the pipeline and the options.
+static std::string formatCommand(const Arguments &arguments) {
   std::string command =
       "mlird compile " +
       quoteForShell((arguments.output.starts_with('-') ? "./" : "") +
                     arguments.output);
-  auto add = [&](const std::string &flag, const std::string &value) {
-    if (!value.empty())
-      command += " " + flag + " " + quoteForShell(value);
-  };
-  const v1::CompileOptions &options = arguments.options;
-  add("-p", pipeline);
-  add("--transform", arguments.script);
-  if (options.emit() != v1::OUTPUT_FORMAT_MLIR) {
-    add("--emit", describe(options.emit()).name);
-    add("-o", "/dev/null");
-  }
-  if (options.allow_unregistered_dialects())
-    command += " --allow-unregistered-dialect";
-  if (options.warnings_as_errors())
-    command += " --werror";
   for (const auto &[name, value] : arguments.settings)
-    if (name == "server" || name == "timeout")
-      add("--" + name, value);
+    if ((name == "server" || name == "timeout") && !value.empty())
+      command += " --" + name + " " + quoteForShell(value);
   return command;
 }
 
@@ -68,13 +51,11 @@ void Progress::countTrial() {
   show();
 }
 
-absl::Status Progress::save(const Case &best) {
+absl::Status Progress::save(const Case &best, const std::string &text) {
   std::lock_guard lock(mutex);
   if (finished)
     return absl::OkStatus();
   MLIRD_RETURN_IF_ERROR(readFiles.checkOutput("-o", arguments.output));
-  std::string text =
-      absl::StrCat(absl::StripTrailingAsciiWhitespace(best.module), "\n");
   if (absl::Status status = writeOutput(arguments.output, text); !status.ok())
     return absl::FailedPreconditionError(status.message());
   lines = std::ranges::count(text, '\n');
@@ -95,7 +76,6 @@ absl::Status Progress::finish() {
       count(trials, "candidate", "candidates"),
       sinceStart.milliseconds() / 1000));
   return writeOutput(
-      "-",
-      absl::StrCat("pipeline: ", toPrintableLine(pipeline), "\ncommand: ",
-                   toPrintableLine(formatCommand(arguments, pipeline)), "\n"));
+      "-", absl::StrCat("pipeline: ", toPrintableLine(pipeline), "\ncommand: ",
+                        toPrintableLine(formatCommand(arguments)), "\n"));
 }

@@ -85,14 +85,16 @@ static absl::Status reduce(const Arguments &arguments,
                            const Client &client, Trials &trials,
                            Progress &progress) {
   MLIRD_ASSIGN_OR_RETURN(Case start, trials.begin());
-  MLIRD_RETURN_IF_ERROR(progress.save(start));
+  auto save = [&](const Case &best) {
+    return progress.save(best, trials.toReproducer(best));
+  };
+  MLIRD_RETURN_IF_ERROR(save(start));
   printToStandardError("keeping: " + trials.describeFailure() + "\n");
-  return search(
-      std::move(start), trials,
-      trials.isTimeout() ? 1
-                         : chooseParallelism(arguments, configuration, client),
-      {.onTrial = [&] { progress.countTrial(); },
-       .onSmaller = [&](const Case &best) { return progress.save(best); }});
+  return search(std::move(start), trials,
+                trials.isTimeout()
+                    ? 1
+                    : chooseParallelism(arguments, configuration, client),
+                {.onTrial = [&] { progress.countTrial(); }, .onSmaller = save});
 }
 
 int client::runReduce(const Arguments &arguments,

@@ -8,6 +8,7 @@
 #include "proto/Protocol.h"
 #include "proto/Text.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 
 using namespace mlird;
@@ -25,9 +26,10 @@ std::string Case::getPipeline() const {
 Trials::Trials(const Arguments &arguments, const Configuration &configuration,
                const Client &client, ReadFiles &readFiles)
     : arguments(arguments), configuration(configuration), client(client),
-      pipeline(toValidUtf8(
-          makePathsRelative(arguments.pipeline, configuration.baseDir))),
-      access({pipeline}, readFiles),
+      record{toValidUtf8(
+                 makePathsRelative(arguments.pipeline, configuration.baseDir)),
+             arguments.options},
+      access({record.pipeline}, readFiles),
       inputReader(client, configuration.connection) {
   printing.set_allow_unregistered_dialects(
       arguments.options.allow_unregistered_dialects());
@@ -42,6 +44,7 @@ CompileJob Trials::makeRewrite(InputFile module,
   CompileJob job;
   job.input = std::move(module);
   job.settings.set_pipeline(passes);
+  job.files = record.files;
   *job.settings.mutable_options() = printing;
   return job;
 }
@@ -49,21 +52,21 @@ CompileJob Trials::makeRewrite(InputFile module,
 CompileJob Trials::makeCompile(InputFile module,
                                const std::string &passes) const {
   CompileJob job = makeRewrite(std::move(module), passes);
-  *job.settings.mutable_options() = arguments.options;
-  if (script) {
-    job.settings.mutable_options()->set_transform_script(script->name);
-    job.files.push_back(*script);
-  }
+  *job.settings.mutable_options() = record.options;
   job.timeout = configuration.timeout;
   return job;
 }
 
-absl::StatusOr<v1::CompileResponse> Trials::send(CompileJob job) const {
+absl::StatusOr<v1::CompileResponse>
+Trials::send(CompileJob job, std::vector<InputFile> *found) const {
   job.settings.set_no_cache(configuration.noCache);
   job.retriesCrash = false;
   InputReader reader(client, configuration.connection);
   job.findFiles = [&, model = job.input.path](const std::string &name) {
-    return access.find(name, model, reader);
+    std::vector<InputFile> files = access.find(name, model, reader);
+    if (found)
+      found->insert(found->end(), files.begin(), files.end());
+    return files;
   };
   absl::StatusOr<v1::CompileResponse> reply = client.compile(std::move(job));
   MLIRD_RETURN_IF_ERROR(reader.getPipeFailure());
@@ -84,11 +87,13 @@ static Case toCase(v1::CompileResponse reply) {
 }
 
 absl::Status Trials::noteFailure() {
-  MLIRD_ASSIGN_OR_RETURN(auto reply, send(makeCompile(input, pipeline)));
+  MLIRD_ASSIGN_OR_RETURN(
+      auto reply, send(makeCompile(input, record.pipeline), &record.files));
   if (worked(reply))
     return FailedPreconditionError(
         "'" + input.name + "' compiles, so there is no failure to reduce");
   failure = Failure::of(reply, input.name);
+  record.noteLimit(reply);
   timedOut = failure.outcome == v1::OUTCOME_LIMIT &&
              reply.result().request_id().empty();
   if (!arguments.match.empty() && !failsWithText(reply, arguments.match))
@@ -96,6 +101,17 @@ absl::Status Trials::noteFailure() {
                                    arguments.match +
                                    "', but with: " + failure.describe());
   return absl::OkStatus();
+}
+
+void Trials::noteInput(const v1::ShrinkReport &report,
+                       std::string_view module) {
+  record.inherit(report.replay());
+  record.dropUnusedFiles(module);
+  printing.set_allow_unregistered_dialects(
+      record.options.allow_unregistered_dialects());
+  for (int i = 0;
+       i < std::min(report.passes_size(), report.nested_passes_size()); ++i)
+    nestedPasses[report.passes(i)] = report.nested_passes(i);
 }
 
 absl::StatusOr<Case> Trials::begin() {
@@ -109,7 +125,9 @@ absl::StatusOr<Case> Trials::begin() {
   if (file == standardInputName)
     input.name = "<stdin>";
   if (!arguments.script.empty()) {
-    MLIRD_ASSIGN_OR_RETURN(script, prepare(arguments.script));
+    MLIRD_ASSIGN_OR_RETURN(InputFile script, prepare(arguments.script));
+    record.options.set_transform_script(script.name);
+    record.files.push_back(std::move(script));
   }
   MLIRD_RETURN_IF_ERROR(noteFailure());
 
@@ -119,7 +137,7 @@ absl::StatusOr<Case> Trials::begin() {
        {std::pair(false, false), {true, false}, {true, true}}) {
     printing.set_print_locations(locations);
     printing.set_print_generic(generic);
-    CompileJob job = makeRewrite(input, pipeline);
+    CompileJob job = makeRewrite(input, record.pipeline);
     job.settings.mutable_options()->mutable_shrink();
     MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
     if (!worked(reply)) {
@@ -131,10 +149,11 @@ absl::StatusOr<Case> Trials::begin() {
     }
     if (!reply.result().has_shrink())
       return absl::UnimplementedError("it is too old to reduce");
+    noteInput(reply.result().shrink(), reply.output());
 
     Case split = toCase(std::move(reply)), whole = split;
     // Cut up, nested passes meet the functions in another order.
-    whole.passes = {pipeline};
+    whole.passes = {record.pipeline};
     whole.isWhole = true;
     for (const Case *start : {&split, &whole}) {
       MLIRD_ASSIGN_OR_RETURN(bool fails, stillFails(*start));
@@ -162,7 +181,7 @@ Candidate Trials::edit(const Case &start, const v1::ShrinkEdit &edit) const {
 
 Candidate Trials::runAhead(const Case &start, size_t count) const {
   // The script would run a second time, on its own result.
-  if (script)
+  if (!record.options.transform_script().empty())
     return std::nullopt;
   auto cut = start.passes.begin() + count;
   Case front = {.passes = {start.passes.begin(), cut}};
@@ -182,6 +201,20 @@ absl::StatusOr<bool> Trials::stillFails(const Case &candidate) const {
   MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
   return arguments.match.empty() ? Failure::of(reply, name) == failure
                                  : failsWithText(reply, arguments.match);
+}
+
+std::string Trials::toReproducer(const Case &failing) const {
+  std::vector<std::string> passes = failing.passes;
+  for (std::string &pass : passes)
+    if (auto nested = nestedPasses.find(pass); nested != nestedPasses.end())
+      pass = nested->second;
+  Record own = record;
+  if (!failing.isWhole || passes.empty() || record.pipeline.empty())
+    own.pipeline = "builtin.module(" + absl::StrJoin(passes, ",") + ")";
+  own.dropUnusedFiles(failing.module);
+  own.loadFiles();
+  return absl::StrCat(absl::StripTrailingAsciiWhitespace(failing.module), "\n",
+                      own.formatAsOneLine());
 }
 
 std::string Trials::describeFailure() const {

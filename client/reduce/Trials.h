@@ -5,8 +5,11 @@
 
 #include "client/cli/Arguments.h"
 #include "client/cli/FileAccess.h"
-#include "client/reduce/Failure.h"
+#include "client/trace/Failure.h"
+#include "client/trace/Record.h"
 #include "mlird/Client.h"
+
+#include <map>
 
 namespace mlird::client {
 
@@ -43,26 +46,35 @@ public:
 
   absl::StatusOr<bool> stillFails(const Case &candidate) const;
 
+  /// Gives text that fails with no flag and no other file.
+  std::string toReproducer(const Case &failing) const;
+
   std::string describeFailure() const;
   /// Whether the failure is `--timeout`, which time in a queue brings on too.
   bool isTimeout() const { return timedOut; }
 
 private:
   absl::Status noteFailure();
+  /// Takes in what the server found in the input, which is now `module`.
+  void noteInput(const v1::ShrinkReport &report, std::string_view module);
   CompileJob makeCompile(InputFile module, const std::string &passes) const;
   /// A job that only gives a module as text.
   CompileJob makeRewrite(InputFile module, const std::string &passes) const;
   InputFile toFile(std::string module) const;
-  absl::StatusOr<v1::CompileResponse> send(CompileJob job) const;
+  /// Adds the files that the job asked for to `found`.
+  absl::StatusOr<v1::CompileResponse>
+  send(CompileJob job, std::vector<InputFile> *found = nullptr) const;
 
   const Arguments &arguments;
   const Configuration &configuration;
   const Client &client;
-  const std::string pipeline;
+  /// With the whole pipeline.
+  Record record;
   const FileAccess access;
   InputReader inputReader;
   InputFile input;
-  std::optional<InputFile> script;
+  /// Each pass as mlir-opt takes it.
+  std::map<std::string, std::string> nestedPasses;
   Failure failure;
   bool timedOut = false;
   /// How modules are printed.

@@ -190,7 +190,8 @@ v1::CompileResponse Investigation::compile(size_t index, const Client &client,
       readFiles.checkOutput("--reproducer", arguments.reproducer);
   absl::StatusOr<std::string> advice =
       allowed.ok()
-          ? writeReproducer(*copy, std::move(checkpoint), arguments.reproducer)
+          ? writeReproducer(client, *copy, reply, std::move(checkpoint),
+                            arguments.reproducer)
           : allowed;
   if (advice.ok())
     addNote(reply, *advice);

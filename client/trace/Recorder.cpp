@@ -69,11 +69,12 @@ absl::Status TraceRecorder::addStep(v1::TraceStep step) {
   }
   std::string ir = std::exchange(*step.mutable_ir(), {});
   page.files.push_back(ir.empty() ? "" : file);
-  if (!step.pass().failed()) {
+  if (step.index() == 0)
+    checkpoint = {.replay = step.replay()};
+  if (!step.pass().failed() && !step.invalid()) {
     if (!ir.empty())
-      checkpoint = {std::move(ir)};
-    if (checkpoint)
-      checkpoint->pipeline = step.remaining_pipeline();
+      checkpoint->ir = std::move(ir);
+    checkpoint->pipeline = step.remaining_pipeline();
   }
   page.steps.push_back(std::move(step));
   sinceLast.lap();

@@ -15,6 +15,8 @@ namespace mlird::client {
 /// A module, and the passes that were still to run on it.
 struct Checkpoint {
   std::string ir, pipeline;
+  /// For an input that was a reproducer itself.
+  v1::Replay replay;
 };
 
 /// Writes each step to a folder, if it has one, once the step is whole. An

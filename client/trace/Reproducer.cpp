@@ -5,29 +5,19 @@
 #include "client/ShellWord.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
-#include "proto/OutputFormats.h"
+#include "client/trace/Failure.h"
+#include "client/trace/Record.h"
 #include "proto/TraceSteps.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
 #include <set>
 
 using namespace mlird;
 using namespace mlird::client;
-
-/// Gives an MLIR string literal.
-static std::string quote(std::string_view text) {
-  std::string literal = "\"";
-  for (char c : text)
-    if (absl::ascii_isprint(c) && c != '"' && c != '\\')
-      literal += c;
-    else
-      absl::StrAppendFormat(&literal, "\\%02X", uint8_t(c));
-  return literal + '"';
-}
 
 /// Gives the aliases that `script` defines new names, since the module may have
 /// a `#map` of its own.
@@ -80,75 +70,143 @@ static void embedScript(const std::string &script, size_t number,
     ir.insert(end + 1, body).insert(0, aliases);
 }
 
-/// Whether the interpreter would lack `file` in a replay of `remaining`.
-static bool isLoadedScript(const InputFile &file, const CompileJob &job,
+namespace {
+/// A reproducer that may be written.
+struct Draft {
+  std::string getText() const { return ir + record.format(); }
+
+  std::string ir;
+  Record record;
+  /// Whether upstream's part of the record is enough.
+  bool suitsOpt = false;
+};
+} // namespace
+
+/// Whether `file` was a library before the passes that remain began.
+static bool isLoadedScript(const InputFile &file, const Record &whole,
                            const std::string &remaining) {
   constexpr char preload[] = "transform-preload-library";
-  return absl::StrContains(remaining, "transform-interpreter") &&
-         (file.name == job.settings.options().transform_script() ||
-          (absl::StrContains(job.settings.pipeline(), preload) &&
-           !absl::StrContains(remaining, preload) &&
-           file.name.ends_with(".mlir")));
+  return file.name == whole.options.transform_script() ||
+         (absl::StrContains(whole.pipeline, preload) &&
+          !absl::StrContains(remaining, preload) &&
+          file.name.ends_with(".mlir"));
 }
 
-static std::optional<Checkpoint> describeInput(const CompileJob &job) {
-  std::optional<std::string> text = readText(job.input);
-  if (!text || !job.settings.options().transform_script().empty())
+static Draft beginAt(Checkpoint state, const Record &whole) {
+  Draft draft = {std::move(state.ir), whole};
+  Record &record = draft.record;
+  record.pipeline = state.pipeline;
+  bool interprets = absl::StrContains(state.pipeline, "transform-interpreter");
+  if (!interprets)
+    record.options.clear_transform_script();
+  for (size_t i = 0; interprets && i < whole.files.size(); ++i) {
+    const InputFile &file = whole.files[i];
+    if (!isLoadedScript(file, whole, state.pipeline))
+      continue;
+    if (std::optional<std::string> script = readText(file)) {
+      embedScript(*script, i, draft.ir);
+      if (file.name == record.options.transform_script())
+        record.options.clear_transform_script();
+    }
+  }
+  record.dropUnusedFiles(draft.ir);
+  // With no pass left, it failed in making a format that mlir-opt lacks.
+  draft.suitsOpt = !nameNextStep(state.pipeline).empty() &&
+                   record.files.empty() && !record.options.warnings_as_errors();
+  record.loadFiles();
+  return draft;
+}
+
+/// Has the server print a binary input, with the locations that messages quote.
+static std::optional<std::string> printInput(const Client &client,
+                                             const CompileJob &job) {
+  CompileJob plain = {.input = job.input, .files = job.files};
+  plain.timeout = job.timeout;
+  plain.settings.set_no_cache(job.settings.no_cache());
+  plain.settings.set_pipeline("builtin.module()");
+  plain.settings.mutable_options()->set_print_locations(true);
+  plain.settings.mutable_options()->set_allow_unregistered_dialects(
+      job.settings.options().allow_unregistered_dialects());
+  v1::CompileResponse reply = toReply(client.compile(std::move(plain)));
+  if (reply.result().outcome() != v1::OUTCOME_OK)
     return std::nullopt;
-  std::string pipeline(absl::StripAsciiWhitespace(job.settings.pipeline()));
-  if (!pipeline.starts_with("builtin.module(") || !pipeline.ends_with(')'))
-    pipeline = "builtin.module(" + pipeline + ")";
-  return Checkpoint{*text + "\n", pipeline};
+  return std::move(*reply.mutable_output());
 }
 
-static std::string describeReplay(const v1::CompileOptions &options,
-                                  const Checkpoint &state,
+static std::optional<Draft> beginAtInput(const Client &client,
+                                         const CompileJob &job, Record whole) {
+  std::optional<std::string> text = readText(job.input);
+  if (!text)
+    text = printInput(client, job);
+  if (!text)
+    return std::nullopt;
+  whole.dropUnusedFiles(*text);
+  whole.loadFiles();
+  return Draft{*text + "\n", std::move(whole)};
+}
+
+/// Compiles `draft` as one who has no other file and gives no flag would.
+static bool replays(const Client &client, const CompileJob &job,
+                    const Draft &draft, const v1::CompileResponse &failure) {
+  const std::string &name = job.input.name;
+  CompileJob replay = {.input = {.name = name, .content = draft.getText()}};
+  replay.timeout = job.timeout;
+  replay.retriesCrash = false;
+  replay.settings.set_no_cache(job.settings.no_cache());
+  return Failure::of(toReply(client.compile(std::move(replay))), name) ==
+         Failure::of(failure, name);
+}
+
+static std::string describeReplay(const Draft &draft, const CompileJob &job,
+                                  const v1::CompileResponse &failure,
                                   const std::string &path) {
-  // mlir-opt writes no other format, so it cannot fail at that.
-  bool failedToEmit = nameNextStep(state.pipeline).empty() &&
-                      options.emit() > v1::OUTPUT_FORMAT_BYTECODE;
   std::string command =
-      failedToEmit ? absl::StrCat("mlird compile ", path, " --emit ",
-                                  describe(options.emit()).name, " -o OUT")
-                   : "mlird-opt --run-reproducer " + path;
-  if (options.allow_unregistered_dialects())
+      (draft.suitsOpt ? "mlird-opt --run-reproducer " : "mlird compile ") +
+      quoteForShell(path.starts_with('-') ? "./" + path : path);
+  if (draft.suitsOpt && draft.record.options.allow_unregistered_dialects())
     command += " --allow-unregistered-dialect";
+  if (job.timeout && failure.result().request_id().empty())
+    absl::StrAppend(&command, " --timeout ", job.timeout->count() / 1000.0);
+  const std::vector<std::string> &lacks = draft.record.lacks;
   return absl::StrCat(
-      "wrote a reproducer",
-      options.warnings_as_errors() ? ", in which warnings stay warnings" : "",
-      "; replay it with: ", command);
+      "wrote a reproducer", lacks.empty() ? "" : ", which lacks ",
+      absl::StrJoin(lacks, " and "), "; replay it with: ", command);
 }
 
 absl::StatusOr<std::string>
-client::writeReproducer(const CompileJob &job, std::optional<Checkpoint> state,
+client::writeReproducer(const Client &client, const CompileJob &job,
+                        const v1::CompileResponse &failure,
+                        std::optional<Checkpoint> state,
                         const std::string &path) {
-  const v1::CompileOptions &options = job.settings.options();
-  for (const InputFile &file : job.files)
-    if (std::error_code ignored;
-        std::filesystem::equivalent(file.path, path, ignored))
-      return absl::InvalidArgumentError(
-          "the reproducer would replace '" + path +
-          "', which the compile reads; choose another name");
-  for (size_t i = 0; state && i < job.files.size(); ++i)
-    if (isLoadedScript(job.files[i], job, state->pipeline))
-      embedScript(readText(job.files[i]).value_or(""), i, state->ir);
-  if (!state)
-    state = describeInput(job);
-  if (!state)
-    return "wrote no reproducer, since no pass was seen to fail; send the "
-           "input itself";
+  Record whole = {job.settings.pipeline(), job.settings.options(), job.files};
+  whole.noteLimit(failure);
+  // It would take as long again to reach a limit.
+  auto works = [&](const std::optional<Draft> &draft) {
+    return draft && (failure.result().outcome() == v1::OUTCOME_LIMIT ||
+                     replays(client, job, *draft, failure));
+  };
 
-  absl::StrAppendFormat(&state->ir, R"({-#
-  external_resources: {
-    mlir_reproducer: {
-      pipeline: %s,
-      disable_threading: true,
-      verify_each: true
-    }
+  std::optional<Draft> draft;
+  if (state) {
+    whole.inherit(state->replay);
+    draft = beginAt(*std::move(state), whole);
   }
-#-}
-)",
-                        quote(state->pipeline));
-  MLIRD_RETURN_IF_ERROR(writeOutput(path, state->ir));
-  return describeReplay(options, *state, quoteForShell(path));
+  if (!works(draft)) {
+    std::optional<Draft> longer = beginAtInput(client, job, whole);
+    bool helps = works(longer);
+    if (helps || !draft)
+      draft = std::move(longer);
+    if (draft && !helps && draft->record.lacks.empty())
+      draft->record.lacks.emplace_back(
+          "something that the failure needs: a trial ended in another way");
+  }
+  if (!draft) {
+    std::string advice = "wrote no reproducer, since the input gives no module "
+                         "to put in one; send the input itself";
+    for (const InputFile &file : job.files)
+      absl::StrAppend(&advice, ", and '", file.name, "'");
+    return advice;
+  }
+  MLIRD_RETURN_IF_ERROR(writeOutput(path, draft->getText()));
+  return describeReplay(*draft, job, failure, path);
 }

@@ -7,10 +7,12 @@
 
 namespace mlird::client {
 
-/// Writes the state before the failure of `job` to `path`, in the form that
-/// --run-reproducer reads. Without a checkpoint, that is the job's own input
-/// and pipeline. Gives a line that tells the user what to do with the file.
-absl::StatusOr<std::string> writeReproducer(const CompileJob &job,
+/// Writes a file to `path` that makes `job` end with `failure` again. It begins
+/// at `state`, unless a replay shows that it needs the whole input and
+/// pipeline. Gives a line that tells the user what to do with the file.
+absl::StatusOr<std::string> writeReproducer(const Client &client,
+                                            const CompileJob &job,
+                                            const v1::CompileResponse &failure,
                                             std::optional<Checkpoint> state,
                                             const std::string &path);
 

@@ -1,14 +1,12 @@
 """--reproducer, and replaying what it writes."""
 
-import os
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from helpers import FOLDED, compile_add, compile_json, fault
+from helpers import FOLDED, LLVM, compile_add, compile_json, fault
 
-LLVM = Path(os.environ.get("MLIRD_LLVM_PROGRAMS", "/usr/lib/llvm-22/bin"))
 FLAG = "--reproducer=r.mlir"
 
 

@@ -1,6 +1,6 @@
 //===- Failure.cpp - What makes two failures the same ---------------------===//
 
-#include "client/reduce/Failure.h"
+#include "client/trace/Failure.h"
 
 #include "proto/Text.h"
 

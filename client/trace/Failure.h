@@ -1,7 +1,7 @@
 //===- Failure.h - What makes two failures the same -------------*- C++ -*-===//
 
-#ifndef MLIRD_CLIENT_REDUCE_FAILURE_H
-#define MLIRD_CLIENT_REDUCE_FAILURE_H
+#ifndef MLIRD_CLIENT_TRACE_FAILURE_H
+#define MLIRD_CLIENT_TRACE_FAILURE_H
 
 #include "mlird/v1/compile.pb.h"
 
@@ -30,4 +30,4 @@ bool failsWithText(const v1::CompileResponse &reply, std::string_view text);
 
 } // namespace mlird::client
 
-#endif // MLIRD_CLIENT_REDUCE_FAILURE_H
+#endif // MLIRD_CLIENT_TRACE_FAILURE_H
