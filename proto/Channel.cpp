@@ -75,6 +75,11 @@ absl::Status Channel::send(const MessageLite &message,
   return absl::OkStatus();
 }
 
+void Channel::limitSending(std::chrono::seconds patience) {
+  timeval limit = {patience.count(), 0};
+  setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
+}
+
 absl::StatusOr<bool>
 Channel::readSome(MessageLite &message,
                   std::vector<FileDescriptor> *descriptors) {

@@ -32,6 +32,9 @@ public:
   absl::Status send(const google::protobuf::MessageLite &message,
                     std::span<const int> descriptors = {});
 
+  /// From now on, `send` fails once the peer has read nothing for this long.
+  void limitSending(std::chrono::seconds patience);
+
   /// Waits for a message. Descriptors are dropped unless they are asked for.
   /// The error is Unavailable if the peer has gone.
   absl::Status receive(google::protobuf::MessageLite &message,

@@ -11,7 +11,7 @@ namespace mlird {
 /// died. It starts as zeros. The server trusts no value in it, not even that
 /// text is terminated.
 struct CrashPage {
-  enum class Cause : uint32_t { Unknown, OutOfMemory, OutOfStack };
+  enum class Cause : uint32_t { Unknown, OutOfMemory, OutOfStack, Trouble };
   enum class Stage : uint32_t { Unknown, Reading, RunningPasses, Printing };
 
   /// The pass that one thread is running. Both are empty between passes.
@@ -28,6 +28,8 @@ struct CrashPage {
   uint64_t frames[64];
   /// In the order in which threads first ran a pass.
   Activity activities[64];
+  /// With Trouble: the errno with which the server's machine failed the job.
+  int32_t error;
 };
 
 } // namespace mlird

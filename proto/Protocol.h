@@ -14,11 +14,20 @@ constexpr size_t streamChunkSize = 1 << 20;
 /// largest unary request.
 constexpr int maxMessageSize = 16 << 20;
 
-/// How often a client pings during a call, which the server must allow.
-constexpr int keepaliveMilliseconds = 30'000;
+/// A client pings a server that has been silent for this long during a call.
+/// Released servers allow no more than that.
+constexpr int keepaliveMilliseconds = 10'000;
+
+/// How often a server sends an empty message on a stream. A proxy answers pings
+/// by itself, so only these show it that the server is not frozen.
+constexpr int heartbeatMilliseconds = 2'000;
 
 /// The trailer with which a busy server says how long to wait.
 constexpr char retryAfterTrailer[] = "mlird-retry-after-ms";
+
+/// The trailer of a call that failed for a fault of the server's machine, such
+/// as a full disk. Waiting is unlikely to help, but another server may.
+constexpr char troubleTrailer[] = "mlird-trouble";
 
 /// The trailer that names a call that was not served, as the server's log does.
 constexpr char requestIdTrailer[] = "mlird-request-id";

@@ -7,8 +7,10 @@
 #include <csignal>
 #include <fcntl.h>
 #include <filesystem>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -68,15 +70,35 @@ std::string mlird::getSiblingProgram(const std::string &name) {
       .replace_filename(name);
 }
 
-std::optional<pid_t> mlird::findListener(const std::string &path) {
+std::string mlird::getFileStamp(const std::string &path) {
+  struct stat info = {};
+  stat(path.c_str(), &info);
+  return absl::StrCat(info.st_ino, " ", info.st_size, " ", info.st_mode, " ",
+                      info.st_mtim.tv_sec, ".", info.st_mtim.tv_nsec, ";");
+}
+
+static FileDescriptor connectTo(const std::string &path) {
   FileDescriptor probe(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   sockaddr_un address = {.sun_family = AF_UNIX};
   path.copy(address.sun_path, sizeof address.sun_path - 1);
+  if (connect(probe.get(), reinterpret_cast<sockaddr *>(&address),
+              sizeof address) != 0)
+    return {};
+  return probe;
+}
+
+std::optional<pid_t> mlird::findListener(const std::string &path) {
+  FileDescriptor probe = connectTo(path);
   ucred peer;
   socklen_t size = sizeof peer;
-  if (connect(probe.get(), reinterpret_cast<sockaddr *>(&address),
-              sizeof address) != 0 ||
-      getsockopt(probe.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+  if (getsockopt(probe.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
     return std::nullopt;
   return peer.pid;
+}
+
+bool mlird::isListenerAwake(const std::string &path, int patienceMilliseconds) {
+  FileDescriptor probe = connectTo(path);
+  pollfd greeting = {probe.get(), POLLIN, 0};
+  return probe &&
+         TEMP_FAILURE_RETRY(poll(&greeting, 1, patienceMilliseconds)) > 0;
 }

@@ -29,9 +29,16 @@ absl::StatusOr<pid_t> spawnDetached(const Command &command);
 /// The path of `name` in the folder of the running program.
 std::string getSiblingProgram(const std::string &name);
 
+/// Text that changes whenever the file is built again.
+std::string getFileStamp(const std::string &path);
+
 /// The process that listens on the Unix socket at `path`, if any does. It is 0
 /// if that process is in another container.
 std::optional<pid_t> findListener(const std::string &path);
+
+/// Whether that process greets a new connection in time, as a gRPC server does
+/// unless it is frozen.
+bool isListenerAwake(const std::string &path, int patienceMilliseconds);
 
 } // namespace mlird
 

@@ -2,10 +2,14 @@
 
 #include "proto/Text.h"
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
 #include <google/protobuf/stubs/common.h>
 
 #include <climits>
+#include <cmath>
 
 using namespace mlird;
 
@@ -64,4 +68,26 @@ std::string mlird::formatSize(uint64_t bytes) {
   for (; amount >= 1024 && unit + 1 < std::size(units); ++unit)
     amount /= 1024;
   return absl::StrFormat("%.4g %s", amount, units[unit]);
+}
+
+std::optional<uint64_t> mlird::parseSize(std::string_view text) {
+  std::string lower = absl::AsciiStrToLower(std::string(text));
+  absl::string_view rest = absl::StripAsciiWhitespace(lower);
+  absl::ConsumeSuffix(&rest, "b");
+  int power = 0;
+  constexpr std::string_view prefixes = "kmgtpe";
+  for (size_t i = 0; i < prefixes.size() && power == 0; ++i)
+    if (std::string unit(1, prefixes[i]);
+        absl::ConsumeSuffix(&rest, unit) ||
+        absl::ConsumeSuffix(&rest, unit + "i"))
+      power = i + 1;
+  double number;
+  if (!absl::SimpleAtod(rest, &number))
+    return std::nullopt;
+  double bytes = std::ldexp(number, 10 * power);
+  // A fraction of a byte is more likely a forgotten unit.
+  if (!(bytes >= 0 && bytes < 0x1p63) ||
+      (power == 0 && bytes != std::floor(bytes)))
+    return std::nullopt;
+  return bytes;
 }

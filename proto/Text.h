@@ -4,6 +4,7 @@
 #define MLIRD_PROTO_TEXT_H
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,10 @@ std::string_view withoutByteOrderMark(std::string_view text);
 
 /// Gives "512 B", "64 MiB" or "1.5 GiB".
 std::string formatSize(uint64_t bytes);
+
+/// Reads those forms, and others such as "512M" and "1.5gb". Units are powers
+/// of 1024.
+std::optional<uint64_t> parseSize(std::string_view text);
 
 } // namespace mlird
 

@@ -45,7 +45,7 @@ target_link_libraries(mlird_server
 target_precompile_headers(mlird_server PRIVATE ${MLIRD_RPC_HEADERS} <spdlog/spdlog.h>)
 mlird_uses_cli11(Options.cpp)
 
-add_executable(mlird-server main.cpp)
+add_executable(mlird-server main.cpp rpc/Accept.cpp)
 target_link_libraries(mlird-server PRIVATE mlird_server)
 # Only reflection uses these descriptions, and it finds them at run time.
 target_link_options(mlird-server PRIVATE

@@ -8,30 +8,34 @@
 #include "proto/Text.h"
 #include "server/ConfigFile.h"
 #include "server/scheduling/Machine.h"
+#include "server/scheduling/MemoryPlan.h"
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
 #include <CLI/CLI.hpp>
 
 using namespace mlird;
 using namespace mlird::server;
 
 static constexpr uint64_t mebibyte = 1 << 20;
+static constexpr uint64_t leastJobMemory = 64 * mebibyte;
 
 static CLI::Option *addSize(CLI::App &app, const std::string &flag,
                             uint64_t &value, const std::string &help,
                             uint64_t least = 0, uint64_t most = 1ull << 50) {
-  CLI::Validator inRange(
+  CLI::Validator toBytes(
       [=](std::string &text) -> std::string {
-        uint64_t size = std::strtoull(text.c_str(), nullptr, 10);
-        if (size >= least && size <= most)
-          return "";
-        return "must be from " + formatSize(least) + " to " + formatSize(most);
+        std::optional<uint64_t> size = parseSize(text);
+        if (!size)
+          return "'" + toPrintableLine(text) +
+                 "' is not a size, such as 512M or 1.5GiB";
+        if (*size < least || *size > most)
+          return "must be from " + formatSize(least) + " to " +
+                 formatSize(most);
+        text = absl::StrCat(*size);
+        return "";
       },
       "");
   return app.add_option(flag, value, help)
-      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
-      ->check(inRange)
+      ->transform(toBytes)
       ->type_name("SIZE")
       ->default_str(formatSize(value));
 }
@@ -60,7 +64,7 @@ static void addAccessFlags(CLI::App &app, ListenOptions &listen) {
 }
 
 static void addLimitFlags(CLI::App &app, Options &options) {
-  app.option_defaults()->group("Limits (a SIZE is like 512M or 4GiB)");
+  app.option_defaults()->group("Limits (a SIZE is like 512M or 1.5GiB)");
   Limits &limits = options.limits;
   auto help = [](const Limit &limit) {
     return std::string("The limit on ") + limit.subject;
@@ -71,8 +75,7 @@ static void addLimitFlags(CLI::App &app, Options &options) {
   for (Limit *limit : {&limits.input, &limits.output, &limits.diagnosticBytes})
     addSize(app, limit->flag, limit->value, help(*limit), 1);
   addSize(app, limits.memory.flag, limits.memory.value, help(limits.memory),
-          64 * mebibyte)
-      ->default_str("half of the memory / workers");
+          leastJobMemory);
   // The kernel leaves 128 MiB free below the main thread's stack.
   addSize(app, limits.stack.flag, limits.stack.value, help(limits.stack),
           mebibyte, 120 * mebibyte);
@@ -122,6 +125,8 @@ static void addOperationFlags(CLI::App &app, Options &options) {
       ->check(CLI::IsMember({"text", "json"}));
   app.add_option("--http", options.httpAddress,
                  "Serve /livez, /readyz and /metrics on this HOST:PORT");
+  app.add_flag("--private", options.isPrivate,
+               "Act as a client's private server");
 }
 
 /// Does nothing if the option has a value already. An error names `origin`.
@@ -140,9 +145,7 @@ static void setIfUnset(CLI::Option &option, const std::string &value,
 /// MLIRD_SERVER_PORT and the like for a Service named mlird-server.
 static void applyEnvironment(const std::vector<CLI::Option *> &settings) {
   for (CLI::Option *option : settings) {
-    std::string name =
-        "MLIRD_SERVER_" + absl::AsciiStrToUpper(absl::StrReplaceAll(
-                              option->get_single_name(), {{"-", "_"}}));
+    std::string name = getVariableName("--" + option->get_single_name());
     if (const char *value = std::getenv(name.c_str()); value && *value)
       setIfUnset(*option, value, name);
   }
@@ -171,8 +174,13 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
   Machine machine = Machine::detect();
   Options options;
   options.cores = options.queue.workers = machine.cores;
-  options.queue.maxQueueBytes = machine.memoryBytes / 4;
-  options.cacheMemoryBytes = std::min(machine.memoryBytes / 16, 512 * mebibyte);
+  MemoryPlan plan = MemoryPlan::divide(machine.memoryBytes);
+  Limits &limits = options.limits;
+  limits.memory.value = plan.getLargestJob();
+  limits.input.value = plan.input;
+  limits.output.value = plan.output;
+  options.queue.maxQueueBytes = plan.queue;
+  options.cacheMemoryBytes = plan.cache;
   options.workerProgram = getSiblingProgram("mlird-worker");
   std::error_code ignored;
   options.workDir = std::filesystem::temp_directory_path(ignored);
@@ -212,8 +220,15 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
-  if (options.limits.memory.value == 0)
-    options.limits.memory.value = std::max(
-        machine.memoryBytes / 2 / options.queue.workers, 256 * mebibyte);
+  limits.sharesOutput = app.count(limits.output.flag) == 0;
+  options.queue.maxJobMemory = limits.memory.value;
+  // Flags may ask for more than the plan has.
+  options.queue.jobsMemory =
+      std::max({plan.jobs, limits.memory.value + smallJobMemory,
+                options.queue.workers * leastJobMemory});
+  for (Limit *limit :
+       {&limits.time, &limits.stack, &limits.memory, &limits.input,
+        &limits.output, &limits.diagnostics, &limits.diagnosticBytes})
+    limit->isPrivate = options.isPrivate;
   return options;
 }

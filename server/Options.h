@@ -32,6 +32,8 @@ struct Options {
   /// Empty for no probes and metrics.
   std::string httpAddress;
   LogOptions log;
+  /// Whether a client started it, so that nobody looks after its folders.
+  bool isPrivate = false;
 };
 
 /// Gives the options, or the status to exit with after --help or a mistake.

@@ -38,14 +38,48 @@ public:
 private:
   sigset_t signals;
 };
+
+/// One answer for /readyz, the metrics and gRPC's health. Safe to use from any
+/// thread.
+class Readiness {
+public:
+  explicit Readiness(const Backend &backend) : backend(backend) {}
+
+  /// Null while the server does not listen.
+  void setHealthService(grpc::HealthCheckServiceInterface *service) {
+    std::lock_guard lock(mutex);
+    health = service;
+  }
+
+  /// Says why the server is not ready, or gives null, and tells gRPC.
+  const char *check() {
+    std::lock_guard lock(mutex);
+    if (!health)
+      return backend.scheduler.isClosed() ? "draining" : "starting";
+    const char *obstacle = backend.findObstacle();
+    if (std::exchange(wasReady, !obstacle) != !obstacle)
+      for (const char *name : {"", v1::Compiler::service_full_name()})
+        health->SetServingStatus(name, !obstacle);
+    return obstacle;
+  }
+
+private:
+  const Backend &backend;
+  std::mutex mutex;
+  // Guarded by `mutex`.
+  grpc::HealthCheckServiceInterface *health = nullptr;
+  std::optional<bool> wasReady;
+};
 } // namespace
 
 static void prepareProcess() {
   startGrpc();
   std::signal(SIGPIPE, SIG_IGN);
+  // It is how other servers are told to reload. This one needs no telling.
+  std::signal(SIGHUP, SIG_IGN);
   // A cache entry that cannot be written is only a miss.
   std::signal(SIGXFSZ, SIG_IGN);
-  // gRPC never accepts again once it has run out of descriptors.
+  // Each job takes a dozen descriptors.
   rlimit descriptors;
   getrlimit(RLIMIT_NOFILE, &descriptors);
   descriptors.rlim_cur = descriptors.rlim_max;
@@ -61,12 +95,11 @@ static void configureTransport(grpc::ServerBuilder &builder,
   // Otherwise a second server could share the port unnoticed.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Pings find a client that vanished, whose job would run on.
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS,
-                             2 * keepaliveMilliseconds);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(
       GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
-      keepaliveMilliseconds / 3);
+      keepaliveMilliseconds / 2);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_IDLE_MS, 300'000);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
 
@@ -84,7 +117,7 @@ static void configureTransport(grpc::ServerBuilder &builder,
 static absl::StatusOr<std::unique_ptr<grpc::Server>>
 listen(const Options &options,
        const std::shared_ptr<grpc::ServerCredentials> &credentials,
-       CompilerService &service, std::atomic<bool> &isListening) {
+       CompilerService &service, Readiness &readiness) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
@@ -98,7 +131,8 @@ listen(const Options &options,
     return absl::UnavailableError("cannot listen on " + address);
   if (address.ends_with(":0"))
     address.replace(address.size() - 1, 1, absl::StrCat(port));
-  isListening = true;
+  readiness.setHealthService(server->GetHealthCheckService());
+  readiness.check();
   spdlog::info("listening on {} with {} workers", address,
                options.queue.workers);
   return server;
@@ -107,29 +141,21 @@ listen(const Options &options,
 /// Gives null if `address` is empty.
 static absl::StatusOr<std::unique_ptr<HttpServer>>
 serveHttp(const std::string &address, const Backend &backend,
-          const std::atomic<bool> &isListening) {
+          Readiness &readiness) {
   if (address.empty())
     return nullptr;
-  auto findObstacle = [&]() -> const char * {
-    if (!isListening)
-      return "starting\n";
-    if (backend.scheduler.isClosed())
-      return "draining\n";
-    if (!backend.supervisor.getWorker())
-      return "no worker\n";
-    return backend.supervisor.canStartJobs() ? nullptr : "cannot start jobs\n";
-  };
   using Page = HttpServer::Page;
   HttpServer::Routes routes;
   routes["/livez"] = [] { return Page{200, "ok\n"}; };
-  routes["/readyz"] = [=] {
-    const char *obstacle = findObstacle();
-    return obstacle ? Page{503, obstacle} : Page{200, "ok\n"};
+  routes["/readyz"] = [&readiness] {
+    const char *obstacle = readiness.check();
+    return obstacle ? Page{503, absl::StrCat(obstacle, "\n")}
+                    : Page{200, "ok\n"};
   };
-  routes["/metrics"] = [findObstacle, &backend] {
+  routes["/metrics"] = [&readiness, &backend] {
     Metrics::Readings readings = {backend.scheduler.getCounts(),
                                   backend.cache.getStatistics(),
-                                  /*isReady=*/!findObstacle()};
+                                  /*isReady=*/!readiness.check()};
     return Page{200, backend.metrics.render(readings), Metrics::contentType};
   };
   MLIRD_ASSIGN_OR_RETURN(auto http,
@@ -160,14 +186,6 @@ static std::unique_ptr<DiskCache> openDiskCache(const Options &options) {
   return nullptr;
 }
 
-static void announceWorker(const wire::Hello &hello) {
-  spdlog::info("the worker has LLVM {}, build {}",
-               hello.toolchain().llvm_version(), hello.toolchain().build_id());
-  if (hello.sandbox().landlock_abi() == 0)
-    spdlog::warn("the kernel lacks Landlock: jobs open no files, and requests "
-                 "that need one are refused");
-}
-
 absl::Status server::runServer(const Options &options) {
   StopSignals stopSignals;
   prepareProcess();
@@ -176,10 +194,11 @@ absl::Status server::runServer(const Options &options) {
   MLIRD_ASSIGN_OR_RETURN(auto redis, RedisCache::open(options.redis));
   MLIRD_ASSIGN_OR_RETURN(
       auto supervisor,
-      Supervisor::start({options.workerProgram, options.workDir, options.limits,
-                         /*spareJobs=*/options.queue.workers}));
-  if (auto worker = supervisor->getWorker())
-    announceWorker(worker->getHello());
+      Supervisor::start(
+          {options.workerProgram, options.workDir,
+           /*remakesWorkDir=*/options.isPrivate, options.limits,
+           /*spareJobs=*/options.queue.workers,
+           /*spareAllotment=*/options.limits.allot(options.queue.getShare())}));
   Cache cache(options.cacheMemoryBytes, openDiskCache(options),
               std::move(redis));
   Scheduler scheduler(options.queue);
@@ -188,18 +207,12 @@ absl::Status server::runServer(const Options &options) {
   Backend backend = {options.limits, scheduler, cache,
                      *supervisor,    metrics,   options.cores};
   CompilerService service(backend, tokens.get(), stalls);
-  std::atomic<bool> isListening = false;
+  Readiness readiness(backend);
   // It outlives the gRPC server, so probes are answered throughout the drain.
   MLIRD_ASSIGN_OR_RETURN(auto http,
-                         serveHttp(options.httpAddress, backend, isListening));
+                         serveHttp(options.httpAddress, backend, readiness));
   MLIRD_ASSIGN_OR_RETURN(auto server,
-                         listen(options, credentials, service, isListening));
-
-  auto setHealth = [&](bool serving) {
-    for (const char *name : {"", v1::Compiler::service_full_name()})
-      server->GetHealthCheckService()->SetServingStatus(name, serving);
-  };
-  supervisor->setListener(setHealth);
+                         listen(options, credentials, service, readiness));
 
   auto hasIdledOut = [&] {
     return options.idleExitSeconds != 0 &&
@@ -208,6 +221,7 @@ absl::Status server::runServer(const Options &options) {
   absl::Status tokenFileStatus;
   while (!stopSignals.arrivesWithin(500ms) && !hasIdledOut()) {
     stalls.cancelStalledCalls();
+    readiness.check();
     absl::Status status = tokens ? tokens->reload() : absl::OkStatus();
     if (std::exchange(tokenFileStatus, status) != status && !status.ok())
       spdlog::warn("{}", messageOf(status));
@@ -215,8 +229,8 @@ absl::Status server::runServer(const Options &options) {
 
   spdlog::info("draining");
   scheduler.close();
-  supervisor->setListener(nullptr);
-  setHealth(false);
+  readiness.check();
+  readiness.setHealthService(nullptr);
   // A second signal ends the wait.
   Stopwatch draining;
   while (!scheduler.getIdleTime() &&

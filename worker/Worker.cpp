@@ -14,6 +14,8 @@
 
 #include "llvm/Config/llvm-config.h"
 
+#include <csignal>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 
 using namespace mlird;
@@ -49,6 +51,8 @@ static void initializeDialectStatics(const mlir::DialectRegistry &registry) {
 static absl::Status serve(mlir::DialectRegistry &registry,
                           llvm::ArrayRef<Importer> importers,
                           llvm::ArrayRef<Exporter> exporters) {
+  // A frozen worker would not notice that the server has been killed.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   OptDriver optDriver(registry);
   prepareFaultHandlers();
   MLIRD_ASSIGN_OR_RETURN(Sandbox sandbox, Sandbox::prepare());

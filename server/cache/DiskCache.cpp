@@ -22,12 +22,16 @@ static uint64_t roundUpToBlocks(uint64_t size) {
   return (size + blockSize - 1) / blockSize * blockSize;
 }
 
+static void makeFolder(const fs::path &folder) {
+  std::error_code ignored;
+  if (fs::create_directories(folder, ignored))
+    fs::permissions(folder, fs::perms::owner_all, ignored);
+}
+
 absl::StatusOr<std::unique_ptr<DiskCache>>
 DiskCache::open(const fs::path &folder, uint64_t capacity) {
+  makeFolder(folder);
   std::error_code error, ignored;
-  if (fs::create_directories(folder, error))
-    fs::permissions(folder, fs::perms::owner_all, ignored);
-
   std::vector<std::tuple<fs::file_time_type, std::string, uint64_t>> found;
   for (fs::directory_iterator file(folder, error), end; file != end;
        file.increment(error)) {
@@ -97,6 +101,8 @@ void DiskCache::touch(const std::string &key) {
 void DiskCache::store(const std::string &key, const Reply &reply) {
   if (!index.couldHold(reply.getSize()))
     return;
+  // It may be deleted at any time.
+  makeFolder(folder);
   std::string partial = folder / (std::string(partialPrefix) + "XXXXXX");
   FileDescriptor file(mkostemp(partial.data(), O_CLOEXEC));
   if (!file)

@@ -9,7 +9,7 @@
 using namespace mlird;
 using namespace mlird::server;
 
-static constexpr char formatVersion[] = "mlird cache entry 1";
+static constexpr char formatVersion[] = "mlird cache entry 2";
 
 std::vector<Bytes> server::encodeEntry(const std::string &key,
                                        const Reply &reply) {

@@ -23,6 +23,9 @@ struct Reply {
   std::vector<File> files;
   /// Whether the same request would always get it from the same toolchain.
   bool cacheable = false;
+  /// Whether the job ended at its allotment, below the server's limits. It is
+  /// then no answer: the job is run again with more.
+  bool needsMoreMemory = false;
 
   /// Sets the outcome, and adds the error that explains it.
   v1::Diagnostic &fail(v1::Outcome outcome, const std::string &message);

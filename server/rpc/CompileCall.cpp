@@ -14,8 +14,22 @@ using namespace mlird::server;
 /// Below this, starting threads costs more than they save.
 static constexpr uint64_t smallestThreadedInput = 128 << 10;
 
+/// A model takes about this many times its size to compile.
+static constexpr uint64_t usualMemoryPerInputByte = 6;
+
+/// How much more a job gets when it has outgrown its memory.
+static constexpr uint64_t memoryGrowth = 4;
+
 /// The longest text from a request that is kept for the log or the queue.
 static constexpr size_t maxLabelSize = 256;
+
+const char *Backend::findObstacle() const {
+  if (scheduler.isClosed())
+    return "draining";
+  if (!supervisor.getWorker())
+    return "no worker";
+  return supervisor.canStartJobs() ? nullptr : "cannot start jobs";
+}
 
 CompileCall::CompileCall(const Backend &backend, std::string requestId,
                          Caller caller, CancelCheck isCancelled)
@@ -62,17 +76,26 @@ CompileCall::upload(const Receive &receive) {
 absl::StatusOr<Reply> CompileCall::runJob(const Request &request,
                                           const CancelCheck &shouldStop) {
   absl::StatusOr<Reply> outcome;
-  Stopwatch stopwatch;
-  MLIRD_RETURN_IF_ERROR(ticket->run(shouldStop, [&](unsigned idleWorkers) {
-    timings.set_queue_ms(stopwatch.lap());
-    backend.metrics.observeWait(timings.queue_ms());
-    unsigned threads = request.size < smallestThreadedInput
-                           ? 1
-                           : std::min(1 + idleWorkers, backend.cores);
-    outcome = backend.supervisor.run(request, threads, shouldStop);
-    timings.set_run_ms(stopwatch.lap());
-    backend.metrics.observeRun(timings.run_ms());
-  }));
+  uint64_t wantedMemory = usualMemoryPerInputByte * request.size;
+  do {
+    Stopwatch stopwatch;
+    MLIRD_RETURN_IF_ERROR(
+        ticket->run(wantedMemory, shouldStop, [&](Grant grant) {
+          double waited = stopwatch.lap();
+          timings.set_queue_ms(timings.queue_ms() + waited);
+          backend.metrics.observeWait(waited);
+          unsigned threads =
+              request.size < smallestThreadedInput
+                  ? 1
+                  : std::min(1 + grant.idleWorkers, backend.cores);
+          outcome = backend.supervisor.run(
+              request, backend.limits.allot(grant.memory), threads, shouldStop);
+          double ran = stopwatch.lap();
+          timings.set_run_ms(timings.run_ms() + ran);
+          backend.metrics.observeRun(ran);
+          wantedMemory = memoryGrowth * grant.memory;
+        }));
+  } while (outcome.ok() && outcome->needsMoreMemory);
   if (outcome.ok())
     if (uint64_t peak = outcome->summary.result().peak_memory_bytes())
       backend.metrics.observePeakMemory(peak);
@@ -127,13 +150,30 @@ void CompileCall::refuse(const std::string &message) {
   setReply({refusal, false});
 }
 
+/// A job that is run again makes its steps again, but a client takes each once.
+static SendStep withoutRepeats(const SendStep &sendStep) {
+  // A piece is known by its step and by how much IR comes before it there.
+  using Position = std::pair<int64_t, uint64_t>;
+  return [&sendStep, position = Position(-1, 0),
+          lastSent = Position(-1, 0)](v1::TraceStep piece) mutable {
+    if (piece.index() != position.first || piece.ir_size() != 0)
+      position = {piece.index(), 0};
+    Position start = position;
+    position.second += piece.ir().size();
+    if (start <= lastSent)
+      return;
+    lastSent = start;
+    sendStep(std::move(piece));
+  };
+}
+
 absl::Status CompileCall::run(const Receive &receive,
                               const SendStep &sendStep) {
   MLIRD_ASSIGN_OR_RETURN(std::optional<Request> request, upload(receive));
   if (!request)
     return absl::OkStatus();
   if (request->job.settings().options().trace())
-    request->sendStep = sendStep;
+    request->sendStep = withoutRepeats(sendStep);
   timings.set_upload_ms(sinceStart.milliseconds());
   MLIRD_ASSIGN_OR_RETURN(Cache::Answer found, answer(*request));
   setReply(std::move(found));

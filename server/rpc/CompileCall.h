@@ -21,6 +21,9 @@ struct Backend {
   Metrics &metrics;
   /// The most threads that one job can put to use.
   unsigned cores;
+
+  /// Says why the server takes no jobs, or gives null if it does.
+  const char *findObstacle() const;
 };
 
 /// Who is calling.

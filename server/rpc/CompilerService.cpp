@@ -5,6 +5,7 @@
 #include "proto/Protocol.h"
 #include "proto/Text.h"
 #include "proto/TraceSteps.h"
+#include "server/rpc/Heartbeat.h"
 #include "server/rpc/ReplyWriter.h"
 
 #include "absl/strings/match.h"
@@ -32,6 +33,8 @@ static grpc::Status toGrpc(const absl::Status &failure,
                            grpc::ServerContext &context) {
   if (auto wait = Scheduler::getRetryMilliseconds(failure))
     context.AddTrailingMetadata(retryAfterTrailer, *wait);
+  if (getPublicCode(failure) != failure.code())
+    context.AddTrailingMetadata(troubleTrailer, "1");
   context.AddTrailingMetadata(requestIdTrailer, requestId);
   // In the message, the id reaches the users of any client.
   return {grpc::StatusCode(getPublicCode(failure)),
@@ -147,13 +150,25 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
     });
     return received ? &piece : nullptr;
   };
-  auto send = [&](v1::CompileResponse &part) {
+  // gRPC allows one write at a time, and none may follow the result.
+  std::mutex writeMutex;
+  bool hasSentResult = false;
+  auto write = [&](v1::CompileResponse &part,
+                   StallWatch::Allowance &allowance) {
     size_t size = part.ByteSizeLong();
     backend.metrics.countSent(size);
-    return stalls.watch(*context, writing, [&] {
-      return stream->Write(part) ? std::optional(size) : std::nullopt;
-    });
+    std::lock_guard lock(writeMutex);
+    return !std::exchange(hasSentResult, hasSentResult || part.has_result()) &&
+           stalls.watch(*context, allowance, [&] {
+             return stream->Write(part) ? std::optional(size) : std::nullopt;
+           });
   };
+  auto send = [&](v1::CompileResponse &part) { return write(part, writing); };
+  Heartbeat heartbeat([&] {
+    v1::CompileResponse empty;
+    StallWatch::Allowance allowance;
+    write(empty, allowance);
+  });
   // If the client has gone, the job's next check for a cancel finds that out.
   auto sendStep = [&](v1::TraceStep step) {
     v1::CompileResponse part;
@@ -188,8 +203,8 @@ grpc::Status CompilerService::GetStatus(grpc::ServerContext *context,
   response->set_uptime_seconds(uptime.milliseconds() / 1000);
   *response->mutable_jobs() = backend.scheduler.getCounts();
   *response->mutable_cache() = backend.cache.getStatus();
-  if (auto worker = backend.supervisor.getWorker()) {
-    response->set_serving(!backend.scheduler.isClosed());
+  if (auto worker = backend.supervisor.getLatestWorker()) {
+    response->set_serving(!backend.findObstacle());
     *response->mutable_toolchain() = worker->getHello().toolchain();
     *response->mutable_sandbox() = worker->getHello().sandbox();
   }

@@ -33,11 +33,11 @@ public:
              Transfer transfer) {
     Clock::time_point start = Clock::now();
     std::unique_lock lock(mutex);
-    deadlines[&call] = start + patience - allowance.used;
+    auto entry = deadlines.emplace(&call, start + patience - allowance.used);
     lock.unlock();
     std::optional<size_t> moved = transfer();
     lock.lock();
-    deadlines.erase(&call);
+    deadlines.erase(entry);
     allowance.used += Clock::now() - start;
     allowance.bytes += moved.value_or(0);
     if (allowance.bytes >= smallestChunk)
@@ -58,7 +58,7 @@ private:
   const Clock::duration patience;
   std::mutex mutex;
   /// Guarded by `mutex`, which also keeps each call in it alive.
-  std::map<grpc::ServerContext *, Clock::time_point> deadlines;
+  std::multimap<grpc::ServerContext *, Clock::time_point> deadlines;
 };
 
 } // namespace mlird::server

@@ -4,6 +4,7 @@
 
 #include "proto/Protocol.h"
 #include "proto/Stopwatch.h"
+#include "server/scheduling/MemoryPlan.h"
 
 #include "absl/strings/cord.h"
 
@@ -99,18 +100,41 @@ Scheduler::admit(const Sender &sender) {
   return busyError();
 }
 
-void Scheduler::startWaitingJobs() {
+/// Gives the waiting job whose turn it is, among those that fit in `room`.
+Scheduler::Ticket *Scheduler::findNext(uint64_t room) const {
   auto turn = [](const Ticket &of) {
     return std::pair(of.user->second.lastTurn, of.batch->second.lastTurn);
   };
+  Ticket *next = nullptr;
+  for (Ticket *ticket : tickets)
+    if (ticket->state == Ticket::State::Waiting && ticket->memory <= room &&
+        (!next || turn(*ticket) < turn(*next)))
+      next = ticket;
+  return next;
+}
+
+void Scheduler::startWaitingJobs() {
   while (running < options.workers) {
-    Ticket *next = nullptr;
-    for (Ticket *ticket : tickets)
-      if (ticket->state == Ticket::State::Waiting &&
-          (!next || turn(*ticket) < turn(*next)))
-        next = ticket;
+    uint64_t room = options.jobsMemory, overtaking = 0;
+    for (Ticket *ticket : tickets) {
+      if (ticket->state != Ticket::State::Running)
+        continue;
+      room -= ticket->memory;
+      overtaking += ticket->hasOvertaken ? ticket->memory : 0;
+    }
+    Ticket *next = findNext(UINT64_MAX);
+    // Others may pass a job that waits for memory, but only with memory that it
+    // does not need, or it could wait for ever.
+    bool overtakes = next && next->memory > room;
+    if (overtakes) {
+      uint64_t spare = options.jobsMemory - next->memory;
+      room = std::min(room, spare - std::min(spare, overtaking));
+      next = findNext(room);
+    }
     if (!next)
       return;
+    next->memory = std::max(next->memory, std::min(options.getShare(), room));
+    next->hasOvertaken = overtakes;
     next->user->second.lastTurn = next->batch->second.lastTurn = ++clock;
     next->state = Ticket::State::Running;
     next->stateChanged.notify_one();
@@ -180,9 +204,13 @@ void Scheduler::Ticket::holdReply(uint64_t newSize) {
   setSize(newSize);
 }
 
-absl::Status Scheduler::Ticket::run(const CancelCheck &isCancelled,
-                                    const std::function<void(unsigned)> &job) {
+absl::Status Scheduler::Ticket::run(uint64_t wantedMemory,
+                                    const CancelCheck &isCancelled,
+                                    const std::function<void(Grant)> &job) {
   std::unique_lock lock(scheduler.mutex);
+  memory = std::clamp(wantedMemory,
+                      std::min(smallJobMemory, scheduler.options.getShare()),
+                      scheduler.options.maxJobMemory);
   if (state == State::Admitted)
     state = State::Waiting;
   scheduler.startWaitingJobs();
@@ -193,16 +221,19 @@ absl::Status Scheduler::Ticket::run(const CancelCheck &isCancelled,
     lock.lock();
     if (cancelled && state == State::Waiting) {
       state = State::Admitted;
+      scheduler.startWaitingJobs();
       return absl::CancelledError("the call was cancelled");
     }
   }
-  if (state == State::Removed)
+  if (state == State::Removed) {
+    scheduler.startWaitingJobs();
     return scheduler.busyError();
+  }
 
-  unsigned idleWorkers = scheduler.options.workers - scheduler.running;
+  Grant grant = {memory, scheduler.options.workers - scheduler.running};
   lock.unlock();
   Stopwatch stopwatch;
-  job(idleWorkers);
+  job(grant);
   lock.lock();
   scheduler.meanRunMilliseconds +=
       (stopwatch.milliseconds() - scheduler.meanRunMilliseconds) / 8;

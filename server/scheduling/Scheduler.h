@@ -19,6 +19,20 @@ struct SchedulerOptions {
   /// Of requests and unsent replies. The largest is not counted, so that one
   /// very large call neither starves nor keeps the others out.
   uint64_t maxQueueBytes;
+  /// The memory of all running jobs, and the most for one.
+  uint64_t jobsMemory, maxJobMemory;
+
+  /// What a job gets when it asks for no more, and memory is not short.
+  uint64_t getShare() const {
+    return std::min(maxJobMemory, jobsMemory / workers);
+  }
+};
+
+/// What a job is given with its turn.
+struct Grant {
+  uint64_t memory;
+  /// The number of other workers that have nothing to do.
+  unsigned idleWorkers;
 };
 
 /// Whose turn a job takes.
@@ -27,9 +41,10 @@ struct Sender {
   std::string batch;
 };
 
-/// Admits calls and hands out workers. Users take turns, and within a user so
-/// do batches. When it is full, a newcomer takes a place from someone who
-/// holds more, though never a running job's; otherwise it is refused as busy.
+/// Admits calls and hands out workers and memory. Users take turns, and within
+/// a user so do batches. When it is full, a newcomer takes a place from someone
+/// who holds more, though never a running job's; otherwise it is refused as
+/// busy.
 ///
 /// Safe to use from any thread. A ticket is for one thread.
 class Scheduler {
@@ -67,6 +82,7 @@ private:
   Parties::iterator join(Parties &parties, const std::string &name);
   bool makeRoomFor(const Ticket &ticket);
   void remove(Ticket &ticket);
+  Ticket *findNext(uint64_t room) const;
   void startWaitingJobs();
   absl::Status busyError() const;
 
@@ -99,10 +115,11 @@ public:
   /// so this cannot be refused, but it keeps others out until it is sent.
   void holdReply(uint64_t size);
 
-  /// Waits for a worker, and calls `job` with the number of others that are
-  /// idle. The error is Cancelled, or "busy" if the place was taken away.
-  absl::Status run(const CancelCheck &isCancelled,
-                   const std::function<void(unsigned idleWorkers)> &job);
+  /// Waits for a worker and for `wantedMemory`, or the most that a job can
+  /// have, and calls `job`. The error is Cancelled, or "busy" if the place was
+  /// taken away.
+  absl::Status run(uint64_t wantedMemory, const CancelCheck &isCancelled,
+                   const std::function<void(Grant)> &job);
 
 private:
   friend class Scheduler;
@@ -114,6 +131,10 @@ private:
   State state = State::Removed;
   Parties::iterator user, batch;
   uint64_t size = 0;
+  /// What it waits for, and then what it holds.
+  uint64_t memory = 0;
+  /// Whether it started ahead of a job that waited for memory.
+  bool hasOvertaken = false;
   std::condition_variable stateChanged;
 };
 

@@ -2,6 +2,10 @@
 
 #include "server/workers/JobFolder.h"
 
+#include "proto/WrittenFiles.h"
+
+#include "absl/strings/str_split.h"
+
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -13,15 +17,31 @@ namespace fs = std::filesystem;
 
 static constexpr char prefix[] = "mlird-job-";
 
+static constexpr uint64_t blockSize = 4096;
+
+static std::string describe(const fs::path &parent) {
+  return "a job's folder in '" + parent.string() +
+         "' (the server's --work-dir, or MLIRD_SERVER_WORK_DIR)";
+}
+
+/// The code that errno maps to could blame the request.
+static absl::Status makeTrouble(int error, const std::string &what) {
+  return absl::InternalError(absl::ErrnoToStatus(error, what).message());
+}
+
 absl::StatusOr<JobFolder> JobFolder::createIn(const fs::path &parent) {
   std::string path = parent / (std::string(prefix) + "XXXXXX");
   if (!mkdtemp(path.data()))
-    return systemError("cannot make a folder for a job in '", parent.string(),
-                       "' (see --work-dir)");
+    return makeTrouble(errno, "cannot make " + describe(parent));
   JobFolder folder;
   folder.path = path;
-  MLIRD_ASSIGN_OR_RETURN(folder.descriptor,
-                         openFile(path, O_RDONLY | O_DIRECTORY));
+  absl::StatusOr<FileDescriptor> opened =
+      openFile(path, O_RDONLY | O_DIRECTORY);
+  if (!opened.ok()) {
+    rmdir(path.c_str());
+    return opened.status();
+  }
+  folder.descriptor = *std::move(opened);
   // The lock says that the folder is in use, and dies with the server.
   flock(folder.descriptor.get(), LOCK_SH);
   return folder;
@@ -43,6 +63,45 @@ void JobFolder::removeAbandoned(const fs::path &parent) {
   }
 }
 
+bool JobFolder::isGone() const { return access(path.c_str(), F_OK) != 0; }
+
+absl::Status JobFolder::explain(int error) const {
+  return makeTrouble(error, "cannot use " + describe(path.parent_path()));
+}
+
+bool JobFolder::hasRoom() const {
+  absl::StatusOr<FileDescriptor> file =
+      openFile(path / "trial", O_WRONLY | O_CREAT);
+  return file.ok() && writeAll(file->get(), std::string(blockSize, 'x')).ok();
+}
+
+absl::StatusOr<std::string> JobFolder::read(const fs::path &place,
+                                            uint64_t limit) const {
+  // A job can make no link, so only these could lead out of the folder.
+  if (place.is_absolute() || std::ranges::count(place, ".."))
+    return absl::PermissionDeniedError("the file is outside the job's folder");
+  MLIRD_ASSIGN_OR_RETURN(FileDescriptor file, openFile(path / place, O_RDONLY));
+  return readAll(file.get(), limit);
+}
+
+std::vector<Reply::File> JobFolder::salvageFiles(uint64_t limit) const {
+  constexpr uint64_t maxListSize = 4 << 20;
+  std::vector<std::string> fields =
+      absl::StrSplit(read(writtenFilesList, maxListSize).value_or(""), '\0');
+  std::vector<Reply::File> files;
+  // The last field has no end.
+  for (size_t i = 0; i + 2 < fields.size(); i += 2) {
+    absl::StatusOr<std::string> content = read(fields[i], limit + 1);
+    if (!content.ok())
+      continue; // It is a folder, or was removed again.
+    if (content->size() > limit)
+      break;
+    limit -= content->size();
+    files.push_back({fields[i + 1], Bytes(*std::move(content))});
+  }
+  return files;
+}
+
 bool JobFolder::removeIfEmpty() {
   if (descriptor && rmdir(path.c_str()) == 0)
     descriptor = FileDescriptor();
@@ -56,7 +115,6 @@ JobFolder::~JobFolder() {
 }
 
 uint64_t JobFolder::measure() const {
-  constexpr uint64_t blockSize = 4096;
   uint64_t total = 0;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(path, error), end; entry != end;

@@ -4,6 +4,7 @@
 #define MLIRD_SERVER_WORKERS_JOBFOLDER_H
 
 #include "proto/FileDescriptor.h"
+#include "server/job/Reply.h"
 
 #include <filesystem>
 
@@ -23,6 +24,19 @@ public:
 
   int getDescriptor() const { return descriptor.get(); }
 
+  /// Whether something else has removed it, as cleaners of /tmp do.
+  bool isGone() const;
+
+  /// The error for a job that its folder has failed with this errno.
+  absl::Status explain(int error) const;
+
+  /// Whether a file can be written in it.
+  bool hasRoom() const;
+
+  /// Gives the files that a job wrote before it died, as far as they fit in
+  /// `limit` bytes.
+  std::vector<Reply::File> salvageFiles(uint64_t limit) const;
+
   /// Gives false if there is something in it.
   bool removeIfEmpty();
 
@@ -31,6 +45,10 @@ public:
 
 private:
   JobFolder() = default;
+
+  /// Reads no more than `limit` bytes of a file that the job has named.
+  absl::StatusOr<std::string> read(const std::filesystem::path &place,
+                                   uint64_t limit) const;
 
   std::filesystem::path path;
   FileDescriptor descriptor;

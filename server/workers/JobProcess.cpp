@@ -8,7 +8,9 @@
 #include "server/workers/CrashReport.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace mlird;
@@ -24,14 +26,17 @@ static absl::Status workerIsGone() {
 }
 
 JobProcess::JobProcess(std::shared_ptr<WorkerProcess> worker,
-                       const Limits &limits, JobFolder folder)
-    : worker(std::move(worker)), limits(limits), folder(std::move(folder)) {}
+                       const Limits &limits, Allotment allotment,
+                       JobFolder folder)
+    : worker(std::move(worker)), limits(limits), allotment(allotment),
+      folder(std::move(folder)) {}
 
 absl::StatusOr<std::unique_ptr<JobProcess>>
 JobProcess::fork(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
-                 const std::filesystem::path &workDir) {
+                 Allotment allotment, const std::filesystem::path &workDir) {
   MLIRD_ASSIGN_OR_RETURN(JobFolder folder, JobFolder::createIn(workDir));
-  auto job = std::make_unique<JobProcess>(worker, limits, std::move(folder));
+  auto job = std::make_unique<JobProcess>(worker, limits, allotment,
+                                          std::move(folder));
   MLIRD_ASSIGN_OR_RETURN(auto lifelines, Channel::createPair());
   MLIRD_ASSIGN_OR_RETURN(auto channels, Channel::createPair());
   MLIRD_ASSIGN_OR_RETURN(job->crashPage, createMemoryFile("crash page"));
@@ -51,13 +56,14 @@ JobProcess::fork(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
   descriptors[wire::FORK_STANDARD_ERROR] = job->standardError.get();
   descriptors[wire::FORK_FOLDER] = job->folder.getDescriptor();
   wire::Fork message;
-  message.set_max_memory_bytes(limits.memory.value);
+  message.set_max_memory_bytes(allotment.memory);
   message.set_max_stack_bytes(limits.stack.value);
-  message.set_max_output_bytes(limits.output.value);
+  message.set_max_output_bytes(allotment.output);
   if (!worker->fork(message, descriptors).ok())
     return workerIsGone();
   job->lifeline = std::move(lifelines.first);
   job->channel = std::move(channels.first);
+  job->channel.limitSending(WorkerProcess::patience);
   return job;
 }
 
@@ -65,6 +71,11 @@ JobProcess::~JobProcess() {
   // Otherwise the job could fill its folder again while that is removed.
   if (!folder.removeIfEmpty())
     kill();
+}
+
+bool JobProcess::isUsable() const {
+  pollfd hangUp = {channel.descriptor(), POLLRDHUP, 0};
+  return poll(&hangUp, 1, 0) == 0 && !folder.isGone();
 }
 
 void JobProcess::kill() {
@@ -117,7 +128,7 @@ void JobProcess::stopAtLimit(const Limit &limit, const char *what,
                              Reply &reply) {
   kill();
   describeActivity(readCrashPage(), failAtLimit(reply, limit, what));
-  salvageStreams(reply);
+  salvage(reply);
 }
 
 /// The seal keeps a job that is still alive from changing what was read.
@@ -186,13 +197,31 @@ absl::Status JobProcess::acceptAnswer(const wire::JobDone &done, Reply &reply) {
   return absl::OkStatus();
 }
 
-/// IR dumps and last words help to find out why a job died. A stream that hit
-/// the output limit is of no use, and may be gigabytes long.
-void JobProcess::salvageStreams(Reply &reply) {
+/// IR dumps and last words help to find out why a job died. What hit the output
+/// limit is of no use, and may be gigabytes long.
+void JobProcess::salvage(Reply &reply) {
   takeStreams(reply).IgnoreError();
   for (Bytes *stream : {&reply.standardOutput, &reply.standardError})
-    if (stream->size() >= limits.output.value)
+    if (stream->size() >= allotment.output)
       *stream = Bytes();
+  reply.files = folder.salvageFiles(allotment.output - 1);
+}
+
+absl::Status JobProcess::acceptDeath(int waitStatus, Reply &reply) {
+  CrashPage page = readCrashPage();
+  if (page.cause == CrashPage::Cause::Trouble)
+    return folder.explain(page.error);
+  bool filledOutput =
+      WIFSIGNALED(waitStatus) && WTERMSIG(waitStatus) == SIGXFSZ;
+  reply.needsMoreMemory =
+      page.cause == CrashPage::Cause::OutOfMemory
+          ? allotment.memory < limits.memory.value
+          : filledOutput && allotment.output < limits.output.value;
+  if (!reply.needsMoreMemory) {
+    explainDeath(waitStatus, page, *worker, limits, reply);
+    salvage(reply);
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
@@ -203,8 +232,7 @@ absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
       return workerIsGone();
     if (!*ended)
       return false;
-    explainDeath(exit.wait_status(), readCrashPage(), *worker, limits, reply);
-    salvageStreams(reply);
+    MLIRD_RETURN_IF_ERROR(acceptDeath(exit.wait_status(), reply));
     return true;
   }
 
@@ -232,6 +260,9 @@ absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
 
 absl::StatusOr<Reply> JobProcess::wait(const CancelCheck &isCancelled) {
   MLIRD_ASSIGN_OR_RETURN(Reply reply, awaitEnd(isCancelled));
+  // It could not have made its files, and may have taken that for an error.
+  if (folder.isGone())
+    return absl::UnavailableError(folder.explain(ENOENT).message());
   steps->finish(reply);
   return reply;
 }

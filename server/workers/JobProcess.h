@@ -21,17 +21,21 @@ public:
   /// Does not wait: the process confines itself and waits for `start`.
   static absl::StatusOr<std::unique_ptr<JobProcess>>
   fork(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
-       const std::filesystem::path &workDir);
+       Allotment allotment, const std::filesystem::path &workDir);
 
   JobProcess(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
-             JobFolder folder);
+             Allotment allotment, JobFolder folder);
   ~JobProcess();
+
+  /// For before `start`: whether the process and its folder are still there.
+  bool isUsable() const;
 
   /// `request` must last until `wait` has returned.
   absl::Status start(const Request &request, unsigned threads);
 
-  /// A crash or a limit is a reply. The error is Cancelled, or Unavailable if
-  /// the worker died or the process never came to be.
+  /// A crash or a limit is a reply. The error is Cancelled; Unavailable if
+  /// another process may do better, as when the worker died; or Internal if the
+  /// machine failed the job.
   absl::StatusOr<Reply> wait(const CancelCheck &isCancelled);
 
 private:
@@ -42,7 +46,8 @@ private:
   bool acceptDiagnostic(v1::Diagnostic &diagnostic, Reply &reply);
   absl::Status acceptAnswer(const wire::JobDone &done, Reply &reply);
   absl::Status takeStreams(Reply &reply);
-  void salvageStreams(Reply &reply);
+  absl::Status acceptDeath(int waitStatus, Reply &reply);
+  void salvage(Reply &reply);
   CrashPage readCrashPage() const;
   void stopAtLimit(const Limit &limit, const char *what, Reply &reply);
   /// Returns once the process can do nothing more.
@@ -50,6 +55,7 @@ private:
 
   std::shared_ptr<WorkerProcess> worker;
   const Limits &limits;
+  const Allotment allotment;
   JobFolder folder;
   Channel lifeline, channel;
   FileDescriptor crashPage, output, standardOutput, standardError;

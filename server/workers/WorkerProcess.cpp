@@ -4,10 +4,12 @@
 
 #include "proto/Spawn.h"
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+
 #include <csignal>
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,6 +20,9 @@ using namespace std::chrono_literals;
 absl::StatusOr<std::shared_ptr<WorkerProcess>>
 WorkerProcess::start(const std::string &program) {
   auto worker = std::make_shared<WorkerProcess>();
+  // Before the start, so that a build that ends in between is not missed.
+  worker->files = {program};
+  worker->stampAtStart = worker->stampFiles();
   {
     MLIRD_ASSIGN_OR_RETURN(auto ends, Channel::createPair());
     // A team's worker may need this one to find its libraries.
@@ -30,11 +35,33 @@ WorkerProcess::start(const std::string &program) {
                                     .standardError = STDERR_FILENO,
                                     .channel = ends.second.descriptor()}));
     worker->channel = std::move(ends.first);
+    worker->channel.limitSending(patience);
   }
   if (absl::Status status = worker->shakeHands(); !status.ok())
     return absl::UnavailableError(absl::StrCat(
         "the worker '", program, "' did not start: ", status.message()));
+  worker->findLibraries();
   return worker;
+}
+
+void WorkerProcess::findLibraries() {
+  std::string mappings =
+      readFile(absl::StrCat("/proc/", pid, "/maps")).value_or("");
+  // A line of code is like "7f00-7f01 r-xp 00026000 fe:00 1234   /lib/libc.so".
+  for (absl::string_view line : absl::StrSplit(mappings, '\n')) {
+    size_t path = line.find('/');
+    if (path == line.npos || !absl::StrContains(line.substr(0, path), " r-xp "))
+      continue;
+    files.emplace_back(line.substr(path));
+    stampAtStart += getFileStamp(files.back());
+  }
+}
+
+std::string WorkerProcess::stampFiles() const {
+  std::string stamp;
+  for (const std::string &file : files)
+    stamp += getFileStamp(file);
+  return stamp;
 }
 
 absl::Status WorkerProcess::shakeHands() {
@@ -54,19 +81,43 @@ absl::Status WorkerProcess::shakeHands() {
 WorkerProcess::~WorkerProcess() {
   if (pid == 0)
     return;
-  kill(pid, SIGKILL);
+  kill();
   TEMP_FAILURE_RETRY(waitpid(pid, nullptr, 0));
 }
 
 absl::Status WorkerProcess::fork(const wire::Fork &limits,
                                  std::span<const int> descriptors) {
   std::lock_guard lock(sendMutex);
-  return channel.send(limits, descriptors);
+  absl::Status status = channel.send(limits, descriptors);
+  // It is frozen, and half a message may be on its way.
+  if (!status.ok() && errno == EAGAIN)
+    kill();
+  return status;
 }
 
-void WorkerProcess::waitForEnd() const {
-  pollfd hangUp = {channel.descriptor(), POLLRDHUP, 0};
-  TEMP_FAILURE_RETRY(poll(&hangUp, 1, -1));
+bool WorkerProcess::waitForEnd(std::chrono::milliseconds time,
+                               int interruption) const {
+  pollfd watched[] = {{channel.descriptor(), POLLRDHUP, 0},
+                      {interruption, POLLIN, 0}};
+  poll(watched, std::size(watched), time.count());
+  return watched[0].revents != 0;
 }
 
-void WorkerProcess::disconnect() { shutdown(channel.descriptor(), SHUT_RDWR); }
+bool WorkerProcess::isResponsive() {
+  // A worker closes the descriptors of a Fork that has too few.
+  auto ends = Channel::createPair();
+  if (!ends.ok())
+    return true; // The server's shortage is not the worker's fault.
+  int sent = ends->second.descriptor();
+  if (!fork({}, {&sent, 1}).ok())
+    return true; // If it has died, waitForEnd says so.
+  ends->second = Channel();
+  // In steps, so that time for which the whole machine stood still is left out.
+  wire::JobExit nothing;
+  for (auto waited = 0s; waited < patience; ++waited)
+    if (!ends->first.tryReceive(nothing, 1s).ok())
+      return true;
+  return false;
+}
+
+void WorkerProcess::kill() const { ::kill(pid, SIGKILL); }

@@ -23,3 +23,14 @@ TEST(Text, FormatsSizes) {
   EXPECT_EQ(formatSize(64 << 20), "64 MiB");
   EXPECT_EQ(formatSize(3ull << 29), "1.5 GiB");
 }
+
+TEST(Text, ReadsSizes) {
+  EXPECT_EQ(parseSize("1.5GiB"), 3u << 29);
+  EXPECT_EQ(parseSize(formatSize(3u << 29)), 3u << 29);
+  EXPECT_EQ(parseSize("0.5 mb"), 1u << 19);
+  EXPECT_EQ(parseSize("512M"), 1u << 29);
+  EXPECT_EQ(parseSize("4Ki"), 4096u);
+  EXPECT_EQ(parseSize("10"), 10u);
+  for (const char *text : {"", "G", "1.5", "-1M", "nan", "9999E", "1,5G", "1i"})
+    EXPECT_EQ(parseSize(text), std::nullopt) << text;
+}

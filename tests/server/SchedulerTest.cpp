@@ -2,6 +2,8 @@
 
 #include "server/scheduling/Scheduler.h"
 
+#include "server/scheduling/MemoryPlan.h"
+
 #include <gtest/gtest.h>
 
 #include <latch>
@@ -16,7 +18,7 @@ protected:
   SchedulerTest() {
     calls.emplace_back([this] {
       auto ticket = *scheduler.admit({"holder"});
-      EXPECT_TRUE(ticket->run(never, [&](unsigned) { release.wait(); }).ok());
+      EXPECT_TRUE(ticket->run(0, never, [&](Grant) { release.wait(); }).ok());
     });
     while (scheduler.getCounts().running() == 0)
       std::this_thread::yield();
@@ -28,7 +30,7 @@ protected:
     ASSERT_TRUE(ticket.ok());
     unsigned before = scheduler.getCounts().queued();
     calls.emplace_back([this, mark, ticket = *std::move(ticket)] {
-      if (!ticket->run(never, [&](unsigned) { order += mark; }).ok())
+      if (!ticket->run(0, never, [&](Grant) { order += mark; }).ok())
         ++turnedAway;
     });
     while (scheduler.getCounts().queued() == before)
@@ -42,7 +44,11 @@ protected:
   }
 
   const CancelCheck never = [] { return false; };
-  Scheduler scheduler{{.workers = 1, .maxQueueJobs = 6, .maxQueueBytes = 100}};
+  Scheduler scheduler{{.workers = 1,
+                       .maxQueueJobs = 6,
+                       .maxQueueBytes = 100,
+                       .jobsMemory = 1,
+                       .maxJobMemory = 1}};
   std::latch release{1};
   std::string order;
   std::atomic<int> turnedAway = 0;
@@ -85,9 +91,48 @@ TEST_F(SchedulerTest, BytesAreBoundedApartFromTheLargestCall) {
 TEST_F(SchedulerTest, CancelledJobLeavesTheQueue) {
   auto ticket = *scheduler.admit({"ada"});
   EXPECT_TRUE(absl::IsCancelled(
-      ticket->run([] { return true; }, [&](unsigned) { order += '!'; })));
+      ticket->run(0, [] { return true; }, [&](Grant) { order += '!'; })));
   EXPECT_EQ(finish(), "");
   EXPECT_FALSE(scheduler.getIdleTime());
   ticket.reset();
   EXPECT_TRUE(scheduler.getIdleTime());
+}
+
+TEST(SchedulerMemory, SmallJobsPassALargeOneButDoNotStarveIt) {
+  constexpr uint64_t unit = smallJobMemory;
+  Scheduler scheduler(
+      {.workers = 4, .jobsMemory = 4 * unit, .maxJobMemory = 3 * unit});
+  struct Call {
+    std::latch release{1};
+    std::atomic<uint64_t> granted = 0;
+    std::jthread thread;
+  } first, large, passing, waiting;
+  auto awaitCounts = [&](unsigned running, unsigned queued) {
+    while (scheduler.getCounts().running() != running ||
+           scheduler.getCounts().queued() != queued)
+      std::this_thread::yield();
+  };
+  auto start = [&](Call &call, uint64_t wanted) {
+    call.thread = std::jthread([&, wanted] {
+      auto job = [&](Grant grant) {
+        call.granted = grant.memory;
+        call.granted.notify_all();
+        call.release.wait();
+      };
+      auto never = [] { return false; };
+      EXPECT_TRUE((*scheduler.admit({"ada"}))->run(wanted, never, job).ok());
+    });
+  };
+  start(first, 2 * unit), awaitCounts(1, 0);
+  start(large, 100 * unit), awaitCounts(1, 1);
+  start(passing, 0), awaitCounts(2, 1);
+  // A unit is free, but the large job will need it.
+  start(waiting, 0), awaitCounts(2, 2);
+  first.release.count_down();
+  large.granted.wait(0);
+  awaitCounts(2, 1);
+  EXPECT_EQ(large.granted, 3 * unit);
+  EXPECT_EQ(waiting.granted, 0u);
+  for (Call *call : {&large, &passing, &waiting})
+    call->release.count_down();
 }

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import grpc
+import pytest
 from mlird.v1 import compiler_pb2_grpc
 
 from service import children, wait_for
@@ -70,6 +71,14 @@ def health_of(server):
     """Asks grpc.health.v1, whose reply is one enum field."""
     reply = open_channel(server).unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=30)
     return {b"\x08\x01": "SERVING", b"\x08\x02": "NOT_SERVING"}[reply]
+
+
+def with_own_mount(arguments):
+    """A launcher that mounts something for its program alone."""
+    unshare = ["unshare", "--map-root-user", "--mount"]
+    if subprocess.run([*unshare, "true"], capture_output=True).returncode != 0:
+        pytest.skip("this user may not have mounts of their own")
+    return [*unshare, "sh", "-c", f'mount {arguments} && exec "$@"', "sh"]
 
 
 def write_functions(path, count, body=""):

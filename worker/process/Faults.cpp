@@ -10,6 +10,7 @@
 #include <execinfo.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 using namespace mlird;
 
@@ -65,4 +66,15 @@ void mlird::installFaultHandlers() {
   for (int signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
     sigaction(signal, &action, nullptr);
   installAllocationHandlers();
+}
+
+void mlird::endIfTrouble(int error) {
+  constexpr int troubles[] = {EACCES, EDQUOT, EIO,    EMFILE, EMLINK, ENFILE,
+                              ENOMEM, ENOSPC, ESTALE, EROFS,  EUCLEAN};
+  Job *job = Job::getCurrent();
+  if (!job || !llvm::is_contained(troubles, error))
+    return;
+  job->getCrashPage().error = error;
+  job->getCrashPage().cause = CrashPage::Cause::Trouble;
+  _exit(EXIT_FAILURE);
 }

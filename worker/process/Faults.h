@@ -15,6 +15,10 @@ void installFaultHandlers();
 /// Lets the handlers run on this thread after its stack has run out.
 void installSignalStack();
 
+/// If this errno is a fault of the server's machine, such as a full disk, ends
+/// the current job at once. MLIR would report it as an error of the compile.
+void endIfTrouble(int error);
+
 } // namespace mlird
 
 #endif // MLIRD_WORKER_PROCESS_FAULTS_H

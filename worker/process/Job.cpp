@@ -3,6 +3,7 @@
 #include "worker/process/Job.h"
 
 #include "proto/Text.h"
+#include "worker/process/Allocation.h"
 #include "worker/process/Faults.h"
 #include "worker/process/Sandbox.h"
 
@@ -108,6 +109,9 @@ void Job::send(const wire::JobEvent &event) {
 }
 
 void Job::finish(int exitStatus) {
+  // Code that survives a failed allocation reports it as an error of the input.
+  if (exitStatus != EXIT_SUCCESS && refusedBytes != 0 && isShortOfMemory())
+    endOutOfMemory();
   wire::JobDone &summary = getSummary();
   if (std::optional<std::string> name = files->getRefusedName()) {
     v1::Diagnostic refusal;

@@ -3,6 +3,8 @@
 #include "worker/process/JobFiles.h"
 
 #include "proto/FileDescriptor.h"
+#include "proto/WrittenFiles.h"
+#include "worker/process/Faults.h"
 
 #include <fcntl.h>
 #include <filesystem>
@@ -30,6 +32,13 @@ static std::string toPlace(StringRef name) {
                             : absl::StrCat("up", levelsUp, below);
 }
 
+static FileDescriptor openPlace(const std::string &place, int flags) {
+  FileDescriptor file(openat(AT_FDCWD, place.c_str(), flags, 0600));
+  if (!file)
+    endIfTrouble(errno);
+  return file;
+}
+
 void JobFiles::add(StringRef name, StringRef content) {
   std::lock_guard lock(mutex);
   carried.emplace(toPlace(name), content);
@@ -54,7 +63,8 @@ std::optional<StringRef> JobFiles::read(StringRef name) {
 void JobFiles::createParents(StringRef place) {
   for (size_t end = place.find('/'); end != StringRef::npos;
        end = place.find('/', end + 1))
-    mkdirat(AT_FDCWD, place.take_front(end).str().c_str(), 0700);
+    if (mkdirat(AT_FDCWD, place.take_front(end).str().c_str(), 0700) != 0)
+      endIfTrouble(errno);
 }
 
 bool JobFiles::placeCarriedFiles(const std::string &place) {
@@ -68,8 +78,7 @@ bool JobFiles::placeCarriedFiles(const std::string &place) {
     if (!hasFolder || !placed.insert(path).second)
       continue;
     createParents(path);
-    FileDescriptor file(
-        openat(AT_FDCWD, path.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0600));
+    FileDescriptor file = openPlace(path, O_WRONLY | O_CREAT | O_EXCL);
     // Half a file could give a wrong answer, and that would be cached.
     if (absl::Status status = writeAll(file.get(), content); !status.ok())
       llvm::report_fatal_error(StringRef(
@@ -95,7 +104,10 @@ std::optional<std::string> JobFiles::locate(StringRef name, Intent intent) {
   }
   if (intent == Intent::Write) {
     createParents(place);
-    writtenNames.emplace(place, name);
+    if (writtenNames.emplace(place, name).second)
+      writeAll(openPlace(writtenFilesList, O_WRONLY | O_CREAT | O_APPEND).get(),
+               place + '\0' + name.str() + '\0')
+          .IgnoreError();
   }
   return place;
 }
@@ -111,7 +123,7 @@ void JobFiles::collect(llvm::raw_ostream &output, wire::JobDone &done) {
     if (!writtenNames.contains(place))
       done.add_missing_files(name);
   for (const auto &[place, name] : writtenNames) {
-    FileDescriptor file(openat(AT_FDCWD, place.c_str(), O_RDONLY));
+    FileDescriptor file = openPlace(place, O_RDONLY);
     absl::StatusOr<std::string> content = readAll(file.get());
     if (!content.ok())
       continue; // It is a folder, or was removed again.

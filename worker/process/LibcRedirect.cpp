@@ -4,16 +4,20 @@
 // diagnostics and locations. These definitions take the place of the library's,
 // so that in a job the client's paths work unchanged.
 //
+// They also notice when the folder fails, which says nothing about the request.
+//
 // This is not a defence: code that goes around it meets Landlock.
 
 #undef _FORTIFY_SOURCE
 
+#include "worker/process/Faults.h"
 #include "worker/process/Job.h"
 
 #include <cstdarg>
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 using namespace mlird;
@@ -24,10 +28,16 @@ static std::optional<std::string> locate(const char *path, Intent intent) {
   return job ? job->getFiles().locate(path, intent) : path;
 }
 
+static ssize_t checked(ssize_t result) {
+  if (result < 0)
+    endIfTrouble(errno);
+  return result;
+}
+
 static int openLocated(const char *path, int flags, mode_t mode) {
   bool writes = (flags & O_ACCMODE) != O_RDONLY;
   auto place = locate(path, writes ? Intent::Write : Intent::Read);
-  return place ? openat(AT_FDCWD, place->c_str(), flags, mode) : -1;
+  return place ? checked(openat(AT_FDCWD, place->c_str(), flags, mode)) : -1;
 }
 
 static int describe(const char *path, struct stat *info, int flags) {
@@ -71,12 +81,12 @@ int access(const char *path, int mode) noexcept {
 
 int mkdir(const char *path, mode_t mode) noexcept {
   auto place = locate(path, Intent::Write);
-  return place ? mkdirat(AT_FDCWD, place->c_str(), mode) : -1;
+  return place ? checked(mkdirat(AT_FDCWD, place->c_str(), mode)) : -1;
 }
 
 int unlink(const char *path) noexcept {
   auto place = locate(path, Intent::Read);
-  return place ? unlinkat(AT_FDCWD, place->c_str(), 0) : -1;
+  return place ? checked(unlinkat(AT_FDCWD, place->c_str(), 0)) : -1;
 }
 
 int remove(const char *path) noexcept {
@@ -89,5 +99,20 @@ DIR *opendir(const char *path) {
   int folder = openLocated(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
   return folder < 0 ? nullptr : fdopendir(folder);
 }
+
+ssize_t read(int file, void *bytes, size_t size) {
+  return checked(syscall(SYS_read, file, bytes, size));
+}
+
+ssize_t pread(int file, void *bytes, size_t size, off_t offset) {
+  return checked(syscall(SYS_pread64, file, bytes, size, offset));
+}
+
+ssize_t write(int file, const void *bytes, size_t size) {
+  return checked(syscall(SYS_write, file, bytes, size));
+}
+
+// A network file system reports a full disk only now.
+int close(int file) { return checked(syscall(SYS_close, file)); }
 
 } // extern "C"
