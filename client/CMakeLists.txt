@@ -6,6 +6,7 @@ add_library(mlird_client STATIC
   ConfigFile.cpp
   Endpoint.cpp
   PrivateServer.cpp
+  ServerEnvironment.cpp
   Settings.cpp
   Transfer.cpp
   Trust.cpp)

@@ -30,6 +30,8 @@ static constexpr auto defaultBusyPatience = 10min;
 static constexpr auto queryTimeout = 20s;
 /// How long named servers may all be down, as while their proxy restarts.
 static constexpr auto outagePatience = 1s;
+/// Behind a proxy, the next attempt may reach a server that is not in trouble.
+static constexpr int maxTroubledRounds = 10;
 /// How long jobs go straight to the private server once the others have failed.
 static constexpr auto fallbackPeriod = 60s;
 
@@ -41,6 +43,15 @@ struct Route {
   size_t first = 0;
   /// Whether the last round found a server, but a busy one.
   bool wasBusy = false;
+};
+
+/// What one round over the servers has met, if none of them served.
+struct Round {
+  /// Set if a server is busy.
+  std::optional<Milliseconds> busyWait;
+  /// Whether a server's machine has failed the job.
+  bool metTrouble = false;
+  std::vector<std::string> reasons;
 };
 } // namespace
 
@@ -79,17 +90,17 @@ private:
     return number;
   }
 
-  /// Sets `busyWait` if the server is busy.
   absl::Status callOne(Endpoint &endpoint,
                        std::optional<Clock::time_point> deadline,
-                       const Attempt &attempt,
-                       std::optional<Milliseconds> &busyWait);
+                       const Attempt &attempt, Round &round);
+
+  /// Tries each endpoint once, until the error is not Unavailable.
+  absl::Status callEach(Route &route, const Attempt &attempt, Round &round);
 };
 
 absl::Status Client::State::callOne(Endpoint &endpoint,
                                     std::optional<Clock::time_point> deadline,
-                                    const Attempt &attempt,
-                                    std::optional<Milliseconds> &busyWait) {
+                                    const Attempt &attempt, Round &round) {
   std::shared_ptr<Stub> stub = endpoint.getStub();
   grpc::ClientContext context;
   if (deadline)
@@ -105,14 +116,40 @@ absl::Status Client::State::callOne(Endpoint &endpoint,
   if (!absl::IsUnavailable(status))
     return status;
 
+  std::string reason = messageOf(status);
+  round.reasons.push_back(
+      endpoint.getAddress() + ": " +
+      (privateServer ? reason : explainFailure(reason, options)));
   const auto &trailers = context.GetServerTrailingMetadata();
   auto hint = trailers.find(retryAfterTrailer);
-  if (uint32_t wait;
-      hint != trailers.end() &&
-      absl::SimpleAtoi({hint->second.data(), hint->second.size()}, &wait))
-    busyWait = std::clamp<Milliseconds>(Milliseconds(wait), 5ms, 10s);
+  if (trailers.contains(troubleTrailer))
+    round.metTrouble = true;
+  else if (uint32_t wait;
+           hint != trailers.end() &&
+           absl::SimpleAtoi({hint->second.data(), hint->second.size()}, &wait))
+    round.busyWait = std::clamp<Milliseconds>(Milliseconds(wait), 5ms, 10s);
   else
     endpoint.discard(stub);
+  return status;
+}
+
+absl::Status Client::State::callEach(Route &route, const Attempt &attempt,
+                                     Round &round) {
+  // A frozen server takes seconds to fail, so one that has failed is left out
+  // for as long as another answers.
+  std::vector<Endpoint *> down;
+  absl::Status status = absl::UnavailableError("");
+  for (size_t i = 0; i < endpoints.size(); ++i, ++route.first) {
+    Endpoint &endpoint = endpoints[route.first % endpoints.size()];
+    if (endpoints.size() > 1 && endpoint.isDown())
+      down.push_back(&endpoint);
+    else if (status = callOne(endpoint, route.deadline, attempt, round);
+             !absl::IsUnavailable(status))
+      return status;
+  }
+  for (Endpoint *endpoint : down)
+    if (absl::IsUnavailable(status) && !round.busyWait)
+      status = callOne(*endpoint, route.deadline, attempt, round);
   return status;
 }
 
@@ -122,34 +159,34 @@ absl::Status Client::State::call(Route &route, const Attempt &attempt) {
   Clock::time_point outageEnd;
   Clock::time_point giveUp =
       route.deadline.value_or(Clock::now() + defaultBusyPatience);
-  for (int failedRounds = 0, busyRounds = 0;;) {
-    std::optional<Milliseconds> busyWait;
-    std::vector<std::string> reasons;
-    for (size_t i = 0; i < endpoints.size(); ++i, ++route.first) {
-      Endpoint &endpoint = endpoints[route.first % endpoints.size()];
-      absl::Status status =
-          callOne(endpoint, route.deadline, attempt, busyWait);
-      if (!absl::IsUnavailable(status))
-        return status;
-      reasons.push_back(endpoint.getAddress() + ": " + messageOf(status));
-    }
+  for (int failedRounds = 0, busyRounds = 0, troubledRounds = 0;;) {
+    Round round;
+    if (absl::Status status = callEach(route, attempt, round);
+        !absl::IsUnavailable(status))
+      return status;
 
-    route.wasBusy = busyWait.has_value();
+    route.wasBusy = round.busyWait.has_value();
     Milliseconds pause = 20ms * ((1 << failedRounds) - bool(privateServer));
-    if (busyWait) {
+    bool isHopeless = false;
+    if (round.busyWait) {
       // Each round waits longer, and chance keeps the clients apart.
-      pause = *busyWait * (2 + std::min(busyRounds++, 6)) / 4;
+      pause = *round.busyWait * (2 + std::min(busyRounds++, 6)) / 4;
       pause += Milliseconds(draw() % (pause.count() + 1));
       failedRounds = 0;
+    } else if (round.metTrouble) {
+      pause = 50ms * ++troubledRounds;
+      isHopeless = privateServer || troubledRounds >= maxTroubledRounds;
+    } else {
+      if (++failedRounds == 1)
+        outageEnd = Clock::now() + (privateServer ? 0s : outagePatience);
+      isHopeless = failedRounds >= minFailedRounds && Clock::now() >= outageEnd;
     }
-    if (!busyWait && ++failedRounds == 1)
-      outageEnd = Clock::now() + (privateServer ? 0s : outagePatience);
-    if ((failedRounds >= minFailedRounds && Clock::now() >= outageEnd) ||
-        Clock::now() + pause >= giveUp)
-      return absl::UnavailableError(absl::StrJoin(reasons, "; "));
+    if (isHopeless || Clock::now() + pause >= giveUp)
+      return absl::UnavailableError(absl::StrJoin(round.reasons, "; "));
     std::this_thread::sleep_for(pause);
-    if (!busyWait && privateServer)
-      MLIRD_RETURN_IF_ERROR(privateServer->ensureRunning());
+    if (!round.busyWait && privateServer)
+      MLIRD_RETURN_IF_ERROR(
+          privateServer->ensureRunning(options.sharesServerSettings));
   }
 }
 
@@ -165,7 +202,8 @@ Client::State::create(ClientOptions options) {
     MLIRD_ASSIGN_OR_RETURN(state->privateServer,
                            PrivateServer::locate(options.serverProgram));
     options = {.servers = {state->privateServer->getAddress()},
-               .serverProgram = options.serverProgram};
+               .serverProgram = options.serverProgram,
+               .sharesServerSettings = options.sharesServerSettings};
   }
   // gRPC aborts on a header that is not printable.
   if (!std::ranges::all_of(options.token, absl::ascii_isgraph))

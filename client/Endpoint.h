@@ -13,6 +13,11 @@ namespace mlird::client {
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>>
 loadCredentials(const ClientOptions &options);
 
+/// Adds to gRPC's reason for a failed connection the setting that would mend
+/// it.
+std::string explainFailure(const std::string &reason,
+                           const ClientOptions &options);
+
 /// Safe to use from any thread.
 class Endpoint {
 public:
@@ -28,12 +33,21 @@ public:
   /// its own back-off has passed.
   void discard(const std::shared_ptr<v1::Compiler::Stub> &failed);
 
+  /// Whether a call has failed, and the server has taken no connection since.
+  /// It does not wait, but keeps a connection on its way.
+  bool isDown();
+
 private:
+  /// Needs `mutex`.
+  void openChannel();
+
   const std::string address;
   const std::shared_ptr<grpc::ChannelCredentials> credentials;
   std::mutex mutex;
-  /// Guarded by `mutex`.
+  // Guarded by `mutex`.
+  std::shared_ptr<grpc::Channel> channel;
   std::shared_ptr<v1::Compiler::Stub> stub;
+  bool hasFailed = false;
 };
 
 } // namespace mlird::client

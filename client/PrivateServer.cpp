@@ -2,16 +2,16 @@
 
 #include "client/PrivateServer.h"
 
-#include "client/Settings.h"
 #include "proto/Spawn.h"
 #include "proto/Stopwatch.h"
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_format.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
 
 #include <csignal>
 #include <fcntl.h>
+#include <future>
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -29,8 +29,28 @@ namespace fs = std::filesystem;
 /// Longer than the server waits for its worker, or for its jobs when it drains.
 static constexpr int patienceMilliseconds = 40'000;
 
+/// How long a server that has failed a call, or ignored SIGTERM, gets to show
+/// that it is not frozen.
+static constexpr int greetingMilliseconds = 3'000;
+
+/// Short, because the path of a socket has little room.
 static std::string abbreviate(const std::string &text) {
-  return absl::StrFormat("%08x", uint32_t(std::hash<std::string>()(text)));
+  size_t hash = std::hash<std::string>()(text);
+  return absl::WebSafeBase64Escape(
+             {reinterpret_cast<char *>(&hash), sizeof hash})
+      .substr(0, 5);
+}
+
+/// Gives false if the process is still there after that time.
+static bool awaitEnd(pid_t server, int milliseconds) {
+  FileDescriptor process(syscall(SYS_pidfd_open, server, 0));
+  pollfd ended = {process.get(), POLLIN, 0};
+  return !process || poll(&ended, 1, milliseconds) != 0;
+}
+
+static void askToStop(pid_t server) {
+  kill(server, SIGTERM);
+  kill(server, SIGCONT);
 }
 
 static fs::path findServerProgram() {
@@ -47,23 +67,15 @@ static fs::path findServerProgram() {
   return sibling;
 }
 
-/// Changes whenever the file is built again.
-static std::string stamp(const fs::path &file) {
-  struct stat info = {};
-  stat(file.c_str(), &info);
-  return absl::StrCat(info.st_ino, " ", info.st_size, " ", info.st_mtim.tv_sec,
-                      ".", info.st_mtim.tv_nsec, ";");
-}
-
 static absl::StatusOr<fs::path> prepareFolder() {
-  constexpr size_t roomForName = 32;
+  constexpr size_t roomForName = 22;
+  std::string name = absl::StrCat("mlird-", geteuid());
   const char *runtime = std::getenv("XDG_RUNTIME_DIR");
   // After `su`, the variable still names the other user's folder.
-  bool useRuntime =
-      runtime && *runtime == '/' && access(runtime, W_OK) == 0 &&
-      strlen(runtime) + roomForName < sizeof sockaddr_un().sun_path;
-  fs::path folder = fs::path(useRuntime ? runtime : "/tmp") /
-                    absl::StrCat("mlird-", geteuid());
+  bool useRuntime = runtime && *runtime == '/' && access(runtime, W_OK) == 0 &&
+                    strlen(runtime) + name.size() + 2 + roomForName <
+                        sizeof sockaddr_un().sun_path;
+  fs::path folder = fs::path(useRuntime ? runtime : "/tmp") / name;
   struct stat info;
   if (lstat(folder.c_str(), &info) != 0 &&
       ((mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) ||
@@ -81,44 +93,70 @@ absl::StatusOr<PrivateServer> PrivateServer::locate(std::string program) {
   PrivateServer server;
   server.program = program.empty() ? findServerProgram() : fs::path(program);
   server.installation = abbreviate(server.program);
-  const char *worker = std::getenv("MLIRD_SERVER_WORKER");
-  std::string build = abbreviate(
-      stamp(server.program) +
-      stamp(worker && *worker ? worker
-                              : server.program.parent_path() / "mlird-worker"));
+  server.environment = ServerEnvironment::capture();
   absl::StatusOr<fs::path> folder = prepareFolder();
   if (!folder.ok())
     return absl::UnavailableError(folder.status().message());
-  server.socket = *folder / (server.installation + "-" + build + ".sock");
+  server.folder = *folder;
+  server.socket = server.nameSocket(server.environment.describeSettings());
   return server;
 }
 
-fs::path PrivateServer::getSibling(const char *extension) const {
-  return socket.parent_path() / (installation + extension);
+fs::path PrivateServer::nameSocket(const std::string &settings) const {
+  std::string variant = environment.describeBase() + "\n" + settings;
+  std::string worker = environment.getWorker();
+  if (worker.empty())
+    worker = program.parent_path() / "mlird-worker";
+  std::string build = variant + getFileStamp(program) + getFileStamp(worker);
+  return folder / absl::StrCat(installation, ".", abbreviate(variant), ".",
+                               abbreviate(build), ".sock");
 }
 
 absl::StatusOr<FileDescriptor> PrivateServer::lock() const {
-  MLIRD_ASSIGN_OR_RETURN(FileDescriptor file,
-                         openFile(getSibling(".lock"), O_RDWR | O_CREAT));
+  // It may have been removed since the client began.
+  MLIRD_RETURN_IF_ERROR(prepareFolder().status());
+  MLIRD_ASSIGN_OR_RETURN(
+      FileDescriptor file,
+      openFile(folder / (installation + ".lock"), O_RDWR | O_CREAT));
   if (TEMP_FAILURE_RETRY(flock(file.get(), LOCK_EX)) != 0)
     return systemError("cannot lock the private server's folder");
   return file;
 }
 
-std::vector<pid_t> PrivateServer::terminateAll() const {
-  std::vector<pid_t> servers;
+std::map<pid_t, fs::path>
+PrivateServer::findServers(const std::string &prefix) const {
+  std::map<pid_t, fs::path> servers;
   std::error_code error;
-  for (fs::directory_iterator entry(socket.parent_path(), error), end;
-       entry != end; entry.increment(error)) {
-    if (!entry->path().filename().string().starts_with(installation + "-"))
+  for (fs::directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error)) {
+    const fs::path &path = entry->path();
+    if (!path.filename().string().starts_with(prefix) ||
+        path.extension() != ".sock")
       continue;
-    std::optional<pid_t> server = findListener(entry->path());
+    std::optional<pid_t> server = findListener(path);
     if (!server)
-      unlink(entry->path().c_str());
-    else if (*server > 0 && kill(*server, SIGTERM) == 0)
-      servers.push_back(*server);
+      unlink(path.c_str());
+    else if (*server > 0)
+      servers.emplace(*server, path);
   }
   return servers;
+}
+
+/// Spawns from a thread that may use every core, whichever the client may. The
+/// thread stays, so that a program that outlives the server has no zombie.
+static absl::StatusOr<pid_t> spawnOnAllCores(const Command &command) {
+  std::promise<absl::StatusOr<pid_t>> spawned;
+  std::future<absl::StatusOr<pid_t>> result = spawned.get_future();
+  std::thread([&command, spawned = std::move(spawned)]() mutable {
+    cpu_set_t all;
+    memset(&all, 0xff, sizeof all);
+    sched_setaffinity(0, sizeof all, &all);
+    absl::StatusOr<pid_t> server = spawnDetached(command);
+    spawned.set_value(server);
+    if (server.ok())
+      waitpid(*server, nullptr, 0);
+  }).detach();
+  return result.get();
 }
 
 absl::Status PrivateServer::start() const {
@@ -127,48 +165,54 @@ absl::Status PrivateServer::start() const {
         "'" + program.string() +
         "' is not installed; install mlird-server, or name a running server "
         "with --server or MLIRD_SERVER");
-  std::vector<std::string> arguments = {program, "--listen", getAddress()};
-  // The server reads MLIRD_SERVER_* variables, which a flag would override.
-  auto addDefault = [&](const char *variable, const std::string &flag) {
-    if (!std::getenv(variable))
-      arguments.push_back(flag);
-  };
-  addDefault("MLIRD_SERVER_IDLE_EXIT_SECONDS", "--idle-exit-seconds=600");
-  addDefault("MLIRD_SERVER_LOG_LEVEL", "--log-level=warning");
-  if (std::optional<fs::path> cache =
-          findUserFolder("XDG_CACHE_HOME", ".cache"))
-    addDefault("MLIRD_SERVER_CACHE_DIR",
-               "--cache-dir=" + (*cache / "mlird").string());
-
-  fs::path logPath = getSibling(".log");
+  fs::path logPath = (folder / socket.stem()).replace_extension(".log");
   MLIRD_ASSIGN_OR_RETURN(
       FileDescriptor log,
       openFile(logPath, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND));
+  // Not the caller's TMPDIR, which lit and build tools remove when they end.
+  fs::path workDir = access("/tmp", W_OK) == 0 ? "/tmp" : folder;
   MLIRD_ASSIGN_OR_RETURN(
       pid_t server,
-      spawnDetached({.arguments = arguments, .standardError = log.get()}));
+      spawnOnAllCores({.arguments = {program, "--listen", getAddress()},
+                       .environment = environment.getVariables(workDir),
+                       .standardError = log.get()}));
   for (Stopwatch waiting; !findListener(socket);) {
     if (waiting.milliseconds() > patienceMilliseconds)
       kill(server, SIGKILL);
-    if (waitpid(server, nullptr, WNOHANG) != 0)
+    if (kill(server, 0) != 0)
       return absl::UnavailableError(absl::StrCat(
           "it exited: ",
           absl::StripAsciiWhitespace(readFile(logPath).value_or(""))));
     std::this_thread::sleep_for(2ms);
   }
   chmod(socket.c_str(), 0600);
-  // A program that outlives the server is left with no zombie.
-  std::thread([server] { waitpid(server, nullptr, 0); }).detach();
   return absl::OkStatus();
 }
 
-absl::Status PrivateServer::ensureRunning() const {
-  absl::StatusOr<FileDescriptor> held = lock();
-  absl::Status status = held.status();
-  if (status.ok() && !findListener(socket)) {
-    terminateAll();
-    status = start();
+absl::Status PrivateServer::startUnlessAwake(bool sharesSettings) const {
+  MLIRD_ASSIGN_OR_RETURN(FileDescriptor held, lock());
+  if (std::optional<pid_t> server = findListener(socket)) {
+    if (*server <= 0 || isListenerAwake(socket, greetingMilliseconds))
+      return absl::OkStatus();
+    kill(*server, SIGKILL);
+    awaitEnd(*server, greetingMilliseconds);
   }
+
+  // A client that began before the last build leaves that build's server alone.
+  bool isLatest = socket == nameSocket(environment.describeSettings());
+  std::string variant = socket.stem().stem().string() + ".";
+  for (const auto &[server, path] : findServers(installation))
+    if (isLatest && path.filename().string().starts_with(variant))
+      askToStop(server);
+  MLIRD_RETURN_IF_ERROR(start());
+  std::error_code taken;
+  if (sharesSettings)
+    fs::create_symlink(socket.filename(), nameSocket(""), taken);
+  return absl::OkStatus();
+}
+
+absl::Status PrivateServer::ensureRunning(bool sharesSettings) const {
+  absl::Status status = startUnlessAwake(sharesSettings);
   if (status.ok())
     return status;
   return absl::UnavailableError("cannot start a private server: " +
@@ -177,11 +221,16 @@ absl::Status PrivateServer::ensureRunning() const {
 
 absl::StatusOr<bool> PrivateServer::stop() const {
   MLIRD_ASSIGN_OR_RETURN(FileDescriptor held, lock());
-  std::vector<pid_t> servers = terminateAll();
-  for (pid_t server : servers) {
-    FileDescriptor process(syscall(SYS_pidfd_open, server, 0));
-    pollfd ended = {process.get(), POLLIN, 0};
-    if (process && poll(&ended, 1, patienceMilliseconds) == 0)
+  std::map<pid_t, fs::path> servers = findServers(installation);
+  for (const auto &[server, path] : servers)
+    askToStop(server);
+  for (const auto &[server, path] : servers) {
+    // One that answers is letting its jobs finish.
+    bool hasEnded = awaitEnd(server, greetingMilliseconds) ||
+                    (isListenerAwake(path, greetingMilliseconds) &&
+                     awaitEnd(server, patienceMilliseconds));
+    if (!hasEnded && kill(server, SIGKILL) == 0 &&
+        !awaitEnd(server, patienceMilliseconds))
       return absl::UnavailableError(absl::StrCat("the private server, process ",
                                                  server, ", did not stop"));
   }

@@ -3,15 +3,17 @@
 #ifndef MLIRD_CLIENT_PRIVATESERVER_H
 #define MLIRD_CLIENT_PRIVATESERVER_H
 
+#include "client/ServerEnvironment.h"
 #include "proto/FileDescriptor.h"
 
 #include <filesystem>
 
 namespace mlird::client {
 
-/// Finds, starts and stops the server for one user and one installation. Its
-/// socket's name says which build it runs, so a client never reaches a stale
-/// one. Safe to use from any thread or process: they agree through a lock file.
+/// Finds, starts and stops a server for one user and one installation. Its
+/// socket's name says which build it runs and in which environment, so a client
+/// never reaches a stale one, and those with other workers live beside it. Safe
+/// to use from any thread or process: they agree through a lock file.
 class PrivateServer {
 public:
   /// `program` is as in ClientOptions. Starts nothing.
@@ -19,22 +21,25 @@ public:
 
   std::string getAddress() const { return "unix:" + socket.string(); }
 
-  /// Starts it unless it runs, and retires those of earlier builds.
-  absl::Status ensureRunning() const;
+  /// Starts it unless it runs and answers, and retires its earlier builds.
+  /// `sharesSettings` is as in ClientOptions.
+  absl::Status ensureRunning(bool sharesSettings) const;
 
-  /// Gives false if none was running.
+  /// Stops all of the installation's. Gives false if none was running.
   absl::StatusOr<bool> stop() const;
 
 private:
+  /// FOLDER/INSTALLATION.VARIANT.BUILD.sock, for the files as they now are.
+  std::filesystem::path nameSocket(const std::string &settings) const;
   absl::StatusOr<FileDescriptor> lock() const;
-  /// Sends SIGTERM to each server of this installation, and gives their ids.
-  std::vector<pid_t> terminateAll() const;
+  /// The sockets with this prefix that have a server. Others are removed.
+  std::map<pid_t, std::filesystem::path>
+  findServers(const std::string &prefix) const;
   absl::Status start() const;
-  std::filesystem::path getSibling(const char *extension) const;
+  absl::Status startUnlessAwake(bool sharesSettings) const;
 
-  std::filesystem::path program;
-  /// FOLDER/INSTALLATION-BUILD.sock
-  std::filesystem::path socket;
+  std::filesystem::path program, folder, socket;
+  ServerEnvironment environment;
   std::string installation;
 };
 

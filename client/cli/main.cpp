@@ -45,6 +45,8 @@ int main(int argc, char **argv) {
                       arguments.files.empty() ? "" : arguments.files[0]);
   if (!configuration.ok())
     return failToConfigure(configuration.status());
+  configuration->connection.sharesServerSettings =
+      arguments.command == Arguments::Command::Status;
   absl::StatusOr<Client> client = createClient(configuration->connection);
   if (!client.ok())
     return failToConfigure(client.status());

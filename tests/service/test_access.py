@@ -60,6 +60,20 @@ def test_mutual_tls(serve, certificates):
     assert 'user="ada"' in server.log
 
 
+@pytest.mark.parametrize(
+    "server_flags, client_flags, step",
+    [
+        (TLS, [], "certificate with --tls-ca, or pass --tls"),
+        (TLS, ["--tls"], "certificate with --tls-ca"),
+        ([*TLS, "--tls-client-ca=ca.pem"], ["--tls-ca=ca.pem"], "with --tls-cert and --tls-key"),
+        ([], ["--tls-ca=ca.pem"], "leave out --tls and --tls-ca"),
+    ],
+)
+def test_mistake_about_tls_names_the_flag(serve, certificates, server_flags, client_flags, step):
+    done = compile_add(serve(*server_flags, listen=ANY_PORT), "cse", *client_flags)
+    assert done.returncode == 5 and step in done.stderr and "Socket closed" not in done.stderr
+
+
 def test_certificates_are_reloaded(serve, certificates):
     server = serve(*TLS, listen=ANY_PORT)
     assert status_with(server, "--tls-ca=other-ca.pem") == 5

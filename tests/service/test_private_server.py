@@ -3,15 +3,18 @@
 import functools
 import json
 import os
+import re
 import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from helpers import FOLDED, assert_serves, is_alive
+from helpers import FOLDED, assert_serves, is_alive, write_functions
 
 from service import PROGRAMS, wait_for
+
+WRITES_A_FILE = ["compile", "add.mlir", "-p", "snapshot-op-locations{filename=made.mlir}"]
 
 
 @pytest.fixture
@@ -99,7 +102,58 @@ def test_failure_to_start_is_explained(installed):
     assert done.returncode == 5 and "mlird-worker': No such file" in done.stderr
 
 
-def test_naming_another_worker_replaces_the_server(client, helpers):
-    assert client("passes", "probe").returncode == 1
-    worker = str(helpers / "faulty-worker")
-    assert "probe" in client("passes", "probe", MLIRD_SERVER_WORKER=worker).stdout
+def test_servers_with_other_workers_live_side_by_side(client, helpers):
+    for tree in "a", "b":
+        os.mkdir(tree)
+        shutil.copy(helpers / "faulty-worker", f"{tree}/worker")
+    runs = [functools.partial(client, cwd=tree, MLIRD_SERVER_WORKER="worker") for tree in "ab"]
+    pids = [pid_of(run) for run in (client, *runs)]
+    assert len(set(pids)) == 3 and pids == [pid_of(run) for run in (client, *runs)]
+    assert [run("passes", "probe").returncode for run in (client, *runs)] == [1, 0, 0]
+    client("stop")
+    assert not any(map(is_alive, pids))
+
+
+def test_outlives_the_temporary_folder_of_its_first_caller(client):
+    os.mkdir("scratch")
+    pid = pid_of(client, TMPDIR=os.path.abspath("scratch"), SECRET="of the first caller")
+    os.rmdir("scratch")
+    for _ in range(8):
+        assert client(*WRITES_A_FILE, "--no-cache").returncode == 0
+    assert pid_of(client) == pid and b"SECRET" not in Path(f"/proc/{pid}/environ").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "launcher",
+    [
+        ["prlimit", "--fsize=1000"],
+        ["nice"],
+        ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))],
+        ["env", "MLIRD_SERVER_MAX_OUTPUT=1K"],
+    ],
+    ids=lambda launcher: launcher[0],
+)
+def test_keeps_no_restriction_of_its_first_caller(client, launcher):
+    client(*launcher[1:], PROGRAMS / "mlird", "compile", "add.mlir", program=launcher[0])
+    write_functions("many.mlir", 100)
+    assert client("compile", "many.mlir").returncode == 0
+    pid = pid_of(client)
+    assert os.getpriority(os.PRIO_PROCESS, pid) == os.getpriority(os.PRIO_PROCESS, 0)
+    assert os.sched_getaffinity(pid) >= os.sched_getaffinity(0)
+
+
+def test_makes_its_folders_again(client):
+    run = functools.partial(client, MLIRD_SERVER_WORK_DIR="work")
+    pid = pid_of(run)
+    for folder in "work", client.folder / "mlird":
+        shutil.rmtree(folder)
+    assert run(*WRITES_A_FILE).returncode == 0 and pid_of(run) == pid
+    assert len(list((client.folder / "mlird").iterdir())) == 1
+
+
+def test_limit_names_a_step_that_works(client):
+    client("status", MLIRD_SERVER_MAX_INPUT="10")
+    done = client("compile", "add.mlir")
+    assert done.returncode == 4 and "mlird-server" not in done.stderr
+    [variable] = re.findall(r"a higher (\w+) in its environment", done.stderr)
+    assert client("compile", "add.mlir", **{variable: "1.5KiB"}).returncode == 0

@@ -36,6 +36,10 @@ struct ClientOptions {
   bool fallbackLocal = false;
   /// Is told why, from any thread, each time that begins.
   std::function<void(const std::string &reason)> onFallback;
+  /// A private server that is started with MLIRD_SERVER_* variables serves
+  /// clients with the same ones. With this, it also serves those that have
+  /// none, unless they have a server already.
+  bool sharesServerSettings = false;
 
   /// Reads the environment and the config files, as the command line does.
   static absl::StatusOr<ClientOptions> load();
@@ -97,8 +101,8 @@ public:
   absl::StatusOr<v1::GetStatusResponse> getStatus() const;
   absl::StatusOr<v1::ListPassesResponse> listPasses() const;
 
-  /// Stops this installation's private server, whichever servers the options
-  /// name, and waits until it has gone. Gives false if none was running.
+  /// Stops this installation's private servers, whichever servers the options
+  /// name, and waits until they have gone. Gives false if none was running.
   absl::StatusOr<bool> stopPrivateServer() const;
 
 private:
