@@ -5,6 +5,7 @@
 #include "client/cli/Arguments.h"
 
 #include "client/cli/NativeTarget.h"
+#include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
 #include "client/cli/WorkflowCommands.h"
 #include "proto/OutputFormats.h"
@@ -207,7 +208,13 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError &error) {
-    return app.exit(error) == 0 ? ExitDone : ExitUsage;
+    // std::cout would lose the text on a full, non-blocking pipe.
+    std::ostringstream help, mistake;
+    bool isMistake = app.exit(error, help, mistake) != 0;
+    printToStandardError(mistake.str());
+    if (absl::Status status = writeOutput("-", help.str()); !status.ok())
+      return fail(status, ExitErrors);
+    return isMistake ? ExitUsage : ExitDone;
   }
   if (arguments.command == Compile &&
       !app.get_subcommand("compile")->count("--emit"))

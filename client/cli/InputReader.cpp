@@ -45,8 +45,8 @@ static absl::StatusOr<InputLimit> findLimit(const Client &client,
                                     "than from a pipe, so name a file"};
   return InputLimit{status->max_input_bytes(),
                     connection.servers.empty()
-                        ? "raise it with MLIRD_SERVER_MAX_INPUT (the server's "
-                          "--max-input), after mlird stop"
+                        ? "run the command again with a higher "
+                          "MLIRD_SERVER_MAX_INPUT in its environment"
                         : "raise it with mlird-server --max-input"};
 }
 

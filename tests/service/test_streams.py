@@ -115,6 +115,17 @@ def test_output_that_does_not_block(server, stream, command):
     assert process.wait() == 0
 
 
+def test_help_waits_for_a_full_pipe(server):
+    ours, theirs = os.pipe()
+    os.set_blocking(theirs, False)
+    os.write(theirs, bytes(MIB))  # As much as fits.
+    process = start(server.environment, "mlird --help", stdout=theirs)
+    os.close(theirs)
+    time.sleep(0.2)
+    with open(ours) as pipe:
+        assert "Subcommands:" in pipe.read() and process.wait() == 0
+
+
 def feed_without_end(environment, command):
     """Gives the status, the messages, the bytes that were taken and the peak of memory."""
     process = start(environment, f"exec {command}", stdout=subprocess.DEVNULL)
