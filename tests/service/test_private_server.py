@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import re
+import resource
 import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -126,7 +127,7 @@ def test_outlives_the_temporary_folder_of_its_first_caller(client):
 @pytest.mark.parametrize(
     "launcher",
     [
-        ["prlimit", "--fsize=1000"],
+        ["prlimit", "--fsize=100000000"],
         ["nice"],
         ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))],
         ["env", "MLIRD_SERVER_MAX_OUTPUT=1K"],
@@ -134,10 +135,12 @@ def test_outlives_the_temporary_folder_of_its_first_caller(client):
     ids=lambda launcher: launcher[0],
 )
 def test_keeps_no_restriction_of_its_first_caller(client, launcher):
-    client(*launcher[1:], PROGRAMS / "mlird", "compile", "add.mlir", program=launcher[0])
-    write_functions("many.mlir", 100)
+    first = client(*launcher[1:], PROGRAMS / "mlird", "compile", "add.mlir", program=launcher[0])
+    assert first.returncode == 0
+    write_functions("many.mlir", 1000)
     assert client("compile", "many.mlir").returncode == 0
     pid = pid_of(client)
+    assert resource.prlimit(pid, resource.RLIMIT_FSIZE) == resource.getrlimit(resource.RLIMIT_FSIZE)
     assert os.getpriority(os.PRIO_PROCESS, pid) == os.getpriority(os.PRIO_PROCESS, 0)
     assert os.sched_getaffinity(pid) >= os.sched_getaffinity(0)
 
