@@ -25,6 +25,8 @@ namespace mlird::codegen {
 /// Leaves linalg on tensors in structured control flow, with calls inlined.
 static void addPreparation(OpPassManager &passes) {
   addPasses(passes, "lower-to-linalg");
+  addStep(passes, "refuse-unknown-dialects",
+          workarounds::refuseUnknownDialects);
   addStep(passes, "check-dim-ops", [](ModuleOp module) {
     return workarounds::checkDimOps(module, ErrorCode{"cannot-make-native"});
   });

@@ -38,4 +38,15 @@ LogicalResult refuseMiscompiledOps(ModuleOp module) {
   return failure(result.wasInterrupted());
 }
 
+LogicalResult refuseUnknownDialects(ModuleOp module) {
+  WalkResult result =
+      module.walk<WalkOrder::PreOrder>([](Operation *op) -> WalkResult {
+        if (op->getDialect())
+          return WalkResult::advance();
+        return op->emitOpError("is of an unknown dialect, so it cannot be made "
+                               "into native code; use a worker that has it");
+      });
+  return failure(result.wasInterrupted());
+}
+
 } // namespace mlird::workarounds

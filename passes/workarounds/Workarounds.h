@@ -109,6 +109,10 @@ mlir::LogicalResult freeInDefaultSpace(mlir::ModuleOp module);
 ///   a byte for each.
 mlir::LogicalResult refuseMiscompiledOps(mlir::ModuleOp module);
 
+/// [unknown-dialect] The inliner and math-extend-to-supported-types crash on an
+/// op of an unregistered dialect. This gives an error for the first.
+mlir::LogicalResult refuseUnknownDialects(mlir::ModuleOp module);
+
 /// [expm1-precision] Upstream's exp(x) - 1 loses every digit of a small x.
 /// This calls libm.
 mlir::LogicalResult lowerExpm1(mlir::ModuleOp module);

@@ -102,7 +102,7 @@ static void bufferizeControlFlow(func::FuncOp function) {
     value.replaceAllUsesExcept(tensor, tensor);
   };
   function.walk([&](Operation *op) {
-    if (!isa<scf::SCFDialect>(op->getDialect()))
+    if (!isa_and_present<scf::SCFDialect>(op->getDialect()))
       return;
     ImplicitLocOpBuilder b(op->getLoc(), op);
     for (OpOperand &operand : op->getOpOperands())

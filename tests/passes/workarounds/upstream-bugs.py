@@ -445,6 +445,10 @@ refused("truncf-rounding", "", WRONG, "has a rounding mode", "(%x: tensor<f64>) 
   %y = tensor.from_elements %isOne : tensor<i1>
   return %y : tensor<i1>""", [np.array(1 + 3 * 2.0**-25)], [np.array(True)])
 
+expect_symptom("unknown-dialect", "exit -11", run(
+    "mlir-opt", "--allow-unregistered-dialect", "--math-extend-to-supported-types",
+    text='"acme.op"() : () -> ()'))
+
 refused("packed-vectors", "", WRONG, "are not whole words",
         "(%x: tensor<8xi1>) -> tensor<i1>", """
   %memory = bufferization.to_buffer %x read_only : tensor<8xi1> to memref<8xi1>
