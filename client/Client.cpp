@@ -7,6 +7,7 @@
 #include "client/Transfer.h"
 #include "proto/Grpc.h"
 #include "proto/Protocol.h"
+#include "proto/Stopwatch.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -32,6 +33,9 @@ static constexpr auto queryTimeout = 20s;
 static constexpr auto outagePatience = 1s;
 /// Behind a proxy, the next attempt may reach a server that is not in trouble.
 static constexpr int maxTroubledRounds = 10;
+/// How long jobs fail at once when servers that give no sign of life have
+/// failed one, unless one of those takes a connection.
+static constexpr auto silencePeriod = 10s;
 /// How long jobs go straight to the private server once the others have failed.
 static constexpr auto fallbackPeriod = 60s;
 
@@ -51,12 +55,14 @@ struct Round {
   std::optional<Milliseconds> busyWait;
   /// Whether a server's machine has failed the job.
   bool metTrouble = false;
+  /// Whether a server gave no sign of life for seconds.
+  bool metSilence = false;
   std::vector<std::string> reasons;
 };
 } // namespace
 
-/// Constant once made, but for the endpoints, which lock themselves, and an
-/// atomic.
+/// Constant once made, but for the endpoints, which lock themselves, and the
+/// atomics.
 class Client::State {
 public:
   using Attempt = std::function<absl::Status(Stub &, grpc::ClientContext &)>;
@@ -80,7 +86,7 @@ public:
   std::deque<Endpoint> endpoints;
   /// The private server's state, if it stands in for these endpoints.
   std::unique_ptr<State> fallback;
-  std::atomic<Clock::time_point> fallbackUntil;
+  std::atomic<Clock::time_point> fallbackUntil, silentUntil;
   const std::string batch = absl::StrCat(draw());
 
 private:
@@ -107,6 +113,7 @@ absl::Status Client::State::callOne(Endpoint &endpoint,
     context.set_deadline(*deadline);
   if (!options.token.empty())
     context.AddMetadata("authorization", "Bearer " + options.token);
+  Stopwatch waiting;
   absl::Status status = attempt(*stub, context);
   // A server cancels calls when its time to drain is over, or its threads run
   // out; a proxy's faults come as Internal or Unknown.
@@ -117,9 +124,13 @@ absl::Status Client::State::callOne(Endpoint &endpoint,
     return status;
 
   std::string reason = messageOf(status);
-  round.reasons.push_back(
-      endpoint.getAddress() + ": " +
-      (privateServer ? reason : explainFailure(reason, options)));
+  if (isSilence(reason, waiting.milliseconds())) {
+    round.metSilence = true;
+    reason = "it does not answer; it may be frozen, or behind a firewall";
+  } else if (!privateServer) {
+    reason = explainFailure(reason, options);
+  }
+  round.reasons.push_back(endpoint.getAddress() + ": " + reason);
   const auto &trailers = context.GetServerTrailingMetadata();
   auto hint = trailers.find(retryAfterTrailer);
   if (trailers.contains(troubleTrailer))
@@ -140,6 +151,10 @@ absl::Status Client::State::callEach(Route &route, const Attempt &attempt,
   std::vector<Endpoint *> down;
   absl::Status status = absl::UnavailableError("");
   for (size_t i = 0; i < endpoints.size(); ++i, ++route.first) {
+    // The rest would be blamed for the time that the others took.
+    if (!round.reasons.empty() && route.deadline &&
+        Clock::now() >= *route.deadline)
+      return status;
     Endpoint &endpoint = endpoints[route.first % endpoints.size()];
     if (endpoints.size() > 1 && endpoint.isDown())
       down.push_back(&endpoint);
@@ -154,6 +169,10 @@ absl::Status Client::State::callEach(Route &route, const Attempt &attempt,
 }
 
 absl::Status Client::State::call(Route &route, const Attempt &attempt) {
+  if (Clock::now() < silentUntil.load() &&
+      std::ranges::all_of(endpoints, &Endpoint::isDown))
+    return absl::UnavailableError(absl::StrJoin(options.servers, ", ") +
+                                  ": there is still no answer");
   // A private server may be on its way out, and is then started again.
   const int minFailedRounds = privateServer ? 6 : 2;
   Clock::time_point outageEnd;
@@ -181,12 +200,17 @@ absl::Status Client::State::call(Route &route, const Attempt &attempt) {
         outageEnd = Clock::now() + (privateServer ? 0s : outagePatience);
       isHopeless = failedRounds >= minFailedRounds && Clock::now() >= outageEnd;
     }
-    if (isHopeless || Clock::now() + pause >= giveUp)
-      return absl::UnavailableError(absl::StrJoin(round.reasons, "; "));
-    std::this_thread::sleep_for(pause);
-    if (!round.busyWait && privateServer)
+    if (isHopeless && round.metSilence && !privateServer)
+      silentUntil = Clock::now() + silencePeriod;
+    bool givesUp = isHopeless || Clock::now() + pause >= giveUp;
+    if (!givesUp)
+      std::this_thread::sleep_for(pause);
+    // Also after a timeout, or a frozen one would fail every later call too.
+    if (privateServer && !round.busyWait && !isHopeless)
       MLIRD_RETURN_IF_ERROR(
           privateServer->ensureRunning(options.sharesServerSettings));
+    if (givesUp)
+      return absl::UnavailableError(absl::StrJoin(round.reasons, "; "));
   }
 }
 

@@ -12,6 +12,8 @@
 using namespace mlird;
 using namespace mlird::client;
 
+static constexpr int connectMilliseconds = 4000;
+
 static absl::StatusOr<std::string> readPem(const std::string &path) {
   if (path.empty())
     return "";
@@ -45,11 +47,17 @@ client::loadCredentials(const ClientOptions &options) {
   return grpc::SslCredentials(tls);
 }
 
+bool client::isSilence(const std::string &reason, double milliseconds) {
+  // Another thread may have begun to connect a little earlier.
+  return absl::StrContains(reason, "keepalive watchdog") ||
+         absl::StrContains(reason, "before receiving SETTINGS") ||
+         (absl::StrContains(reason, "failed to connect") &&
+          milliseconds > connectMilliseconds / 2.0);
+}
+
 std::string client::explainFailure(const std::string &reason,
                                    const ClientOptions &options) {
   auto has = [&](const char *text) { return absl::StrContains(reason, text); };
-  if (has("keepalive watchdog"))
-    return "it has stopped answering";
   if (!has("failed to connect"))
     return reason;
   if (has("certificate verify failed"))
@@ -80,7 +88,7 @@ void Endpoint::openChannel() {
   arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Despite its name, this is the time allowed for connecting.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 4000);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, connectMilliseconds);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 10'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, keepaliveMilliseconds);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, keepaliveMilliseconds / 2);

@@ -13,6 +13,10 @@ namespace mlird::client {
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>>
 loadCredentials(const ClientOptions &options);
 
+/// Whether a call that failed with gRPC's `reason`, after this long, found a
+/// server that gives no sign of life.
+bool isSilence(const std::string &reason, double milliseconds);
+
 /// Adds to gRPC's reason for a failed connection the setting that would mend
 /// it.
 std::string explainFailure(const std::string &reason,

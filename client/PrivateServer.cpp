@@ -5,8 +5,8 @@
 #include "proto/Spawn.h"
 #include "proto/Stopwatch.h"
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
 #include <csignal>
@@ -104,10 +104,9 @@ absl::StatusOr<PrivateServer> PrivateServer::locate(std::string program) {
 
 fs::path PrivateServer::nameSocket(const std::string &settings) const {
   std::string variant = environment.describeBase() + "\n" + settings;
-  std::string worker = environment.getWorker();
-  if (worker.empty())
-    worker = program.parent_path() / "mlird-worker";
-  std::string build = variant + getFileStamp(program) + getFileStamp(worker);
+  std::string build =
+      variant + getFileStamp(program) +
+      environment.stampFiles(program.parent_path() / "mlird-worker");
   return folder / absl::StrCat(installation, ".", abbreviate(variant), ".",
                                abbreviate(build), ".sock");
 }
@@ -182,7 +181,9 @@ absl::Status PrivateServer::start() const {
     if (kill(server, 0) != 0)
       return absl::UnavailableError(absl::StrCat(
           "it exited: ",
-          absl::StripAsciiWhitespace(readFile(logPath).value_or(""))));
+          absl::StrJoin(absl::StrSplit(readFile(logPath).value_or(""), '\n',
+                                       absl::SkipEmpty()),
+                        "; ")));
     std::this_thread::sleep_for(2ms);
   }
   chmod(socket.c_str(), 0600);

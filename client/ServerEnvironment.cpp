@@ -3,6 +3,7 @@
 #include "client/ServerEnvironment.h"
 
 #include "client/Settings.h"
+#include "proto/Spawn.h"
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -14,10 +15,12 @@ using namespace mlird::client;
 namespace fs = std::filesystem;
 
 static constexpr char workerVariable[] = "MLIRD_SERVER_WORKER";
+/// Its file may name a worker.
+static constexpr char configVariable[] = "MLIRD_SERVER_CONFIG";
 
 static bool namesPath(const std::string &variable) {
   return variable == workerVariable || variable.ends_with("_DIR") ||
-         variable.ends_with("_FILE") || variable.ends_with("_CONFIG");
+         variable.ends_with("_FILE") || variable == configVariable;
 }
 
 /// A process cannot shed these, so its server has them too.
@@ -52,8 +55,8 @@ ServerEnvironment ServerEnvironment::capture() {
     std::error_code ignored;
     if (isFlag && namesPath(name))
       value = fs::absolute(value, ignored);
-    if (name == workerVariable || name == "LD_LIBRARY_PATH" ||
-        name.ends_with("SAN_OPTIONS"))
+    if (name == workerVariable || name == configVariable ||
+        name == "LD_LIBRARY_PATH" || name.ends_with("SAN_OPTIONS"))
       captured.base[name] = value;
     else if (isFlag)
       captured.settings[name] = value;
@@ -61,9 +64,11 @@ ServerEnvironment ServerEnvironment::capture() {
   return captured;
 }
 
-std::string ServerEnvironment::getWorker() const {
-  auto worker = base.find(workerVariable);
-  return worker == base.end() ? "" : worker->second;
+std::string
+ServerEnvironment::stampFiles(const std::string &stockWorker) const {
+  auto worker = base.find(workerVariable), config = base.find(configVariable);
+  return getFileStamp(worker == base.end() ? stockWorker : worker->second) +
+         (config == base.end() ? "" : getFileStamp(config->second));
 }
 
 std::vector<std::string>

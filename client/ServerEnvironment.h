@@ -15,8 +15,8 @@ class ServerEnvironment {
 public:
   static ServerEnvironment capture();
 
-  /// The worker that the user has named, if any.
-  std::string getWorker() const;
+  /// Text that changes when the worker or the server's config file does.
+  std::string stampFiles(const std::string &stockWorker) const;
 
   /// The server's variables, as NAME=VALUE.
   std::vector<std::string> getVariables(const std::string &workDir) const;

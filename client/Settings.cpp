@@ -57,10 +57,12 @@ static SettingValues readEnvironment() {
   return values;
 }
 
-static absl::StatusOr<SettingValues> readUserFile() {
+static absl::StatusOr<SettingValues>
+readUserFile(std::vector<std::string> &files) {
   std::optional<fs::path> path = findConfigFolder();
   if (!path || access((*path /= "config.toml").c_str(), F_OK) != 0)
     return SettingValues();
+  files.push_back(*path);
   MLIRD_ASSIGN_OR_RETURN(ConfigFile file, readConfigFile(*path));
   return std::move(file.values);
 }
@@ -149,10 +151,12 @@ static absl::Status restrain(ConfigFile &file, const SettingValues &given,
   return absl::OkStatus();
 }
 
+/// Adds the config files that it reads to `files`.
 static absl::StatusOr<SettingValues> gather(const SettingValues &flags,
-                                            const fs::path &input) {
+                                            const fs::path &input,
+                                            std::vector<std::string> &files) {
   SettingValues given = fillIn(flags, readEnvironment());
-  MLIRD_ASSIGN_OR_RETURN(SettingValues user, readUserFile());
+  MLIRD_ASSIGN_OR_RETURN(SettingValues user, readUserFile(files));
   SettingValues own = fillIn(given, user);
   std::optional<fs::path> path = findProjectFile(".");
   if (!path && input.has_parent_path())
@@ -160,6 +164,7 @@ static absl::StatusOr<SettingValues> gather(const SettingValues &flags,
   if (!path)
     return own;
 
+  files.push_back(*path);
   MLIRD_ASSIGN_OR_RETURN(ConfigFile project, readConfigFile(*path));
   bool trusted = isTrusted(project);
   MLIRD_RETURN_IF_ERROR(keepToOwnServer(project, given));
@@ -189,8 +194,12 @@ static absl::StatusOr<bool> getSwitch(SettingValues &values,
 
 absl::StatusOr<Configuration> client::configure(const SettingValues &flags,
                                                 const fs::path &input) {
-  MLIRD_ASSIGN_OR_RETURN(SettingValues values, gather(flags, input));
   Configuration result;
+  MLIRD_ASSIGN_OR_RETURN(SettingValues values,
+                         gather(flags, input, result.files));
+  for (const Setting &setting : allSettings)
+    if (setting.kind == Setting::Kind::Path && values.contains(setting.name))
+      result.files.push_back(values[setting.name]);
   ClientOptions &connection = result.connection;
   connection.servers = getServers(values);
   MLIRD_ASSIGN_OR_RETURN(connection.token, getToken(values));

@@ -47,6 +47,8 @@ struct Configuration {
   std::optional<std::chrono::milliseconds> timeout;
   bool noCache = false;
   std::filesystem::path baseDir;
+  /// The config files, and the files of tokens and of TLS.
+  std::vector<std::string> files;
 };
 
 /// Each setting comes from the first of these that has it: `flags`, the

@@ -221,6 +221,8 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
   }
 
   limits.sharesOutput = app.count(limits.output.flag) == 0;
+  if (options.queue.workers == 1 && app.count(limits.memory.flag) == 0)
+    limits.memory.value = plan.jobs;
   options.queue.maxJobMemory = limits.memory.value;
   // Flags may ask for more than the plan has.
   options.queue.jobsMemory =

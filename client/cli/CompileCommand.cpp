@@ -123,7 +123,7 @@ v1::CompileResponse FileCompiler::compile(size_t index,
   if (succeeded && written.ok() && !outputPath.empty())
     written = draft ? publishDraft(draft, outputPath)
                     : writeOutput(outputPath, reply.output());
-  else
+  else if (!arguments.outputFolder.empty())
     releaseReader(outputPath);
   if (!written.ok())
     addFailure(reply, succeeded ? v1::OUTCOME_ERROR : reply.result().outcome(),
@@ -207,7 +207,7 @@ int client::runCompile(const Arguments &arguments,
     return fail(status, ExitUsage);
   std::string pipeline =
       makePathsRelative(arguments.pipeline, configuration.baseDir);
-  ReadFiles readFiles;
+  ReadFiles readFiles(configuration.files);
   FileAccess access({pipeline}, readFiles);
   protectInputs(arguments, access, readFiles);
   for (const std::string &output : *outputs)

@@ -30,6 +30,12 @@ public:
     MainInput,
   };
 
+  /// `settingFiles` are those that the command's settings came from or name.
+  explicit ReadFiles(const std::vector<std::string> &settingFiles) {
+    for (const std::string &path : settingFiles)
+      add(path, Role::Read);
+  }
+
   /// "-" is standard input.
   void add(const std::string &path, Role role);
 

@@ -2,6 +2,7 @@
 
 #include "client/cli/Commands.h"
 #include "client/cli/Explain.h"
+#include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
 
 using namespace mlird;
@@ -27,6 +28,12 @@ static int run(const Arguments &arguments, const Configuration &configuration,
   return ExitUsage;
 }
 
+[[noreturn]] static void finish(const Arguments &arguments, int exitStatus) {
+  if (exitStatus != ExitDone)
+    releaseReader(arguments.output);
+  exitQuickly(exitStatus);
+}
+
 int main(int argc, char **argv) {
   prepareProcess();
   std::variant<Arguments, int> parsed = parseArguments(argc, argv);
@@ -44,11 +51,11 @@ int main(int argc, char **argv) {
           : configure(arguments.settings,
                       arguments.files.empty() ? "" : arguments.files[0]);
   if (!configuration.ok())
-    return failToConfigure(configuration.status());
+    finish(arguments, failToConfigure(configuration.status()));
   configuration->connection.sharesServerSettings =
       arguments.command == Arguments::Command::Status;
   absl::StatusOr<Client> client = createClient(configuration->connection);
   if (!client.ok())
-    return failToConfigure(client.status());
-  exitQuickly(run(arguments, *configuration, *client));
+    finish(arguments, failToConfigure(client.status()));
+  finish(arguments, run(arguments, *configuration, *client));
 }

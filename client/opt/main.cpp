@@ -85,13 +85,15 @@ static int deliver(const v1::CompileResponse &reply, const std::string &output,
     written.Update(access.write(file));
 
   const v1::CompileResult &result = reply.result();
-  absl::Status allowed =
-      readFiles.checkResult("-o", output, detectFormat(reply.output()));
-  if (result.outcome() != v1::OUTCOME_OK) {
-    releaseReader(output);
-  } else if (!allowed.ok()) {
+  // Emptying the input is not rewriting it.
+  absl::Status allowed = readFiles.checkResult(
+      "-o", output,
+      reply.output().empty() ? std::nullopt : detectFormat(reply.output()));
+  bool writesFile = result.outcome() == v1::OUTCOME_OK && output != "-" &&
+                    !result.no_output();
+  if (writesFile && !allowed.ok())
     return fail(allowed, ExitErrors);
-  } else if (output != "-" && !writeOutput(output, reply.output()).ok()) {
+  if (writesFile && !writeOutput(output, reply.output()).ok()) {
     const char *reason = std::strerror(errno);
     printToStandardError(absl::StrCat("cannot open output file '",
                                       toPrintableLine(output), "': ", reason,
@@ -104,6 +106,31 @@ static int deliver(const v1::CompileResponse &reply, const std::string &output,
   return written.ok() ? status : std::max(status, fail(written, ExitErrors));
 }
 
+/// `client` outlives this, as closing it would only take time.
+static int run(OptArguments &arguments, absl::StatusOr<Client> &client) {
+  std::vector<std::string> &forwarded = arguments.forwarded;
+  auto input = std::ranges::find_if(forwarded, namesFile);
+  absl::StatusOr<Configuration> configuration =
+      configure(arguments.settings, input == forwarded.end() ? "" : *input);
+  if (!configuration.ok())
+    return failToConfigure(configuration.status());
+  client = createClient(configuration->connection);
+  if (!client.ok())
+    return failToConfigure(client.status());
+
+  for (std::string &argument : forwarded)
+    argument = makePathsRelative(argument, configuration->baseDir);
+  ReadFiles readFiles(configuration->files);
+  FileAccess access(forwarded, readFiles);
+  InputReader reader(*client, configuration->connection);
+  absl::StatusOr<v1::CompileResponse> reply = client->compile(
+      makeJob(arguments, *configuration, access, readFiles, reader));
+  if (!reader.getPipeFailure().ok())
+    reply = reader.getPipeFailure();
+  return deliver(toReply(std::move(reply)), arguments.output, access,
+                 readFiles);
+}
+
 int main(int argc, char **argv) {
   prepareProcess();
   absl::StatusOr<OptArguments> arguments =
@@ -113,25 +140,9 @@ int main(int argc, char **argv) {
   if (arguments->wantsVersion)
     return !writeOutput("-", "mlird-opt " MLIRD_VERSION "\n").ok();
 
-  std::vector<std::string> &forwarded = arguments->forwarded;
-  auto input = std::ranges::find_if(forwarded, namesFile);
-  absl::StatusOr<Configuration> configuration =
-      configure(arguments->settings, input == forwarded.end() ? "" : *input);
-  if (!configuration.ok())
-    return failToConfigure(configuration.status());
-  absl::StatusOr<Client> client = createClient(configuration->connection);
-  if (!client.ok())
-    return failToConfigure(client.status());
-
-  for (std::string &argument : forwarded)
-    argument = makePathsRelative(argument, configuration->baseDir);
-  ReadFiles readFiles;
-  FileAccess access(forwarded, readFiles);
-  InputReader reader(*client, configuration->connection);
-  absl::StatusOr<v1::CompileResponse> reply = client->compile(
-      makeJob(*arguments, *configuration, access, readFiles, reader));
-  if (!reader.getPipeFailure().ok())
-    reply = reader.getPipeFailure();
-  exitQuickly(
-      deliver(toReply(std::move(reply)), arguments->output, access, readFiles));
+  absl::StatusOr<Client> client;
+  int exitStatus = run(*arguments, client);
+  if (exitStatus != ExitDone)
+    releaseReader(arguments->output);
+  exitQuickly(exitStatus);
 }

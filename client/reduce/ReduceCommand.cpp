@@ -100,7 +100,7 @@ static absl::Status reduce(const Arguments &arguments,
 int client::runReduce(const Arguments &arguments,
                       const Configuration &configuration,
                       const Client &client) {
-  ReadFiles readFiles;
+  ReadFiles readFiles(configuration.files);
   Trials trials(arguments, configuration, client, readFiles);
   if (absl::Status status = checkFiles(arguments, readFiles); !status.ok())
     return fail(status, ExitUsage);

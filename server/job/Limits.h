@@ -33,6 +33,14 @@ struct Allotment {
   bool operator==(const Allotment &) const = default;
 };
 
+/// The terms of one run of a job.
+struct RunTerms {
+  Allotment allotment;
+  unsigned threads;
+  /// The job's earlier runs count toward its limit on time.
+  double spentMilliseconds;
+};
+
 struct Limits {
   using enum Limit::Unit;
 

@@ -89,7 +89,9 @@ absl::StatusOr<Reply> CompileCall::runJob(const Request &request,
                   ? 1
                   : std::min(1 + grant.idleWorkers, backend.cores);
           outcome = backend.supervisor.run(
-              request, backend.limits.allot(grant.memory), threads, shouldStop);
+              request,
+              {backend.limits.allot(grant.memory), threads, timings.run_ms()},
+              shouldStop);
           double ran = stopwatch.lap();
           timings.set_run_ms(timings.run_ms() + ran);
           backend.metrics.observeRun(ran);

@@ -203,7 +203,8 @@ grpc::Status CompilerService::GetStatus(grpc::ServerContext *context,
   response->set_uptime_seconds(uptime.milliseconds() / 1000);
   *response->mutable_jobs() = backend.scheduler.getCounts();
   *response->mutable_cache() = backend.cache.getStatus();
-  if (auto worker = backend.supervisor.getLatestWorker()) {
+  if (auto worker =
+          backend.supervisor.getLatestWorker(std::chrono::seconds(3))) {
     response->set_serving(!backend.findObstacle());
     *response->mutable_toolchain() = worker->getHello().toolchain();
     *response->mutable_sandbox() = worker->getHello().sandbox();

@@ -27,9 +27,11 @@ struct MemoryPlan {
       return memoryBytes / divisor / mebibyte * mebibyte;
     };
     MemoryPlan plan;
-    plan.cache = std::min(part(32), 512 * mebibyte);
+    // On a small machine, a model that fits matters more than these two.
+    uint64_t thrift = memoryBytes < 6144 * mebibyte ? 2 : 1;
+    plan.cache = std::min(part(32 * thrift), 512 * mebibyte);
+    plan.queue = part(16 * thrift);
     plan.input = plan.output = std::min(part(8), 4096 * mebibyte);
-    plan.queue = part(16);
     uint64_t taken =
         serverAndWorker + plan.cache + plan.input + plan.output + plan.queue;
     plan.jobs = std::max(part(1), taken + 2 * smallJobMemory) - taken;

@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,6 +21,10 @@ using namespace std::chrono_literals;
 /// How soon a cancel or a passed time limit is noticed.
 static constexpr auto tick = 20ms;
 static constexpr double folderCheckMilliseconds = 200;
+
+/// A job that has not read its request by then is frozen. If its worker is,
+/// that has been replaced sooner.
+static constexpr auto startPatience = WorkerProcess::patience + 3s;
 
 static absl::Status workerIsGone() {
   return absl::UnavailableError("the worker died or could not fork");
@@ -104,17 +109,24 @@ static absl::Status checkWorkerKnows(const v1::CompileOptions &options,
                                     "; build it against this release");
 }
 
-absl::Status JobProcess::start(const Request &request, unsigned threads) {
+absl::Status JobProcess::start(const Request &request, const RunTerms &terms) {
   MLIRD_RETURN_IF_ERROR(
       checkWorkerKnows(request.job.settings().options(), worker->getHello()));
   wire::JobRequest message = request.job;
-  message.set_threads(threads);
+  message.set_threads(terms.threads);
+  millisecondsLeft = 1000.0 * limits.time.value - terms.spentMilliseconds;
+  sinceStart.lap();
   inputSize = request.size;
   steps.emplace(request, limits.output);
   int contents = request.contents.get();
   absl::Status status = channel.send(message, {&contents, 1});
   // If the process is dead, `wait` finds out why.
   return absl::IsUnavailable(status) ? absl::OkStatus() : status;
+}
+
+bool JobProcess::hasReadRequest() const {
+  int unread = 0;
+  return ioctl(channel.descriptor(), TIOCOUTQ, &unread) != 0 || unread == 0;
 }
 
 CrashPage JobProcess::readCrashPage() const {
@@ -185,6 +197,7 @@ absl::Status JobProcess::acceptAnswer(const wire::JobDone &done, Reply &reply) {
   v1::CompileResult &result = *reply.summary.mutable_result();
   result.set_outcome(succeeded ? v1::OUTCOME_OK : v1::OUTCOME_ERROR);
   result.set_exit_status(done.exit_status());
+  result.set_no_output(done.no_output());
   result.set_peak_memory_bytes(done.peak_memory_bytes());
   *result.mutable_timings() = done.timings();
   if (done.has_shrink())
@@ -271,14 +284,19 @@ absl::StatusOr<Reply> JobProcess::awaitEnd(const CancelCheck &isCancelled) {
   Reply reply;
   *reply.summary.mutable_result()->mutable_toolchain() =
       worker->getHello().toolchain();
-  Stopwatch running, sinceFolderCheck;
+  Stopwatch sinceFolderCheck;
   for (;;) {
     MLIRD_ASSIGN_OR_RETURN(bool whole, advance(reply));
     if (whole)
       return reply;
     if (isCancelled())
       return absl::CancelledError("the call was cancelled");
-    if (running.milliseconds() > 1000.0 * limits.time.value) {
+    double elapsed = sinceStart.milliseconds();
+    if (!hasReadRequest()) {
+      frozen = elapsed > 1000.0 * startPatience.count();
+      if (frozen)
+        return absl::UnavailableError("the job's process is frozen");
+    } else if (elapsed > millisecondsLeft) {
       stopAtLimit(limits.time, "the job ran out of time", reply);
       return reply;
     }

@@ -31,14 +31,18 @@ public:
   bool isUsable() const;
 
   /// `request` must last until `wait` has returned.
-  absl::Status start(const Request &request, unsigned threads);
+  absl::Status start(const Request &request, const RunTerms &terms);
 
   /// A crash or a limit is a reply. The error is Cancelled; Unavailable if
   /// another process may do better, as when the worker died; or Internal if the
   /// machine failed the job.
   absl::StatusOr<Reply> wait(const CancelCheck &isCancelled);
 
+  /// For after `wait`: whether the process never took its request.
+  bool wasFrozen() const { return frozen; }
+
 private:
+  bool hasReadRequest() const;
   absl::StatusOr<Reply> awaitEnd(const CancelCheck &isCancelled);
   /// Takes in what the job sends for a moment. Gives true once `reply` is
   /// whole.
@@ -60,7 +64,9 @@ private:
   Channel lifeline, channel;
   FileDescriptor crashPage, output, standardOutput, standardError;
   std::optional<StepRelay> steps;
-  bool channelIsOpen = true;
+  bool channelIsOpen = true, frozen = false;
+  double millisecondsLeft = 0;
+  Stopwatch sinceStart;
   uint64_t inputSize = 0, diagnosticBytes = 0;
 };
 

@@ -59,9 +59,13 @@ void Supervisor::setWorker(std::shared_ptr<WorkerProcess> next) {
 void Supervisor::pickUpRebuild(const WorkerProcess &current) {
   std::string build = current.stampFiles();
   absl::Status failure;
-  if (build != current.getStampAtStart()) {
+  if (build != current.getStampAtStart() && build != hangingBuild) {
+    // A file that is still being copied fails at once, and is tried again.
+    Stopwatch starting;
     auto next = WorkerProcess::start(options.program);
     failure = next.status();
+    if (!next.ok() && starting.milliseconds() > 1000)
+      hangingBuild = build;
     if (next.ok()) {
       spdlog::info("the worker '{}' was rebuilt; new jobs run on the new one",
                    options.program);
@@ -120,7 +124,9 @@ std::shared_ptr<WorkerProcess> Supervisor::getWorker() const {
   return worker;
 }
 
-std::shared_ptr<WorkerProcess> Supervisor::getLatestWorker() {
+std::shared_ptr<WorkerProcess>
+Supervisor::getLatestWorker(std::chrono::seconds patience) {
+  auto deadline = std::chrono::steady_clock::now() + patience;
   std::shared_ptr<WorkerProcess> current = getWorker();
   std::string build = current ? current->stampFiles() : "";
   if (!current || build == current->getStampAtStart())
@@ -130,13 +136,15 @@ std::shared_ptr<WorkerProcess> Supervisor::getLatestWorker() {
   for (uint64_t last = comparisons + 2;
        worker == current && build != brokenBuild && comparisons < last;) {
     eventfd_write(wakeUp.get(), 1);
-    changed.wait(lock);
+    if (changed.wait_until(lock, deadline) == std::cv_status::timeout)
+      break;
   }
   return worker;
 }
 
 absl::StatusOr<std::shared_ptr<WorkerProcess>> Supervisor::awaitWorker() {
-  if (std::shared_ptr<WorkerProcess> latest = getLatestWorker())
+  if (std::shared_ptr<WorkerProcess> latest =
+          getLatestWorker(/*patience=*/2min))
     return latest;
   std::unique_lock lock(mutex);
   if (!changed.wait_for(lock, 3s, [&] { return worker != nullptr; }))
@@ -196,24 +204,30 @@ Supervisor::takeJob(Allotment allotment) {
 }
 
 absl::StatusOr<Reply> Supervisor::runOnce(const Request &request,
-                                          Allotment allotment, unsigned threads,
+                                          const RunTerms &terms,
                                           const CancelCheck &isCancelled) {
-  MLIRD_ASSIGN_OR_RETURN(std::unique_ptr<JobProcess> job, takeJob(allotment));
-  MLIRD_RETURN_IF_ERROR(job->start(request, threads));
+  MLIRD_ASSIGN_OR_RETURN(std::unique_ptr<JobProcess> job,
+                         takeJob(terms.allotment));
+  MLIRD_RETURN_IF_ERROR(job->start(request, terms));
   // The next fork happens while this job runs. If it fails, so will takeJob.
   addSpareJob().IgnoreError();
-  return job->wait(isCancelled);
+  absl::StatusOr<Reply> reply = job->wait(isCancelled);
+  if (job->wasFrozen()) {
+    spdlog::warn("a spare job is frozen; ending it and the others");
+    std::lock_guard lock(mutex);
+    spares.clear();
+  }
+  return reply;
 }
 
 absl::StatusOr<Reply> Supervisor::run(const Request &request,
-                                      Allotment allotment, unsigned threads,
+                                      const RunTerms &terms,
                                       const CancelCheck &isCancelled) {
   // The next worker may be another build, whose steps would not continue a
   // trace. So for a trace it is the client that retries.
   const int maxAttempts = request.sendStep ? 1 : 3;
   for (int attempt = 1;; ++attempt) {
-    absl::StatusOr<Reply> reply =
-        runOnce(request, allotment, threads, isCancelled);
+    absl::StatusOr<Reply> reply = runOnce(request, terms, isCancelled);
     if (absl::IsInternal(reply.status()))
       doubtsDisk = true;
     if (!absl::IsUnavailable(reply.status()) || attempt == maxAttempts ||

@@ -41,8 +41,8 @@ public:
   std::shared_ptr<WorkerProcess> getWorker() const;
 
   /// Like `getWorker`, but if the program has been built again, it waits until
-  /// that has been tried.
-  std::shared_ptr<WorkerProcess> getLatestWorker();
+  /// that has been tried, or `patience` has run out.
+  std::shared_ptr<WorkerProcess> getLatestWorker(std::chrono::seconds patience);
 
   /// Like `getLatestWorker`, but between two workers it waits a few seconds.
   absl::StatusOr<std::shared_ptr<WorkerProcess>> awaitWorker();
@@ -52,8 +52,8 @@ public:
   bool canStartJobs();
 
   /// A request that loses its worker is tried again on the next one.
-  absl::StatusOr<Reply> run(const Request &request, Allotment allotment,
-                            unsigned threads, const CancelCheck &isCancelled);
+  absl::StatusOr<Reply> run(const Request &request, const RunTerms &terms,
+                            const CancelCheck &isCancelled);
 
 private:
   void supervise();
@@ -64,14 +64,15 @@ private:
   const std::filesystem::path &prepareWorkDir() const;
   absl::Status addSpareJob();
   absl::StatusOr<std::unique_ptr<JobProcess>> takeJob(Allotment allotment);
-  absl::StatusOr<Reply> runOnce(const Request &request, Allotment allotment,
-                                unsigned threads,
+  absl::StatusOr<Reply> runOnce(const Request &request, const RunTerms &terms,
                                 const CancelCheck &isCancelled);
 
   const SupervisorOptions options;
   /// An eventfd that wakes the supervising thread. Only that thread starts
   /// workers, because a worker dies with the thread that started it.
   FileDescriptor wakeUp;
+  /// For that thread alone: the stamp of a build that took long to fail.
+  std::string hangingBuild;
   std::atomic<bool> doubtsDisk = false;
   mutable std::mutex mutex;
   std::condition_variable changed;

@@ -94,6 +94,27 @@ def test_frozen_worker_is_replaced(serve):
     assert "the worker is frozen" in server.log
 
 
+def test_frozen_spare_job_is_replaced(serve):
+    server = serve("--workers=1", "--max-job-seconds=5")
+    with frozen(*wait_for(lambda: children(worker_of(server)))):
+        assert FOLDED in compile_add(server, "canonicalize", f"--timeout={PATIENCE}").stdout
+
+
+def test_batch_gives_up_on_its_only_server_once(serve):
+    server = serve()
+    command = [PROGRAMS / "mlird", "compile", "-j1", *["add.mlir"] * 100]
+    with frozen(server.process.pid):
+        done = subprocess.run(
+            command, env=server.environment, capture_output=True, text=True, timeout=PATIENCE
+        )
+    assert done.returncode == 5 and "may be frozen" in done.stderr
+
+
+def test_short_timeout_still_replaces_a_frozen_private_server(client):
+    with frozen(json.loads(client("status", "--json").stdout)["pid"]):
+        assert [client("compile", "add.mlir", "--timeout=2").returncode for _ in "ab"] == [5, 0]
+
+
 def test_spare_job_that_died_is_no_crash(serve):
     server = serve("--workers=1")
     [spare] = wait_for(lambda: children(worker_of(server)))

@@ -29,7 +29,7 @@ def on_machine_with(mebibytes):
     return with_own_mount(f"--bind {groups} /sys/fs/cgroup")
 
 
-@pytest.mark.parametrize("memory", [1024, 2048, 4096])
+@pytest.mark.parametrize("memory", [1024, 2048, 3840])
 def test_default_limits_fit_in_the_memory(memory):
     command = [*on_machine_with(memory), PROGRAMS / "mlird-server", "--help"]
     usage = subprocess.check_output(command, text=True)
@@ -40,19 +40,19 @@ def test_default_limits_fit_in_the_memory(memory):
 
     flags = "max-job-memory", "max-input", "max-output", "max-queue-bytes", "cache-memory"
     assert sum(map(default, flags)) < memory
-    assert memory < 4096 or (default("max-job-memory") >= 2.3 * 1024 and default("max-input") > 440)
+    assert memory < 3840 or (default("max-job-memory") >= 2.3 * 1024 and default("max-input") > 440)
 
 
 @pytest.fixture
 def server(serve):
-    """Each of its four workers has a share of 128 MiB, and one job may have 384."""
+    """Each of its four workers has a share of 140 MiB, and one job may have 432."""
     return serve("--workers=4", launcher=on_machine_with(1024))
 
 
 def test_large_job_gets_what_idle_workers_do_not_use(server):
     assert compile_add(server, fault("allocate", 300)).returncode == 0
     done = compile_add(server, fault("allocate", 500))
-    assert done.returncode == 4 and "a job's memory is 384 MiB" in done.stderr
+    assert done.returncode == 4 and "a job's memory is 432 MiB" in done.stderr
 
 
 def test_large_output_gets_it_too(server):
@@ -78,3 +78,14 @@ def test_job_that_is_run_again_reports_everything_once(server):
     assert [step["name"] for step in reply["passes"]] == ["canonicalize", "fault", "fault", "cse"]
     steps = sorted(Path("trace").glob("*.mlir"))
     assert [step.read_text().count("func.func") for step in steps] == [1] * len(steps) != []
+
+
+def test_all_runs_of_a_job_share_its_limit_on_time(serve):
+    server = serve("--workers=4", "--max-job-seconds=2", launcher=on_machine_with(1024))
+    done = compile_add(server, f"{fault('sleep', 1200)},{fault('allocate', 300)}")
+    assert done.returncode == 4 and "--max-job-seconds" in done.stderr
+
+
+def test_job_that_has_written_a_file_gets_more_too(server):
+    flags = ["--fault=kind=unchecked-malloc amount=300", "--log-actions-to=actions"]
+    assert server.run("mlird-opt", "add.mlir", *flags).returncode == 0

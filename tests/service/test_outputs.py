@@ -235,6 +235,32 @@ def test_fifo(server, fold):
 
 
 @BOTH
+def test_reader_of_a_fifo_is_not_left_waiting_for_a_wrong_setting(server, fold):
+    os.mkfifo("fifo")
+    command = f"timeout 20 cat fifo & {fold} --server bad -o fifo; echo $?; wait $!; echo $?"
+    assert shell(server, command).stdout == "2\n0\n"
+
+
+@pytest.mark.parametrize("flag", ["--help", "--show-dialects", "--list-passes"])
+def test_flag_that_reads_no_input_leaves_the_output_alone(server, flag):
+    Path("result").write_text("kept")
+    before = contents()
+    for output in "result", "add.mlir":
+        assert shell(server, f"mlird-opt add.mlir {flag} -o {output}").returncode == 0
+    assert contents() == before
+
+
+@BOTH
+@pytest.mark.parametrize("name", ["token", ".mlird.toml"])
+def test_files_of_settings_are_not_replaced(server, fold, name):
+    Path("token").write_text("secret")
+    Path(".mlird.toml").write_text("no-cache = true")
+    before = contents()
+    done = shell(server, f"{fold} --token-file token -o {name}")
+    assert done.returncode != 0 and "would replace" in done.stderr and contents() == before
+
+
+@BOTH
 def test_reader_of_a_fifo_is_not_left_waiting(server, fold):
     os.mkfifo("fifo")
     Path("add.mlir").write_text("nonsense")

@@ -160,3 +160,12 @@ def test_limit_names_a_step_that_works(client):
     assert done.returncode == 4 and "mlird-server" not in done.stderr
     [variable] = re.findall(r"a higher (\w+) in its environment", done.stderr)
     assert client("compile", "add.mlir", **{variable: "1.5KiB"}).returncode == 0
+
+
+def test_config_file_is_followed_and_not_handed_on(client, helpers):
+    Path("team.toml").write_text(f'worker = "{helpers}/faulty-worker"\nmax-input = 10\n')
+    team = functools.partial(client, MLIRD_SERVER_CONFIG="team.toml")
+    team("status")
+    assert (team("compile", "add.mlir").returncode, client("passes", "probe").returncode) == (4, 1)
+    Path("team.toml").write_text("max-input = 1000\n")
+    assert team("compile", "add.mlir").returncode == 0

@@ -174,3 +174,14 @@ def test_rebuilt_worker_that_does_not_start_is_logged(serve, helpers):
     for _ in range(3):
         assert_serves(server)
     assert server.log.count("has changed on disk, but jobs stay on build") == 1
+
+
+def test_rebuilt_worker_that_hangs_is_tried_once(serve, helpers):
+    install_worker(helpers / "faulty-worker")
+    server = serve("--worker", Path("worker").resolve(), faulty=False)
+    Path("slow").write_text(f"#!/bin/sh\necho >> {Path('tries').resolve()}; exec sleep 5\n")
+    Path("slow").chmod(0o755)
+    install_worker("slow")
+    assert server.status()["serving"]
+    assert compile_add(server, fault("sleep", 3000)).returncode == 0
+    assert Path("tries").read_text() == "\n"

@@ -98,6 +98,7 @@ void OptDriver::run(Job &job) {
   screenArguments(job);
 
   // The option parser calls exit after --help or a mistake.
+  job.getSummary().set_no_output(true);
   on_exit(
       [](int status, void *job) { static_cast<Job *>(job)->finish(status); },
       &job);
@@ -126,6 +127,7 @@ void OptDriver::run(Job &job) {
   });
 
   bool needsInput = !config.shouldShowDialects() && !config.shouldListPasses();
+  job.getSummary().set_no_output(!needsInput);
   job.getCrashPage().stage = CrashPage::Stage::Reading;
   // The overload that takes argv would install LLVM's signal handlers.
   LogicalResult result =

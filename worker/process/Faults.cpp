@@ -28,8 +28,10 @@ static void onFatalSignal(int signal, siginfo_t *info, void *context) {
   page.crashedThread = pthread_self();
   if (isStackOverflow(*info, Registers(context))) {
     page.cause = CrashPage::Cause::OutOfStack;
-  } else if (errno == ENOMEM && isShortOfMemory()) {
-    // Some of LLVM uses what malloc returns without looking at it.
+  } else if ((errno == ENOMEM || Job::getCurrent()->getRefusedBytes() != 0) &&
+             isShortOfMemory()) {
+    // Some of LLVM uses what malloc returns without looking at it. Once LLVM
+    // has written a file, its own handler runs first and changes errno.
     page.cause = CrashPage::Cause::OutOfMemory;
   } else {
     // The first two frames are this handler and the kernel's trampoline.
