@@ -16,6 +16,7 @@ include(Install)
 include(MlirdMLIR)
 include(Protobuf)
 
+add_subdirectory(support)
 add_subdirectory(proto)
 add_custom_target(programs)
 

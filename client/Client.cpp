@@ -7,7 +7,7 @@
 #include "client/Transfer.h"
 #include "proto/Grpc.h"
 #include "proto/Protocol.h"
-#include "proto/Stopwatch.h"
+#include "support/Stopwatch.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"

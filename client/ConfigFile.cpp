@@ -2,7 +2,7 @@
 
 #include "client/ConfigFile.h"
 
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 #include "absl/strings/str_join.h"
 #include <toml++/toml.h>

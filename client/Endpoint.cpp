@@ -2,9 +2,9 @@
 
 #include "client/Endpoint.h"
 
-#include "proto/Address.h"
-#include "proto/FileDescriptor.h"
 #include "proto/Protocol.h"
+#include "support/Address.h"
+#include "support/FileDescriptor.h"
 
 #include "absl/strings/match.h"
 #include <grpcpp/create_channel.h>

@@ -2,8 +2,8 @@
 
 #include "client/PrivateServer.h"
 
-#include "proto/Spawn.h"
-#include "proto/Stopwatch.h"
+#include "support/Spawn.h"
+#include "support/Stopwatch.h"
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"

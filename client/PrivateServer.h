@@ -4,7 +4,7 @@
 #define MLIRD_CLIENT_PRIVATESERVER_H
 
 #include "client/ServerEnvironment.h"
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 #include <filesystem>
 

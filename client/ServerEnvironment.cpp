@@ -3,7 +3,7 @@
 #include "client/ServerEnvironment.h"
 
 #include "client/Settings.h"
-#include "proto/Spawn.h"
+#include "support/Spawn.h"
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"

@@ -4,9 +4,9 @@
 
 #include "client/ShellWord.h"
 #include "client/Trust.h"
-#include "proto/Address.h"
-#include "proto/FileDescriptor.h"
-#include "proto/Text.h"
+#include "support/Address.h"
+#include "support/FileDescriptor.h"
+#include "support/Text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"

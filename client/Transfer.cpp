@@ -2,10 +2,10 @@
 
 #include "client/Transfer.h"
 
-#include "proto/FileDescriptor.h"
 #include "proto/Protocol.h"
-#include "proto/Text.h"
 #include "proto/TraceSteps.h"
+#include "support/FileDescriptor.h"
+#include "support/Text.h"
 
 #include <fcntl.h>
 #include <filesystem>

@@ -5,7 +5,7 @@
 
 #include "client/Trust.h"
 
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 #include <fcntl.h>
 

@@ -1,11 +1,10 @@
-add_library(mlird_proto STATIC
-  Bytes.cpp Channel.cpp FileDescriptor.cpp Spawn.cpp Text.cpp)
+add_library(mlird_proto STATIC Channel.cpp)
 mlird_protobuf_sources(mlird_proto
   mlird/v1/compile.proto
   mlird/v1/diagnostic.proto
   mlird/v1/status.proto
   mlird/wire/worker.proto)
-target_link_libraries(mlird_proto PUBLIC mlird::protobuf)
+target_link_libraries(mlird_proto PUBLIC mlird_support)
 mlird_install_library(mlird_proto common proto)
 
 if(NOT MLIRD_SERVICE)

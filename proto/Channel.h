@@ -3,7 +3,7 @@
 #ifndef MLIRD_PROTO_CHANNEL_H
 #define MLIRD_PROTO_CHANNEL_H
 
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 #include <chrono>
 #include <span>
@@ -14,9 +14,6 @@ class MessageLite;
 } // namespace google::protobuf
 
 namespace mlird {
-
-/// The worker's descriptor for its channel to the server.
-constexpr int workerChannelDescriptor = 3;
 
 /// One end of a Unix stream socket. A frame is a 32-bit length and a message,
 /// and may carry descriptors. One thread may send while another receives.

@@ -2,8 +2,8 @@
 
 #include "server/ConfigFile.h"
 
-#include "proto/FileDescriptor.h"
-#include "proto/Text.h"
+#include "support/FileDescriptor.h"
+#include "support/Text.h"
 
 #include <toml++/toml.h>
 

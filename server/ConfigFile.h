@@ -3,7 +3,7 @@
 #ifndef MLIRD_SERVER_CONFIGFILE_H
 #define MLIRD_SERVER_CONFIGFILE_H
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <vector>
 

@@ -4,11 +4,11 @@
 
 #include "server/Options.h"
 
-#include "proto/Spawn.h"
-#include "proto/Text.h"
 #include "server/ConfigFile.h"
 #include "server/scheduling/Machine.h"
 #include "server/scheduling/MemoryPlan.h"
+#include "support/Spawn.h"
+#include "support/Text.h"
 
 #include <CLI/CLI.hpp>
 

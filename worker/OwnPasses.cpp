@@ -2,12 +2,12 @@
 
 #include "mlird/Worker.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/Registration.h"
 #include "passes/codegen/Emit/Emit.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/onnx/Import/Import.h"
 #include "passes/tflite/Flatbuffer/Files.h"
+#include "support/ErrorCode.h"
 
 /// It starts with schema version 1 and a meta graph. No ONNX model has IR
 /// version 1, but otherwise the two look alike.

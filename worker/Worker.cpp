@@ -2,6 +2,7 @@
 
 #include "mlird/Worker.h"
 
+#include "support/Spawn.h"
 #include "worker/compile/Catalogue.h"
 #include "worker/compile/CompileJob.h"
 #include "worker/compile/OptJob.h"

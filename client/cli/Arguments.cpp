@@ -9,7 +9,7 @@
 #include "client/cli/Terminal.h"
 #include "client/cli/WorkflowCommands.h"
 #include "proto/OutputFormats.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include <CLI/CLI.hpp>
 

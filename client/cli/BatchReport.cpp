@@ -8,7 +8,7 @@
 #include "client/cli/OutputFile.h"
 #include "client/cli/TimingText.h"
 #include "client/cli/WorkflowCommands.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/str_format.h"
 

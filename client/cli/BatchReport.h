@@ -5,7 +5,7 @@
 
 #include "client/cli/Arguments.h"
 #include "client/cli/Terminal.h"
-#include "proto/Stopwatch.h"
+#include "support/Stopwatch.h"
 
 #include <mutex>
 

@@ -11,7 +11,7 @@
 #include "client/trace/Investigation.h"
 #include "proto/OutputFormats.h"
 #include "proto/Protocol.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include <atomic>
 #include <thread>

@@ -2,7 +2,7 @@
 
 #include "client/cli/DiagnosticText.h"
 
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"

@@ -4,8 +4,8 @@
 
 #include "client/cli/LocalFiles.h"
 #include "client/cli/OutputFile.h"
-#include "proto/Bytes.h"
 #include "proto/Protocol.h"
+#include "support/Bytes.h"
 
 #include "absl/strings/ascii.h"
 

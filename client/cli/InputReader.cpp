@@ -4,7 +4,7 @@
 
 #include "client/cli/LocalFiles.h"
 #include "proto/Protocol.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include <cstring>
 #include <fcntl.h>

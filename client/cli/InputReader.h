@@ -4,7 +4,7 @@
 #define MLIRD_CLIENT_CLI_INPUTREADER_H
 
 #include "mlird/Client.h"
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 namespace mlird::client {
 

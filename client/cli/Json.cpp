@@ -5,7 +5,7 @@
 #include "client/cli/DiagnosticText.h"
 #include "proto/OutputFormats.h"
 #include "proto/Protocol.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/escaping.h"
 #include <nlohmann/json.hpp>

@@ -3,7 +3,7 @@
 #include "client/cli/OutputFile.h"
 
 #include "client/cli/LocalFiles.h"
-#include "proto/Bytes.h"
+#include "support/Bytes.h"
 
 #include <fcntl.h>
 #include <functional>

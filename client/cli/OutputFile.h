@@ -3,7 +3,7 @@
 #ifndef MLIRD_CLIENT_CLI_OUTPUTFILE_H
 #define MLIRD_CLIENT_CLI_OUTPUTFILE_H
 
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 namespace mlird::client {
 

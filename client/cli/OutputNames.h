@@ -3,7 +3,7 @@
 #ifndef MLIRD_CLIENT_CLI_OUTPUTNAMES_H
 #define MLIRD_CLIENT_CLI_OUTPUTNAMES_H
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <filesystem>
 #include <vector>

@@ -2,8 +2,8 @@
 
 #include "client/cli/ReadFiles.h"
 
-#include "proto/FileDescriptor.h"
 #include "proto/Protocol.h"
+#include "support/FileDescriptor.h"
 
 #include "absl/strings/ascii.h"
 

@@ -4,7 +4,7 @@
 #define MLIRD_CLIENT_CLI_READFILES_H
 
 #include "mlird/v1/compile.pb.h"
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <map>
 #include <mutex>

@@ -4,7 +4,7 @@
 #include "client/cli/Json.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"

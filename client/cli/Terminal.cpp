@@ -4,8 +4,8 @@
 
 #include "client/cli/Explain.h"
 #include "client/cli/WorkflowCommands.h"
-#include "proto/FileDescriptor.h"
-#include "proto/Text.h"
+#include "support/FileDescriptor.h"
+#include "support/Text.h"
 
 #include <grpc/support/log.h>
 

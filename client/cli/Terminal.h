@@ -4,7 +4,7 @@
 #define MLIRD_CLIENT_CLI_TERMINAL_H
 
 #include "mlird/Client.h"
-#include "proto/Status.h"
+#include "support/Status.h"
 
 namespace mlird::client {
 

@@ -2,7 +2,7 @@
 
 #include "client/cli/TimingText.h"
 
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/str_format.h"
 

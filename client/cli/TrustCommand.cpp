@@ -5,7 +5,7 @@
 #include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
 #include "client/cli/WorkflowCommands.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 using namespace mlird;
 using namespace mlird::client;

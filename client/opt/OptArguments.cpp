@@ -2,8 +2,8 @@
 
 #include "client/opt/OptArguments.h"
 
-#include "proto/FileDescriptor.h"
-#include "proto/Text.h"
+#include "support/FileDescriptor.h"
+#include "support/Text.h"
 
 #include "absl/strings/ascii.h"
 

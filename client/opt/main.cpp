@@ -7,7 +7,7 @@
 #include "client/cli/Terminal.h"
 #include "client/opt/OptArguments.h"
 #include "proto/Protocol.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include <cstring>
 #include <sys/stat.h>

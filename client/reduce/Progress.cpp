@@ -5,7 +5,7 @@
 #include "client/ShellWord.h"
 #include "client/cli/OutputFile.h"
 #include "client/cli/Terminal.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"

@@ -4,7 +4,7 @@
 #define MLIRD_CLIENT_REDUCE_PROGRESS_H
 
 #include "client/reduce/Trials.h"
-#include "proto/Stopwatch.h"
+#include "support/Stopwatch.h"
 
 #include <mutex>
 

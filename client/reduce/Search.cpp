@@ -2,7 +2,7 @@
 
 #include "client/reduce/Search.h"
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <mutex>
 #include <set>

@@ -6,7 +6,7 @@
 #include "client/cli/LocalFiles.h"
 #include "client/cli/Terminal.h"
 #include "proto/Protocol.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"

@@ -2,7 +2,7 @@
 
 #include "client/trace/Failure.h"
 
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/str_replace.h"
 

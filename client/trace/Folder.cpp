@@ -2,7 +2,7 @@
 
 #include "client/trace/Folder.h"
 
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"

@@ -6,7 +6,7 @@
 #include "client/cli/OutputNames.h"
 #include "client/cli/Terminal.h"
 #include "client/trace/Reproducer.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include <csignal>
 #include <set>

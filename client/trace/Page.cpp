@@ -10,7 +10,7 @@
 #include "client/cli/OutputFile.h"
 #include "client/trace/PageParts.h"
 #include "proto/Protocol.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"

@@ -3,10 +3,10 @@
 #include "client/trace/Record.h"
 
 #include "client/cli/LocalFiles.h"
-#include "proto/FileDescriptor.h"
 #include "proto/OutputFormats.h"
 #include "proto/Replay.h"
-#include "proto/Text.h"
+#include "support/FileDescriptor.h"
+#include "support/Text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"

@@ -3,8 +3,8 @@
 #include "client/trace/Recorder.h"
 
 #include "client/cli/OutputFile.h"
-#include "proto/Text.h"
 #include "proto/TraceSteps.h"
+#include "support/Text.h"
 
 using namespace mlird;
 using namespace mlird::client;

@@ -6,7 +6,7 @@
 #include "client/trace/Folder.h"
 #include "client/trace/Page.h"
 #include "mlird/Client.h"
-#include "proto/Stopwatch.h"
+#include "support/Stopwatch.h"
 
 #include <mutex>
 

@@ -1,6 +1,5 @@
 //===- LowerToLLVM.cpp - Lowers any input to the LLVM dialect -------------===//
 
-#include "passes/ErrorCode.h"
 #include "passes/codegen/Lower/Steps.h"
 #include "passes/codegen/Memory/Steps.h"
 #include "passes/codegen/Optimize/Passes.h"
@@ -8,6 +7,7 @@
 #include "passes/codegen/Pipeline.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/workarounds/Workarounds.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"

@@ -2,10 +2,10 @@
 
 #include "passes/tiling/Passes.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/tiling/Legality.h"
 #include "passes/tiling/Tiling.h"
 #include "passes/workarounds/Workarounds.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

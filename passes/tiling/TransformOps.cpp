@@ -2,9 +2,9 @@
 
 #include "passes/tiling/TransformOps.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/tiling/Tiling.h"
 #include "passes/workarounds/Workarounds.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

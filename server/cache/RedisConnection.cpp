@@ -2,7 +2,7 @@
 
 #include "server/cache/RedisConnection.h"
 
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/match.h"
 #include <hiredis/hiredis.h>

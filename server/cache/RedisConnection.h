@@ -3,8 +3,8 @@
 #ifndef MLIRD_SERVER_CACHE_REDISCONNECTION_H
 #define MLIRD_SERVER_CACHE_REDISCONNECTION_H
 
-#include "proto/FileDescriptor.h"
 #include "server/cache/RedisOptions.h"
+#include "support/FileDescriptor.h"
 
 #include <chrono>
 #include <sys/socket.h>

@@ -2,8 +2,8 @@
 
 #include "server/cache/RedisOptions.h"
 
-#include "proto/FileDescriptor.h"
-#include "proto/Text.h"
+#include "support/FileDescriptor.h"
+#include "support/Text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"

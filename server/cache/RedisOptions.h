@@ -3,7 +3,7 @@
 #ifndef MLIRD_SERVER_CACHE_REDISOPTIONS_H
 #define MLIRD_SERVER_CACHE_REDISOPTIONS_H
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <cstdint>
 #include <string>

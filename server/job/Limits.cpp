@@ -2,8 +2,8 @@
 
 #include "server/job/Limits.h"
 
-#include "proto/Status.h"
-#include "proto/Text.h"
+#include "support/Status.h"
+#include "support/Text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"

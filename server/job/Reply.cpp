@@ -2,7 +2,7 @@
 
 #include "server/job/Reply.h"
 
-#include "proto/Text.h"
+#include "support/Text.h"
 
 using namespace mlird;
 using namespace mlird::server;

@@ -4,7 +4,7 @@
 #define MLIRD_SERVER_JOB_REPLY_H
 
 #include "mlird/v1/compile.pb.h"
-#include "proto/Bytes.h"
+#include "support/Bytes.h"
 
 #include <vector>
 

@@ -2,7 +2,7 @@
 
 #include "server/job/Request.h"
 
-#include "proto/Bytes.h"
+#include "support/Bytes.h"
 
 #include <climits>
 #include <unistd.h>

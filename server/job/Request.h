@@ -4,8 +4,8 @@
 #define MLIRD_SERVER_JOB_REQUEST_H
 
 #include "mlird/wire/worker.pb.h"
-#include "proto/FileDescriptor.h"
 #include "server/job/Digest.h"
+#include "support/FileDescriptor.h"
 
 #include <functional>
 #include <optional>

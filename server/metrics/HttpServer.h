@@ -3,7 +3,7 @@
 #ifndef MLIRD_SERVER_METRICS_HTTPSERVER_H
 #define MLIRD_SERVER_METRICS_HTTPSERVER_H
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <functional>
 #include <map>

@@ -2,8 +2,8 @@
 
 #include "server/metrics/Log.h"
 
-#include "proto/Text.h"
 #include "server/metrics/LogWriter.h"
+#include "support/Text.h"
 
 #include "absl/strings/escaping.h"
 #include <google/protobuf/stubs/logging.h>

@@ -2,7 +2,7 @@
 
 #include "server/metrics/LogWriter.h"
 
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 #include <csignal>
 #include <poll.h>

@@ -3,7 +3,7 @@
 #include "server/rpc/CompileCall.h"
 
 #include "proto/Protocol.h"
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"

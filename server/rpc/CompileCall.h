@@ -3,12 +3,12 @@
 #ifndef MLIRD_SERVER_RPC_COMPILECALL_H
 #define MLIRD_SERVER_RPC_COMPILECALL_H
 
-#include "proto/Stopwatch.h"
 #include "server/cache/Cache.h"
 #include "server/metrics/Log.h"
 #include "server/metrics/Metrics.h"
 #include "server/scheduling/Scheduler.h"
 #include "server/workers/Supervisor.h"
+#include "support/Stopwatch.h"
 
 namespace mlird::server {
 

@@ -3,10 +3,10 @@
 #include "server/rpc/CompilerService.h"
 
 #include "proto/Protocol.h"
-#include "proto/Text.h"
 #include "proto/TraceSteps.h"
 #include "server/rpc/Heartbeat.h"
 #include "server/rpc/ReplyWriter.h"
+#include "support/Text.h"
 
 #include "absl/strings/match.h"
 #include <spdlog/fmt/fmt.h>

@@ -2,8 +2,8 @@
 
 #include "server/rpc/Listener.h"
 
-#include "proto/Address.h"
-#include "proto/Spawn.h"
+#include "support/Address.h"
+#include "support/Spawn.h"
 
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/security/tls_certificate_provider.h>

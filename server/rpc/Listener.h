@@ -3,7 +3,7 @@
 #ifndef MLIRD_SERVER_RPC_LISTENER_H
 #define MLIRD_SERVER_RPC_LISTENER_H
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <memory>
 

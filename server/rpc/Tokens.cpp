@@ -2,9 +2,9 @@
 
 #include "server/rpc/Tokens.h"
 
-#include "proto/FileDescriptor.h"
-#include "proto/Text.h"
 #include "server/job/Digest.h"
+#include "support/FileDescriptor.h"
+#include "support/Text.h"
 
 #include "absl/strings/str_split.h"
 #include <openssl/crypto.h>

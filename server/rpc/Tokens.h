@@ -3,7 +3,7 @@
 #ifndef MLIRD_SERVER_RPC_TOKENS_H
 #define MLIRD_SERVER_RPC_TOKENS_H
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <mutex>
 #include <optional>

@@ -3,8 +3,8 @@
 #include "server/scheduling/Scheduler.h"
 
 #include "proto/Protocol.h"
-#include "proto/Stopwatch.h"
 #include "server/scheduling/MemoryPlan.h"
+#include "support/Stopwatch.h"
 
 #include "absl/strings/cord.h"
 

@@ -2,10 +2,10 @@
 
 #include "server/workers/CrashReport.h"
 
-#include "proto/Text.h"
 #include "server/job/LimitError.h"
 #include "server/workers/Symbols.h"
 #include "server/workers/WorkerProcess.h"
+#include "support/Text.h"
 
 #include "absl/strings/str_format.h"
 

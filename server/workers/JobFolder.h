@@ -3,8 +3,8 @@
 #ifndef MLIRD_SERVER_WORKERS_JOBFOLDER_H
 #define MLIRD_SERVER_WORKERS_JOBFOLDER_H
 
-#include "proto/FileDescriptor.h"
 #include "server/job/Reply.h"
+#include "support/FileDescriptor.h"
 
 #include <filesystem>
 

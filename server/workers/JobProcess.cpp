@@ -3,9 +3,9 @@
 #include "server/workers/JobProcess.h"
 
 #include "proto/Protocol.h"
-#include "proto/Stopwatch.h"
 #include "server/job/LimitError.h"
 #include "server/workers/CrashReport.h"
+#include "support/Stopwatch.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -3,10 +3,10 @@
 #ifndef MLIRD_SERVER_WORKERS_STEPRELAY_H
 #define MLIRD_SERVER_WORKERS_STEPRELAY_H
 
-#include "proto/Stopwatch.h"
 #include "server/job/Limits.h"
 #include "server/job/Reply.h"
 #include "server/job/Request.h"
+#include "support/Stopwatch.h"
 
 namespace mlird::server {
 

@@ -2,7 +2,7 @@
 
 #include "server/workers/WorkerProcess.h"
 
-#include "proto/Spawn.h"
+#include "support/Spawn.h"
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"

@@ -2,7 +2,7 @@
 
 #include "mlird/Client.h"
 
-#include "proto/Spawn.h"
+#include "support/Spawn.h"
 #include "tests/support/TemporaryFolder.h"
 
 #include <gmock/gmock.h>

@@ -3,7 +3,7 @@
 #include "proto/Channel.h"
 
 #include "mlird/wire/worker.pb.h"
-#include "proto/Bytes.h"
+#include "support/Bytes.h"
 
 #include <gtest/gtest.h>
 

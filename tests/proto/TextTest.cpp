@@ -1,6 +1,6 @@
 //===- TextTest.cpp - Escaping --------------------------------------------===//
 
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include <gtest/gtest.h>
 

@@ -2,7 +2,7 @@
 
 #include "server/rpc/Listener.h"
 
-#include "proto/Address.h"
+#include "support/Address.h"
 
 #include <gtest/gtest.h>
 

@@ -2,8 +2,8 @@
 
 #include "worker/compile/Catalogue.h"
 
-#include "proto/Bytes.h"
-#include "proto/Text.h"
+#include "support/Bytes.h"
+#include "support/Text.h"
 
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/ADT/StringExtras.h"

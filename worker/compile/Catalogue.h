@@ -4,7 +4,7 @@
 #define MLIRD_WORKER_COMPILE_CATALOGUE_H
 
 #include "mlird/v1/status.pb.h"
-#include "proto/Status.h"
+#include "support/Status.h"
 
 namespace mlird {
 

@@ -16,7 +16,7 @@
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "proto/OutputFormats.h"
 #include "proto/Replay.h"
-#include "proto/Stopwatch.h"
+#include "support/Stopwatch.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;

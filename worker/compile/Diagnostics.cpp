@@ -2,8 +2,8 @@
 
 #include "worker/compile/Diagnostics.h"
 
-#include "passes/ErrorCode.h"
-#include "proto/Text.h"
+#include "support/ErrorCode.h"
+#include "support/Text.h"
 #include "worker/process/Job.h"
 
 #include "mlir/Pass/Pass.h"

@@ -2,9 +2,9 @@
 
 #include "worker/compile/Input.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/workarounds/ScalarTranspose.h"
-#include "proto/Text.h"
+#include "support/ErrorCode.h"
+#include "support/Text.h"
 #include "worker/compile/Diagnostics.h"
 #include "worker/process/Job.h"
 

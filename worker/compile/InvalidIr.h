@@ -3,7 +3,7 @@
 #ifndef MLIRD_WORKER_COMPILE_INVALIDIR_H
 #define MLIRD_WORKER_COMPILE_INVALIDIR_H
 
-#include "passes/ErrorCode.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/Pass/PassManager.h"
 

@@ -2,7 +2,7 @@
 
 #include "worker/compile/Pipeline.h"
 
-#include "passes/ErrorCode.h"
+#include "support/ErrorCode.h"
 #include "worker/compile/Diagnostics.h"
 
 #include "mlir/Pass/Pass.h"

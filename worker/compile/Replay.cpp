@@ -5,10 +5,10 @@
 
 #include "worker/compile/Replay.h"
 
-#include "passes/ErrorCode.h"
 #include "proto/OutputFormats.h"
 #include "proto/Replay.h"
-#include "proto/Text.h"
+#include "support/ErrorCode.h"
+#include "support/Text.h"
 #include "worker/compile/Input.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"

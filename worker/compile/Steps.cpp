@@ -7,9 +7,9 @@
 #include "worker/compile/Steps.h"
 
 #include "proto/Protocol.h"
-#include "proto/Stopwatch.h"
-#include "proto/Text.h"
 #include "proto/TraceSteps.h"
+#include "support/Stopwatch.h"
+#include "support/Text.h"
 #include "worker/compile/Diagnostics.h"
 #include "worker/compile/InvalidIr.h"
 #include "worker/process/Job.h"

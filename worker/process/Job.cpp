@@ -2,7 +2,7 @@
 
 #include "worker/process/Job.h"
 
-#include "proto/Text.h"
+#include "support/Text.h"
 #include "worker/process/Allocation.h"
 #include "worker/process/Faults.h"
 #include "worker/process/Sandbox.h"

@@ -3,8 +3,8 @@
 #ifndef MLIRD_WORKER_PROCESS_JOB_H
 #define MLIRD_WORKER_PROCESS_JOB_H
 
-#include "proto/Bytes.h"
 #include "proto/CrashPage.h"
+#include "support/Bytes.h"
 #include "worker/process/ForkServer.h"
 #include "worker/process/JobFiles.h"
 

@@ -2,8 +2,8 @@
 
 #include "worker/process/JobFiles.h"
 
-#include "proto/FileDescriptor.h"
 #include "proto/WrittenFiles.h"
+#include "support/FileDescriptor.h"
 #include "worker/process/Faults.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 
 #include "worker/process/Sandbox.h"
 
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 #include <linux/landlock.h>
 #include <sys/prctl.h>

@@ -2,7 +2,7 @@
 
 #include "worker/process/SyscallFilter.h"
 
-#include "proto/Bytes.h"
+#include "support/Bytes.h"
 #include "worker/process/Registers.h"
 
 #include <csignal>

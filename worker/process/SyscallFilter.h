@@ -3,7 +3,7 @@
 #ifndef MLIRD_WORKER_PROCESS_SYSCALLFILTER_H
 #define MLIRD_WORKER_PROCESS_SYSCALLFILTER_H
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <linux/filter.h>
 #include <vector>

@@ -2,12 +2,12 @@
 
 #include "passes/codegen/Emit/Emit.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/codegen/Emit/HalfHelpers.h"
 #include "passes/codegen/Emit/LargeGlobals.h"
 #include "passes/codegen/Lower/Steps.h"
 #include "passes/codegen/Passes.h"
 #include "passes/codegen/Target/Settings.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"

@@ -2,7 +2,7 @@
 
 #include "passes/codegen/Target/Settings.h"
 
-#include "passes/ErrorCode.h"
+#include "support/ErrorCode.h"
 
 #include "llvm/Support/Path.h"
 

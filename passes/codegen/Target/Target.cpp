@@ -2,7 +2,7 @@
 
 #include "passes/codegen/Target/Target.h"
 
-#include "passes/ErrorCode.h"
+#include "support/ErrorCode.h"
 
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"

@@ -3,8 +3,8 @@
 #ifndef MLIRD_PASSES_LOWERING_CORE_CODEDERROR_H
 #define MLIRD_PASSES_LOWERING_CORE_CODEDERROR_H
 
-#include "passes/ErrorCode.h"
 #include "passes/lowering/Core/Emitter.h"
+#include "support/ErrorCode.h"
 
 namespace mlird::lowering {
 

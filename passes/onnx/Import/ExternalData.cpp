@@ -2,7 +2,7 @@
 
 #include "passes/onnx/Import/ExternalData.h"
 
-#include "passes/ErrorCode.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/SmallString.h"

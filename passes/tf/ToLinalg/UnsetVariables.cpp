@@ -2,8 +2,8 @@
 
 #include "passes/tf/ToLinalg/UnsetVariables.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/tf/ToLinalg/Flag.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "llvm/ADT/MapVector.h"

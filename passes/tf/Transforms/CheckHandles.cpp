@@ -2,10 +2,10 @@
 
 #include "passes/tf/Transforms/CheckHandles.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/tf/Analysis/ControlFlow.h"
 #include "passes/tf/IR/Types.h"
 #include "passes/tf/Transforms/VariableOps.h"
+#include "support/ErrorCode.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

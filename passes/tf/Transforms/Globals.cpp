@@ -2,9 +2,9 @@
 
 #include "passes/tf/Transforms/Globals.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/tf/Analysis/ControlFlow.h"
 #include "passes/tf/IR/Ops.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/IR/TypeUtilities.h"
 

@@ -2,8 +2,8 @@
 
 #include "passes/tflite/IR/Constants.h"
 
-#include "passes/ErrorCode.h"
 #include "passes/tflite/IR/Ops.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/DialectResourceBlobManager.h"

@@ -1,7 +1,7 @@
 //===- Editor.cpp - Building replacements ---------------------------------===//
 
-#include "passes/ErrorCode.h"
 #include "passes/tflite/Transforms/Rewrites.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/DialectResourceBlobManager.h"

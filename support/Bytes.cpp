@@ -1,6 +1,6 @@
 //===- Bytes.cpp - Bulk data, and memfds to carry it ----------------------===//
 
-#include "proto/Bytes.h"
+#include "support/Bytes.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

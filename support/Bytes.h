@@ -1,9 +1,9 @@
 //===- Bytes.h - Bulk data, and memfds to carry it --------------*- C++ -*-===//
 
-#ifndef MLIRD_PROTO_BYTES_H
-#define MLIRD_PROTO_BYTES_H
+#ifndef MLIRD_SUPPORT_BYTES_H
+#define MLIRD_SUPPORT_BYTES_H
 
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 #include <memory>
 #include <optional>
@@ -43,4 +43,4 @@ absl::StatusOr<uint64_t> fileSize(int descriptor);
 
 } // namespace mlird
 
-#endif // MLIRD_PROTO_BYTES_H
+#endif // MLIRD_SUPPORT_BYTES_H

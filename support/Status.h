@@ -1,7 +1,7 @@
 //===- Status.h - Early returns for absl::Status ----------------*- C++ -*-===//
 
-#ifndef MLIRD_PROTO_STATUS_H
-#define MLIRD_PROTO_STATUS_H
+#ifndef MLIRD_SUPPORT_STATUS_H
+#define MLIRD_SUPPORT_STATUS_H
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -41,4 +41,4 @@ inline std::string messageOf(const absl::Status &status) {
 
 } // namespace mlird
 
-#endif // MLIRD_PROTO_STATUS_H
+#endif // MLIRD_SUPPORT_STATUS_H

@@ -1,7 +1,7 @@
 //===- ErrorCode.h - Stable names for our errors ----------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_ERRORCODE_H
-#define MLIRD_PASSES_ERRORCODE_H
+#ifndef MLIRD_SUPPORT_ERRORCODE_H
+#define MLIRD_SUPPORT_ERRORCODE_H
 
 #include "mlir/IR/Diagnostics.h"
 
@@ -51,4 +51,4 @@ private:
 
 } // namespace mlird
 
-#endif // MLIRD_PASSES_ERRORCODE_H
+#endif // MLIRD_SUPPORT_ERRORCODE_H

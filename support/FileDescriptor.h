@@ -1,9 +1,9 @@
 //===- FileDescriptor.h - An owned file descriptor --------------*- C++ -*-===//
 
-#ifndef MLIRD_PROTO_FILEDESCRIPTOR_H
-#define MLIRD_PROTO_FILEDESCRIPTOR_H
+#ifndef MLIRD_SUPPORT_FILEDESCRIPTOR_H
+#define MLIRD_SUPPORT_FILEDESCRIPTOR_H
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <string>
 #include <string_view>
@@ -44,4 +44,4 @@ absl::StatusOr<std::string> readFile(const std::string &path);
 
 } // namespace mlird
 
-#endif // MLIRD_PROTO_FILEDESCRIPTOR_H
+#endif // MLIRD_SUPPORT_FILEDESCRIPTOR_H

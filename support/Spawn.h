@@ -1,9 +1,9 @@
 //===- Spawn.h - Starting and finding mlird's programs ----------*- C++ -*-===//
 
-#ifndef MLIRD_PROTO_SPAWN_H
-#define MLIRD_PROTO_SPAWN_H
+#ifndef MLIRD_SUPPORT_SPAWN_H
+#define MLIRD_SUPPORT_SPAWN_H
 
-#include "proto/Status.h"
+#include "support/Status.h"
 
 #include <optional>
 #include <string>
@@ -11,6 +11,9 @@
 #include <vector>
 
 namespace mlird {
+
+/// The worker's descriptor for its channel to the server.
+constexpr int workerChannelDescriptor = 3;
 
 struct Command {
   /// The first is the program's path.
@@ -42,4 +45,4 @@ bool isListenerAwake(const std::string &path, int patienceMilliseconds);
 
 } // namespace mlird
 
-#endif // MLIRD_PROTO_SPAWN_H
+#endif // MLIRD_SUPPORT_SPAWN_H

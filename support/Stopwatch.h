@@ -1,7 +1,7 @@
 //===- Stopwatch.h - Wall time, in the protocol's unit ----------*- C++ -*-===//
 
-#ifndef MLIRD_PROTO_STOPWATCH_H
-#define MLIRD_PROTO_STOPWATCH_H
+#ifndef MLIRD_SUPPORT_STOPWATCH_H
+#define MLIRD_SUPPORT_STOPWATCH_H
 
 #include <chrono>
 #include <utility>
@@ -25,4 +25,4 @@ private:
 
 } // namespace mlird
 
-#endif // MLIRD_PROTO_STOPWATCH_H
+#endif // MLIRD_SUPPORT_STOPWATCH_H

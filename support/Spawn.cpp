@@ -1,8 +1,8 @@
 //===- Spawn.cpp - Starting and finding mlird's programs ------------------===//
 
-#include "proto/Spawn.h"
+#include "support/Spawn.h"
 
-#include "proto/Channel.h"
+#include "support/FileDescriptor.h"
 
 #include <csignal>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 //===- FileDescriptor.cpp - An owned file descriptor ----------------------===//
 
-#include "proto/FileDescriptor.h"
+#include "support/FileDescriptor.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,7 +1,7 @@
 //===- Text.h - Making bytes safe to send and to show -----------*- C++ -*-===//
 
-#ifndef MLIRD_PROTO_TEXT_H
-#define MLIRD_PROTO_TEXT_H
+#ifndef MLIRD_SUPPORT_TEXT_H
+#define MLIRD_SUPPORT_TEXT_H
 
 #include <cstdint>
 #include <optional>
@@ -32,4 +32,4 @@ std::optional<uint64_t> parseSize(std::string_view text);
 
 } // namespace mlird
 
-#endif // MLIRD_PROTO_TEXT_H
+#endif // MLIRD_SUPPORT_TEXT_H

@@ -1,6 +1,6 @@
 //===- Text.cpp - Making bytes safe to send and to show -------------------===//
 
-#include "proto/Text.h"
+#include "support/Text.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"

@@ -1,7 +1,7 @@
 //===- Address.h - Network addresses ----------------------------*- C++ -*-===//
 
-#ifndef MLIRD_PROTO_ADDRESS_H
-#define MLIRD_PROTO_ADDRESS_H
+#ifndef MLIRD_SUPPORT_ADDRESS_H
+#define MLIRD_SUPPORT_ADDRESS_H
 
 #include <arpa/inet.h>
 #include <string>
@@ -24,4 +24,4 @@ inline bool isLocalAddress(const std::string &address) {
 
 } // namespace mlird
 
-#endif // MLIRD_PROTO_ADDRESS_H
+#endif // MLIRD_SUPPORT_ADDRESS_H
