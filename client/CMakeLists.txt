@@ -2,14 +2,14 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_library(mlird_client STATIC
-  Client.cpp
-  ConfigFile.cpp
-  Endpoint.cpp
-  PrivateServer.cpp
-  ServerEnvironment.cpp
-  Settings.cpp
-  Transfer.cpp
-  Trust.cpp)
+  lib/Client.cpp
+  lib/ConfigFile.cpp
+  lib/Endpoint.cpp
+  lib/PrivateServer.cpp
+  lib/ServerEnvironment.cpp
+  lib/Settings.cpp
+  lib/Transfer.cpp
+  lib/Trust.cpp)
 add_library(mlird::client ALIAS mlird_client)
 target_include_directories(mlird_client PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -17,69 +17,71 @@ target_link_libraries(mlird_client PUBLIC mlird_rpc)
 target_precompile_headers(mlird_client PRIVATE ${MLIRD_RPC_HEADERS})
 mlird_install_library(mlird_client client client)
 
-# The two command lines, less their main functions.
-add_library(mlird_cli STATIC
-  cli/Arguments.cpp
-  cli/BatchReport.cpp
-  cli/CompileCommand.cpp
-  cli/DiagnosticText.cpp
-  cli/Explain.cpp
-  cli/FileAccess.cpp
-  cli/InputReader.cpp
-  cli/Json.cpp
-  cli/LocalFiles.cpp
-  cli/NativeTarget.cpp
-  cli/OutputFile.cpp
-  cli/OutputNames.cpp
-  cli/Parallelism.cpp
-  cli/ReadFiles.cpp
-  cli/ServerCommands.cpp
-  cli/Terminal.cpp
-  cli/TimingText.cpp
-  cli/TrustCommand.cpp
-  cli/WorkflowCommands.cpp
-  opt/OptArguments.cpp
-  reduce/Progress.cpp
-  reduce/ReduceCommand.cpp
-  reduce/Search.cpp
-  reduce/Trials.cpp
-  trace/Failure.cpp
-  trace/Folder.cpp
-  trace/Investigation.cpp
-  trace/Record.cpp
-  trace/Recorder.cpp
-  trace/Reproducer.cpp)
-target_link_libraries(mlird_cli PUBLIC mlird_client
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_precompile_headers(mlird_cli REUSE_FROM mlird_client)
-mlird_uses_cli11(cli/Arguments.cpp)
+# What both programs share.
+add_library(mlird_client_common STATIC
+  common/DiagnosticText.cpp
+  common/Explain.cpp
+  common/FileAccess.cpp
+  common/GitHubLog.cpp
+  common/InputReader.cpp
+  common/LocalFiles.cpp
+  common/OutputFile.cpp
+  common/OutputNames.cpp
+  common/Parallelism.cpp
+  common/ReadFiles.cpp
+  common/Terminal.cpp)
+target_link_libraries(mlird_client_common PUBLIC mlird_client)
+target_precompile_headers(mlird_client_common REUSE_FROM mlird_client)
 # `mlird explain` prints the manual's own text.
 set(error_manual ${PROJECT_SOURCE_DIR}/docs/errors.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${error_manual})
 file(READ ${error_manual} error_text)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/gen/client/cli/ErrorManual.inc
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/gen/client/common/ErrorManual.inc
   CONTENT "R\"manual(@error_text@)manual\"\n" @ONLY)
+
+add_executable(mlird-opt mlird-opt/OptArguments.cpp mlird-opt/main.cpp)
+
+add_executable(mlird
+  mlird/ServerCommands.cpp
+  mlird/TrustCommand.cpp
+  mlird/arguments/Arguments.cpp
+  mlird/arguments/NativeTarget.cpp
+  mlird/compile/BatchReport.cpp
+  mlird/compile/CompileCommand.cpp
+  mlird/compile/Json.cpp
+  mlird/compile/TimingText.cpp
+  mlird/reduce/Progress.cpp
+  mlird/reduce/ReduceCommand.cpp
+  mlird/reduce/Search.cpp
+  mlird/reduce/Trials.cpp
+  mlird/trace/Failure.cpp
+  mlird/trace/Folder.cpp
+  mlird/trace/Investigation.cpp
+  mlird/trace/Page.cpp
+  mlird/trace/Record.cpp
+  mlird/trace/Recorder.cpp
+  mlird/trace/Reproducer.cpp
+  mlird/main.cpp)
+target_link_libraries(mlird PRIVATE CLI11::CLI11 crypto nlohmann_json::nlohmann_json)
+mlird_uses_cli11(mlird/arguments/Arguments.cpp)
 # Only LLVM knows its names for this machine's CPU and features.
-set_source_files_properties(cli/NativeTarget.cpp PROPERTIES
+set_source_files_properties(mlird/arguments/NativeTarget.cpp PROPERTIES
   COMPILE_OPTIONS "-isystem;${LLVM_INCLUDE_DIRS}" SKIP_PRECOMPILE_HEADERS ON)
 foreach(part TargetParser Support Demangle)
-  target_link_libraries(mlird_cli PRIVATE ${LLVM_LIBRARY_DIR}/libLLVM${part}.a)
+  target_link_libraries(mlird PRIVATE ${LLVM_LIBRARY_DIR}/libLLVM${part}.a)
 endforeach()
 
 # The page of a trace is kept as HTML, CSS and JavaScript, and built in as text.
 set(page_parts index.html page.css match.js diff.js listing.js main.js)
-list(TRANSFORM page_parts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/trace/page/)
+list(TRANSFORM page_parts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/mlird/trace/page/)
 add_custom_command(OUTPUT PageParts.cpp
   COMMAND ${CMAKE_COMMAND} "-DPARTS=${page_parts}" -DOUTPUT=PageParts.cpp
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/trace/EmbedPage.cmake
-  DEPENDS ${page_parts} trace/EmbedPage.cmake VERBATIM)
-target_sources(mlird_cli PRIVATE trace/Page.cpp PageParts.cpp)
-target_link_libraries(mlird_cli PRIVATE crypto)
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/mlird/trace/EmbedPage.cmake
+  DEPENDS ${page_parts} mlird/trace/EmbedPage.cmake VERBATIM)
+target_sources(mlird PRIVATE PageParts.cpp)
 
-add_executable(mlird cli/main.cpp)
-add_executable(mlird-opt opt/main.cpp)
 foreach(program mlird mlird-opt)
-  target_link_libraries(${program} PRIVATE mlird_cli)
+  target_link_libraries(${program} PRIVATE mlird_client_common)
   target_precompile_headers(${program} REUSE_FROM mlird_client)
   # Loading gRPC's 55 shared libraries takes longer than a small compile.
   if(MLIRD_STATIC)

@@ -14,7 +14,7 @@ add_executable(service-tests
   server/MachineTest.cpp
   server/SchedulerTest.cpp)
 target_link_libraries(service-tests PRIVATE
-  mlird_cli mlird_server GTest::gmock GTest::gtest_main)
+  mlird_client_common mlird_server GTest::gmock GTest::gtest_main)
 target_compile_definitions(service-tests PRIVATE
   SERVER_PROGRAM="$<TARGET_FILE:mlird-server>"
   FAULTY_WORKER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/faulty-worker")

@@ -1,7 +1,7 @@
 //===- PathsTest.cpp - Names of inputs and outputs ------------------------===//
 
-#include "client/cli/LocalFiles.h"
-#include "client/cli/OutputNames.h"
+#include "client/common/LocalFiles.h"
+#include "client/common/OutputNames.h"
 
 #include <gmock/gmock.h>
 

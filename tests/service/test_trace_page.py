@@ -39,7 +39,7 @@ def trace(serve, browser):
 @pytest.fixture
 def compare(browser):
     """Runs an expression beside the page's comparing functions."""
-    folder = ROOT / "client/trace/page"
+    folder = ROOT / "client/mlird/trace/page"
     script = (folder / "match.js").read_text() + (folder / "diff.js").read_text()
     return lambda expression: browser.evaluate(f"(() => {{{script}; return {expression}}})()")
 

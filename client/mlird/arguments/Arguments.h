@@ -1,0 +1,44 @@
+//===- Arguments.h - mlird's command line -----------------------*- C++ -*-===//
+
+#ifndef MLIRD_CLIENT_MLIRD_ARGUMENTS_ARGUMENTS_H
+#define MLIRD_CLIENT_MLIRD_ARGUMENTS_ARGUMENTS_H
+
+#include "client/lib/Settings.h"
+
+#include <variant>
+
+namespace mlird::client {
+
+struct Arguments {
+  enum class Command { Compile, Reduce, Status, Passes, Explain, Stop, Trust };
+
+  Command command;
+  SettingValues settings;
+  bool json = false;
+
+  // For compile.
+  std::vector<std::string> files;
+  std::string pipeline, script, output, outputFolder;
+  std::string traceFolder, reproducer;
+  v1::CompileOptions options;
+  /// Zero for as many as keep the server full.
+  unsigned jobs = 0;
+  /// Whether diagnostics are also written as GitHub's workflow commands.
+  bool annotates = false;
+
+  // For reduce, which takes some of the above too.
+  std::string match;
+
+  // For passes and explain.
+  std::string word;
+
+  // For trust.
+  std::string folder = ".";
+};
+
+/// Gives the arguments, or the status to exit with after --help or a mistake.
+std::variant<Arguments, int> parseArguments(int argc, char **argv);
+
+} // namespace mlird::client
+
+#endif // MLIRD_CLIENT_MLIRD_ARGUMENTS_ARGUMENTS_H

@@ -1,0 +1,224 @@
+//===- Trials.cpp - The jobs of a reduction -------------------------------===//
+
+#include "client/mlird/reduce/Trials.h"
+
+#include "client/common/DiagnosticText.h"
+#include "client/common/LocalFiles.h"
+#include "client/common/Terminal.h"
+#include "proto/Protocol.h"
+#include "support/Text.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+
+using namespace mlird;
+using namespace mlird::client;
+using absl::FailedPreconditionError;
+
+std::string Case::getPipeline() const {
+  std::string text = absl::StrJoin(passes, ",");
+  // Alone, a nested module would be taken for the outer one.
+  return text.starts_with("builtin.module") && !isWhole
+             ? "builtin.module(" + text + ")"
+             : text;
+}
+
+Trials::Trials(const Arguments &arguments, const Configuration &configuration,
+               const Client &client, ReadFiles &readFiles)
+    : arguments(arguments), configuration(configuration), client(client),
+      record{toValidUtf8(
+                 makePathsRelative(arguments.pipeline, configuration.baseDir)),
+             arguments.options},
+      access({record.pipeline}, readFiles),
+      inputReader(client, configuration.connection) {
+  printing.set_allow_unregistered_dialects(
+      arguments.options.allow_unregistered_dialects());
+}
+
+InputFile Trials::toFile(std::string module) const {
+  return {.name = toValidUtf8(arguments.output), .content = std::move(module)};
+}
+
+CompileJob Trials::makeRewrite(InputFile module,
+                               const std::string &passes) const {
+  CompileJob job;
+  job.input = std::move(module);
+  job.settings.set_pipeline(passes);
+  job.files = record.files;
+  *job.settings.mutable_options() = printing;
+  return job;
+}
+
+CompileJob Trials::makeCompile(InputFile module,
+                               const std::string &passes) const {
+  CompileJob job = makeRewrite(std::move(module), passes);
+  *job.settings.mutable_options() = record.options;
+  job.timeout = configuration.timeout;
+  return job;
+}
+
+absl::StatusOr<v1::CompileResponse>
+Trials::send(CompileJob job, std::vector<InputFile> *found) const {
+  job.settings.set_no_cache(configuration.noCache);
+  job.retriesCrash = false;
+  InputReader reader(client, configuration.connection);
+  job.findFiles = [&, model = job.input.path](const std::string &name) {
+    std::vector<InputFile> files = access.find(name, model, reader);
+    if (found)
+      found->insert(found->end(), files.begin(), files.end());
+    return files;
+  };
+  absl::StatusOr<v1::CompileResponse> reply = client.compile(std::move(job));
+  MLIRD_RETURN_IF_ERROR(reader.getPipeFailure());
+  if (absl::IsDeadlineExceeded(reply.status()))
+    return toReply(std::move(reply));
+  return reply;
+}
+
+static bool worked(const v1::CompileResponse &reply) {
+  return reply.result().outcome() == v1::OUTCOME_OK;
+}
+
+static Case toCase(v1::CompileResponse reply) {
+  const v1::ShrinkReport &report = reply.result().shrink();
+  return {.module = std::move(*reply.mutable_output()),
+          .passes = {report.passes().begin(), report.passes().end()},
+          .places = {report.places().begin(), report.places().end()}};
+}
+
+absl::Status Trials::noteFailure() {
+  MLIRD_ASSIGN_OR_RETURN(
+      auto reply, send(makeCompile(input, record.pipeline), &record.files));
+  if (worked(reply))
+    return FailedPreconditionError(
+        "'" + input.name + "' compiles, so there is no failure to reduce");
+  failure = Failure::of(reply, input.name);
+  record.noteLimit(reply);
+  timedOut = failure.outcome == v1::OUTCOME_LIMIT &&
+             reply.result().request_id().empty();
+  if (!arguments.match.empty() && !failsWithText(reply, arguments.match))
+    return FailedPreconditionError("the compile does not fail with '" +
+                                   arguments.match +
+                                   "', but with: " + failure.describe());
+  return absl::OkStatus();
+}
+
+void Trials::noteInput(const v1::ShrinkReport &report,
+                       std::string_view module) {
+  record.inherit(report.replay());
+  record.dropUnusedFiles(module);
+  printing.set_allow_unregistered_dialects(
+      record.options.allow_unregistered_dialects());
+  for (int i = 0;
+       i < std::min(report.passes_size(), report.nested_passes_size()); ++i)
+    nestedPasses[report.passes(i)] = report.nested_passes(i);
+}
+
+absl::StatusOr<Case> Trials::begin() {
+  const std::string &file = arguments.files.front();
+  auto prepare = [&](const std::string &path) -> absl::StatusOr<InputFile> {
+    MLIRD_ASSIGN_OR_RETURN(InputFile opened, inputReader.open(path));
+    opened.name = toValidUtf8(makePathsRelative(path, configuration.baseDir));
+    return opened;
+  };
+  MLIRD_ASSIGN_OR_RETURN(input, prepare(file));
+  if (file == standardInputName)
+    input.name = "<stdin>";
+  if (!arguments.script.empty()) {
+    MLIRD_ASSIGN_OR_RETURN(InputFile script, prepare(arguments.script));
+    record.options.set_transform_script(script.name);
+    record.files.push_back(std::move(script));
+  }
+  MLIRD_RETURN_IF_ERROR(noteFailure());
+
+  // A message may take a name from a location, and an op's own syntax may lose
+  // something. The plainest text that keeps the failure is the one to use.
+  for (auto [locations, generic] :
+       {std::pair(false, false), {true, false}, {true, true}}) {
+    printing.set_print_locations(locations);
+    printing.set_print_generic(generic);
+    CompileJob job = makeRewrite(input, record.pipeline);
+    job.settings.mutable_options()->mutable_shrink();
+    MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
+    if (!worked(reply)) {
+      printToStandardError(
+          formatDiagnostics(reply, input.name, shouldUseColor()));
+      return FailedPreconditionError(
+          "only a valid module with a valid pipeline can be reduced, and this "
+          "compile fails before its first pass");
+    }
+    if (!reply.result().has_shrink())
+      return absl::UnimplementedError("it is too old to reduce");
+    noteInput(reply.result().shrink(), reply.output());
+
+    Case split = toCase(std::move(reply)), whole = split;
+    // Cut up, nested passes meet the functions in another order.
+    whole.passes = {record.pipeline};
+    whole.isWhole = true;
+    for (const Case *start : {&split, &whole}) {
+      MLIRD_ASSIGN_OR_RETURN(bool fails, stillFails(*start));
+      if (fails)
+        return *start;
+    }
+  }
+  return FailedPreconditionError(
+      "the module does not fail in the same way once it is printed as text; "
+      "name the part that stays with --match. The failure was: " +
+      failure.describe());
+}
+
+Candidate Trials::edit(const Case &start, const v1::ShrinkEdit &edit) const {
+  CompileJob job = makeRewrite(toFile(start.module), "");
+  *job.settings.mutable_options()->mutable_shrink() = edit;
+  MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
+  if (!worked(reply))
+    return std::nullopt;
+  Case edited = toCase(std::move(reply));
+  edited.passes = start.passes;
+  edited.isWhole = start.isWhole;
+  return edited;
+}
+
+Candidate Trials::runAhead(const Case &start, size_t count) const {
+  // The script would run a second time, on its own result.
+  if (!record.options.transform_script().empty())
+    return std::nullopt;
+  auto cut = start.passes.begin() + count;
+  Case front = {.passes = {start.passes.begin(), cut}};
+  CompileJob job = makeRewrite(toFile(start.module), front.getPipeline());
+  job.timeout = configuration.timeout;
+  MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
+  if (!worked(reply))
+    return std::nullopt;
+  return edit({.module = reply.output(), .passes = {cut, start.passes.end()}},
+              {});
+}
+
+absl::StatusOr<bool> Trials::stillFails(const Case &candidate) const {
+  CompileJob job =
+      makeCompile(toFile(candidate.module), candidate.getPipeline());
+  std::string name = job.input.name;
+  MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
+  return arguments.match.empty() ? Failure::of(reply, name) == failure
+                                 : failsWithText(reply, arguments.match);
+}
+
+std::string Trials::toReproducer(const Case &failing) const {
+  std::vector<std::string> passes = failing.passes;
+  for (std::string &pass : passes)
+    if (auto nested = nestedPasses.find(pass); nested != nestedPasses.end())
+      pass = nested->second;
+  Record own = record;
+  if (!failing.isWhole || passes.empty() || record.pipeline.empty())
+    own.pipeline = "builtin.module(" + absl::StrJoin(passes, ",") + ")";
+  own.dropUnusedFiles(failing.module);
+  own.loadFiles();
+  return absl::StrCat(absl::StripTrailingAsciiWhitespace(failing.module), "\n",
+                      own.formatAsOneLine());
+}
+
+std::string Trials::describeFailure() const {
+  return arguments.match.empty()
+             ? failure.describe()
+             : "any failure with '" + toPrintableLine(arguments.match) + "'";
+}
