@@ -15,27 +15,27 @@ add_library(mlird_server STATIC
   cache/RedisCache.cpp
   cache/RedisConnection.cpp
   cache/RedisOptions.cpp
-  job/Limits.cpp
-  job/Reply.cpp
-  job/Request.cpp
-  metrics/HttpServer.cpp
-  metrics/Log.cpp
-  metrics/LogWriter.cpp
-  metrics/Metrics.cpp
+  jobs/CrashReport.cpp
+  jobs/JobFolder.cpp
+  jobs/JobProcess.cpp
+  jobs/StepRelay.cpp
+  jobs/Supervisor.cpp
+  jobs/Symbols.cpp
+  jobs/WorkerProcess.cpp
+  monitoring/HttpServer.cpp
+  monitoring/Log.cpp
+  monitoring/LogWriter.cpp
+  monitoring/Metrics.cpp
+  request/Limits.cpp
+  request/Reply.cpp
+  request/Request.cpp
   rpc/CompileCall.cpp
   rpc/CompilerService.cpp
   rpc/Listener.cpp
   rpc/ReplyWriter.cpp
   rpc/Tokens.cpp
   scheduling/Machine.cpp
-  scheduling/Scheduler.cpp
-  workers/CrashReport.cpp
-  workers/JobFolder.cpp
-  workers/JobProcess.cpp
-  workers/StepRelay.cpp
-  workers/Supervisor.cpp
-  workers/Symbols.cpp
-  workers/WorkerProcess.cpp)
+  scheduling/Scheduler.cpp)
 target_link_libraries(mlird_server
   PUBLIC mlird_rpc spdlog::spdlog PkgConfig::server_libraries
   PRIVATE CLI11::CLI11 grpc++_reflection)

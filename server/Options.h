@@ -4,8 +4,8 @@
 #define MLIRD_SERVER_OPTIONS_H
 
 #include "server/cache/RedisOptions.h"
-#include "server/job/Limits.h"
-#include "server/metrics/Log.h"
+#include "server/monitoring/Log.h"
+#include "server/request/Limits.h"
 #include "server/rpc/Listener.h"
 #include "server/scheduling/Scheduler.h"
 

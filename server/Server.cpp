@@ -4,7 +4,7 @@
 
 #include "proto/Grpc.h"
 #include "proto/Protocol.h"
-#include "server/metrics/HttpServer.h"
+#include "server/monitoring/HttpServer.h"
 #include "server/rpc/CompilerService.h"
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>

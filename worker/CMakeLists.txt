@@ -8,13 +8,11 @@ add_library(mlird_worker STATIC
   compile/Diagnostics.cpp
   compile/Input.cpp
   compile/InvalidIr.cpp
-  compile/ModuleEditor.cpp
   compile/OptJob.cpp
   compile/PassWatch.cpp
   compile/Pipeline.cpp
   compile/Replay.cpp
   compile/Script.cpp
-  compile/Shrink.cpp
   compile/Steps.cpp
   process/Allocation.cpp
   process/Faults.cpp
@@ -25,7 +23,9 @@ add_library(mlird_worker STATIC
   process/LibcRedirect.cpp
   process/Paging.cpp
   process/Sandbox.cpp
-  process/SyscallFilter.cpp)
+  process/SyscallFilter.cpp
+  reduce/ModuleEditor.cpp
+  reduce/Shrink.cpp)
 add_library(mlird::worker ALIAS mlird_worker)
 target_include_directories(mlird_worker PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

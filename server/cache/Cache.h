@@ -5,7 +5,7 @@
 
 #include "server/cache/DiskCache.h"
 #include "server/cache/RedisCache.h"
-#include "server/job/Request.h"
+#include "server/request/Request.h"
 
 #include <condition_variable>
 #include <map>

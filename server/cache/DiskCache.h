@@ -4,7 +4,7 @@
 #define MLIRD_SERVER_CACHE_DISKCACHE_H
 
 #include "server/cache/LruMap.h"
-#include "server/job/Reply.h"
+#include "server/request/Reply.h"
 
 #include <filesystem>
 #include <mutex>

@@ -2,7 +2,7 @@
 
 #include "server/cache/EntryFormat.h"
 
-#include "server/job/Digest.h"
+#include "server/request/Digest.h"
 
 #include <cstring>
 

@@ -3,7 +3,7 @@
 #ifndef MLIRD_SERVER_CACHE_ENTRYFORMAT_H
 #define MLIRD_SERVER_CACHE_ENTRYFORMAT_H
 
-#include "server/job/Reply.h"
+#include "server/request/Reply.h"
 
 namespace mlird::server {
 

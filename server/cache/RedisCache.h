@@ -4,7 +4,7 @@
 #define MLIRD_SERVER_CACHE_REDISCACHE_H
 
 #include "server/cache/RedisConnection.h"
-#include "server/job/Reply.h"
+#include "server/request/Reply.h"
 
 #include <atomic>
 #include <condition_variable>

@@ -4,10 +4,10 @@
 #define MLIRD_SERVER_RPC_COMPILECALL_H
 
 #include "server/cache/Cache.h"
-#include "server/metrics/Log.h"
-#include "server/metrics/Metrics.h"
+#include "server/jobs/Supervisor.h"
+#include "server/monitoring/Log.h"
+#include "server/monitoring/Metrics.h"
 #include "server/scheduling/Scheduler.h"
-#include "server/workers/Supervisor.h"
 #include "support/Stopwatch.h"
 
 namespace mlird::server {

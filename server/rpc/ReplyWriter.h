@@ -3,7 +3,7 @@
 #ifndef MLIRD_SERVER_RPC_REPLYWRITER_H
 #define MLIRD_SERVER_RPC_REPLYWRITER_H
 
-#include "server/job/Reply.h"
+#include "server/request/Reply.h"
 
 #include <functional>
 

@@ -3,7 +3,7 @@
 #ifndef MLIRD_SERVER_SCHEDULING_SCHEDULER_H
 #define MLIRD_SERVER_SCHEDULING_SCHEDULER_H
 
-#include "server/job/Request.h"
+#include "server/request/Request.h"
 
 #include <condition_variable>
 #include <list>

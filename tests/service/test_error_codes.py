@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def find_codes_in_sources():
-    limits = (ROOT / "server/job/Limits.h").read_text()
+    limits = (ROOT / "server/request/Limits.h").read_text()
     codes = {f"limit-{name}" for name in re.findall(r'"--max-([\w-]+)"', limits)}
     for folder in "client", "server", "worker", "passes":
         for path in (ROOT / folder).rglob("*.cpp"):

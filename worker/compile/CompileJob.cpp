@@ -9,9 +9,9 @@
 #include "worker/compile/Pipeline.h"
 #include "worker/compile/Replay.h"
 #include "worker/compile/Script.h"
-#include "worker/compile/Shrink.h"
 #include "worker/compile/Steps.h"
 #include "worker/process/Job.h"
+#include "worker/reduce/Shrink.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "proto/OutputFormats.h"

@@ -1,0 +1,93 @@
+//===- Supervisor.h - Keeps a worker and spare jobs ready -------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_JOBS_SUPERVISOR_H
+#define MLIRD_SERVER_JOBS_SUPERVISOR_H
+
+#include "server/jobs/JobProcess.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+namespace mlird::server {
+
+struct SupervisorOptions {
+  std::string program;
+  std::filesystem::path workDir;
+  /// Whether to make `workDir` when it is gone. Otherwise that is a fault, such
+  /// as a volume that is not mounted.
+  bool remakesWorkDir;
+  Limits limits;
+  /// How many processes to fork ahead of their requests, and what each may
+  /// hold.
+  unsigned spareJobs;
+  Allotment spareAllotment;
+};
+
+/// Runs requests, and starts another worker whenever the last one has died, is
+/// frozen or has been built again. Safe to use from any thread.
+class Supervisor {
+public:
+  /// Fails if the first worker does not start.
+  static absl::StatusOr<std::unique_ptr<Supervisor>>
+  start(SupervisorOptions options);
+
+  explicit Supervisor(SupervisorOptions options)
+      : options(std::move(options)) {}
+  ~Supervisor();
+
+  /// Gives null between two workers.
+  std::shared_ptr<WorkerProcess> getWorker() const;
+
+  /// Like `getWorker`, but if the program has been built again, it waits until
+  /// that has been tried, or `patience` has run out.
+  std::shared_ptr<WorkerProcess> getLatestWorker(std::chrono::seconds patience);
+
+  /// Like `getLatestWorker`, but between two workers it waits a few seconds.
+  absl::StatusOr<std::shared_ptr<WorkerProcess>> awaitWorker();
+
+  /// False if no job is forked and none can be, or if the disk has failed a job
+  /// and is still full.
+  bool canStartJobs();
+
+  /// A request that loses its worker is tried again on the next one.
+  absl::StatusOr<Reply> run(const Request &request, const RunTerms &terms,
+                            const CancelCheck &isCancelled);
+
+private:
+  void supervise();
+  /// Returns after a while. Gives false if `current` can serve no more.
+  bool watch(WorkerProcess &current);
+  void pickUpRebuild(const WorkerProcess &current);
+  void setWorker(std::shared_ptr<WorkerProcess> next);
+  const std::filesystem::path &prepareWorkDir() const;
+  absl::Status addSpareJob();
+  absl::StatusOr<std::unique_ptr<JobProcess>> takeJob(Allotment allotment);
+  absl::StatusOr<Reply> runOnce(const Request &request, const RunTerms &terms,
+                                const CancelCheck &isCancelled);
+
+  const SupervisorOptions options;
+  /// An eventfd that wakes the supervising thread. Only that thread starts
+  /// workers, because a worker dies with the thread that started it.
+  FileDescriptor wakeUp;
+  /// For that thread alone: the stamp of a build that took long to fail.
+  std::string hangingBuild;
+  std::atomic<bool> doubtsDisk = false;
+  mutable std::mutex mutex;
+  std::condition_variable changed;
+  // Guarded by `mutex`.
+  std::shared_ptr<WorkerProcess> worker;
+  std::deque<std::unique_ptr<JobProcess>> spares;
+  /// The stamp of the last build that did not start.
+  std::string brokenBuild;
+  /// How often the files on disk have been compared with the worker's.
+  uint64_t comparisons = 0;
+  bool stopping = false;
+
+  std::jthread thread;
+};
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_JOBS_SUPERVISOR_H

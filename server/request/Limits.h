@@ -1,0 +1,66 @@
+//===- Limits.h - What one job may use --------------------------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_REQUEST_LIMITS_H
+#define MLIRD_SERVER_REQUEST_LIMITS_H
+
+#include <cstdint>
+#include <string>
+
+namespace mlird::server {
+
+/// A limit, with what is needed to tell someone who has hit it.
+struct Limit {
+  enum class Unit { Count, Seconds, Bytes };
+
+  const char *flag;
+  const char *subject;
+  Unit unit;
+  uint64_t value;
+  /// The readers of a private server's messages cannot give it a flag.
+  bool isPrivate = false;
+
+  /// Gives "<what>: the limit on <subject> is 8 MiB; raise it with <flag>".
+  std::string explain(const std::string &what) const;
+};
+
+/// Gives MLIRD_SERVER_MAX_STACK for --max-stack.
+std::string getVariableName(std::string_view flag);
+
+/// What one run of a job may hold.
+struct Allotment {
+  uint64_t memory, output;
+
+  bool operator==(const Allotment &) const = default;
+};
+
+/// The terms of one run of a job.
+struct RunTerms {
+  Allotment allotment;
+  unsigned threads;
+  /// The job's earlier runs count toward its limit on time.
+  double spentMilliseconds;
+};
+
+struct Limits {
+  using enum Limit::Unit;
+
+  Limit time = {"--max-job-seconds", "a job's run time", Seconds, 300};
+  Limit stack = {"--max-stack", "a job's stack", Bytes, 8 << 20};
+  // The defaults of these three depend on the machine.
+  Limit memory = {"--max-job-memory", "a job's memory", Bytes, 0};
+  Limit input = {"--max-input", "a request's files", Bytes, 0};
+  Limit output = {"--max-output", "a job's output", Bytes, 0};
+  Limit diagnostics = {"--max-diagnostics", "the number of diagnostics", Count,
+                       100'000};
+  Limit diagnosticBytes = {"--max-diagnostic-bytes", "the size of diagnostics",
+                           Bytes, 64 << 20};
+  /// Whether the running jobs share one limit on output, as they do memory.
+  bool sharesOutput = false;
+
+  /// What a job may hold that the scheduler has given `grant` of memory.
+  Allotment allot(uint64_t grant) const;
+};
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_REQUEST_LIMITS_H

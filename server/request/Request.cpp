@@ -1,0 +1,111 @@
+//===- Request.cpp - A request, from pieces to a sealed whole -------------===//
+
+#include "server/request/Request.h"
+
+#include "support/Bytes.h"
+
+#include <climits>
+#include <unistd.h>
+
+using namespace mlird;
+using namespace mlird::server;
+using absl::InvalidArgumentError;
+
+static constexpr size_t maxFiles = 10'000;
+
+/// To ignore an option of a newer client would be to give a wrong answer.
+static bool hasUnknownFields(const google::protobuf::Message &message) {
+  return !message.GetReflection()->GetUnknownFields(message).empty();
+}
+
+absl::StatusOr<RequestBuilder>
+RequestBuilder::start(const v1::CompileRequest &first) {
+  if (hasUnknownFields(first.options()) || hasUnknownFields(first.opt()) ||
+      !v1::OutputFormat_IsValid(first.options().emit()))
+    return InvalidArgumentError(
+        "the request has an option that this server does not know");
+  if (first.has_opt() &&
+      (!first.pipeline().empty() || first.options().ByteSizeLong() != 0))
+    return InvalidArgumentError("`opt` excludes `pipeline` and `options`");
+
+  RequestBuilder builder;
+  v1::CompileRequest &settings = *builder.request.job.mutable_settings();
+  settings.set_input_name(first.input_name());
+  settings.set_pipeline(first.pipeline());
+  *settings.mutable_options() = first.options();
+  if (first.has_opt())
+    *settings.mutable_opt() = first.opt();
+  if (!first.no_cache() && !first.options().trace() &&
+      !first.options().time_passes())
+    builder.digest.emplace();
+  MLIRD_ASSIGN_OR_RETURN(builder.request.contents, createMemoryFile("request"));
+  return builder;
+}
+
+uint64_t RequestBuilder::measure(const v1::CompileRequest &piece) {
+  uint64_t size = piece.input().size();
+  for (const v1::File &file : piece.files())
+    size += file.content().size();
+  return size;
+}
+
+absl::Status RequestBuilder::append(wire::Span &span,
+                                    const std::string &bytes) {
+  span.set_size(span.size() + bytes.size());
+  request.size += bytes.size();
+  end += bytes.size();
+  if (digest)
+    digest->add(bytes);
+  return writeAll(request.contents.get(), bytes);
+}
+
+absl::Status RequestBuilder::beginFile(const std::string &name) {
+  if (name.empty() || name.size() > PATH_MAX || name.find('\0') != name.npos)
+    return InvalidArgumentError(
+        "a file's name is empty, too long or has a zero byte");
+  if (!names.insert(name).second)
+    return InvalidArgumentError("two files have the same name");
+  if (names.size() > maxFiles)
+    return InvalidArgumentError(
+        absl::StrCat("a request holds at most ", maxFiles, " files"));
+
+  // The gap is at least one byte, and reads as zeros.
+  uint64_t page = getpagesize();
+  end = (end / page + 1) * page;
+  lseek(request.contents.get(), end, SEEK_SET);
+  wire::Span &span = *request.job.add_files();
+  span.set_name(name);
+  span.set_offset(end);
+  return absl::OkStatus();
+}
+
+absl::Status RequestBuilder::add(const v1::CompileRequest &piece) {
+  wire::JobRequest &job = request.job;
+  if (!piece.input().empty()) {
+    if (job.settings().has_opt())
+      return InvalidArgumentError("`opt` excludes `input`");
+    if (!job.files().empty())
+      return InvalidArgumentError("all of `input` must come before `files`");
+    MLIRD_RETURN_IF_ERROR(append(*job.mutable_input(), piece.input()));
+  }
+  for (const v1::File &file : piece.files()) {
+    if (job.files().empty() || job.files().rbegin()->name() != file.name())
+      MLIRD_RETURN_IF_ERROR(beginFile(file.name()));
+    MLIRD_RETURN_IF_ERROR(
+        append(*job.mutable_files()->rbegin(), file.content()));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Request> RequestBuilder::finish() && {
+  if (ftruncate(request.contents.get(), end + 1) != 0)
+    return systemError("cannot store the request");
+  MLIRD_RETURN_IF_ERROR(sealMemoryFile(request.contents.get()));
+  // The job's message has the settings, and each file's name and size.
+  if (digest)
+    request.digest = Digest()
+                         .add(digest->finish())
+                         .add(request.job.SerializeAsString())
+                         .finish();
+  return std::move(request);
+}
