@@ -2,7 +2,7 @@
 
 #include "passes/LowerToLinalg.h"
 
-#include "passes/onnx/Transforms/Passes.h"
+#include "passes/onnx/ToLinalg/Passes.h"
 #include "passes/stablehlo/ToLinalg/Passes.h"
 #include "passes/tf/Transforms/Passes.h"
 #include "passes/tflite/ToLinalg/Passes.h"

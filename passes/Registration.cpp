@@ -6,7 +6,7 @@
 #include "passes/codegen/Passes.h"
 #include "passes/loops/SCF/Passes.h"
 #include "passes/onnx/IR/OnnxDialect.h"
-#include "passes/onnx/Transforms/Passes.h"
+#include "passes/onnx/ToLinalg/Passes.h"
 #include "passes/stablehlo/IR/Chlo.h"
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/IR/Sdy.h"

@@ -5,8 +5,8 @@
 #include "passes/Registration.h"
 #include "passes/codegen/Emit/Emit.h"
 #include "passes/codegen/Target/Settings.h"
-#include "passes/onnx/Import/Import.h"
-#include "passes/tflite/Flatbuffer/Files.h"
+#include "passes/onnx/Format/Import.h"
+#include "passes/tflite/Format/Files.h"
 #include "support/ErrorCode.h"
 
 /// It starts with schema version 1 and a meta graph. No ONNX model has IR

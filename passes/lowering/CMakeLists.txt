@@ -34,8 +34,8 @@ mlird_add_pass_library(mlird_lowering
   Driver/FunctionLowering.cpp
   Driver/ModuleLowering.cpp
   Driver/Node.cpp
-  TFStyle/LayoutOperators.cpp
-  TFStyle/Operands.cpp
-  TFStyle/ValueOperators.cpp)
+  TFCommon/LayoutOperators.cpp
+  TFCommon/Operands.cpp
+  TFCommon/ValueOperators.cpp)
 target_link_libraries(mlird_lowering PUBLIC mlird_workarounds)
 target_link_libraries(mlird_passes PUBLIC mlird_lowering)

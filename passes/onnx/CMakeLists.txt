@@ -1,3 +1,3 @@
+add_subdirectory(Format)
 add_subdirectory(IR)
-add_subdirectory(Import)
-add_subdirectory(Transforms)
+add_subdirectory(ToLinalg)

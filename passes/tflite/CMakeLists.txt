@@ -1,5 +1,5 @@
 add_subdirectory(Analysis)
-add_subdirectory(Flatbuffer)
+add_subdirectory(Format)
 add_subdirectory(IR)
 add_subdirectory(ToLinalg)
 add_subdirectory(Transforms)

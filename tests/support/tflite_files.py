@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-SOURCES = Path(__file__).parents[2] / "passes/tflite/Flatbuffer"
+SOURCES = Path(__file__).parents[2] / "passes/tflite/Format"
 
 
 def write(name: str, content: bytes) -> Path:

@@ -3,13 +3,13 @@
 #ifndef MLIRD_PASSES_TF_TOLINALG_ATTRIBUTES_H
 #define MLIRD_PASSES_TF_TOLINALG_ATTRIBUTES_H
 
-#include "passes/lowering/TFStyle/Operands.h"
+#include "passes/lowering/TFCommon/Operands.h"
 
 namespace mlird::tf {
 
-using lowering::tfstyle::getConstantInput;
-using lowering::tfstyle::getDimInput;
-using lowering::tfstyle::getResultElementType;
+using lowering::tfcommon::getConstantInput;
+using lowering::tfcommon::getDimInput;
+using lowering::tfcommon::getResultElementType;
 
 /// Whether an attribute cannot change a result: it places the op, is
 /// TensorFlow's own bookkeeping, or repeats what the op's types say.

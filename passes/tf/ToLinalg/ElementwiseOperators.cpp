@@ -2,14 +2,14 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Core/MathFunctions.h"
-#include "passes/lowering/TFStyle/Operators.h"
+#include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Lists.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
-using namespace mlird::lowering::tfstyle;
+using namespace mlird::lowering::tfcommon;
 
 namespace mlird::tf {
 

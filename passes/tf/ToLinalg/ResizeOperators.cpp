@@ -7,7 +7,7 @@
 
 using namespace mlir;
 using namespace mlird::lowering;
-using namespace mlird::lowering::tfstyle;
+using namespace mlird::lowering::tfcommon;
 
 namespace mlird::tf {
 

@@ -3,13 +3,13 @@
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Rearrange.h"
 #include "passes/lowering/Builders/StridedSlice.h"
-#include "passes/lowering/TFStyle/Operators.h"
+#include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
-using namespace mlird::lowering::tfstyle;
+using namespace mlird::lowering::tfcommon;
 
 namespace mlird::tf {
 

@@ -5,12 +5,12 @@
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
-#include "passes/lowering/TFStyle/Operators.h"
+#include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
-using namespace mlird::lowering::tfstyle;
+using namespace mlird::lowering::tfcommon;
 
 namespace mlird::tflite {
 

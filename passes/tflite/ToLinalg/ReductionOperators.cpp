@@ -4,13 +4,13 @@
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
-#include "passes/lowering/TFStyle/Operands.h"
+#include "passes/lowering/TFCommon/Operands.h"
 #include "passes/tflite/ToLinalg/Activation.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
-using namespace mlird::lowering::tfstyle;
+using namespace mlird::lowering::tfcommon;
 
 namespace mlird::tflite {
 

@@ -1,6 +1,6 @@
 //===- ImportTest.cpp - What the importer promises its caller -------------===//
 
-#include "passes/onnx/Import/Import.h"
+#include "passes/onnx/Format/Import.h"
 
 #include "passes/onnx/IR/OnnxDialect.h"
 

@@ -3,20 +3,20 @@
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function
   -fno-sanitize-recover=all)
 
-get_target_property(sources mlird_onnx_import SOURCES)
-list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/passes/onnx/Import/)
-add_library(mlird_onnx_import_instrumented OBJECT EXCLUDE_FROM_ALL ${sources})
-set_target_properties(mlird_onnx_import_instrumented PROPERTIES
+get_target_property(sources mlird_onnx_format SOURCES)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/passes/onnx/Format/)
+add_library(mlird_onnx_format_instrumented OBJECT EXCLUDE_FROM_ALL ${sources})
+set_target_properties(mlird_onnx_format_instrumented PROPERTIES
   EXPORT_COMPILE_COMMANDS OFF)
-target_compile_options(mlird_onnx_import_instrumented PUBLIC -O1 ${sanitizers})
-target_compile_definitions(mlird_onnx_import_instrumented PRIVATE
+target_compile_options(mlird_onnx_format_instrumented PUBLIC -O1 ${sanitizers})
+target_compile_definitions(mlird_onnx_format_instrumented PRIVATE
   FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
-target_link_libraries(mlird_onnx_import_instrumented PUBLIC mlird_onnx_ir)
+target_link_libraries(mlird_onnx_format_instrumented PUBLIC mlird_onnx_ir)
 
 add_executable(onnx-import-fuzzer EXCLUDE_FROM_ALL ImportFuzzer.cpp)
 target_link_options(onnx-import-fuzzer PRIVATE ${sanitizers})
 target_link_libraries(onnx-import-fuzzer PRIVATE
-  mlird_onnx_import_instrumented mlird::mlir_shared)
+  mlird_onnx_format_instrumented mlird::mlir_shared)
 
 foreach(test external-data functions graphs subgraphs tensors)
   add_custom_command(TARGET onnx-import-fuzzer POST_BUILD

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "passes/onnx/Format/Import.h"
 #include "passes/onnx/IR/OnnxDialect.h"
-#include "passes/onnx/Import/Import.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Parser/Parser.h"

@@ -5,13 +5,13 @@ set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function
 
 set(sources Import.cpp ImportSubgraph.cpp Operators.cpp Options.cpp Tensors.cpp
   Versions.cpp)
-list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/passes/tflite/Flatbuffer/)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/passes/tflite/Format/)
 add_library(mlird_tflite_import_instrumented OBJECT EXCLUDE_FROM_ALL ${sources})
 set_target_properties(mlird_tflite_import_instrumented PROPERTIES
   EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(mlird_tflite_import_instrumented PUBLIC -O0 ${sanitizers})
 target_link_libraries(mlird_tflite_import_instrumented PUBLIC
-  mlird_tflite_flatbuffer)
+  mlird_tflite_format)
 
 add_executable(tflite-import-fuzzer EXCLUDE_FROM_ALL ImportFuzzer.cpp)
 target_link_options(tflite-import-fuzzer PRIVATE ${sanitizers})

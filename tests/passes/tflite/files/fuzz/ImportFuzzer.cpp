@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "passes/tflite/Flatbuffer/Files.h"
+#include "passes/tflite/Format/Files.h"
 
 using namespace mlir;
 using namespace mlird::tflite;

@@ -1,0 +1,62 @@
+//===- MatrixOperators.cpp - MatMul, Gemm and Einsum ----------------------===//
+
+#include "passes/lowering/Builders/Contraction.h"
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Normalization.h"
+#include "passes/lowering/Builders/Shapes.h"
+#include "passes/onnx/ToLinalg/Operators.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace mlird::lowering;
+
+namespace mlird::onnx {
+
+static Tensors lowerMatMul(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  return {matmul(b, x, node.input(1), x.getElementType())};
+}
+
+/// Integers take only a whole factor.
+static Scalar scale(Scalar x, double factor) {
+  if (std::abs(factor) <= INT32_MAX && factor == std::trunc(factor))
+    return x * static_cast<int64_t>(factor);
+  return x * factor;
+}
+
+static Tensors lowerGemm(Emitter &b, Node &node) {
+  Tensor x = node.input(0), y = node.input(1);
+  b.require(x.getRank() == 2 && y.getRank() == 2, "expected two matrices");
+  double alpha = node.getFloat("alpha", 1), beta = node.getFloat("beta", 1);
+  Type type = x.getElementType();
+  Tensor sums = matmul(b, x, y, widenType(type), node.getInt("transA", 0) != 0,
+                       node.getInt("transB", 0) != 0);
+  Tensors operands = {sums};
+  // As in BLAS, a beta of 0 also hides a NaN in C.
+  if (Tensor addend = node.has(2) ? node.input(2) : Tensor();
+      addend && beta != 0)
+    operands.push_back(addend);
+  if (alpha == 1 && operands.size() == 1)
+    return {convert(b, sums, type)};
+  Tensor result = computeAs(b, type, operands, [&](ArrayRef<Scalar> e) {
+    Scalar scaled = scale(e[0], alpha);
+    return e.size() == 1 ? scaled : scaled + scale(e[1], beta);
+  });
+  return {requireShape(b, result, sums.getShape())};
+}
+
+static Tensors lowerEinsum(Emitter &b, Node &node) {
+  return {einsum(b, node.getString("equation"), node.inputs(),
+                 {.lettersBroadcast = true})};
+}
+
+void addMatrixOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
+      {"onnx.Einsum", lowerEinsum},
+      {"onnx.Gemm", lowerGemm},
+      {"onnx.MatMul", lowerMatMul},
+  });
+}
+
+} // namespace mlird::onnx
