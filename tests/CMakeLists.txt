@@ -5,14 +5,14 @@ set(MLIRD_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs tests")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
 
 add_executable(service-tests
-  client/ClientTest.cpp
-  client/PathsTest.cpp
-  proto/ChannelTest.cpp
-  proto/TextTest.cpp
-  server/EntryFormatTest.cpp
-  server/ListenerTest.cpp
-  server/MachineTest.cpp
-  server/SchedulerTest.cpp)
+  unit/client/ClientTest.cpp
+  unit/client/PathsTest.cpp
+  unit/proto/ChannelTest.cpp
+  unit/server/EntryFormatTest.cpp
+  unit/server/ListenerTest.cpp
+  unit/server/MachineTest.cpp
+  unit/server/SchedulerTest.cpp
+  unit/support/TextTest.cpp)
 target_link_libraries(service-tests PRIVATE
   mlird_client_common mlird_server GTest::gmock GTest::gtest_main)
 target_compile_definitions(service-tests PRIVATE
@@ -21,7 +21,7 @@ target_compile_definitions(service-tests PRIVATE
 target_compile_options(service-tests PRIVATE -O0)
 target_precompile_headers(service-tests PRIVATE
   <absl/status/statusor.h> <gmock/gmock.h> <google/protobuf/message.h> <thread>)
-add_test(NAME service/unit COMMAND service-tests)
+add_test(NAME unit/service COMMAND service-tests)
 
 # Its test builds it against an installation. This gives clang-tidy its flags.
 add_library(cpp-client-example OBJECT EXCLUDE_FROM_ALL
@@ -29,13 +29,13 @@ add_library(cpp-client-example OBJECT EXCLUDE_FROM_ALL
 target_link_libraries(cpp-client-example PRIVATE mlird::client)
 
 # These run the programs themselves.
-file(GLOB scenarios CONFIGURE_DEPENDS service/test_*.py)
+file(GLOB scenarios CONFIGURE_DEPENDS service/*/test_*.py)
 if(MLIRD_SANITIZE)
   list(FILTER scenarios EXCLUDE REGEX "custom_worker|example_clients")
   set(soak_flags --sanitized)
 endif()
 foreach(scenario ${scenarios})
-  string(REGEX REPLACE ".*/test_(.*)\\.py" "service/\\1" name ${scenario})
+  string(REGEX REPLACE ".*/([a-z]+)/test_(.*)\\.py" "service/\\1/\\2" name ${scenario})
   add_test(NAME ${name}
     COMMAND ${MLIRD_PYTHON} -B -m pytest -q -p no:cacheprovider ${scenario})
   set_property(TEST ${name} PROPERTY ENVIRONMENT
@@ -66,9 +66,11 @@ function(mlird_add_lit_test name folder)
     --param llvm=${LLVM_TOOLS_BINARY_DIR} ${PROJECT_SOURCE_DIR}/tests/${folder})
 endfunction()
 
-add_subdirectory(worker)
+add_subdirectory(tools)
 mlird_add_lit_test(cli cli)
 if(MLIRD_PASSES)
+  add_subdirectory(fuzz/onnx)
+  add_subdirectory(fuzz/tflite)
   add_subdirectory(passes)
   mlird_add_lit_test(passes passes)
   mlird_add_lit_test(objects passes --param objects)

@@ -42,5 +42,5 @@ if "objects" in lit_config.params:
     # The value tests again, through mlird's back end. These folders always use it, or never.
     config.environment["TEST_OBJECTS"] = "1"
     config.suffixes = [".py"]
-    config.excludes += ["codegen", "tiling", "import", "files"]
+    config.excludes += ["codegen", "tiling", "format"]
     config.test_exec_root += "-objects"

@@ -1,20 +1,16 @@
-add_executable(passes-tests)
+add_executable(passes-tests
+  loops/CounterTest.cpp
+  lowering/FrontEndTest.cpp
+  onnx/format/ImportTest.cpp
+  stablehlo/analysis/BoxesTest.cpp
+  stablehlo/transforms/UnrollTest.cpp
+  tf/transforms/HandlePropertyTest.cpp
+  tf/transforms/RandomProgram.cpp
+  tflite/analysis/AnalysisTest.cpp)
 target_link_libraries(passes-tests PRIVATE
   mlird_passes mlird::mlir_shared GTest::gtest_main)
 target_precompile_headers(passes-tests REUSE_FROM mlird_passes_pch)
 add_test(NAME unit/passes COMMAND passes-tests)
-
-target_sources(passes-tests PRIVATE
-  tf/HandlePropertyTest.cpp tf/RandomProgram.cpp)
-target_sources(passes-tests PRIVATE lowering/FrontEndTest.cpp)
-target_sources(passes-tests PRIVATE loops/CounterTest.cpp)
-target_sources(passes-tests PRIVATE stablehlo/coverage/BoxesTest.cpp)
-target_sources(passes-tests PRIVATE stablehlo/loops/UnrollTest.cpp)
-target_sources(passes-tests PRIVATE tflite/AnalysisTest.cpp)
-
-target_sources(passes-tests PRIVATE onnx/import/ImportTest.cpp)
-add_subdirectory(onnx/import/fuzz)
-add_subdirectory(tflite/files/fuzz)
 
 add_executable(onnx-operator-table onnx/OperatorTable.cpp)
 target_link_libraries(onnx-operator-table PRIVATE mlird_passes mlird::mlir_shared)

@@ -9,7 +9,7 @@ import pytest
 
 from service import PROGRAMS
 
-GENERATOR = Path(__file__).parents[2] / "scripts" / "make-manuals"
+GENERATOR = Path(__file__).parents[3] / "scripts" / "make-manuals"
 
 
 @pytest.fixture(scope="module")

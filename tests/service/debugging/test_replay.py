@@ -9,7 +9,7 @@ from helpers import FOLDED, LLVM, compile_add, compile_json, fault
 
 import onnx_writer as onnx
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 FLAG = "--reproducer=r.mlir"
 YIELD = """func.func @other(%a: i32) -> i32 { return %a : i32 }
 func.func @recur(%a: tensor<8xf32>, %b: tensor<8xf32>, %n: index) -> tensor<8xf32> {

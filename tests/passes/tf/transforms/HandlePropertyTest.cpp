@@ -4,7 +4,7 @@
 #include "passes/tf/IR/Ops.h"
 #include "passes/tf/Registration.h"
 #include "passes/tf/Transforms/Passes.h"
-#include "tests/passes/tf/RandomProgram.h"
+#include "tests/passes/tf/transforms/RandomProgram.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"

@@ -11,7 +11,7 @@ from helpers import FOLDED, compile_add, fault
 import onnx_writer as onnx
 from service import PROGRAMS, Server
 
-MODEL = Path(__file__).parents[2] / "examples" / "row_sum.onnx"
+MODEL = Path(__file__).parents[3] / "examples" / "row_sum.onnx"
 SCRIPT = """module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !transform.any_op) { transform.yield }
 }"""

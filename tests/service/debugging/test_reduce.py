@@ -156,7 +156,7 @@ def test_file_that_the_pipeline_names(serve):
 
 def test_model(serve):
     server = serve(faulty=False)
-    model = Path(__file__).parents[2] / "examples" / "row_sum.onnx"
+    model = Path(__file__).parents[3] / "examples" / "row_sum.onnx"
     [before] = compile_json(server, model, "--emit", "tflite")["diagnostics"]
     done = reduce(server, "cse", "--emit", "tflite", file=model)
     assert done.returncode == 0, done.stderr

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from helpers import compile_add, compile_json, fault
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 def find_codes_in_sources():

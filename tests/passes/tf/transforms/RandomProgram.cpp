@@ -1,6 +1,6 @@
 //===- RandomProgram.cpp - Random control flow over handles ---------------===//
 
-#include "tests/passes/tf/RandomProgram.h"
+#include "tests/passes/tf/transforms/RandomProgram.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -8,7 +8,7 @@ from helpers import FOLDED, write_functions
 
 from service import PROGRAMS
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def call(*command):

@@ -1,7 +1,7 @@
 //===- RandomProgram.h - Random control flow over handles -------*- C++ -*-===//
 
-#ifndef MLIRD_TESTS_PASSES_TF_RANDOMPROGRAM_H
-#define MLIRD_TESTS_PASSES_TF_RANDOMPROGRAM_H
+#ifndef MLIRD_TESTS_PASSES_TF_TRANSFORMS_RANDOMPROGRAM_H
+#define MLIRD_TESTS_PASSES_TF_TRANSFORMS_RANDOMPROGRAM_H
 
 #include <array>
 #include <map>
@@ -24,4 +24,4 @@ struct RandomProgram {
 
 } // namespace mlird::tf
 
-#endif // MLIRD_TESTS_PASSES_TF_RANDOMPROGRAM_H
+#endif // MLIRD_TESTS_PASSES_TF_TRANSFORMS_RANDOMPROGRAM_H

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from service import PROGRAMS
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "custom-worker"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "custom-worker"
 
 
 def test_example_builds_and_is_served(serve, tmp_path):

@@ -21,6 +21,6 @@ target_link_libraries(onnx-import-fuzzer PRIVATE
 foreach(test external-data functions graphs subgraphs tensors)
   add_custom_command(TARGET onnx-import-fuzzer POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support
-      ${MLIRD_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/../${test}.py
+      ${MLIRD_PYTHON} -B ${PROJECT_SOURCE_DIR}/tests/passes/onnx/format/${test}.py
       $<TARGET_FILE_DIR:onnx-import-fuzzer>/onnx-seeds/${test} --seeds)
 endforeach()

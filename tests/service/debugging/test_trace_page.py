@@ -8,7 +8,7 @@ import pytest
 from browser import Browser
 from helpers import fault
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)>{{script}}&amp;"
 
 

@@ -1,5 +1,5 @@
 # Outside the default build. `tflite-import-fuzzer` is the program; the files
-# that the tests in the parent folder write make good seeds.
+# that the tests in tests/passes/tflite/format write make good seeds.
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function
   -fno-sanitize-recover=all)
 
