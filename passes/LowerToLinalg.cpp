@@ -2,10 +2,10 @@
 
 #include "passes/LowerToLinalg.h"
 
-#include "passes/onnx/ToLinalg/Passes.h"
-#include "passes/stablehlo/ToLinalg/Passes.h"
-#include "passes/tf/Transforms/Passes.h"
-#include "passes/tflite/ToLinalg/Passes.h"
+#include "passes/onnx/Passes.h"
+#include "passes/stablehlo/Passes.h"
+#include "passes/tf/Passes.h"
+#include "passes/tflite/Passes.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"

@@ -8,6 +8,26 @@ mlird_add_pass_library(mlird_tf
   IR/SavedModel.cpp
   IR/Types.cpp
   Registration.cpp
+  ToLinalg/ActivationOperators.cpp
+  ToLinalg/Attributes.cpp
+  ToLinalg/CheckOperators.cpp
+  ToLinalg/ControlFlowOperators.cpp
+  ToLinalg/ElementwiseOperators.cpp
+  ToLinalg/Flag.cpp
+  ToLinalg/IndexingOperators.cpp
+  ToLinalg/LayoutOperators.cpp
+  ToLinalg/ListOperators.cpp
+  ToLinalg/Lists.cpp
+  ToLinalg/MatrixOperators.cpp
+  ToLinalg/NormalizationOperators.cpp
+  ToLinalg/Prepare.cpp
+  ToLinalg/ReductionOperators.cpp
+  ToLinalg/ResizeOperators.cpp
+  ToLinalg/ShapeOperators.cpp
+  ToLinalg/SliceOperators.cpp
+  ToLinalg/TFToLinalg.cpp
+  ToLinalg/UnsetVariables.cpp
+  ToLinalg/WindowOperators.cpp
   Transforms/CheckHandles.cpp
   Transforms/EraseHandles.cpp
   Transforms/FlattenGraphs.cpp
@@ -33,8 +53,7 @@ mlird_tf_generate(SavedModel SavedModelDialect dialect)
 mlird_tf_generate(Types Attributes attrdef)
 mlird_tf_generate(Types TypeDialect dialect)
 mlird_tf_generate(Types Types typedef)
-mlird_tablegen(mlird_tf Transforms/Passes.td Passes.h.inc
-  -gen-pass-decls -name TensorFlow)
+mlird_tablegen(mlird_tf Passes.td Passes.h.inc -gen-pass-decls -name TensorFlow)
 
-add_subdirectory(ToLinalg)
+target_link_libraries(mlird_tf PUBLIC mlird_lowering)
 target_link_libraries(mlird_passes PUBLIC mlird_tf)

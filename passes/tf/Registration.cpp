@@ -5,12 +5,12 @@
 #include "passes/tf/IR/Executor.h"
 #include "passes/tf/IR/Ops.h"
 #include "passes/tf/IR/SavedModel.h"
-#include "passes/tf/Transforms/Passes.h"
+#include "passes/tf/Passes.h"
 
 namespace mlird::tf {
 
 #define GEN_PASS_REGISTRATION
-#include "passes/tf/Transforms/Passes.h.inc"
+#include "passes/tf/Passes.h.inc"
 
 void registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<executor::ExecutorDialect, SavedModelDialect, TFDialect,

@@ -2,8 +2,8 @@
 
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/onnx/IR/OnnxDialect.h"
+#include "passes/onnx/Passes.h"
 #include "passes/onnx/ToLinalg/Operators.h"
-#include "passes/onnx/ToLinalg/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -13,7 +13,7 @@ using namespace mlird::lowering;
 namespace mlird::onnx {
 
 #define GEN_PASS_DEF_ONNXTOLINALGPASS
-#include "passes/onnx/ToLinalg/Passes.h.inc"
+#include "passes/onnx/Passes.h.inc"
 
 Tensor getIntegerList(Emitter &b, Node &node, StringRef name, unsigned index,
                       int64_t inputSince) {

@@ -2,8 +2,8 @@
 
 #include "passes/stablehlo/Analysis/Coverage.h"
 #include "passes/stablehlo/Analysis/Loops.h"
+#include "passes/stablehlo/Passes.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
-#include "passes/stablehlo/ToLinalg/Passes.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -11,7 +11,7 @@ using namespace mlird::lowering;
 namespace mlird::stablehlo {
 
 #define GEN_PASS_DEF_STABLEHLOTOLINALGPASS
-#include "passes/stablehlo/ToLinalg/Passes.h.inc"
+#include "passes/stablehlo/Passes.h.inc"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include "passes/stablehlo/Analysis/Coverage.h"
 #include "passes/stablehlo/Analysis/Loops.h"
 #include "passes/stablehlo/Analysis/Scalars.h"
-#include "passes/stablehlo/Transforms/Passes.h"
+#include "passes/stablehlo/Passes.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,7 +13,7 @@ using namespace mlir;
 namespace mlird::stablehlo {
 
 #define GEN_PASS_DEF_ANALYZELOOPSPASS
-#include "passes/stablehlo/Transforms/Passes.h.inc"
+#include "passes/stablehlo/Passes.h.inc"
 
 constexpr StringLiteral tripCountName = "mlird.trip_count";
 

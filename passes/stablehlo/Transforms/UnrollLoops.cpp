@@ -2,13 +2,13 @@
 
 #include "passes/loops/Transforms/Unroll.h"
 #include "passes/stablehlo/Analysis/Loops.h"
-#include "passes/stablehlo/Transforms/Passes.h"
+#include "passes/stablehlo/Passes.h"
 #include "passes/stablehlo/Transforms/WhileBuilder.h"
 
 namespace mlird::stablehlo {
 
 #define GEN_PASS_DEF_UNROLLLOOPSPASS
-#include "passes/stablehlo/Transforms/Passes.h.inc"
+#include "passes/stablehlo/Passes.h.inc"
 
 namespace {
 

@@ -1,11 +1,11 @@
 //===- TFToLinalg.cpp - The tf-to-linalg pass -----------------------------===//
 
 #include "passes/tf/IR/Ops.h"
+#include "passes/tf/Passes.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 #include "passes/tf/ToLinalg/Prepare.h"
 #include "passes/tf/ToLinalg/UnsetVariables.h"
-#include "passes/tf/Transforms/Passes.h"
 
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 
@@ -15,7 +15,7 @@ using namespace mlird::lowering;
 namespace mlird::tf {
 
 #define GEN_PASS_DEF_TFTOLINALGPASS
-#include "passes/tf/Transforms/Passes.h.inc"
+#include "passes/tf/Passes.h.inc"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #define MLIRD_PASSES_TF_TRANSFORMS_CHECKHANDLES_H
 
 #include "passes/tf/Analysis/Instances.h"
-#include "passes/tf/Transforms/Passes.h"
+#include "passes/tf/Passes.h"
 
 namespace mlird::tf {
 

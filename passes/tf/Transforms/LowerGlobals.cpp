@@ -9,11 +9,11 @@
 
 #include "passes/tf/Analysis/ControlFlow.h"
 #include "passes/tf/IR/Ops.h"
+#include "passes/tf/Passes.h"
 #include "passes/tf/Transforms/CheckHandles.h"
 #include "passes/tf/Transforms/EraseHandles.h"
 #include "passes/tf/Transforms/FlattenGraphs.h"
 #include "passes/tf/Transforms/Globals.h"
-#include "passes/tf/Transforms/Passes.h"
 #include "passes/tf/Transforms/VariableOps.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -25,7 +25,7 @@ using namespace mlir;
 namespace mlird::tf {
 
 #define GEN_PASS_DEF_LOWERGLOBALSPASS
-#include "passes/tf/Transforms/Passes.h.inc"
+#include "passes/tf/Passes.h.inc"
 
 namespace {
 

@@ -1,8 +1,8 @@
 //===- TFLToLinalg.cpp - The tfl-to-linalg pass ---------------------------===//
 
 #include "passes/tflite/IR/Constants.h"
+#include "passes/tflite/Passes.h"
 #include "passes/tflite/ToLinalg/Operators.h"
-#include "passes/tflite/ToLinalg/Passes.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -10,7 +10,7 @@ using namespace mlird::lowering;
 namespace mlird::tflite {
 
 #define GEN_PASS_DEF_TFLTOLINALGPASS
-#include "passes/tflite/ToLinalg/Passes.h.inc"
+#include "passes/tflite/Passes.h.inc"
 
 namespace {
 

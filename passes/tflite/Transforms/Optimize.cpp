@@ -1,6 +1,6 @@
 //===- Optimize.cpp - The tfl-optimize pass -------------------------------===//
 
-#include "passes/tflite/Transforms/Passes.h"
+#include "passes/tflite/Passes.h"
 #include "passes/tflite/Transforms/Rewrites.h"
 
 #include "mlir/IR/RegionKindInterface.h"
@@ -13,7 +13,7 @@ using namespace mlir;
 namespace mlird::tflite {
 
 #define GEN_PASS_DEF_OPTIMIZEPASS
-#include "passes/tflite/Transforms/Passes.h.inc"
+#include "passes/tflite/Passes.h.inc"
 
 namespace {
 

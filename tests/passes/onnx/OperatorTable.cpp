@@ -3,7 +3,7 @@
 // Usage: onnx-operator-table check|update PAGE
 // The table in PAGE is what stands between the two markers.
 
-#include "passes/onnx/ToLinalg/Passes.h"
+#include "passes/onnx/Passes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -2,8 +2,8 @@
 
 #include "passes/tf/Analysis/Instances.h"
 #include "passes/tf/IR/Ops.h"
+#include "passes/tf/Passes.h"
 #include "passes/tf/Registration.h"
-#include "passes/tf/Transforms/Passes.h"
 #include "tests/passes/tf/transforms/RandomProgram.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

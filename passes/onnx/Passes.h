@@ -1,19 +1,18 @@
 //===- Passes.h - Passes on ONNX modules ------------------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_ONNX_TOLINALG_PASSES_H
-#define MLIRD_PASSES_ONNX_TOLINALG_PASSES_H
+#ifndef MLIRD_PASSES_ONNX_PASSES_H
+#define MLIRD_PASSES_ONNX_PASSES_H
 
 #include "mlir/Pass/Pass.h"
 
 namespace mlird::onnx {
 
 #define GEN_PASS_DECL
-#define GEN_PASS_REGISTRATION
-#include "passes/onnx/ToLinalg/Passes.h.inc"
+#include "passes/onnx/Passes.h.inc"
 
 /// The operators that onnx-to-linalg lowers, by their ONNX names, sorted.
 std::vector<std::string> listOperators();
 
 } // namespace mlird::onnx
 
-#endif // MLIRD_PASSES_ONNX_TOLINALG_PASSES_H
+#endif // MLIRD_PASSES_ONNX_PASSES_H

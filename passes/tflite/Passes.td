@@ -19,3 +19,12 @@ def OptimizePass : Pass<"tfl-optimize", "::mlir::ModuleOp"> {
            "Give a remark for each rewrite, and op counts before and after">
   ];
 }
+
+def TFLToLinalgPass : Pass<"tfl-to-linalg", "::mlir::ModuleOp"> {
+  let summary = "Lower TFLite to linalg and other upstream dialects";
+  let description = [{
+    Lowers the tfl ops, makes integers signless and names each entry point by
+    its signature key. One error lists all unsupported operators with their
+    counts. After any error the module is as it was.
+  }];
+}

@@ -1,7 +1,7 @@
 //===- Passes.h - Passes on TensorFlow modules ------------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_TF_TRANSFORMS_PASSES_H
-#define MLIRD_PASSES_TF_TRANSFORMS_PASSES_H
+#ifndef MLIRD_PASSES_TF_PASSES_H
+#define MLIRD_PASSES_TF_PASSES_H
 
 #include "mlir/Pass/Pass.h"
 
@@ -17,8 +17,8 @@ class TFDialect;
 void declarePureOperators(mlir::MLIRContext *context, TFDialect *dialect);
 
 #define GEN_PASS_DECL
-#include "passes/tf/Transforms/Passes.h.inc"
+#include "passes/tf/Passes.h.inc"
 
 } // namespace mlird::tf
 
-#endif // MLIRD_PASSES_TF_TRANSFORMS_PASSES_H
+#endif // MLIRD_PASSES_TF_PASSES_H

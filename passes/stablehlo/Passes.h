@@ -1,0 +1,15 @@
+//===- Passes.h - Passes on StableHLO modules -------------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_STABLEHLO_PASSES_H
+#define MLIRD_PASSES_STABLEHLO_PASSES_H
+
+#include "mlir/Pass/Pass.h"
+
+namespace mlird::stablehlo {
+
+#define GEN_PASS_DECL
+#include "passes/stablehlo/Passes.h.inc"
+
+} // namespace mlird::stablehlo
+
+#endif // MLIRD_PASSES_STABLEHLO_PASSES_H

@@ -1,1 +1,0 @@
-mlird_add_pass_library(mlird_tflite_analysis Elements.cpp Shapes.cpp)
