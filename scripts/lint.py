@@ -109,6 +109,11 @@ def checks(files: Sequence[Path]) -> Iterator[Check]:
             if path.parts[0] != "tests" or path.parts[1] == "support"
         ]
         yield Check(["/usr/bin/mypy", *map(str, typed)], [*typed, Path("mypy.ini")])
+    if written_in("c++"):
+        script = Path("scripts/check-includes")
+        sources = written_in("c++", project_files())
+        # A file that only moves changes the verdict too.
+        yield Check(["/usr/bin/python3", str(script)], [script, *sources], str(sources))
     yield from tidy_checks([path for path in files if path.suffix == ".cpp"])
 
 

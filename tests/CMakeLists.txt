@@ -68,6 +68,7 @@ endfunction()
 
 add_subdirectory(tools)
 mlird_add_lit_test(cli cli)
+mlird_add_lit_test(scripts scripts)
 if(MLIRD_PASSES)
   add_subdirectory(fuzz/onnx)
   add_subdirectory(fuzz/tflite)
