@@ -1,6 +1,7 @@
 """Compiles a model with `mlird compile --emit obj`, links it with cc, and calls it."""
 
 import ctypes
+import math
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -14,27 +15,39 @@ from native_module import NativeModule, check_inputs, describe, find_entries
 
 PREFIX = "model"
 _ALLOCATOR = Path(__file__).with_name("counting_allocator.c")
+COUNTING = [str(_ALLOCATOR), "-Wl,--wrap=malloc,--wrap=calloc,--wrap=free"]
+
+Layout = tuple[int, int]  # A result's rank and element size.
+RawResult = tuple[tuple[int, ...], bytes]  # Its shape and bytes.
 
 
 def link_object(path: Path, counting: bool = True) -> ctypes.CDLL:
     """Leaves a library beside the object. Nothing but libc and libm may supply a symbol."""
     library = path.with_suffix(".so")
-    wrapping = [str(_ALLOCATOR), "-Wl,--wrap=malloc,--wrap=calloc,--wrap=free"] if counting else []
     subprocess.run(
         ["cc", "-shared", "-fPIC", "-nostdlib", "-Wl,-z,defs,-z,text", "-o", str(library)]
-        + [str(path), *wrapping, "-lm", "-lc"],
+        + [str(path), *(COUNTING if counting else []), "-lm", "-lc"],
         check=True,
     )
     return ctypes.CDLL(str(library))
 
 
-def call_entry(
-    library: ctypes.CDLL, symbol: str, inputs: Sequence[Array], results: Sequence[tuple[int, int]]
-) -> list[tuple[tuple[int, ...], bytes]]:
-    """Takes each result's rank and element size, and gives its shape and bytes.
+def dense_shape(descriptor: Sequence[int]) -> tuple[int, ...]:
+    """Asserts that a result is dense and row-major."""
+    _, _, offset, *rest = descriptor
+    shape, strides = tuple(rest[: len(rest) // 2]), rest[len(rest) // 2:]
+    count = 1
+    for size, stride in zip(reversed(shape), reversed(strides)):
+        assert stride == count or size == 1 or 0 in shape, f"a result has strides {strides}"
+        count *= size
+    assert offset == 0, f"a result has offset {offset}"
+    return shape
 
-    Asserts that the inputs are as they were, and that each result is a dense buffer of its own.
-    """
+
+def call_entry(
+    library: ctypes.CDLL, symbol: str, inputs: Sequence[Array], results: Sequence[Layout]
+) -> list[RawResult]:
+    """Asserts that the inputs are as they were, and each result is a dense buffer of its own."""
     copies = [np.array(array, order="C") for array in inputs]
     returned = np.zeros(sum(3 + 2 * rank for rank, _ in results), np.int64)
     arguments = [*([returned] if results else []), *map(describe, copies)]
@@ -44,15 +57,10 @@ def call_entry(
 
     outputs, words = [], returned.tolist()
     for rank, width in results:
-        allocated, data, offset, *rest = words[: 3 + 2 * rank]
+        allocated, data = words[:2]
+        shape = dense_shape(words[: 3 + 2 * rank])
         del words[: 3 + 2 * rank]
-        shape, strides = tuple(rest[:rank]), rest[rank:]
-        count = 1
-        for size, stride in zip(reversed(shape), reversed(strides)):
-            assert stride == count or size == 1 or 0 in shape, f"a result has strides {strides}"
-            count *= size
-        assert offset == 0, f"a result has offset {offset}"
-        outputs.append((shape, ctypes.string_at(data, count * width)))
+        outputs.append((shape, ctypes.string_at(data, math.prod(shape) * width)))
         assert library.release(ctypes.c_void_p(allocated)), "a result is not a buffer of its own"
     return outputs
 
