@@ -24,7 +24,7 @@ atexit.register(server.close)
 config.name = "mlird"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".mlir", ".test", ".py"]
-config.excludes = ["Inputs", "support", "service", "lit.cfg.py"]
+config.excludes = ["Inputs", "models", "support", "service", "lit.cfg.py"]
 config.test_source_root = tests
 config.test_exec_root = os.path.join(build, "tests", "lit")
 config.substitutions.append(("%python", sys.executable))
