@@ -178,12 +178,16 @@ absl::Status Client::State::call(Route &route, const Attempt &attempt) {
   Clock::time_point outageEnd;
   Clock::time_point giveUp =
       route.deadline.value_or(Clock::now() + defaultBusyPatience);
+  Round round;
   for (int failedRounds = 0, busyRounds = 0, troubledRounds = 0;;) {
-    Round round;
+    Round previous = std::exchange(round, {});
     if (absl::Status status = callEach(route, attempt, round);
         !absl::IsUnavailable(status))
       return status;
 
+    // A round that the deadline has cut short says less than the one before.
+    if (previous.busyWait && Clock::now() >= giveUp)
+      round = std::move(previous);
     route.wasBusy = round.busyWait.has_value();
     Milliseconds pause = 20ms * ((1 << failedRounds) - bool(privateServer));
     bool isHopeless = false;

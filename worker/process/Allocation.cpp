@@ -69,7 +69,9 @@ void mlird::endOutOfMemory() {
   llvm::errs() << "the compiler asked for " << bytes
                << " bytes at once, which is out of all proportion to its "
                   "input and points to a bug\n";
+  // The handler of the abort would take either for a lack of memory.
   errno = 0;
+  Job::getCurrent()->getRefusedBytes() = 0;
   abort();
 }
 
