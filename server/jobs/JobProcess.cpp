@@ -97,10 +97,9 @@ static absl::Status checkWorkerKnows(const v1::CompileOptions &options,
   std::vector<const google::protobuf::FieldDescriptor *> given;
   options.GetReflection()->ListFields(options, &given);
   std::string unknown;
-  if (!given.empty() &&
-      given.back()->number() > std::max(hello.last_option(), 4))
+  if (!given.empty() && given.back()->number() > hello.last_option())
     unknown = given.back()->name();
-  if (options.emit() > std::max(hello.last_output_format(), 1))
+  if (options.emit() > hello.last_output_format())
     unknown = v1::OutputFormat_Name(options.emit());
   if (unknown.empty())
     return absl::OkStatus();

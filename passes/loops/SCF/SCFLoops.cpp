@@ -197,8 +197,4 @@ const Semantics &getSCFSemantics() {
   return semantics;
 }
 
-std::unique_ptr<LoopBuilder> createSCFBuilder() {
-  return std::make_unique<SCFBuilder>();
-}
-
 } // namespace mlird::loops

@@ -30,16 +30,6 @@ std::optional<Dims> getPermutation(DenseElementsAttr elements, size_t rank) {
   return integers;
 }
 
-std::optional<Dims> getOffsets(DenseElementsAttr from, DenseElementsAttr to) {
-  std::optional<Dims> starts = getIntegers(from), offsets = getIntegers(to);
-  if (!starts || !offsets || starts->size() != offsets->size())
-    return std::nullopt;
-  for (auto [offset, start] : llvm::zip_equal(*offsets, *starts))
-    if (llvm::SubOverflow(offset, start, offset))
-      return std::nullopt;
-  return offsets;
-}
-
 static bool isUnsigned(Type type) {
   return type.isUnsignedInteger() || type.isInteger(1);
 }
@@ -90,31 +80,6 @@ bool isAllNonNegative(DenseElementsAttr elements) {
   return isUnsigned(elements.getElementType()) ||
          llvm::all_of(elements.getValues<APInt>(),
                       [](const APInt &x) { return x.isNonNegative(); });
-}
-
-DenseElementsAttr getScalar(Type type, int64_t value) {
-  auto complex = dyn_cast<ComplexType>(type);
-  Type part = complex ? complex.getElementType() : type;
-  if (!part.isIntOrFloat())
-    return {};
-  auto tensor = RankedTensorType::get({}, type);
-  APInt integer(64, value, /*isSigned=*/true);
-  if (auto real = dyn_cast<FloatType>(part)) {
-    APFloat zero = APFloat::getZero(real.getFloatSemantics()), number = zero;
-    number.convertFromAPInt(integer, /*IsSigned=*/true,
-                            APFloat::rmNearestTiesToEven);
-    return complex ? DenseElementsAttr::get(tensor,
-                                            std::complex<APFloat>(number, zero))
-                   : DenseElementsAttr::get(tensor, number);
-  }
-  unsigned width = part.getIntOrFloatBitWidth();
-  if (isUnsigned(part) ? value < 0 || !integer.isIntN(width)
-                       : !integer.isSignedIntN(width))
-    return {};
-  integer = integer.sextOrTrunc(width);
-  return complex ? DenseElementsAttr::get(
-                       tensor, std::complex<APInt>(integer, APInt(width, 0)))
-                 : DenseElementsAttr::get(tensor, integer);
 }
 
 DenseElementsAttr getStridedElements(DenseElementsAttr elements, DimsRef shape,

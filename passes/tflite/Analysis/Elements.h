@@ -19,10 +19,6 @@ std::optional<Dims> getIntegers(mlir::DenseElementsAttr elements);
 std::optional<Dims> getPermutation(mlir::DenseElementsAttr elements,
                                    size_t rank);
 
-/// What must be added to each integer of `from` to give that of `to`.
-std::optional<Dims> getOffsets(mlir::DenseElementsAttr from,
-                               mlir::DenseElementsAttr to);
-
 /// The one number that every element is, if a double holds it exactly.
 std::optional<double> getUniformValue(mlir::DenseElementsAttr elements);
 
@@ -32,10 +28,6 @@ bool isAllInfinity(mlir::DenseElementsAttr elements, bool negative);
 
 /// NaN is not non-negative, and -0 is.
 bool isAllNonNegative(mlir::DenseElementsAttr elements);
-
-/// A constant of rank 0. Null unless `type` is an integer type that holds
-/// `value`, a float type, or a complex type of either.
-mlir::DenseElementsAttr getScalar(mlir::Type type, int64_t value);
 
 /// The elements that start at `offset` and lie `strides` apart, which must all
 /// exist. Null unless they are a splat or fill whole bytes.

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from helpers import compile_add
 
-# It says hello as the first release does, with only the protocol's version, and then waits.
+# It says that it knows options up to number 4 and formats up to number 1, and then waits.
 OLD_WORKER = r"""#!/usr/bin/python3
 import socket
 server = socket.socket(fileno=3)
-server.sendall(b"\x02\0\0\0\x08\x01")
+server.sendall(b"\x06\0\0\0\x08\x01\x30\x04\x38\x01")
 while socket.recv_fds(server, 4096, 16)[0]:
     pass
 """

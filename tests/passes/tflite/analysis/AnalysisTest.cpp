@@ -94,15 +94,10 @@ TEST_F(TFLiteElements, ReadsIntegersOfBothWidths) {
   for (std::string type : {"2xi32", "2xi64"}) {
     EXPECT_EQ(getPermutation(dense("[1, 0]", type), 2), (Dims{1, 0}));
     EXPECT_FALSE(getPermutation(dense("[1, 1]", type), 2));
-    EXPECT_EQ(getOffsets(dense("[1, 5]", type), dense("[4, -1]", type)),
-              (Dims{3, -6}));
   }
   EXPECT_EQ(getIntegers(dense("-7", "i32")), Dims{-7});
   EXPECT_FALSE(getIntegers(dense("1.0", "f32")));
   EXPECT_FALSE(getPermutation({}, 0));
-  EXPECT_FALSE(getOffsets(dense("1", "2xi32"), dense("1", "3xi32")));
-  EXPECT_FALSE(
-      getOffsets(dense("-1", "i64"), dense("9223372036854775807", "i64")));
 }
 
 TEST_F(TFLiteElements, TestsValues) {
@@ -119,19 +114,6 @@ TEST_F(TFLiteElements, TestsValues) {
   EXPECT_TRUE(isAllNonNegative(dense("[200, 1]", "2xui8")));
   EXPECT_FALSE(isAllNonNegative(dense("[3, -1]", "2xi32")));
   EXPECT_FALSE(isAllNonNegative(dense("0x7FC00000", "f32")));
-}
-
-TEST_F(TFLiteElements, MakesScalars) {
-  for (auto [type, text] : {std::pair("i8", "-3"),
-                            {"i64", "-3"},
-                            {"bf16", "-3.0"},
-                            {"complex<f32>", "(-3.0, 0.0)"},
-                            {"complex<i16>", "(-3, 0)"}})
-    EXPECT_EQ(getScalar(parseType(type, &context), -3), dense(text, type));
-  EXPECT_EQ(getScalar(parseType("i1", &context), 1), dense("true", "i1"));
-  EXPECT_FALSE(getScalar(parseType("i8", &context), 128));
-  EXPECT_FALSE(getScalar(parseType("ui64", &context), -1));
-  EXPECT_FALSE(getScalar(parseType("none", &context), 0));
 }
 
 TEST_F(TFLiteElements, MovesElements) {
