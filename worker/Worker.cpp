@@ -13,6 +13,7 @@
 #include "worker/process/Paging.h"
 #include "worker/process/Sandbox.h"
 
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Config/llvm-config.h"
 
 #include <csignal>
@@ -86,10 +87,17 @@ int mlird::workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
                  << ", build " << computeBuildId() << ")\n";
     return EXIT_SUCCESS;
   }
+  if (argc >= 2 && llvm::StringRef(argv[1]) == "--opt") {
+    // The driver names the program after its first argument.
+    argv[1] = argv[0];
+    return mlir::asMainReturnCode(
+        mlir::MlirOptMain(argc - 1, argv + 1, optDescription, registry));
+  }
   if (argc != 1 || !wasStartedByServer()) {
     llvm::errs()
         << "This program is started by a server: mlird-server --worker "
-        << argv[0] << "\n";
+        << argv[0] << "\nTo run it alone, as mlir-opt: " << argv[0]
+        << " --opt [FLAG...] [FILE]\n";
     return 2;
   }
   absl::Status status = serve(registry, importers, exporters);

@@ -18,7 +18,6 @@ using namespace mlir;
 using namespace mlird;
 
 static constexpr char programName[] = "mlird-opt";
-static constexpr char description[] = "MLIR modular optimizer driver\n";
 
 static constexpr StringLiteral nativeCodeFlags[] = {
     "load", "load-dialect-plugin", "load-pass-plugin",
@@ -77,7 +76,7 @@ static std::unique_ptr<llvm::MemoryBuffer> openInput(Job &job, StringRef name) {
 #if LLVM_VERSION_MAJOR >= 22
 OptDriver::OptDriver(DialectRegistry &registry)
     : registry(registry),
-      helpHeader(registerCLIOptions(description, registry)) {}
+      helpHeader(registerCLIOptions(optDescription, registry)) {}
 
 OptDriver::FileNames OptDriver::parseFlags(MutableArrayRef<char *> argv) {
   return parseCLIOptions(argv.size(), argv.data(), helpHeader);
@@ -86,7 +85,7 @@ OptDriver::FileNames OptDriver::parseFlags(MutableArrayRef<char *> argv) {
 OptDriver::OptDriver(DialectRegistry &registry) : registry(registry) {}
 
 OptDriver::FileNames OptDriver::parseFlags(MutableArrayRef<char *> argv) {
-  return registerAndParseCLIOptions(argv.size(), argv.data(), description,
+  return registerAndParseCLIOptions(argv.size(), argv.data(), optDescription,
                                     registry);
 }
 #endif

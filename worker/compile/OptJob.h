@@ -9,6 +9,9 @@ namespace mlird {
 
 class Job;
 
+/// The first line of `--help`, as in mlir-opt.
+constexpr char optDescription[] = "MLIR modular optimizer driver\n";
+
 /// Upstream's own option parser and driver. They keep their state in the
 /// process, which is safe because a job's process is used once.
 class OptDriver {
