@@ -6,6 +6,7 @@
 #include "proto/Protocol.h"
 #include "server/monitoring/HttpServer.h"
 #include "server/rpc/CompilerService.h"
+#include "support/Mutex.h"
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
@@ -47,13 +48,13 @@ public:
 
   /// Null while the server does not listen.
   void setHealthService(grpc::HealthCheckServiceInterface *service) {
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     health = service;
   }
 
   /// Says why the server is not ready, or gives null, and tells gRPC.
   const char *check() {
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     if (!health)
       return backend.scheduler.isClosed() ? "draining" : "starting";
     const char *obstacle = backend.findObstacle();
@@ -65,10 +66,9 @@ public:
 
 private:
   const Backend &backend;
-  std::mutex mutex;
-  // Guarded by `mutex`.
-  grpc::HealthCheckServiceInterface *health = nullptr;
-  std::optional<bool> wasReady;
+  Mutex mutex;
+  grpc::HealthCheckServiceInterface *health ABSL_GUARDED_BY(mutex) = nullptr;
+  std::optional<bool> wasReady ABSL_GUARDED_BY(mutex);
 };
 } // namespace
 

@@ -46,7 +46,7 @@ void ReadFiles::add(const std::string &path, Role role) {
       !S_ISREG(info.st_mode))
     return;
   Entry entry = {isStandardInput ? "standard input" : "'" + path + "'", role};
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   Entry &known =
       entries.try_emplace({info.st_dev, info.st_ino}, entry).first->second;
   if (known.role < role)
@@ -57,7 +57,7 @@ std::optional<ReadFiles::Entry> ReadFiles::find(const std::string &path) const {
   struct stat info;
   if (path == "-" || stat(path.c_str(), &info) != 0)
     return std::nullopt;
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   auto entry = entries.find({info.st_dev, info.st_ino});
   return entry == entries.end() ? std::nullopt : std::optional(entry->second);
 }

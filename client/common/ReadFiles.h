@@ -4,10 +4,10 @@
 #define MLIRD_CLIENT_COMMON_READFILES_H
 
 #include "mlird/v1/compile.pb.h"
+#include "support/Mutex.h"
 #include "support/Status.h"
 
 #include <map>
-#include <mutex>
 #include <optional>
 #include <sys/types.h>
 
@@ -57,9 +57,8 @@ private:
 
   std::optional<Entry> find(const std::string &path) const;
 
-  mutable std::mutex mutex;
-  /// Guarded by `mutex`.
-  std::map<std::pair<dev_t, ino_t>, Entry> entries;
+  mutable Mutex mutex;
+  std::map<std::pair<dev_t, ino_t>, Entry> entries ABSL_GUARDED_BY(mutex);
 };
 
 } // namespace mlird::client

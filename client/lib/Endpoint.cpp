@@ -98,13 +98,13 @@ void Endpoint::openChannel() {
 }
 
 std::shared_ptr<v1::Compiler::Stub> Endpoint::getStub() {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   openChannel();
   return stub;
 }
 
 void Endpoint::discard(const std::shared_ptr<v1::Compiler::Stub> &failed) {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (stub != failed)
     return;
   stub.reset();
@@ -113,7 +113,7 @@ void Endpoint::discard(const std::shared_ptr<v1::Compiler::Stub> &failed) {
 }
 
 bool Endpoint::isDown() {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (!hasFailed)
     return false;
   openChannel();

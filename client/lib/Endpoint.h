@@ -5,8 +5,7 @@
 
 #include "mlird/Client.h"
 #include "mlird/v1/compiler.grpc.pb.h"
-
-#include <mutex>
+#include "support/Mutex.h"
 
 namespace mlird::client {
 
@@ -42,16 +41,14 @@ public:
   bool isDown();
 
 private:
-  /// Needs `mutex`.
-  void openChannel();
+  void openChannel() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
 
   const std::string address;
   const std::shared_ptr<grpc::ChannelCredentials> credentials;
-  std::mutex mutex;
-  // Guarded by `mutex`.
-  std::shared_ptr<grpc::Channel> channel;
-  std::shared_ptr<v1::Compiler::Stub> stub;
-  bool hasFailed = false;
+  Mutex mutex;
+  std::shared_ptr<grpc::Channel> channel ABSL_GUARDED_BY(mutex);
+  std::shared_ptr<v1::Compiler::Stub> stub ABSL_GUARDED_BY(mutex);
+  bool hasFailed ABSL_GUARDED_BY(mutex) = false;
 };
 
 } // namespace mlird::client

@@ -6,9 +6,9 @@ using namespace mlird;
 using namespace mlird::server;
 using namespace std::chrono_literals;
 
-void Cache::count(uint64_t &counter) {
-  std::lock_guard lock(mutex);
-  ++counter;
+void Cache::count(uint64_t CacheStatistics::*counter) {
+  MutexLock lock(mutex);
+  ++(statistics.*counter);
 }
 
 absl::StatusOr<Cache::Answer> Cache::lead(const std::string &key,
@@ -16,22 +16,22 @@ absl::StatusOr<Cache::Answer> Cache::lead(const std::string &key,
                                           const CancelCheck &isCancelled,
                                           const Compute &compute) {
   if (std::optional<Reply> stored = disk ? disk->find(key) : std::nullopt) {
-    count(statistics.diskHits);
+    count(&CacheStatistics::diskHits);
     return Answer{std::make_shared<Reply>(*std::move(stored)), true};
   }
   if (std::optional<Reply> shared = redis ? redis->find(key) : std::nullopt) {
-    count(statistics.redisHits);
+    count(&CacheStatistics::redisHits);
     return Answer{std::make_shared<Reply>(*std::move(shared)), true};
   }
 
   auto nobodyIsLeft = [&] {
     if (!isCancelled())
       return false;
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     return flight.waiters == 0;
   };
   MLIRD_ASSIGN_OR_RETURN(Reply reply, compute(nobodyIsLeft));
-  count(statistics.misses);
+  count(&CacheStatistics::misses);
   if (redis && reply.cacheable)
     redis->store(key, reply);
   if (disk && reply.cacheable)
@@ -42,7 +42,7 @@ absl::StatusOr<Cache::Answer> Cache::lead(const std::string &key,
 absl::StatusOr<Cache::Answer>
 Cache::findOrCompute(const std::string &key, const CancelCheck &isCancelled,
                      const Compute &compute) {
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   if (const std::shared_ptr<const Reply> *stored = memory.find(key)) {
     Answer answer = {*stored, true};
     ++statistics.memoryHits;
@@ -92,7 +92,7 @@ Cache::findOrCompute(const std::string &key, const CancelCheck &isCancelled,
 }
 
 CacheStatistics Cache::getStatistics() const {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   CacheStatistics counts = statistics;
   counts.redisErrors = redis ? redis->getErrorCount() : 0;
   return counts;
@@ -101,7 +101,7 @@ CacheStatistics Cache::getStatistics() const {
 v1::CacheStatus Cache::getStatus() const {
   v1::CacheStatus status;
   status.set_disk_bytes(disk ? disk->getSize() : 0);
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   status.set_hits(statistics.memoryHits + statistics.diskHits +
                   statistics.redisHits);
   status.set_misses(statistics.misses);

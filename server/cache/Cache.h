@@ -6,8 +6,8 @@
 #include "server/cache/DiskCache.h"
 #include "server/cache/RedisCache.h"
 #include "server/request/Request.h"
+#include "support/Mutex.h"
 
-#include <condition_variable>
 #include <map>
 
 namespace mlird::server {
@@ -57,22 +57,22 @@ private:
     bool landed = false;
     /// Null if the waiters must fend for themselves.
     std::shared_ptr<const Reply> reply;
-    std::condition_variable changed;
+    ConditionVariable changed;
   };
 
   absl::StatusOr<Answer> lead(const std::string &key, Flight &flight,
                               const CancelCheck &isCancelled,
                               const Compute &compute);
 
-  void count(uint64_t &counter);
+  void count(uint64_t CacheStatistics::*counter);
 
   const std::unique_ptr<DiskCache> disk;
   const std::unique_ptr<RedisCache> redis;
-  mutable std::mutex mutex;
-  // Guarded by `mutex`, as is each flight.
-  LruMap<std::shared_ptr<const Reply>> memory;
-  std::map<std::string, std::shared_ptr<Flight>> flights;
-  CacheStatistics statistics;
+  mutable Mutex mutex;
+  // The mutex also guards each flight.
+  LruMap<std::shared_ptr<const Reply>> memory ABSL_GUARDED_BY(mutex);
+  std::map<std::string, std::shared_ptr<Flight>> flights ABSL_GUARDED_BY(mutex);
+  CacheStatistics statistics ABSL_GUARDED_BY(mutex);
 };
 
 } // namespace mlird::server

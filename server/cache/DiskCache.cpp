@@ -58,7 +58,7 @@ fs::path DiskCache::getPath(const std::string &key) const {
 }
 
 void DiskCache::remember(const std::string &key, uint64_t size) {
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   auto dropped = index.insert({key, {}, roundUpToBlocks(size)});
   lock.unlock();
   for (const auto &entry : dropped)
@@ -67,7 +67,7 @@ void DiskCache::remember(const std::string &key, uint64_t size) {
 
 void DiskCache::remove(const std::string &key) {
   unlink(getPath(key).c_str());
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   index.erase(key);
 }
 
@@ -93,13 +93,14 @@ std::optional<Reply> DiskCache::find(const std::string &key) {
 }
 
 void DiskCache::touch(const std::string &key) {
-  if (std::lock_guard lock(mutex); !index.find(key))
+  if (MutexLock lock(mutex); !index.find(key))
     return;
   utimensat(AT_FDCWD, getPath(key).c_str(), nullptr, 0);
 }
 
 void DiskCache::store(const std::string &key, const Reply &reply) {
-  if (!index.couldHold(reply.getSize()))
+  uint64_t wanted = reply.getSize();
+  if (MutexLock lock(mutex); !index.couldHold(wanted))
     return;
   // It may be deleted at any time.
   makeFolder(folder);
@@ -121,6 +122,6 @@ void DiskCache::store(const std::string &key, const Reply &reply) {
 }
 
 uint64_t DiskCache::getSize() const {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   return index.getSize();
 }

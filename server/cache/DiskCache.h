@@ -5,9 +5,9 @@
 
 #include "server/cache/LruMap.h"
 #include "server/request/Reply.h"
+#include "support/Mutex.h"
 
 #include <filesystem>
-#include <mutex>
 #include <variant>
 
 namespace mlird::server {
@@ -37,9 +37,8 @@ private:
   void remove(const std::string &key);
 
   const std::filesystem::path folder;
-  mutable std::mutex mutex;
-  /// Guarded by `mutex`.
-  LruMap<std::monostate> index;
+  mutable Mutex mutex;
+  LruMap<std::monostate> index ABSL_GUARDED_BY(mutex);
 };
 
 } // namespace mlird::server

@@ -69,14 +69,18 @@ RedisCache::open(const RedisOptions &options) {
 RedisCache::RedisCache(RedisTarget target, const RedisOptions &options)
     : target(std::move(target)), ttlSeconds(options.ttlSeconds),
       maxEntryBytes(options.maxEntryBytes), background([this] { work(); }) {
-  std::unique_lock lock(mutex);
-  changed.wait_for(lock, 1s, [&] { return address || !failure.ok(); });
+  MutexLock lock(mutex);
+  changed.wait_for(lock, 1s, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+    return address || !failure.ok();
+  });
 }
 
 RedisCache::~RedisCache() {
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   changed.wait_for(lock, storePatience,
-                   [&] { return !address || (backlog.empty() && !isWriting); });
+                   [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+                     return !address || (backlog.empty() && !isWriting);
+                   });
   stopping = true;
   lock.unlock();
   changed.notify_all();
@@ -85,7 +89,7 @@ RedisCache::~RedisCache() {
 
 void RedisCache::markDown(const absl::Status &cause) {
   ++errors;
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   address.reset();
   idle.clear();
   nextAttempt = steady_clock::now() + retryInterval;
@@ -97,7 +101,7 @@ void RedisCache::markDown(const absl::Status &cause) {
 
 void RedisCache::noteFault(const std::string &what) {
   ++errors;
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (steady_clock::now() < nextFaultLog)
     return;
   nextFaultLog = steady_clock::now() + 1min;
@@ -106,7 +110,7 @@ void RedisCache::noteFault(const std::string &what) {
 
 absl::StatusOr<RedisConnection>
 RedisCache::takeConnection(const SocketAddress &where) {
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   while (!idle.empty()) {
     RedisConnection connection = std::move(idle.back());
     idle.pop_back();
@@ -118,7 +122,7 @@ RedisCache::takeConnection(const SocketAddress &where) {
 }
 
 std::optional<Reply> RedisCache::find(const std::string &key) {
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   std::optional<SocketAddress> where = address;
   lock.unlock();
   if (!where)
@@ -157,7 +161,7 @@ void RedisCache::store(const std::string &key, const Reply &reply) {
   if (size > maxEntryBytes)
     return;
   Unstored entry = {key, reply, size};
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   while (!backlog.empty() && backlogBytes + size > maxBacklogBytes) {
     backlogBytes -= backlog.front().size;
     backlog.pop_front();
@@ -188,7 +192,7 @@ absl::StatusOr<RedisConnection> RedisCache::reconnect() {
         connection.ok() ? connection->run({"GET", getRedisKey("")}).status()
                         : connection.status();
     if (status.ok()) {
-      std::lock_guard lock(mutex);
+      MutexLock lock(mutex);
       if (!std::exchange(address, candidate))
         spdlog::info("sharing the cache through Redis at {}", target.getName());
       failure = absl::OkStatus();
@@ -217,7 +221,7 @@ absl::Status RedisCache::write(RedisConnection &connection,
 
 void RedisCache::work() {
   absl::StatusOr<RedisConnection> connection;
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   while (!stopping) {
     if (!address && steady_clock::now() < nextAttempt) {
       changed.wait_for(lock, nextAttempt - steady_clock::now());

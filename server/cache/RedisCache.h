@@ -5,11 +5,10 @@
 
 #include "server/cache/RedisConnection.h"
 #include "server/request/Reply.h"
+#include "support/Mutex.h"
 
 #include <atomic>
-#include <condition_variable>
 #include <deque>
-#include <mutex>
 #include <thread>
 
 namespace mlird::server {
@@ -59,19 +58,19 @@ private:
   std::atomic<uint64_t> errors = 0;
   std::atomic<bool> stopping = false;
 
-  std::mutex mutex;
-  std::condition_variable changed;
-  // Guarded by `mutex`.
+  Mutex mutex;
+  ConditionVariable changed;
   /// Nothing while the tier is down.
-  std::optional<SocketAddress> address;
+  std::optional<SocketAddress> address ABSL_GUARDED_BY(mutex);
   /// Why it is down, as last logged.
-  absl::Status failure;
-  std::chrono::steady_clock::time_point nextAttempt, nextFaultLog;
-  std::vector<RedisConnection> idle;
+  absl::Status failure ABSL_GUARDED_BY(mutex);
+  std::chrono::steady_clock::time_point nextAttempt ABSL_GUARDED_BY(mutex);
+  std::chrono::steady_clock::time_point nextFaultLog ABSL_GUARDED_BY(mutex);
+  std::vector<RedisConnection> idle ABSL_GUARDED_BY(mutex);
   /// Oldest first.
-  std::deque<Unstored> backlog;
-  uint64_t backlogBytes = 0;
-  bool isWriting = false;
+  std::deque<Unstored> backlog ABSL_GUARDED_BY(mutex);
+  uint64_t backlogBytes ABSL_GUARDED_BY(mutex) = 0;
+  bool isWriting ABSL_GUARDED_BY(mutex) = false;
 
   std::thread background;
 };

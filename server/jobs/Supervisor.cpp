@@ -36,7 +36,7 @@ Supervisor::start(SupervisorOptions options) {
 }
 
 Supervisor::~Supervisor() {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   stopping = true;
   spares.clear();
   if (worker)
@@ -47,7 +47,7 @@ Supervisor::~Supervisor() {
 void Supervisor::setWorker(std::shared_ptr<WorkerProcess> next) {
   if (next)
     announce(next->getHello());
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   spares.clear();
   worker = std::move(next);
   if (worker && stopping)
@@ -72,7 +72,7 @@ void Supervisor::pickUpRebuild(const WorkerProcess &current) {
       setWorker(*std::move(next));
     }
   }
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (!failure.ok() && std::exchange(brokenBuild, build) != build)
     spdlog::error(
         "the worker has changed on disk, but jobs stay on build {}: {}",
@@ -105,8 +105,10 @@ void Supervisor::supervise() {
         pause = 0ms;
     }
     {
-      std::unique_lock lock(mutex);
-      if (changed.wait_for(lock, pause, [&] { return stopping; }))
+      MutexLock lock(mutex);
+      if (changed.wait_for(
+              lock, pause,
+              [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) { return stopping; }))
         return;
     }
     // A worker that keeps dying must not use up the machine.
@@ -120,7 +122,7 @@ void Supervisor::supervise() {
 }
 
 std::shared_ptr<WorkerProcess> Supervisor::getWorker() const {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   return worker;
 }
 
@@ -131,7 +133,7 @@ Supervisor::getLatestWorker(std::chrono::seconds patience) {
   std::string build = current ? current->stampFiles() : "";
   if (!current || build == current->getStampAtStart())
     return current;
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   // A comparison that is under way may have begun before the build ended.
   for (uint64_t last = comparisons + 2;
        worker == current && build != brokenBuild && comparisons < last;) {
@@ -146,8 +148,10 @@ absl::StatusOr<std::shared_ptr<WorkerProcess>> Supervisor::awaitWorker() {
   if (std::shared_ptr<WorkerProcess> latest =
           getLatestWorker(/*patience=*/2min))
     return latest;
-  std::unique_lock lock(mutex);
-  if (!changed.wait_for(lock, 3s, [&] { return worker != nullptr; }))
+  MutexLock lock(mutex);
+  if (!changed.wait_for(lock, 3s, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+        return worker != nullptr;
+      }))
     return absl::UnavailableError("the server has no worker; see its log");
   return worker;
 }
@@ -160,7 +164,7 @@ const std::filesystem::path &Supervisor::prepareWorkDir() const {
 }
 
 absl::Status Supervisor::addSpareJob() {
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   std::shared_ptr<WorkerProcess> current = worker;
   if (!current || spares.size() >= options.spareJobs)
     return absl::OkStatus();
@@ -181,7 +185,7 @@ bool Supervisor::canStartJobs() {
       return false;
     doubtsDisk = false;
   }
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   std::erase_if(spares, [](const auto &spare) { return !spare->isUsable(); });
   if (!spares.empty())
     return true;
@@ -192,7 +196,7 @@ bool Supervisor::canStartJobs() {
 absl::StatusOr<std::unique_ptr<JobProcess>>
 Supervisor::takeJob(Allotment allotment) {
   MLIRD_ASSIGN_OR_RETURN(auto current, awaitWorker());
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   while (allotment == options.spareAllotment && !spares.empty()) {
     std::unique_ptr<JobProcess> job = std::move(spares.front());
     spares.pop_front();
@@ -214,7 +218,7 @@ absl::StatusOr<Reply> Supervisor::runOnce(const Request &request,
   absl::StatusOr<Reply> reply = job->wait(isCancelled);
   if (job->wasFrozen()) {
     spdlog::warn("a spare job is frozen; ending it and the others");
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     spares.clear();
   }
   return reply;

@@ -4,9 +4,9 @@
 #define MLIRD_SERVER_JOBS_SUPERVISOR_H
 
 #include "server/jobs/JobProcess.h"
+#include "support/Mutex.h"
 
 #include <atomic>
-#include <condition_variable>
 #include <deque>
 #include <thread>
 
@@ -74,16 +74,15 @@ private:
   /// For that thread alone: the stamp of a build that took long to fail.
   std::string hangingBuild;
   std::atomic<bool> doubtsDisk = false;
-  mutable std::mutex mutex;
-  std::condition_variable changed;
-  // Guarded by `mutex`.
-  std::shared_ptr<WorkerProcess> worker;
-  std::deque<std::unique_ptr<JobProcess>> spares;
+  mutable Mutex mutex;
+  ConditionVariable changed;
+  std::shared_ptr<WorkerProcess> worker ABSL_GUARDED_BY(mutex);
+  std::deque<std::unique_ptr<JobProcess>> spares ABSL_GUARDED_BY(mutex);
   /// The stamp of the last build that did not start.
-  std::string brokenBuild;
+  std::string brokenBuild ABSL_GUARDED_BY(mutex);
   /// How often the files on disk have been compared with the worker's.
-  uint64_t comparisons = 0;
-  bool stopping = false;
+  uint64_t comparisons ABSL_GUARDED_BY(mutex) = 0;
+  bool stopping ABSL_GUARDED_BY(mutex) = false;
 
   std::jthread thread;
 };

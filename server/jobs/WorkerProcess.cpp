@@ -87,7 +87,7 @@ WorkerProcess::~WorkerProcess() {
 
 absl::Status WorkerProcess::fork(const wire::Fork &limits,
                                  std::span<const int> descriptors) {
-  std::lock_guard lock(sendMutex);
+  MutexLock lock(sendMutex);
   absl::Status status = channel.send(limits, descriptors);
   // It is frozen, and half a message may be on its way.
   if (!status.ok() && errno == EAGAIN)

@@ -5,8 +5,7 @@
 
 #include "mlird/wire/worker.pb.h"
 #include "proto/Channel.h"
-
-#include <mutex>
+#include "support/Mutex.h"
 
 namespace mlird::server {
 
@@ -54,7 +53,8 @@ private:
   /// The program comes first.
   std::vector<std::string> files;
   std::string stampAtStart;
-  std::mutex sendMutex;
+  /// Keeps the messages of two threads apart.
+  Mutex sendMutex;
   Channel channel;
 };
 

@@ -3,6 +3,7 @@
 #include "server/monitoring/Log.h"
 
 #include "server/monitoring/LogWriter.h"
+#include "support/Mutex.h"
 #include "support/Text.h"
 
 #include "absl/strings/escaping.h"
@@ -72,7 +73,7 @@ public:
 
   std::string format(const spdlog::details::log_msg &message) {
     spdlog::memory_buf_t buffer;
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     formatter.format(message, buffer);
     std::string line = fmt::to_string(buffer);
     if (hasColor)
@@ -86,9 +87,9 @@ public:
 
 private:
   const bool hasColor;
-  std::mutex mutex;
-  /// Guarded by `mutex`.
-  spdlog::pattern_formatter formatter{spdlog::pattern_time_type::utc};
+  Mutex mutex;
+  spdlog::pattern_formatter formatter ABSL_GUARDED_BY(mutex){
+      spdlog::pattern_time_type::utc};
 };
 
 /// It takes no lock, so that threads wait for their lines side by side.

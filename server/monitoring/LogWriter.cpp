@@ -37,7 +37,7 @@ std::shared_ptr<LogWriter> LogWriter::start(GapDescriber describeGap) {
 
 void LogWriter::write(std::string line) {
   bool isFull = !hasRoom();
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   if (bytes >= maxWaitingBytes) {
     ++dropped;
     return;
@@ -46,14 +46,18 @@ void LogWriter::write(std::string line) {
   lines.push_back(std::move(line));
   uint64_t number = ++kept;
   hasLines.notify_one();
-  auto isOut = [&] { return finished >= number; };
+  auto isOut = [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+    return finished >= number;
+  };
   if (isBehind || isFull || !hasWritten.wait_for(lock, writePatience, isOut))
     isBehind = true;
 }
 
 void LogWriter::drain() {
-  std::unique_lock lock(mutex);
-  hasWritten.wait_for(lock, exitPatience, [&] { return finished == kept; });
+  MutexLock lock(mutex);
+  hasWritten.wait_for(
+      lock, exitPatience,
+      [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) { return finished == kept; });
 }
 
 void LogWriter::run(const GapDescriber &describeGap) {
@@ -63,9 +67,11 @@ void LogWriter::run(const GapDescriber &describeGap) {
     if (lost != 0 && writeAll(STDERR_FILENO, describeGap(lost)).ok())
       lost = 0;
   };
-  std::unique_lock lock(mutex);
+  MutexLock lock(mutex);
   for (;;) {
-    hasLines.wait(lock, [&] { return !lines.empty(); });
+    hasLines.wait(lock, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+      return !lines.empty();
+    });
     std::vector<std::string> batch = std::exchange(lines, {});
     uint64_t droppedAfter = std::exchange(dropped, 0);
     bytes = 0;

@@ -3,10 +3,10 @@
 #ifndef MLIRD_SERVER_MONITORING_LOGWRITER_H
 #define MLIRD_SERVER_MONITORING_LOGWRITER_H
 
-#include <condition_variable>
+#include "support/Mutex.h"
+
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -33,17 +33,18 @@ public:
 private:
   [[noreturn]] void run(const GapDescriber &describeGap);
 
-  std::mutex mutex;
-  std::condition_variable hasLines, hasWritten;
-  /// The rest is guarded by `mutex`. These are not yet with the thread.
-  std::vector<std::string> lines;
-  size_t bytes = 0;
+  Mutex mutex;
+  ConditionVariable hasLines, hasWritten;
+  /// These are not yet with the thread.
+  std::vector<std::string> lines ABSL_GUARDED_BY(mutex);
+  size_t bytes ABSL_GUARDED_BY(mutex) = 0;
   /// How many lines were dropped after `lines`.
-  uint64_t dropped = 0;
+  uint64_t dropped ABSL_GUARDED_BY(mutex) = 0;
   /// How many lines were ever kept, and how many the thread is done with.
-  uint64_t kept = 0, finished = 0;
+  uint64_t kept ABSL_GUARDED_BY(mutex) = 0;
+  uint64_t finished ABSL_GUARDED_BY(mutex) = 0;
   /// Set from when a line has to wait until the reader has caught up.
-  bool isBehind = false;
+  bool isBehind ABSL_GUARDED_BY(mutex) = false;
 };
 
 } // namespace mlird::server

@@ -6,6 +6,7 @@
 #include "proto/TraceSteps.h"
 #include "server/rpc/Heartbeat.h"
 #include "server/rpc/ReplyWriter.h"
+#include "support/Mutex.h"
 #include "support/Text.h"
 
 #include "absl/strings/match.h"
@@ -151,13 +152,13 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
     return received ? &piece : nullptr;
   };
   // gRPC allows one write at a time, and none may follow the result.
-  std::mutex writeMutex;
+  Mutex writeMutex;
   bool hasSentResult = false;
   auto write = [&](v1::CompileResponse &part,
                    StallWatch::Allowance &allowance) {
     size_t size = part.ByteSizeLong();
     backend.metrics.countSent(size);
-    std::lock_guard lock(writeMutex);
+    MutexLock lock(writeMutex);
     return !std::exchange(hasSentResult, hasSentResult || part.has_result()) &&
            stalls.watch(*context, allowance, [&] {
              return stream->Write(part) ? std::optional(size) : std::nullopt;

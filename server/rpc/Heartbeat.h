@@ -4,10 +4,9 @@
 #define MLIRD_SERVER_RPC_HEARTBEAT_H
 
 #include "proto/Protocol.h"
+#include "support/Mutex.h"
 
-#include <condition_variable>
 #include <functional>
-#include <mutex>
 #include <pthread.h>
 
 namespace mlird::server {
@@ -22,7 +21,7 @@ public:
   }
 
   ~Heartbeat() {
-    std::unique_lock lock(mutex);
+    MutexLock lock(mutex);
     isOver = true;
     lock.unlock();
     ended.notify_one();
@@ -39,19 +38,18 @@ private:
   }
 
   bool awaitNextBeat() {
-    std::unique_lock lock(mutex);
-    return !ended.wait_for(lock,
-                           std::chrono::milliseconds(heartbeatMilliseconds),
-                           [&] { return isOver; });
+    MutexLock lock(mutex);
+    return !ended.wait_for(
+        lock, std::chrono::milliseconds(heartbeatMilliseconds),
+        [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) { return isOver; });
   }
 
   const std::function<void()> beat;
   pthread_t thread;
   bool hasThread;
-  std::mutex mutex;
-  std::condition_variable ended;
-  /// Guarded by `mutex`.
-  bool isOver = false;
+  Mutex mutex;
+  ConditionVariable ended;
+  bool isOver ABSL_GUARDED_BY(mutex) = false;
 };
 
 } // namespace mlird::server

@@ -3,11 +3,12 @@
 #ifndef MLIRD_SERVER_RPC_STALLWATCH_H
 #define MLIRD_SERVER_RPC_STALLWATCH_H
 
+#include "support/Mutex.h"
+
 #include <grpcpp/server_context.h>
 
 #include <chrono>
 #include <map>
-#include <mutex>
 #include <optional>
 
 namespace mlird::server {
@@ -32,7 +33,7 @@ public:
   bool watch(grpc::ServerContext &call, Allowance &allowance,
              Transfer transfer) {
     Clock::time_point start = Clock::now();
-    std::unique_lock lock(mutex);
+    MutexLock lock(mutex);
     auto entry = deadlines.emplace(&call, start + patience - allowance.used);
     lock.unlock();
     std::optional<size_t> moved = transfer();
@@ -46,7 +47,7 @@ public:
   }
 
   void cancelStalledCalls() {
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     for (auto [call, deadline] : deadlines)
       if (deadline < Clock::now())
         call->TryCancel();
@@ -56,9 +57,10 @@ private:
   static constexpr size_t smallestChunk = 256 << 10;
 
   const Clock::duration patience;
-  std::mutex mutex;
-  /// Guarded by `mutex`, which also keeps each call in it alive.
-  std::multimap<grpc::ServerContext *, Clock::time_point> deadlines;
+  Mutex mutex;
+  /// The mutex also keeps each call in it alive.
+  std::multimap<grpc::ServerContext *, Clock::time_point>
+      deadlines ABSL_GUARDED_BY(mutex);
 };
 
 } // namespace mlird::server

@@ -34,19 +34,19 @@ absl::Status Tokens::reload() {
           {words.size() == 2 ? words[0] : absl::StrCat("token-", number),
            Digest().add(words.back()).finish()});
   }
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   holders = std::move(found);
   return status;
 }
 
 bool Tokens::empty() const {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   return holders.empty();
 }
 
 std::optional<std::string> Tokens::identify(std::string_view token) const {
   std::string digest = Digest().add(token).finish();
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   const Holder *match = nullptr;
   for (const Holder &holder : holders)
     if (CRYPTO_memcmp(holder.digest.data(), digest.data(), Digest::size) == 0)

@@ -3,9 +3,9 @@
 #ifndef MLIRD_SERVER_RPC_TOKENS_H
 #define MLIRD_SERVER_RPC_TOKENS_H
 
+#include "support/Mutex.h"
 #include "support/Status.h"
 
-#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -32,9 +32,8 @@ private:
   };
 
   const std::string path;
-  mutable std::mutex mutex;
-  /// Guarded by `mutex`.
-  std::vector<Holder> holders;
+  mutable Mutex mutex;
+  std::vector<Holder> holders ABSL_GUARDED_BY(mutex);
 };
 
 } // namespace mlird::server

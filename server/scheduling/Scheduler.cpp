@@ -19,12 +19,16 @@ Scheduler::Parties::iterator Scheduler::join(Parties &parties,
   return party;
 }
 
+void Scheduler::resize(Ticket &ticket, uint64_t size) {
+  bytes += size - std::exchange(ticket.size, size);
+}
+
 void Scheduler::remove(Ticket &ticket) {
   if (ticket.state == Ticket::State::Removed)
     return;
   // A waiting job leaves at once. Any other keeps its bytes until it notices.
   if (ticket.state == Ticket::State::Waiting)
-    ticket.setSize(0);
+    resize(ticket, 0);
   ticket.state = Ticket::State::Removed;
   ticket.stateChanged.notify_one();
   tickets.remove(&ticket);
@@ -87,7 +91,7 @@ Scheduler::getRetryMilliseconds(const absl::Status &status) {
 absl::StatusOr<std::unique_ptr<Scheduler::Ticket>>
 Scheduler::admit(const Sender &sender) {
   auto ticket = std::make_unique<Ticket>(*this);
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (closed)
     return absl::UnavailableError("the server is shutting down");
   ticket->state = Ticket::State::Admitted;
@@ -144,17 +148,17 @@ void Scheduler::startWaitingJobs() {
 }
 
 void Scheduler::close() {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   closed = true;
 }
 
 bool Scheduler::isClosed() const {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   return closed;
 }
 
 v1::JobCounts Scheduler::getCounts() const {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   v1::JobCounts counts;
   counts.set_workers(options.workers);
   counts.set_running(running);
@@ -166,48 +170,44 @@ v1::JobCounts Scheduler::getCounts() const {
 
 std::optional<std::chrono::steady_clock::duration>
 Scheduler::getIdleTime() const {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (!tickets.empty())
     return std::nullopt;
   return std::chrono::steady_clock::now() - lastBusy;
 }
 
 Scheduler::Ticket::~Ticket() {
-  std::lock_guard lock(scheduler.mutex);
-  setSize(0);
+  MutexLock lock(scheduler.mutex);
+  scheduler.resize(*this, 0);
   scheduler.remove(*this);
 }
 
 absl::Status Scheduler::Ticket::checkPlace() const {
-  std::lock_guard lock(scheduler.mutex);
+  MutexLock lock(scheduler.mutex);
   return state == State::Removed ? scheduler.busyError() : absl::OkStatus();
 }
 
-void Scheduler::Ticket::setSize(uint64_t newSize) {
-  scheduler.bytes += newSize - std::exchange(size, newSize);
-}
-
 absl::Status Scheduler::Ticket::reserve(uint64_t newSize) {
-  std::lock_guard lock(scheduler.mutex);
+  MutexLock lock(scheduler.mutex);
   if (state != State::Removed) {
-    setSize(newSize);
+    scheduler.resize(*this, newSize);
     if (scheduler.makeRoomFor(*this))
       return absl::OkStatus();
   }
-  setSize(0);
+  scheduler.resize(*this, 0);
   scheduler.remove(*this);
   return scheduler.busyError();
 }
 
 void Scheduler::Ticket::holdReply(uint64_t newSize) {
-  std::lock_guard lock(scheduler.mutex);
-  setSize(newSize);
+  MutexLock lock(scheduler.mutex);
+  scheduler.resize(*this, newSize);
 }
 
 absl::Status Scheduler::Ticket::run(uint64_t wantedMemory,
                                     const CancelCheck &isCancelled,
                                     const std::function<void(Grant)> &job) {
-  std::unique_lock lock(scheduler.mutex);
+  MutexLock lock(scheduler.mutex);
   memory = std::clamp(wantedMemory,
                       std::min(smallJobMemory, scheduler.options.getShare()),
                       scheduler.options.maxJobMemory);

@@ -4,11 +4,10 @@
 #define MLIRD_SERVER_SCHEDULING_SCHEDULER_H
 
 #include "server/request/Request.h"
+#include "support/Mutex.h"
 
-#include <condition_variable>
 #include <list>
 #include <map>
-#include <mutex>
 
 namespace mlird::server {
 
@@ -78,25 +77,30 @@ private:
   };
   using Parties = std::map<std::string, Party>;
 
-  // These need `mutex`.
-  Parties::iterator join(Parties &parties, const std::string &name);
-  bool makeRoomFor(const Ticket &ticket);
-  void remove(Ticket &ticket);
-  Ticket *findNext(uint64_t room) const;
-  void startWaitingJobs();
-  absl::Status busyError() const;
+  Parties::iterator join(Parties &parties, const std::string &name)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
+  bool makeRoomFor(const Ticket &ticket) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
+  void resize(Ticket &ticket, uint64_t size)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
+  void remove(Ticket &ticket) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
+  Ticket *findNext(uint64_t room) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
+  void startWaitingJobs() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
+  absl::Status busyError() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
 
   const SchedulerOptions options;
-  mutable std::mutex mutex;
-  // Guarded by `mutex`, as is the state of each ticket.
-  std::list<Ticket *> tickets;
-  Parties users, batches;
-  uint64_t clock = 0, bytes = 0, started = 0;
-  unsigned running = 0;
-  double meanRunMilliseconds = 0;
-  bool closed = false;
-  std::chrono::steady_clock::time_point lastBusy =
-      std::chrono::steady_clock::now();
+  mutable Mutex mutex;
+  // The mutex also guards the state of each ticket.
+  std::list<Ticket *> tickets ABSL_GUARDED_BY(mutex);
+  Parties users ABSL_GUARDED_BY(mutex);
+  Parties batches ABSL_GUARDED_BY(mutex);
+  uint64_t clock ABSL_GUARDED_BY(mutex) = 0;
+  uint64_t bytes ABSL_GUARDED_BY(mutex) = 0;
+  uint64_t started ABSL_GUARDED_BY(mutex) = 0;
+  unsigned running ABSL_GUARDED_BY(mutex) = 0;
+  double meanRunMilliseconds ABSL_GUARDED_BY(mutex) = 0;
+  bool closed ABSL_GUARDED_BY(mutex) = false;
+  std::chrono::steady_clock::time_point
+      lastBusy ABSL_GUARDED_BY(mutex) = std::chrono::steady_clock::now();
 };
 
 /// One call's place, from its first byte to the last of its reply.
@@ -125,8 +129,6 @@ private:
   friend class Scheduler;
   enum class State { Admitted, Waiting, Running, Removed };
 
-  void setSize(uint64_t newSize);
-
   Scheduler &scheduler;
   State state = State::Removed;
   Parties::iterator user, batch;
@@ -135,7 +137,7 @@ private:
   uint64_t memory = 0;
   /// Whether it started ahead of a job that waited for memory.
   bool hasOvertaken = false;
-  std::condition_variable stateChanged;
+  ConditionVariable stateChanged;
 };
 
 } // namespace mlird::server

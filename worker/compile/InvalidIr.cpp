@@ -6,13 +6,13 @@
 #include "worker/compile/InvalidIr.h"
 
 #include "proto/TraceSteps.h"
+#include "support/Mutex.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassInstrumentation.h"
 
 #include <map>
-#include <mutex>
 
 using namespace mlir;
 using namespace mlird;
@@ -174,7 +174,7 @@ public:
   ~VerifierWatch() override { context->registerActionHandler(nullptr); }
 
   void runBeforePass(Pass *pass, Operation *) override {
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     running[pass].pass = pass;
   }
   void runAfterPass(Pass *pass, Operation *) override {
@@ -201,7 +201,7 @@ private:
   };
 
   void setTrap(const Pass &pass) {
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     // A pass may have a manager of its own, which reports to no one here.
     auto entry = running.find(&pass);
     if (entry != running.end() &&
@@ -209,16 +209,16 @@ private:
       entry->second.trap.emplace(context);
   }
   std::vector<Diagnostic> releaseTrap(Pass *pass) {
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     auto entry = running.extract(pass);
     std::optional<ErrorTrap> &trap = entry.mapped().trap;
     return trap ? trap->take() : std::vector<Diagnostic>();
   }
 
   MLIRContext *context;
-  std::mutex mutex;
+  Mutex mutex;
   /// Each thread has its own copy of a nested pass.
-  std::map<const Pass *, Run> running;
+  std::map<const Pass *, Run> running ABSL_GUARDED_BY(mutex);
 };
 } // namespace
 

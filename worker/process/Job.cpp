@@ -103,7 +103,7 @@ void Job::report(v1::TraceStep piece) {
 }
 
 void Job::send(const wire::JobEvent &event) {
-  std::lock_guard lock(sendMutex);
+  MutexLock lock(sendMutex);
   if (!server.send(event).ok())
     _exit(EXIT_FAILURE);
 }
@@ -138,6 +138,6 @@ void Job::finish(int exitStatus) {
   rusage usage = {};
   getrusage(RUSAGE_SELF, &usage);
   summary.set_peak_memory_bytes(uint64_t(usage.ru_maxrss) * 1024);
-  std::lock_guard lock(sendMutex);
+  MutexLock lock(sendMutex);
   _exit(server.send(done).ok() ? EXIT_SUCCESS : EXIT_FAILURE);
 }

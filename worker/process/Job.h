@@ -5,6 +5,7 @@
 
 #include "proto/CrashPage.h"
 #include "support/Bytes.h"
+#include "support/Mutex.h"
 #include "worker/process/ForkServer.h"
 #include "worker/process/JobFiles.h"
 
@@ -64,7 +65,8 @@ private:
   llvm::StringRef getContent(const wire::Span &span) const;
 
   ForkedJob forked;
-  std::mutex sendMutex;
+  /// Keeps the messages of two threads apart.
+  Mutex sendMutex;
   Channel server;
   llvm::raw_fd_ostream output;
   CrashPage *crashPage = nullptr;

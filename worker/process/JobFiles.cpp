@@ -40,12 +40,12 @@ static FileDescriptor openPlace(const std::string &place, int flags) {
 }
 
 void JobFiles::add(StringRef name, StringRef content) {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   carried.emplace(toPlace(name), content);
 }
 
 std::optional<StringRef> JobFiles::find(StringRef name) const {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   auto entry = carried.find(toPlace(name));
   if (entry == carried.end())
     return std::nullopt;
@@ -55,7 +55,7 @@ std::optional<StringRef> JobFiles::find(StringRef name) const {
 std::optional<StringRef> JobFiles::read(StringRef name) {
   if (std::optional<StringRef> content = find(name))
     return content;
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   missingNames.emplace(toPlace(name), name);
   return std::nullopt;
 }
@@ -88,7 +88,7 @@ bool JobFiles::placeCarriedFiles(const std::string &place) {
 }
 
 std::optional<std::string> JobFiles::locate(StringRef name, Intent intent) {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   std::string place = toPlace(name);
   bool exists = placeCarriedFiles(place) || writtenNames.contains(place);
   if (name.empty() || (intent == Intent::Read && !exists)) {
@@ -113,12 +113,12 @@ std::optional<std::string> JobFiles::locate(StringRef name, Intent intent) {
 }
 
 std::optional<std::string> JobFiles::getRefusedName() const {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   return refusedName;
 }
 
 void JobFiles::collect(llvm::raw_ostream &output, wire::JobDone &done) {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   for (const auto &[place, name] : missingNames)
     if (!writtenNames.contains(place))
       done.add_missing_files(name);

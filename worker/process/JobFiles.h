@@ -4,12 +4,12 @@
 #define MLIRD_WORKER_PROCESS_JOBFILES_H
 
 #include "mlird/wire/worker.pb.h"
+#include "support/Mutex.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <map>
-#include <mutex>
 #include <optional>
 #include <set>
 
@@ -46,16 +46,17 @@ public:
 private:
   void createParents(llvm::StringRef place);
   /// Writes the carried files at or below `place`. Gives false if none is.
-  bool placeCarriedFiles(const std::string &place);
+  bool placeCarriedFiles(const std::string &place)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
 
   const bool hasFolder;
-  mutable std::mutex mutex;
-  // All guarded by `mutex`. The keys are places in the folder.
-  std::map<std::string, llvm::StringRef> carried;
-  std::set<std::string> placed;
-  std::map<std::string, std::string> writtenNames;
-  std::map<std::string, std::string> missingNames;
-  std::optional<std::string> refusedName;
+  mutable Mutex mutex;
+  // The keys are places in the folder.
+  std::map<std::string, llvm::StringRef> carried ABSL_GUARDED_BY(mutex);
+  std::set<std::string> placed ABSL_GUARDED_BY(mutex);
+  std::map<std::string, std::string> writtenNames ABSL_GUARDED_BY(mutex);
+  std::map<std::string, std::string> missingNames ABSL_GUARDED_BY(mutex);
+  std::optional<std::string> refusedName ABSL_GUARDED_BY(mutex);
 };
 
 } // namespace mlird

@@ -60,7 +60,7 @@ void BatchReport::print(const std::string &file,
 
 void BatchReport::add(size_t index, v1::CompileResponse reply,
                       double transferMs) {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   ExitStatus status = getExitStatus(reply.result().outcome());
   exitStatus = std::max<int>(exitStatus, status);
   failed += status != ExitDone;
@@ -80,7 +80,7 @@ void BatchReport::add(size_t index, v1::CompileResponse reply,
 }
 
 int BatchReport::finish() {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (showsProgress)
     printToStandardError(eraseLine);
   if (printed > 1 && !arguments.json)

@@ -5,9 +5,8 @@
 
 #include "client/common/Terminal.h"
 #include "client/mlird/arguments/Arguments.h"
+#include "support/Mutex.h"
 #include "support/Stopwatch.h"
-
-#include <mutex>
 
 namespace mlird::client {
 
@@ -27,17 +26,19 @@ public:
 
 private:
   void print(const std::string &file, const v1::CompileResponse &reply,
-             double transferMs);
+             double transferMs) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
 
   const Arguments &arguments;
   const bool useColor = shouldUseColor();
   const bool showsProgress;
   const Stopwatch stopwatch;
-  std::mutex mutex;
-  // Guarded by `mutex`.
-  std::map<size_t, std::pair<v1::CompileResponse, double>> waiting;
-  size_t printed = 0, failed = 0, cached = 0;
-  int exitStatus = ExitDone;
+  Mutex mutex;
+  std::map<size_t, std::pair<v1::CompileResponse, double>>
+      waiting ABSL_GUARDED_BY(mutex);
+  size_t printed ABSL_GUARDED_BY(mutex) = 0;
+  size_t failed ABSL_GUARDED_BY(mutex) = 0;
+  size_t cached ABSL_GUARDED_BY(mutex) = 0;
+  int exitStatus ABSL_GUARDED_BY(mutex) = ExitDone;
 };
 
 } // namespace mlird::client

@@ -46,13 +46,13 @@ void Progress::show() {
 }
 
 void Progress::countTrial() {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   ++trials;
   show();
 }
 
 absl::Status Progress::save(const Case &best, const std::string &text) {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (finished)
     return absl::OkStatus();
   MLIRD_RETURN_IF_ERROR(readFiles.checkOutput("-o", arguments.output));
@@ -66,7 +66,7 @@ absl::Status Progress::save(const Case &best, const std::string &text) {
 }
 
 absl::Status Progress::finish() {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (std::exchange(finished, true) || !lines)
     return absl::OkStatus();
   printToStandardError(absl::StrFormat(

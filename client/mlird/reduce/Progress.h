@@ -4,9 +4,8 @@
 #define MLIRD_CLIENT_MLIRD_REDUCE_PROGRESS_H
 
 #include "client/mlird/reduce/Trials.h"
+#include "support/Mutex.h"
 #include "support/Stopwatch.h"
-
-#include <mutex>
 
 namespace mlird::client {
 
@@ -24,15 +23,19 @@ public:
   absl::Status finish();
 
 private:
-  void show();
+  void show() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
 
   const Arguments &arguments;
   const ReadFiles &readFiles;
-  std::mutex mutex;
-  Stopwatch sinceStart, sinceShown;
-  size_t trials = 0, firstLines = 0, lines = 0, passes = 0;
-  std::string pipeline;
-  bool finished = false;
+  Mutex mutex;
+  const Stopwatch sinceStart;
+  Stopwatch sinceShown ABSL_GUARDED_BY(mutex);
+  size_t trials ABSL_GUARDED_BY(mutex) = 0;
+  size_t firstLines ABSL_GUARDED_BY(mutex) = 0;
+  size_t lines ABSL_GUARDED_BY(mutex) = 0;
+  size_t passes ABSL_GUARDED_BY(mutex) = 0;
+  std::string pipeline ABSL_GUARDED_BY(mutex);
+  bool finished ABSL_GUARDED_BY(mutex) = false;
 };
 
 } // namespace mlird::client

@@ -2,9 +2,9 @@
 
 #include "client/mlird/reduce/Search.h"
 
+#include "support/Mutex.h"
 #include "support/Status.h"
 
-#include <mutex>
 #include <set>
 #include <thread>
 
@@ -66,11 +66,11 @@ Candidate Search::keepIfFailing(Candidate candidate) const {
 
 absl::StatusOr<std::optional<size_t>>
 Search::takeFirst(size_t count, const MakeCandidate &make) {
-  std::mutex mutex;
+  Mutex mutex;
   size_t next = 0, winner = count;
   Candidate won = std::nullopt;
   auto work = [&] {
-    for (std::unique_lock lock(mutex); next < winner;) {
+    for (MutexLock lock(mutex); next < winner;) {
       size_t index = next++;
       lock.unlock();
       Candidate candidate = keepIfFailing(make(index));

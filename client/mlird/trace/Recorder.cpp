@@ -21,14 +21,14 @@ std::optional<std::string> client::readText(const InputFile &file) {
 absl::Status TraceRecorder::attach(CompileJob &job) {
   job.settings.mutable_options()->set_trace(true);
   job.onReplyStart = [this] {
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     return restart();
   };
   job.onStep = [this](v1::TraceStep piece) {
-    std::lock_guard lock(mutex);
+    MutexLock lock(mutex);
     return addPiece(std::move(piece));
   };
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (!folder)
     return absl::OkStatus();
   input = job.input;
@@ -82,7 +82,7 @@ absl::Status TraceRecorder::addStep(v1::TraceStep step) {
 }
 
 absl::Status TraceRecorder::finish(const v1::CompileResponse &reply) {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   if (std::exchange(finished, true) || !folder)
     return absl::OkStatus();
   if (page.steps.empty()) {
@@ -110,11 +110,11 @@ absl::Status TraceRecorder::finish(const v1::CompileResponse &reply) {
 }
 
 bool TraceRecorder::keptEarlierTrace() {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   return keptEarlier;
 }
 
 std::optional<Checkpoint> TraceRecorder::takeCheckpoint() {
-  std::lock_guard lock(mutex);
+  MutexLock lock(mutex);
   return std::exchange(checkpoint, std::nullopt);
 }

@@ -6,9 +6,8 @@
 #include "client/mlird/trace/Folder.h"
 #include "client/mlird/trace/Page.h"
 #include "mlird/Client.h"
+#include "support/Mutex.h"
 #include "support/Stopwatch.h"
-
-#include <mutex>
 
 namespace mlird::client {
 
@@ -42,19 +41,20 @@ public:
   std::optional<Checkpoint> takeCheckpoint();
 
 private:
-  absl::Status restart();
-  absl::Status addPiece(v1::TraceStep piece);
-  absl::Status addStep(v1::TraceStep step);
+  absl::Status restart() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
+  absl::Status addPiece(v1::TraceStep piece)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
+  absl::Status addStep(v1::TraceStep step) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
 
   const std::optional<TraceFolder> folder;
-  std::mutex mutex;
-  // Guarded by `mutex`.
-  TracePage page;
-  InputFile input;
-  std::optional<v1::TraceStep> partial;
-  std::optional<Checkpoint> checkpoint;
-  Stopwatch sinceLast;
-  bool finished = false, keptEarlier = false;
+  Mutex mutex;
+  TracePage page ABSL_GUARDED_BY(mutex);
+  InputFile input ABSL_GUARDED_BY(mutex);
+  std::optional<v1::TraceStep> partial ABSL_GUARDED_BY(mutex);
+  std::optional<Checkpoint> checkpoint ABSL_GUARDED_BY(mutex);
+  Stopwatch sinceLast ABSL_GUARDED_BY(mutex);
+  bool finished ABSL_GUARDED_BY(mutex) = false;
+  bool keptEarlier ABSL_GUARDED_BY(mutex) = false;
 };
 
 /// Gives the file's content if it is text that a person wrote or can read.
