@@ -2,34 +2,34 @@ mlird_add_pass_library(mlird_codegen
   Emit/Emit.cpp
   Emit/HalfHelpers.cpp
   Emit/LargeGlobals.cpp
-  Lower/Assertions.cpp
-  Lower/CallingConvention.cpp
-  Lower/Constants.cpp
-  Lower/Descriptors.cpp
-  Lower/EntryPoints.cpp
-  Lower/Globals.cpp
-  Lower/Operations.cpp
-  Lower/SplitFunctions.cpp
-  Lower/TinyFloats.cpp
+  Graph/Decompose.cpp
+  Graph/FuseElementwise.cpp
+  Graph/MergeEqualOps.cpp
+  Kernels/BlockedSums.cpp
+  Kernels/Nest.cpp
+  Kernels/NestBuilder.cpp
+  Kernels/OutlineKernels.cpp
+  Kernels/PlainLoops.cpp
+  Kernels/ResultTiles.cpp
+  Kernels/SplitReduction.cpp
+  Kernels/Sums.cpp
+  Kernels/VectorizeReductions.cpp
   LowerToLLVM.cpp
   Memory/Bufferize.cpp
   Memory/Buffers.cpp
   Memory/ControlFlow.cpp
+  Memory/Globals.cpp
   Memory/Ownership.cpp
-  Optimize/BlockedSums.cpp
-  Optimize/FuseElementwise.cpp
-  Optimize/MergeEqualOps.cpp
-  Optimize/Nest.cpp
-  Optimize/NestBuilder.cpp
-  Optimize/OutlineKernels.cpp
-  Optimize/PlainLoops.cpp
-  Optimize/ResultTiles.cpp
-  Optimize/SplitReduction.cpp
-  Optimize/Sums.cpp
-  Optimize/VectorizeReductions.cpp
   Pipeline.cpp
   Target/Settings.cpp
-  Target/Target.cpp)
+  Target/Target.cpp
+  ToLLVM/Assertions.cpp
+  ToLLVM/CallingConvention.cpp
+  ToLLVM/Constants.cpp
+  ToLLVM/Descriptors.cpp
+  ToLLVM/EntryPoints.cpp
+  ToLLVM/SplitFunctions.cpp
+  ToLLVM/TinyFloats.cpp)
 mlird_tablegen(mlird_codegen Passes.td Passes.h.inc -gen-pass-decls -name Codegen)
 target_link_libraries(mlird_codegen PUBLIC mlird_lowering)
 target_link_libraries(mlird_passes PUBLIC mlird_codegen)

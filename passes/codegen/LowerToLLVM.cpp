@@ -1,11 +1,11 @@
 //===- LowerToLLVM.cpp - Lowers any input to the LLVM dialect -------------===//
 
-#include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/Kernels/Steps.h"
 #include "passes/codegen/Memory/Steps.h"
-#include "passes/codegen/Optimize/Passes.h"
 #include "passes/codegen/Passes.h"
 #include "passes/codegen/Pipeline.h"
 #include "passes/codegen/Target/Settings.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 #include "passes/workarounds/Workarounds.h"
 #include "support/ErrorCode.h"
 

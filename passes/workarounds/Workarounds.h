@@ -17,7 +17,7 @@
 // - [empty-reduction] It does not copy the first value of a reduction whose
 //   body ignores it, though there may be no terms. Likewise.
 // - [lost-assertion] A failed cf.assert prints to the buffer of standard
-//   output, which the abort loses. codegen/Lower/Assertions.cpp lowers it.
+//   output, which the abort loses. codegen/ToLLVM/Assertions.cpp lowers it.
 // - [log1p-precision] convert-math-to-llvm takes log(1 + x) for log1p. The
 //   pipeline turns that off.
 // - [tiled-pad-type] Tiling a pad by constants gives a result of another type.

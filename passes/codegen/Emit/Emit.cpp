@@ -4,9 +4,9 @@
 
 #include "passes/codegen/Emit/HalfHelpers.h"
 #include "passes/codegen/Emit/LargeGlobals.h"
-#include "passes/codegen/Lower/Steps.h"
 #include "passes/codegen/Passes.h"
 #include "passes/codegen/Target/Settings.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 #include "support/ErrorCode.h"
 
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"

@@ -1,6 +1,6 @@
-//===- Operations.cpp - Ops with no stock way down ------------------------===//
+//===- Decompose.cpp - Ops with no stock way down -------------------------===//
 
-#include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"

@@ -7,8 +7,8 @@
 //   for the k that are left: out[i] += x[i, k]
 //   out[i] += the sum of partial's lanes
 
-#include "passes/codegen/Optimize/BlockedSums.h"
-#include "passes/codegen/Optimize/Kernels.h"
+#include "passes/codegen/Kernels/BlockedSums.h"
+#include "passes/codegen/Kernels/Kernels.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 

@@ -1,6 +1,6 @@
 //===- Globals.cpp - Lowers ml_program globals ----------------------------===//
 
-#include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"

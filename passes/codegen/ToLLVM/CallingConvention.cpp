@@ -5,7 +5,7 @@
 //   (i8, complex<f32>, complex<f64>) -> i1
 //   =>   (i8, f64, f64, f64) -> (i1 {llvm.zeroext})
 
-#include "passes/codegen/Lower/CallingConvention.h"
+#include "passes/codegen/ToLLVM/CallingConvention.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"

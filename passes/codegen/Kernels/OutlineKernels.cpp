@@ -1,6 +1,6 @@
 //===- OutlineKernels.cpp - Keeps functions small -------------------------===//
 
-#include "passes/codegen/Optimize/Passes.h"
+#include "passes/codegen/Kernels/Steps.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

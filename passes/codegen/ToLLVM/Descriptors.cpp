@@ -1,6 +1,6 @@
 //===- Descriptors.cpp - Values that are passed in memory -----------------===//
 
-#include "passes/codegen/Lower/Descriptors.h"
+#include "passes/codegen/ToLLVM/Descriptors.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"

@@ -8,8 +8,8 @@
 //       for j: out[j] += exp(x[k, j])
 //     for j: total[j] += extf(out[j]); out[j] = -0.0
 
-#include "passes/codegen/Optimize/BlockedSums.h"
-#include "passes/codegen/Optimize/Kernels.h"
+#include "passes/codegen/Kernels/BlockedSums.h"
+#include "passes/codegen/Kernels/Kernels.h"
 
 using namespace mlir;
 

@@ -11,8 +11,8 @@
 //
 // For a convolution the panel holds the windows of 16 positions, or 16 filters.
 
-#include "passes/codegen/Optimize/BlockedSums.h"
-#include "passes/codegen/Optimize/Kernels.h"
+#include "passes/codegen/Kernels/BlockedSums.h"
+#include "passes/codegen/Kernels/Kernels.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"

@@ -1,7 +1,7 @@
 //===- Nest.h - A linalg op seen as loops -----------------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_NEST_H
-#define MLIRD_PASSES_CODEGEN_OPTIMIZE_NEST_H
+#ifndef MLIRD_PASSES_CODEGEN_KERNELS_NEST_H
+#define MLIRD_PASSES_CODEGEN_KERNELS_NEST_H
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -56,4 +56,4 @@ struct Nest {
 
 } // namespace mlird::codegen
 
-#endif // MLIRD_PASSES_CODEGEN_OPTIMIZE_NEST_H
+#endif // MLIRD_PASSES_CODEGEN_KERNELS_NEST_H

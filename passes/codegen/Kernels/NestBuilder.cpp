@@ -1,6 +1,6 @@
 //===- NestBuilder.cpp - Emits the parts of a nest ------------------------===//
 
-#include "passes/codegen/Optimize/NestBuilder.h"
+#include "passes/codegen/Kernels/NestBuilder.h"
 
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"

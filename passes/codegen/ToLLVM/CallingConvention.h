@@ -1,7 +1,7 @@
 //===- CallingConvention.h - Passes scalars as C does -----------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_CODEGEN_LOWER_CALLINGCONVENTION_H
-#define MLIRD_PASSES_CODEGEN_LOWER_CALLINGCONVENTION_H
+#ifndef MLIRD_PASSES_CODEGEN_TOLLVM_CALLINGCONVENTION_H
+#define MLIRD_PASSES_CODEGEN_TOLLVM_CALLINGCONVENTION_H
 
 #include "passes/codegen/Target/Target.h"
 
@@ -32,4 +32,4 @@ mlir::LogicalResult adaptToCalleesInC(mlir::ModuleOp module,
 
 } // namespace mlird::codegen
 
-#endif // MLIRD_PASSES_CODEGEN_LOWER_CALLINGCONVENTION_H
+#endif // MLIRD_PASSES_CODEGEN_TOLLVM_CALLINGCONVENTION_H

@@ -1,7 +1,7 @@
 //===- TinyFloats.cpp - Lowers floats under 16 bits -----------------------===//
 
 #include "passes/lowering/Core/TinyFloats.h"
-#include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 #include "passes/lowering/Core/Emitter.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 

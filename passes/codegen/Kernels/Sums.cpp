@@ -1,6 +1,6 @@
 //===- Sums.cpp - Finds the f32 sums of a linalg op -----------------------===//
 
-#include "passes/codegen/Optimize/Sums.h"
+#include "passes/codegen/Kernels/Sums.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"

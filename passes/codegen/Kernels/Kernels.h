@@ -1,9 +1,9 @@
 //===- Kernels.h - Ways to turn a nest into loops ---------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_KERNELS_H
-#define MLIRD_PASSES_CODEGEN_OPTIMIZE_KERNELS_H
+#ifndef MLIRD_PASSES_CODEGEN_KERNELS_KERNELS_H
+#define MLIRD_PASSES_CODEGEN_KERNELS_KERNELS_H
 
-#include "passes/codegen/Optimize/NestBuilder.h"
+#include "passes/codegen/Kernels/NestBuilder.h"
 
 namespace mlird::codegen {
 
@@ -37,4 +37,4 @@ void emitPlainLoops(NestBuilder &b);
 
 } // namespace mlird::codegen
 
-#endif // MLIRD_PASSES_CODEGEN_OPTIMIZE_KERNELS_H
+#endif // MLIRD_PASSES_CODEGEN_KERNELS_KERNELS_H

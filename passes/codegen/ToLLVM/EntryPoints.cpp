@@ -1,9 +1,9 @@
 //===- EntryPoints.cpp - Exports public functions to C --------------------===//
 
-#include "passes/codegen/Lower/CallingConvention.h"
-#include "passes/codegen/Lower/Descriptors.h"
-#include "passes/codegen/Lower/Steps.h"
 #include "passes/codegen/Target/Settings.h"
+#include "passes/codegen/ToLLVM/CallingConvention.h"
+#include "passes/codegen/ToLLVM/Descriptors.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/AttrTypeSubElements.h"

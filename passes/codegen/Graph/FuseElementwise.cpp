@@ -1,6 +1,6 @@
 //===- FuseElementwise.cpp - Merges producers into users ------------------===//
 
-#include "passes/codegen/Optimize/Passes.h"
+#include "passes/codegen/Kernels/Steps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"

@@ -1,9 +1,9 @@
 //===- VectorizeReductions.cpp - Picks a kernel for each op ---------------===//
 
-#include "passes/codegen/Optimize/BlockedSums.h"
-#include "passes/codegen/Optimize/Kernels.h"
-#include "passes/codegen/Optimize/Passes.h"
-#include "passes/codegen/Optimize/Sums.h"
+#include "passes/codegen/Kernels/BlockedSums.h"
+#include "passes/codegen/Kernels/Kernels.h"
+#include "passes/codegen/Kernels/Steps.h"
+#include "passes/codegen/Kernels/Sums.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"

@@ -1,7 +1,7 @@
 //===- Steps.h - The steps that upstream lacks ------------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_CODEGEN_LOWER_STEPS_H
-#define MLIRD_PASSES_CODEGEN_LOWER_STEPS_H
+#ifndef MLIRD_PASSES_CODEGEN_TOLLVM_STEPS_H
+#define MLIRD_PASSES_CODEGEN_TOLLVM_STEPS_H
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -54,4 +54,4 @@ mlir::Operation *findUnloweredOp(mlir::ModuleOp module);
 
 } // namespace mlird::codegen
 
-#endif // MLIRD_PASSES_CODEGEN_LOWER_STEPS_H
+#endif // MLIRD_PASSES_CODEGEN_TOLLVM_STEPS_H

@@ -1,8 +1,8 @@
 //===- Nest.cpp - A linalg op seen as loops -------------------------------===//
 
-#include "passes/codegen/Optimize/Nest.h"
+#include "passes/codegen/Kernels/Nest.h"
 
-#include "passes/codegen/Optimize/Sums.h"
+#include "passes/codegen/Kernels/Sums.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"

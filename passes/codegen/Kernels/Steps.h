@@ -1,7 +1,7 @@
-//===- Passes.h - Steps that make code fast ---------------------*- C++ -*-===//
+//===- Steps.h - Steps that make code fast ----------------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_PASSES_H
-#define MLIRD_PASSES_CODEGEN_OPTIMIZE_PASSES_H
+#ifndef MLIRD_PASSES_CODEGEN_KERNELS_STEPS_H
+#define MLIRD_PASSES_CODEGEN_KERNELS_STEPS_H
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
@@ -38,4 +38,4 @@ createVectorizeReductionsPass(const VectorizeOptions &options);
 
 } // namespace mlird::codegen
 
-#endif // MLIRD_PASSES_CODEGEN_OPTIMIZE_PASSES_H
+#endif // MLIRD_PASSES_CODEGEN_KERNELS_STEPS_H

@@ -1,8 +1,8 @@
 //===- BlockedSums.cpp - Keeps long f32 sums accurate ---------------------===//
 
-#include "passes/codegen/Optimize/BlockedSums.h"
+#include "passes/codegen/Kernels/BlockedSums.h"
 
-#include "passes/codegen/Optimize/Sums.h"
+#include "passes/codegen/Kernels/Sums.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

@@ -1,9 +1,9 @@
 //===- NestBuilder.h - Emits the parts of a nest ----------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_NESTBUILDER_H
-#define MLIRD_PASSES_CODEGEN_OPTIMIZE_NESTBUILDER_H
+#ifndef MLIRD_PASSES_CODEGEN_KERNELS_NESTBUILDER_H
+#define MLIRD_PASSES_CODEGEN_KERNELS_NESTBUILDER_H
 
-#include "passes/codegen/Optimize/Nest.h"
+#include "passes/codegen/Kernels/Nest.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
@@ -90,4 +90,4 @@ private:
 
 } // namespace mlird::codegen
 
-#endif // MLIRD_PASSES_CODEGEN_OPTIMIZE_NESTBUILDER_H
+#endif // MLIRD_PASSES_CODEGEN_KERNELS_NESTBUILDER_H

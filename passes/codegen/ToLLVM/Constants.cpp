@@ -1,6 +1,6 @@
 //===- Constants.cpp - Brings constants to LLVM ---------------------------===//
 
-#include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -1,6 +1,6 @@
 //===- Assertions.cpp - Lowers cf.assert ----------------------------------===//
 
-#include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"

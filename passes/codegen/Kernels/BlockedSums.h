@@ -1,9 +1,9 @@
 //===- BlockedSums.h - Keeps long f32 sums accurate -------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_BLOCKEDSUMS_H
-#define MLIRD_PASSES_CODEGEN_OPTIMIZE_BLOCKEDSUMS_H
+#ifndef MLIRD_PASSES_CODEGEN_KERNELS_BLOCKEDSUMS_H
+#define MLIRD_PASSES_CODEGEN_KERNELS_BLOCKEDSUMS_H
 
-#include "passes/codegen/Optimize/NestBuilder.h"
+#include "passes/codegen/Kernels/NestBuilder.h"
 
 namespace mlird::codegen {
 
@@ -58,4 +58,4 @@ private:
 
 } // namespace mlird::codegen
 
-#endif // MLIRD_PASSES_CODEGEN_OPTIMIZE_BLOCKEDSUMS_H
+#endif // MLIRD_PASSES_CODEGEN_KERNELS_BLOCKEDSUMS_H

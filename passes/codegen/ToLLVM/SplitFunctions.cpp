@@ -9,8 +9,8 @@
 //   %b = op2(%a)          call @part.2(%frame)        // op2(frame[0]) ...
 //   ...                   free %frame
 
-#include "passes/codegen/Lower/Descriptors.h"
-#include "passes/codegen/Lower/Steps.h"
+#include "passes/codegen/ToLLVM/Descriptors.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

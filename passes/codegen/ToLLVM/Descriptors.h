@@ -1,7 +1,7 @@
 //===- Descriptors.h - Values that are passed in memory ---------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_CODEGEN_LOWER_DESCRIPTORS_H
-#define MLIRD_PASSES_CODEGEN_LOWER_DESCRIPTORS_H
+#ifndef MLIRD_PASSES_CODEGEN_TOLLVM_DESCRIPTORS_H
+#define MLIRD_PASSES_CODEGEN_TOLLVM_DESCRIPTORS_H
 
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/IR/Builders.h"
@@ -38,4 +38,4 @@ mlir::Value loadCheckedDescriptor(mlir::ImplicitLocOpBuilder &b,
 
 } // namespace mlird::codegen
 
-#endif // MLIRD_PASSES_CODEGEN_LOWER_DESCRIPTORS_H
+#endif // MLIRD_PASSES_CODEGEN_TOLLVM_DESCRIPTORS_H

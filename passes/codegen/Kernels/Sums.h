@@ -1,7 +1,7 @@
 //===- Sums.h - Finds the f32 sums of a linalg op ---------------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_CODEGEN_OPTIMIZE_SUMS_H
-#define MLIRD_PASSES_CODEGEN_OPTIMIZE_SUMS_H
+#ifndef MLIRD_PASSES_CODEGEN_KERNELS_SUMS_H
+#define MLIRD_PASSES_CODEGEN_KERNELS_SUMS_H
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -36,4 +36,4 @@ void widenSums(mlir::linalg::GenericOp op);
 
 } // namespace mlird::codegen
 
-#endif // MLIRD_PASSES_CODEGEN_OPTIMIZE_SUMS_H
+#endif // MLIRD_PASSES_CODEGEN_KERNELS_SUMS_H
