@@ -16,6 +16,7 @@
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "proto/OutputFormats.h"
 #include "proto/Replay.h"
+#include "support/ErrorCode.h"
 #include "support/Stopwatch.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -73,6 +74,15 @@ static LogicalResult prepareModule(ModuleOp module, const Exporter *exporter,
                             .targetTriple = options.target_triple(),
                             .targetCpu = options.target_cpu(),
                             .targetFeatures = options.target_features()});
+}
+
+/// The passes that `module` needs before `exporter`, if any, can write it.
+static OpPassManager listExportPasses(const Exporter *exporter,
+                                      ModuleOp module) {
+  OpPassManager passes(ModuleOp::getOperationName());
+  if (exporter && exporter->addPasses)
+    exporter->addPasses(module, passes);
+  return passes;
 }
 
 static void describePipeline(StringRef pipeline, MLIRContext *context,
@@ -167,9 +177,15 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   auto print = [&](raw_ostream &stream, bool isValid) {
     printModule(*module, options, resources, stream, isValid);
   };
-  LogicalResult ran = inSteps ? runInSteps(manager, *module, print, options,
-                                           recorded, job, reporter)
-                              : manager.run(*module);
+  std::optional<OpPassManager> exportPasses;
+  auto getExportPasses = [&]() -> OpPassManager & {
+    if (!exportPasses)
+      exportPasses = listExportPasses(*exporter, *module);
+    return *exportPasses;
+  };
+  StepRunner steps(*module, print, getExportPasses, options, job, reporter);
+  LogicalResult ran =
+      inSteps ? steps.runPipeline(manager, recorded) : manager.run(*module);
   timings.set_passes_ms(
       endStep(succeeded(ran) && (!options.verify_only_at_end() ||
                                  succeeded(verifyAfterPipeline(*module)))));
@@ -180,9 +196,24 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   bool isTrial = options.emit() != settings.options().emit();
   if (isTrial)
     print(job.getOutput(), /*isValid=*/true);
+  double printMs = stopwatch.lap();
+
+  // A run of their own, since a run loads the dialects of all its passes first,
+  // which would change what a `canonicalize` in the pipeline does.
+  if (!getExportPasses().empty()) {
+    job.getCrashPage().stage = CrashPage::Stage::RunningPasses;
+    ScopedErrorCode code(&context, ErrorCode{(*exporter)->errorCode});
+    static_cast<OpPassManager &>(manager) = std::move(getExportPasses());
+    manager.enableVerifier(true);
+    ran = inSteps ? steps.runLaterPasses(manager) : manager.run(*module);
+    timings.set_passes_ms(timings.passes_ms() + endStep(succeeded(ran)));
+    job.getCrashPage().stage = CrashPage::Stage::Printing;
+  }
+
   raw_ostream &output = isTrial ? llvm::nulls() : job.getOutput();
-  timings.set_print_ms(endStep(
+  printMs += endStep(
       succeeded(*exporter ? (*exporter)->write(*module, output)
-                          : writeMlir(*module, options, resources, output))));
+                          : writeMlir(*module, options, resources, output)));
+  timings.set_print_ms(printMs);
   job.finish(EXIT_SUCCESS);
 }

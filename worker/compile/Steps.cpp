@@ -8,7 +8,6 @@
 
 #include "proto/Protocol.h"
 #include "proto/TraceSteps.h"
-#include "support/Stopwatch.h"
 #include "support/Text.h"
 #include "worker/compile/Diagnostics.h"
 #include "worker/compile/InvalidIr.h"
@@ -16,7 +15,6 @@
 
 #include "mlir/Pass/Pass.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/BLAKE3.h"
 
 using namespace mlir;
 using namespace mlird;
@@ -64,46 +62,16 @@ struct Pause : PassWrapper<Pause, OperationPass<>> {
 struct PassSlot : OpPassManager::pass_iterator {
   std::unique_ptr<Pass> take() const { return std::move(*wrapped()); }
 };
-
-/// A pass that gave up leaves IR in an unknown state, which is not printed.
-enum class IrState { Valid, Invalid, Unknown };
-
-class StepSender {
-public:
-  StepSender(OpPassManager &manager, ModuleOp module, PrintModule print,
-             bool sendsIr, Job &job);
-
-  /// Sends the next step, with whatever `step` has already.
-  void send(bool failed, IrState state, v1::TraceStep step = {});
-
-  void startClock() { stopwatch.lap(); }
-
-private:
-  void sendWithIr(v1::TraceStep step);
-
-  ModuleOp module;
-  PrintModule print;
-  bool sendsIr;
-  Job &job;
-  std::vector<std::string> passes;
-  std::string nextName;
-  uint32_t index = 0;
-  bool ended = false;
-  std::optional<llvm::BLAKE3Result<>> lastDigest;
-  Stopwatch stopwatch;
-};
 } // namespace
 
-StepSender::StepSender(OpPassManager &manager, ModuleOp module,
-                       PrintModule print, bool sendsIr, Job &job)
-    : module(module), print(print), sendsIr(sendsIr), job(job) {
+void StepRunner::listPasses(OpPassManager &manager) {
   for (Pass &pass : manager) {
     llvm::raw_string_ostream stream(passes.emplace_back());
     pass.printAsTextualPipeline(stream);
   }
 }
 
-void StepSender::sendWithIr(v1::TraceStep step) {
+void StepRunner::sendWithIr(v1::TraceStep step) {
   bool isValid = !step.invalid();
   module.walk([&](Operation *) { step.set_op_count(step.op_count() + 1); });
   llvm::BLAKE3 hasher;
@@ -137,7 +105,7 @@ void StepSender::sendWithIr(v1::TraceStep step) {
     print(stream, isValid);
 }
 
-void StepSender::send(bool failed, IrState state, v1::TraceStep step) {
+void StepRunner::send(bool failed, IrState state, v1::TraceStep step) {
   if (ended)
     return;
   step.set_invalid(state == IrState::Invalid);
@@ -147,57 +115,62 @@ void StepSender::send(bool failed, IrState state, v1::TraceStep step) {
     step.mutable_pass()->set_ms(stopwatch.milliseconds());
     step.mutable_pass()->set_failed(failed);
   }
+  // If the next pass crashes, this step is what names it.
+  if (index == pipelineSize && !failed &&
+      (!options.verify_only_at_end() || isValid(module)))
+    listPasses(getLaterPasses());
   step.set_remaining_pipeline(
       toValidUtf8("builtin.module(" +
                   llvm::join(ArrayRef(passes).drop_front(index), ",") + ")"));
   nextName = nameNextStep(step.remaining_pipeline());
-  if (sendsIr && (state == IrState::Valid ||
-                  (step.invalid() && canPrintGenerically(module))))
+  if (options.trace() && (state == IrState::Valid ||
+                          (step.invalid() && canPrintGenerically(module))))
     sendWithIr(std::move(step));
   else
     job.report(std::move(step));
   ended = failed || index == passes.size();
   ++index;
-  startClock();
+  stopwatch.lap();
 }
 
-LogicalResult mlird::runInSteps(PassManager &manager, ModuleOp module,
-                                PrintModule print,
-                                const v1::CompileOptions &options,
-                                const v1::Replay &replay, Job &job,
-                                const DiagnosticReporter &reporter) {
-  StepSender sender(manager, module, print, options.trace(), job);
+LogicalResult StepRunner::runPipeline(PassManager &manager,
+                                      const v1::Replay &replay) {
+  listPasses(manager);
+  pipelineSize = passes.size();
+  v1::TraceStep input;
+  if (replay.ByteSizeLong() > 0)
+    *input.mutable_replay() = replay;
+  send(/*failed=*/false, IrState::Valid, std::move(input));
+  return run(manager);
+}
+
+LogicalResult StepRunner::run(PassManager &manager) {
   bool started = false;
   auto beforeFirst = [&] {
     started = true;
-    sender.startClock();
+    stopwatch.lap();
   };
   auto afterEach = [&] {
     bool isInvalid =
         options.trace() && options.verify_only_at_end() && !isValid(module);
-    sender.send(reporter.hasErrors(),
-                isInvalid ? IrState::Invalid : IrState::Valid);
+    send(reporter.hasErrors(), isInvalid ? IrState::Invalid : IrState::Valid);
   };
 
-  std::vector<std::unique_ptr<Pass>> passes;
+  std::vector<std::unique_ptr<Pass>> taken;
   for (PassSlot slot{manager.begin()}; slot != manager.end(); ++slot)
-    passes.push_back(slot.take());
+    taken.push_back(slot.take());
   manager.clear();
   manager.addPass(std::make_unique<Pause>(beforeFirst));
-  for (std::unique_ptr<Pass> &pass : passes) {
+  for (std::unique_ptr<Pass> &pass : taken) {
     manager.addPass(std::move(pass));
     manager.addPass(std::make_unique<Pause>(afterEach));
   }
 
-  v1::TraceStep input;
-  if (replay.ByteSizeLong() > 0)
-    *input.mutable_replay() = replay;
-  sender.send(/*failed=*/false, IrState::Valid, std::move(input));
   LogicalResult result = manager.run(module);
   // MLIR may refuse the pipeline as a whole, and then no pass is to blame.
   if (failed(result) && started)
-    sender.send(/*failed=*/true, reporter.hasError(invalidIrCode.name)
-                                     ? IrState::Invalid
-                                     : IrState::Unknown);
+    send(/*failed=*/true, reporter.hasError(invalidIrCode.name)
+                              ? IrState::Invalid
+                              : IrState::Unknown);
   return result;
 }

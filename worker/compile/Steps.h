@@ -4,9 +4,11 @@
 #define MLIRD_WORKER_COMPILE_STEPS_H
 
 #include "mlird/v1/compile.pb.h"
+#include "support/Stopwatch.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/Support/BLAKE3.h"
 
 namespace mlird {
 
@@ -16,14 +18,55 @@ class Job;
 /// Writes the module as it now is, in generic form unless it is valid.
 using PrintModule = llvm::function_ref<void(llvm::raw_ostream &, bool isValid)>;
 
-/// Runs `manager`, and sends a step for the input and for each entry at the top
-/// of the pipeline. The steps have IR if `options` ask for a trace. The first
-/// has `replay`, and the last is that of the first pass to raise an error.
-mlir::LogicalResult runInSteps(mlir::PassManager &manager,
-                               mlir::ModuleOp module, PrintModule print,
-                               const v1::CompileOptions &options,
-                               const v1::Replay &replay, Job &job,
-                               const DiagnosticReporter &reporter);
+/// Gives the passes that are to follow the pipeline. The module is then valid,
+/// and as the pipeline leaves it.
+using GetLaterPasses = llvm::function_ref<mlir::OpPassManager &()>;
+
+/// Runs passes, and sends a step for the input and for each entry at the top of
+/// a manager. The steps have IR if `options` ask for a trace. The last is that
+/// of the first pass to raise an error.
+class StepRunner {
+public:
+  StepRunner(mlir::ModuleOp module, PrintModule print,
+             GetLaterPasses getLaterPasses, const v1::CompileOptions &options,
+             Job &job, const DiagnosticReporter &reporter)
+      : module(module), print(print), getLaterPasses(getLaterPasses),
+        options(options), job(job), reporter(reporter) {}
+
+  /// Sends the input, with `replay`, and runs the pipeline.
+  mlir::LogicalResult runPipeline(mlir::PassManager &manager,
+                                  const v1::Replay &replay);
+
+  /// Goes on with the later passes, which `manager` now holds.
+  mlir::LogicalResult runLaterPasses(mlir::PassManager &manager) {
+    return run(manager);
+  }
+
+private:
+  /// A pass that gave up leaves IR in an unknown state, which is not printed.
+  enum class IrState { Valid, Invalid, Unknown };
+
+  mlir::LogicalResult run(mlir::PassManager &manager);
+  void listPasses(mlir::OpPassManager &manager);
+  /// Sends the next step, with whatever `step` has already.
+  void send(bool failed, IrState state, v1::TraceStep step = {});
+  void sendWithIr(v1::TraceStep step);
+
+  mlir::ModuleOp module;
+  PrintModule print;
+  GetLaterPasses getLaterPasses;
+  const v1::CompileOptions &options;
+  Job &job;
+  const DiagnosticReporter &reporter;
+  std::vector<std::string> passes;
+  /// How many of `passes` are the pipeline's.
+  size_t pipelineSize = 0;
+  std::string nextName;
+  uint32_t index = 0;
+  bool ended = false;
+  std::optional<llvm::BLAKE3Result<>> lastDigest;
+  Stopwatch stopwatch;
+};
 
 } // namespace mlird
 

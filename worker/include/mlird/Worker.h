@@ -11,6 +11,10 @@
 #include <functional>
 #include <optional>
 
+namespace mlir {
+class OpPassManager;
+} // namespace mlir
+
 namespace mlird {
 
 /// Gives a file that the request carried. If there is none, the client is told
@@ -49,6 +53,13 @@ struct Exporter {
   std::function<mlir::LogicalResult(mlir::ModuleOp module,
                                     const ExportOptions &options)>
       prepare;
+  /// If set, is called after the pipeline, and adds the passes that `module`
+  /// still needs before `write`. They are timed and traced like the pipeline's.
+  /// Only registered passes can be named in a reproducer.
+  std::function<void(mlir::ModuleOp module, mlir::OpPassManager &passes)>
+      addPasses = nullptr;
+  /// If set, is the code of each error of those passes that has none.
+  std::string errorCode = "";
 };
 
 /// Serves the mlird-server that started this process, with the dialects in
