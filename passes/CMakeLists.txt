@@ -15,8 +15,8 @@ target_precompile_headers(mlird_passes_pch PRIVATE
   <mlir/Pass/Pass.h>
   <mlir/Pass/PassManager.h>)
 
-mlird_add_pass_library(mlird_passes LowerToLinalg.cpp Registration.cpp)
-mlird_tablegen(mlird_passes Passes.td Passes.h.inc -gen-pass-decls)
+mlird_add_pass_library(mlird_passes LowerToLinalg.cpp LowerToLLVM.cpp Registration.cpp)
+mlird_tablegen(mlird_passes Passes.td Passes.h.inc -gen-pass-decls -name TopLevel)
 add_subdirectory(codegen)
 add_subdirectory(loops)
 add_subdirectory(lowering)

@@ -1,7 +1,6 @@
 //===- LowerToLinalg.cpp - Lowers any front end ---------------------------===//
 
-#include "passes/LowerToLinalg.h"
-
+#include "passes/Passes.h"
 #include "passes/onnx/Passes.h"
 #include "passes/stablehlo/Passes.h"
 #include "passes/tf/Passes.h"
@@ -123,7 +122,5 @@ void LowerToLinalg::runOnOperation() {
   if (failed(runPipeline(passes, getOperation())))
     signalPassFailure();
 }
-
-void registerLowerToLinalgPass() { PassRegistration<LowerToLinalg>(); }
 
 } // namespace mlird

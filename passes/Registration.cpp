@@ -2,8 +2,10 @@
 
 #include "passes/Registration.h"
 
-#include "passes/LowerToLinalg.h"
+#include "passes/LowerToLLVM.h"
+#include "passes/Passes.h"
 #include "passes/codegen/Passes.h"
+#include "passes/codegen/Pipelines.h"
 #include "passes/loops/SCF/Passes.h"
 #include "passes/onnx/Registration.h"
 #include "passes/stablehlo/Registration.h"
@@ -11,6 +13,7 @@
 #include "passes/tflite/Registration.h"
 #include "passes/tiling/Passes.h"
 #include "passes/tiling/TransformOps.h"
+#include "passes/workarounds/Passes.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -24,11 +27,14 @@ void mlird::registerDialects(mlir::DialectRegistry &registry) {
 
 void mlird::registerPasses() {
   codegen::registerCodegenPasses();
+  codegen::registerPipelines();
   loops::registerLoopsPasses();
   onnx::registerPasses();
   stablehlo::registerPasses();
   tf::registerPasses();
   tflite::registerPasses();
   tiling::registerTilingPasses();
-  registerLowerToLinalgPass();
+  workarounds::registerWorkaroundsPasses();
+  registerTopLevelPasses();
+  registerInputStage();
 }

@@ -2,6 +2,7 @@
 
 #include "mlird/Worker.h"
 
+#include "passes/LowerToLLVM.h"
 #include "passes/Registration.h"
 #include "passes/codegen/Emit/Emit.h"
 #include "passes/codegen/Target/Settings.h"
@@ -50,11 +51,18 @@ static mlir::LogicalResult exportTFLite(mlir::ModuleOp module,
   return mlird::tflite::exportModel(module, output);
 }
 
+constexpr char nativeCode[] = "cannot-make-native";
+
 template <auto Emit>
 static mlir::LogicalResult exportNative(mlir::ModuleOp module,
                                         llvm::raw_ostream &output) {
   mlird::ScopedErrorCode code(module.getContext(),
-                              mlird::ErrorCode{"cannot-make-native"});
+                              mlird::ErrorCode{nativeCode});
+  // A team's own exporter may call this one without running its passes.
+  auto passes = mlir::PassManager::on<mlir::ModuleOp>(module.getContext());
+  mlird::addStepsToLLVM(module, passes);
+  if (!passes.empty() && failed(passes.run(module)))
+    return mlir::failure();
   return Emit(module, output);
 }
 
@@ -80,6 +88,8 @@ void mlird::registerOwn(mlir::DialectRegistry &registry,
 
 std::vector<mlird::Exporter> mlird::getOwnExporters() {
   return {{"tflite", exportTFLite, nullptr},
-          {"llvm", exportNative<codegen::emitLLVM>, prepareNative},
-          {"obj", exportNative<codegen::emitObject>, prepareNative}};
+          {"llvm", exportNative<codegen::emitLLVM>, prepareNative,
+           addStepsToLLVM, nativeCode},
+          {"obj", exportNative<codegen::emitObject>, prepareNative,
+           addStepsToLLVM, nativeCode}};
 }

@@ -2,6 +2,7 @@ mlird_add_pass_library(mlird_codegen
   Emit/Emit.cpp
   Emit/HalfHelpers.cpp
   Emit/LargeGlobals.cpp
+  Graph/Constants.cpp
   Graph/Decompose.cpp
   Graph/FuseElementwise.cpp
   Graph/MergeEqualOps.cpp
@@ -14,13 +15,14 @@ mlird_add_pass_library(mlird_codegen
   Kernels/SplitReduction.cpp
   Kernels/Sums.cpp
   Kernels/VectorizeReductions.cpp
-  LowerToLLVM.cpp
   Memory/Bufferize.cpp
   Memory/Buffers.cpp
   Memory/ControlFlow.cpp
   Memory/Globals.cpp
+  Memory/Memrefs.cpp
   Memory/Ownership.cpp
-  Pipeline.cpp
+  Passes.cpp
+  Pipelines.cpp
   Target/Settings.cpp
   Target/Target.cpp
   ToLLVM/Assertions.cpp
@@ -28,6 +30,7 @@ mlird_add_pass_library(mlird_codegen
   ToLLVM/Constants.cpp
   ToLLVM/Descriptors.cpp
   ToLLVM/EntryPoints.cpp
+  ToLLVM/SpecialMath.cpp
   ToLLVM/SplitFunctions.cpp
   ToLLVM/TinyFloats.cpp)
 mlird_tablegen(mlird_codegen Passes.td Passes.h.inc -gen-pass-decls -name Codegen)

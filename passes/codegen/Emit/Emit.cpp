@@ -4,9 +4,7 @@
 
 #include "passes/codegen/Emit/HalfHelpers.h"
 #include "passes/codegen/Emit/LargeGlobals.h"
-#include "passes/codegen/Passes.h"
 #include "passes/codegen/Target/Settings.h"
-#include "passes/codegen/ToLLVM/Steps.h"
 #include "support/ErrorCode.h"
 
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
@@ -56,12 +54,6 @@ static LogicalResult compile(
     ModuleOp module,
     function_ref<LogicalResult(llvm::Module &, llvm::TargetMachine &)> write) {
   MLIRContext *context = module.getContext();
-  if (findUnloweredOp(module)) {
-    auto passes = PassManager::on<ModuleOp>(context);
-    passes.addPass(createLowerToLLVMPass());
-    if (failed(passes.run(module)))
-      return failure();
-  }
   FailureOr<Target> target = findTarget(module);
   if (failed(target))
     return failure();

@@ -5,8 +5,8 @@
 
 #include "mlir/IR/BuiltinOps.h"
 
-/// Both run `lower-to-llvm` first if the module needs it, and optimize for the
-/// target that its settings name.
+/// Both take a module in the LLVM dialect, and optimize for the target that its
+/// settings name.
 namespace mlird::codegen {
 
 mlir::LogicalResult emitLLVM(mlir::ModuleOp module, llvm::raw_ostream &output);

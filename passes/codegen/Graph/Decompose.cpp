@@ -1,12 +1,10 @@
 //===- Decompose.cpp - Ops with no stock way down -------------------------===//
 
-#include "passes/codegen/ToLLVM/Steps.h"
+#include "passes/codegen/Graph/Steps.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
-#include "llvm/ADT/FloatingPointMode.h"
 
 using namespace mlir;
 
@@ -112,16 +110,6 @@ LogicalResult decomposeTensorOps(ModuleOp module) {
     return WalkResult::advance();
   });
   return failure(result.wasInterrupted());
-}
-
-LogicalResult lowerSpecialMath(ModuleOp module) {
-  IRRewriter rewriter(module.getContext());
-  module.walk([&](math::IsInfOp op) {
-    rewriter.setInsertionPoint(op);
-    rewriter.replaceOpWithNewOp<LLVM::IsFPClass>(op, op.getType(),
-                                                 op.getOperand(), llvm::fcInf);
-  });
-  return success();
 }
 
 } // namespace mlird::codegen

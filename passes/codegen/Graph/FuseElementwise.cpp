@@ -1,32 +1,18 @@
 //===- FuseElementwise.cpp - Merges producers into users ------------------===//
 
-#include "passes/codegen/Kernels/Steps.h"
+#include "passes/codegen/Graph/Steps.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 
 using namespace mlir;
 using linalg::GenericOp;
 
 namespace mlird::codegen {
-namespace {
 
 /// Each fusion copies both bodies, so a bound keeps the time linear.
 constexpr size_t maxFusedBodyOps = 48;
 /// More streams than this defeat the prefetcher and LLVM's alias checks.
 constexpr unsigned maxFusedOperands = 10;
-
-struct FuseElementwise : PassWrapper<FuseElementwise, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FuseElementwise)
-
-  StringRef getName() const override { return "FuseElementwise"; }
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<affine::AffineDialect, linalg::LinalgDialect>();
-  }
-  void runOnOperation() override;
-};
-
-} // namespace
 
 static size_t countBodyOps(GenericOp op) {
   return op.getBody()->getOperations().size();
@@ -74,10 +60,10 @@ static GenericOp fuseOneProducer(RewriterBase &rewriter, GenericOp user) {
   return {};
 }
 
-void FuseElementwise::runOnOperation() {
+LogicalResult fuseElementwise(ModuleOp module) {
   // A step replaces its op and erases earlier ones, which the walk allows.
-  IRRewriter rewriter(&getContext());
-  getOperation()->walk([&](linalg::LinalgOp op) {
+  IRRewriter rewriter(module.getContext());
+  module.walk([&](linalg::LinalgOp op) {
     if (!op.hasPureTensorSemantics() || isa<linalg::FillOp>(op))
       return;
     rewriter.setInsertionPoint(op);
@@ -87,10 +73,7 @@ void FuseElementwise::runOnOperation() {
     while (user)
       user = fuseOneProducer(rewriter, user);
   });
-}
-
-std::unique_ptr<Pass> createFuseElementwisePass() {
-  return std::make_unique<FuseElementwise>();
+  return success();
 }
 
 } // namespace mlird::codegen

@@ -1,6 +1,6 @@
 //===- MergeEqualOps.cpp - CSE in linear time -----------------------------===//
 
-#include "passes/codegen/Kernels/Steps.h"
+#include "passes/codegen/Graph/Steps.h"
 
 #include "mlir/IR/Dominance.h"
 #include "mlir/Transforms/CSE.h"

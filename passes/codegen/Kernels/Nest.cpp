@@ -49,9 +49,12 @@ static bool hasVectorForm(Operation &op) {
          OpTrait::hasElementwiseMappableTraits(&op);
 }
 
-std::optional<Nest> Nest::match(linalg::LinalgOp op, bool reassociate) {
-  if (!op.hasPureBufferSemantics() || op.getNumDpsInits() == 0)
-    return std::nullopt;
+FailureOr<Nest> Nest::match(linalg::LinalgOp op, bool reassociate,
+                            Decline decline) {
+  if (!op.hasPureBufferSemantics())
+    return decline("it is not on buffers");
+  if (op.getNumDpsInits() == 0)
+    return decline("it has no output");
 
   Nest nest{.body = op.getBlock(), .extents = op.getStaticLoopRanges()};
   for (OpOperand &operand : op->getOpOperands()) {
@@ -61,7 +64,7 @@ std::optional<Nest> Nest::match(linalg::LinalgOp op, bool reassociate) {
     if (isInput && access.argument.use_empty())
       continue;
     if (access.map.getNumSymbols() != 0)
-      return std::nullopt;
+      return decline("an indexing map has symbols");
     if (!isInput && reassociate)
       access.additions = countAdditions(op, operand);
     (isInput ? nest.inputs : nest.outputs).push_back(access);
@@ -69,10 +72,11 @@ std::optional<Nest> Nest::match(linalg::LinalgOp op, bool reassociate) {
 
   // Each element of the outputs must belong to one point of the parallel loops.
   AffineMap map = nest.outputs.front().map;
-  if (!map.isProjectedPermutation(/*allowZeroInResults=*/true) ||
-      llvm::any_of(nest.outputs,
+  if (!map.isProjectedPermutation(/*allowZeroInResults=*/true))
+    return decline("an output is not indexed by plain loop variables");
+  if (llvm::any_of(nest.outputs,
                    [&](const Access &output) { return output.map != map; }))
-    return std::nullopt;
+    return decline("its outputs have different indexing maps");
   for (auto [loop, extent] : llvm::enumerate(nest.extents))
     if (!map.isFunctionOfDim(loop) && extent != 1)
       nest.reduction.push_back(loop);
@@ -80,20 +84,29 @@ std::optional<Nest> Nest::match(linalg::LinalgOp op, bool reassociate) {
     if (auto loop = dyn_cast<AffineDimExpr>(index);
         loop && nest.extents[loop.getPosition()] != 1)
       nest.parallel.push_back(loop.getPosition());
-  if (nest.reduction.empty() || llvm::is_contained(nest.extents, 0))
-    return std::nullopt;
+  if (nest.reduction.empty())
+    return decline("it reduces nothing, so its loops are left to LLVM");
+  if (llvm::is_contained(nest.extents, 0))
+    return decline("one of its loops is empty");
   return nest;
 }
 
-bool Nest::worksOnVectors() const {
-  auto holdsVectors = [](const Access &access) {
+LogicalResult Nest::checkForVectors(Decline decline) const {
+  if (body->getOperations().size() > maxBodyOps)
+    return decline("its body has more than " + Twine(maxBodyOps) + " ops");
+  for (const Access &access : llvm::concat<const Access>(inputs, outputs)) {
     auto type = dyn_cast<MemRefType>(access.buffer.getType());
-    return type && type.isStrided() && isStorable(type.getElementType());
-  };
-  return body->getOperations().size() <= maxBodyOps &&
-         llvm::all_of(*body, hasVectorForm) &&
-         llvm::all_of(inputs, holdsVectors) &&
-         llvm::all_of(outputs, holdsVectors);
+    if (!type || !type.isStrided())
+      return decline("an operand is not a strided buffer");
+    if (!isStorable(type.getElementType()))
+      return decline("an operand's elements are not floats of 16 to 64 bits "
+                     "or signless integers of 8 to 64 bits");
+  }
+  for (Operation &op : *body)
+    if (!hasVectorForm(op))
+      return decline("'" + op.getName().getStringRef() +
+                     "' in its body has no form on vectors");
+  return success();
 }
 
 bool Nest::mayReach(Loop loop, int64_t trips) const {

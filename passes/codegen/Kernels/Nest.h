@@ -5,8 +5,6 @@
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
-#include <optional>
-
 namespace mlird::codegen {
 
 /// A loop of a linalg op, by its position.
@@ -27,18 +25,22 @@ struct Access {
   bool isContiguousIn(Loop loop) const;
 };
 
+/// Is told why an op gets no kernel of vectors, and gives a failure.
+using Decline = llvm::function_ref<mlir::LogicalResult(const llvm::Twine &)>;
+
 /// A linalg op on buffers that reduces, all outputs along the same loops.
 struct Nest {
-  static std::optional<Nest> match(mlir::linalg::LinalgOp op, bool reassociate);
+  static mlir::FailureOr<Nest> match(mlir::linalg::LinalgOp op,
+                                     bool reassociate, Decline decline);
 
-  /// Whether the body and the buffers suit vectors.
-  bool worksOnVectors() const;
+  /// Fails unless the body and the buffers suit vectors.
+  mlir::LogicalResult checkForVectors(Decline decline) const;
   /// Whether the loop makes `trips` trips or more, or is of dynamic extent.
   bool mayReach(Loop loop, int64_t trips) const;
   /// Whether some input varies with `loop`, and each that does is contiguous.
   bool streamsAlong(Loop loop) const;
   /// The width of the widest element that is read or written. Needs
-  /// `worksOnVectors`.
+  /// `checkForVectors`.
   unsigned getElementBits() const;
   /// The op of `acc = op(acc, term)`, if the body has that form, one result,
   /// and no other use of `acc`.

@@ -8,24 +8,16 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 
+#include <unordered_map>
+
 using namespace mlir;
 
 namespace mlird::codegen {
-namespace {
 
 /// A function with fewer kernels compiles quickly as it is.
 constexpr size_t minKernels = 12;
 /// LLVM unrolls a smaller op away, where a call would cost more than the work.
 constexpr int64_t minElements = 64;
-
-struct OutlineKernels : PassWrapper<OutlineKernels, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(OutlineKernels)
-
-  StringRef getName() const override { return "OutlineKernels"; }
-  void runOnOperation() override;
-};
-
-} // namespace
 
 /// An assertion is left in place, since two that look alike differ in location.
 static bool isKernel(linalg::LinalgOp op) {
@@ -67,23 +59,57 @@ static OwningOpRef<func::FuncOp> wrap(Operation *op,
   return function;
 }
 
-/// All of `function` but its locations, whatever the command line's flags say.
-static std::string spell(func::FuncOp function) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  function->print(stream, OpPrintingFlags()
-                              .useLocalScope()
-                              .printGenericOpForm()
-                              .enableDebugInfo(false)
-                              .skipRegions(false)
-                              .elideLargeElementsAttrs(INT64_MAX));
-  return text;
+/// Covers the types, the ops and how they are connected, so that few kernels
+/// have to be compared.
+static size_t hashBody(func::FuncOp function) {
+  DenseMap<Value, unsigned> numbers;
+  llvm::hash_code hash = hash_value(function.getFunctionType());
+  auto define = [&](ValueRange values) {
+    for (Value value : values)
+      numbers.try_emplace(value, numbers.size());
+  };
+  define(function.getArguments());
+  function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    hash =
+        llvm::hash_combine(hash, OperationEquivalence::computeHash(
+                                     op, OperationEquivalence::ignoreHashValue,
+                                     OperationEquivalence::ignoreHashValue,
+                                     OperationEquivalence::IgnoreLocations));
+    for (Value operand : op->getOperands())
+      hash = llvm::hash_combine(hash, numbers.lookup(operand));
+    define(op->getResults());
+    for (Region &region : op->getRegions())
+      define(region.getArguments());
+  });
+  return hash;
 }
 
-void OutlineKernels::runOnOperation() {
-  SymbolTable symbols(getOperation());
-  llvm::StringMap<func::FuncOp> functionsByText;
-  for (auto caller : llvm::to_vector(getOperation().getOps<func::FuncOp>())) {
+/// The short form of `isRegionEquivalentTo` takes x + y for y + x, but the
+/// order decides which of two NaNs comes out.
+static bool haveSameBody(func::FuncOp x, func::FuncOp y) {
+  IRMapping same;
+  return OperationEquivalence::isRegionEquivalentTo(
+      &x.getBody(), &y.getBody(),
+      [&](Value a, Value b) { return success(same.lookupOrNull(a) == b); },
+      [&](Value a, Value b) { same.map(a, b); },
+      OperationEquivalence::IgnoreLocations);
+}
+
+LogicalResult outlineKernels(ModuleOp module) {
+  SymbolTable symbols(module);
+  std::unordered_multimap<size_t, func::FuncOp> byHash;
+  auto findOrInsert = [&](OwningOpRef<func::FuncOp> function) {
+    size_t hash = hashBody(*function);
+    for (auto [_, known] : llvm::make_range(byHash.equal_range(hash)))
+      if (haveSameBody(known, *function))
+        return known;
+    byHash.emplace(hash, *function);
+    // The dot keeps the name apart from those of C.
+    function->setName("kernel." + std::to_string(byHash.size()));
+    symbols.insert(*function);
+    return function.release();
+  };
+  for (auto caller : llvm::to_vector(module.getOps<func::FuncOp>())) {
     SmallVector<Operation *> kernels;
     caller.walk([&](linalg::LinalgOp op) {
       if (isKernel(op))
@@ -93,23 +119,13 @@ void OutlineKernels::runOnOperation() {
       continue;
     for (Operation *op : kernels) {
       SmallVector<Value> arguments;
-      OwningOpRef<func::FuncOp> function = wrap(op, arguments);
-      func::FuncOp &callee = functionsByText[spell(*function)];
-      if (!callee) {
-        callee = function.release();
-        // The dot keeps the name apart from those of C.
-        callee.setName("kernel." + std::to_string(functionsByText.size()));
-        symbols.insert(callee);
-      }
+      func::FuncOp callee = findOrInsert(wrap(op, arguments));
       OpBuilder b(op);
       func::CallOp::create(b, op->getLoc(), callee, arguments);
       op->erase();
     }
   }
-}
-
-std::unique_ptr<Pass> createOutlineKernelsPass() {
-  return std::make_unique<OutlineKernels>();
+  return success();
 }
 
 } // namespace mlird::codegen

@@ -4,17 +4,11 @@
 #include "passes/codegen/Kernels/Kernels.h"
 #include "passes/codegen/Kernels/Steps.h"
 #include "passes/codegen/Kernels/Sums.h"
-
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "passes/codegen/Target/Settings.h"
 
 using namespace mlir;
 
 namespace mlird::codegen {
-namespace {
 
 /// Less work than this is not worth the code.
 constexpr int64_t minPoints = 512;
@@ -25,25 +19,6 @@ constexpr size_t maxTiledBodyOps = 12;
 /// The tile for inputs that are read once.
 constexpr int64_t streamVectors = 4, streamDepth = 8;
 constexpr int64_t minColumns = 4;
-
-struct VectorizeReductions : PassWrapper<VectorizeReductions, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(VectorizeReductions)
-
-  explicit VectorizeReductions(const VectorizeOptions &options)
-      : options(options) {}
-
-  StringRef getName() const override { return "VectorizeReductions"; }
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<affine::AffineDialect, arith::ArithDialect,
-                    LLVM::LLVMDialect, memref::MemRefDialect, scf::SCFDialect,
-                    vector::VectorDialect>();
-  }
-  void runOnOperation() override;
-
-  VectorizeOptions options;
-};
-
-} // namespace
 
 static bool isWorthwhile(const Nest &nest) {
   uint64_t points = 1;
@@ -101,15 +76,34 @@ static std::optional<ResultTile> findStreamingTile(const Nest &nest,
   return tile;
 }
 
+/// Why the lanes cannot share the last reduction loop, if they cannot.
+static std::optional<StringRef>
+findObstacleToSplit(const Nest &nest, int64_t lanes, bool reassociate) {
+  Loop last = nest.reduction.back();
+  if (!canSplitReduction(nest, reassociate))
+    return canSplitReduction(nest, /*reassociate=*/true)
+               ? "reassociate=false keeps the order of its sum"
+               : "its body is no reduction that may be done in any order";
+  if (!nest.streamsAlong(last))
+    return "its inputs are not contiguous along the last reduction loop";
+  if (!nest.mayReach(last, lanes))
+    return "its last reduction loop is shorter than a vector";
+  return std::nullopt;
+}
+
 /// Emits loops that do the work of `op`, or fails and changes nothing.
 static LogicalResult vectorize(linalg::LinalgOp op, const Nest &nest,
-                               const VectorizeOptions &options) {
-  if (!nest.worksOnVectors() || !isWorthwhile(nest))
+                               unsigned vectorBits, bool reassociate,
+                               Decline decline) {
+  if (failed(nest.checkForVectors(decline)))
     return failure();
-  int64_t lanes = options.vectorBits / nest.getElementBits();
-  Loop last = nest.reduction.back();
-  bool canSplit = canSplitReduction(nest, options.reassociate) &&
-                  nest.streamsAlong(last) && nest.mayReach(last, lanes);
+  if (!isWorthwhile(nest))
+    return decline("its loops make fewer than " + Twine(minPoints) +
+                   " trips in all");
+  int64_t lanes = vectorBits / nest.getElementBits();
+  std::optional<StringRef> whyUnsplit =
+      findObstacleToSplit(nest, lanes, reassociate);
+  bool canSplit = !whyUnsplit;
 
   std::optional<ResultTile> tile;
   if (!nest.parallel.empty() &&
@@ -122,9 +116,10 @@ static LogicalResult vectorize(linalg::LinalgOp op, const Nest &nest,
       tile = ResultTile{.lanes = std::min(lanes, minColumns)};
   }
   if (!tile && !canSplit)
-    return failure();
+    return decline("it has fewer than " + Twine(minColumns) +
+                   " results in a row, and " + *whyUnsplit);
 
-  if (options.reassociate)
+  if (reassociate)
     allowFusedMultiplyAdd(nest);
   NestBuilder b(op, nest);
   if (tile)
@@ -134,16 +129,27 @@ static LogicalResult vectorize(linalg::LinalgOp op, const Nest &nest,
   return success();
 }
 
-void VectorizeReductions::runOnOperation() {
-  getOperation()->walk([&](linalg::LinalgOp op) {
-    std::optional<Nest> nest = Nest::match(op, options.reassociate);
-    if (!nest) {
+LogicalResult vectorizeReductions(ModuleOp module, bool reassociate,
+                                  bool remarks) {
+  FailureOr<Target> target = findTarget(module);
+  if (failed(target))
+    return failure();
+  module.walk([&](linalg::LinalgOp op) {
+    auto decline = [&](const Twine &reason) {
+      if (remarks)
+        emitRemark(op.getLoc())
+            << "'" << op->getName() << "' is not vectorized: " << reason;
+      return failure();
+    };
+    FailureOr<Nest> nest = Nest::match(op, reassociate, decline);
+    if (failed(nest)) {
       auto generic = dyn_cast<linalg::GenericOp>(op.getOperation());
-      if (generic && op.hasPureBufferSemantics() && options.reassociate)
+      if (generic && op.hasPureBufferSemantics() && reassociate)
         widenSums(generic);
       return;
     }
-    if (failed(vectorize(op, *nest, options))) {
+    if (failed(
+            vectorize(op, *nest, target->vectorBits, reassociate, decline))) {
       if (!BlockedSums::isNeeded(*nest))
         return;
       NestBuilder b(op, *nest);
@@ -151,11 +157,7 @@ void VectorizeReductions::runOnOperation() {
     }
     op.erase();
   });
-}
-
-std::unique_ptr<Pass>
-createVectorizeReductionsPass(const VectorizeOptions &options) {
-  return std::make_unique<VectorizeReductions>(options);
+  return success();
 }
 
 } // namespace mlird::codegen

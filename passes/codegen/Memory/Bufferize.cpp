@@ -1,5 +1,6 @@
 //===- Bufferize.cpp - Replaces tensors with buffers ----------------------===//
 
+#include "passes/codegen/Memory/Memrefs.h"
 #include "passes/codegen/Memory/Ownership.h"
 #include "passes/codegen/Memory/Steps.h"
 #include "passes/workarounds/Workarounds.h"
@@ -170,7 +171,8 @@ static void separateResults(func::ReturnOp exit) {
   }
 }
 
-LogicalResult bufferize(ModuleOp module, bool freesItsBuffers) {
+LogicalResult bufferize(ModuleOp module) {
+  bool freesItsBuffers = getMemrefs(module) == Memrefs::Freed;
   OneShotBufferizationOptions options;
   options.bufferizeFunctionBoundaries = true;
   options.bufferAlignment = bufferAlignment;

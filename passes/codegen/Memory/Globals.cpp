@@ -1,6 +1,6 @@
 //===- Globals.cpp - Lowers ml_program globals ----------------------------===//
 
-#include "passes/codegen/ToLLVM/Steps.h"
+#include "passes/codegen/Memory/Steps.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -237,6 +237,17 @@ private:
 
 } // namespace
 
+/// Whether `function` is as `replaceWithCalls` and bufferization leave it.
+static bool isBufferizedAccessor(func::FuncOp function) {
+  if (!function.isExternal() ||
+      function.getNumArguments() + function.getNumResults() != 1)
+    return false;
+  if (function.getNumResults() == 1)
+    return isa<MemRefType>(function.getResultTypes().front());
+  Type stored = function.getArgumentTypes().front();
+  return isa<MemRefType>(stored) || stored.isIntOrIndexOrFloat();
+}
+
 LogicalResult defineGlobalAccess(ModuleOp module) {
   SymbolTable symbols(module);
   for (auto accessor : llvm::to_vector(module.getOps<func::FuncOp>())) {
@@ -244,6 +255,11 @@ LogicalResult defineGlobalAccess(ModuleOp module) {
         dyn_cast_or_null<StringAttr>(accessor->removeAttr(accessAttribute));
     if (!global)
       continue;
+    if (!isBufferizedAccessor(accessor))
+      return accessor.emitError()
+             << "the accessor of global " << global
+             << " must be a declaration that passes one buffer or scalar; run "
+                "codegen-bufferize first";
     AccessorBuilder builder(accessor, global, symbols);
     if (accessor.getNumResults() == 1)
       builder.buildLoad();

@@ -210,6 +210,10 @@ LogicalResult OwnershipAssigner::visitPlainOp(Operation *op) {
   if ((hasTensors && !isa<BufferizableOpInterface>(op)) ||
       llvm::any_of(op->getRegions(), carriesTensors))
     return op->emitOpError("on tensors cannot be made into native code");
+  // Its result would have two owners.
+  if (auto select = dyn_cast<arith::SelectOp>(op);
+      select && hasTensors && !isTensor(select.getCondition()))
+    return op->emitOpError("on tensors needs codegen-normalize-control-flow");
   if (auto given = dyn_cast<ToTensorOp>(op); given && !given.getRestrict())
     return op->emitOpError("needs 'restrict' to be made into native code");
 

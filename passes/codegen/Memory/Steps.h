@@ -5,20 +5,13 @@
 
 #include "mlir/IR/BuiltinOps.h"
 
-/// In the order in which they run.
+/// Each is the body of a pass, which codegen/Passes.td describes.
 namespace mlird::codegen {
 
-/// Rewrites scf.forall as scf.for, and a select of whole tensors as scf.if,
-/// which leaves `bufferize` fewer kinds of control flow.
+mlir::LogicalResult declareGlobalAccess(mlir::ModuleOp module);
 mlir::LogicalResult normalizeControlFlow(mlir::ModuleOp module);
-
-/// Replaces tensors with buffers, and frees each after its last use. Unless the
-/// module `freesItsBuffers`, it also frees those that the module allocates.
-/// Such functions are left with bufferization.dealloc ops, for upstream's
-/// passes to lower.
-mlir::LogicalResult bufferize(mlir::ModuleOp module, bool freesItsBuffers);
-
-/// Turns copies that would call MLIR's runtime library into linalg ops.
+mlir::LogicalResult bufferize(mlir::ModuleOp module);
+mlir::LogicalResult defineGlobalAccess(mlir::ModuleOp module);
 mlir::LogicalResult expandStridedCopies(mlir::ModuleOp module);
 
 } // namespace mlird::codegen

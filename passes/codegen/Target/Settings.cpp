@@ -58,6 +58,14 @@ void noteDefaultPrefix(ModuleOp module, StringRef fileName) {
                                   isNameless ? "model" : makeIdentifier(stem)));
 }
 
+LogicalResult setTarget(ModuleOp module, StringRef triple, StringRef cpu) {
+  auto file = module.getLoc()->findInstanceOf<FileLineColLoc>();
+  noteDefaultPrefix(module, file ? file.getFilename().strref() : "");
+  if (failed(noteSettings(module, {.triple = triple, .cpu = cpu})))
+    return failure();
+  return findTarget(module);
+}
+
 Settings getSettings(ModuleOp module) {
   Settings settings;
   for (const Field &field : fields)

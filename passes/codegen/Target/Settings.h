@@ -22,6 +22,11 @@ mlir::LogicalResult noteSettings(mlir::ModuleOp module,
 /// Makes the stem of `fileName` the symbol prefix, unless there is one.
 void noteDefaultPrefix(mlir::ModuleOp module, llvm::StringRef fileName);
 
+/// Notes a triple and a CPU, which may be empty, and the default prefix for the
+/// module's own file. Fails if the module then names no known target.
+mlir::LogicalResult setTarget(mlir::ModuleOp module, llvm::StringRef triple,
+                              llvm::StringRef cpu);
+
 Settings getSettings(mlir::ModuleOp module);
 
 /// The target that the settings of `module` name.

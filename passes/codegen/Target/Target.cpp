@@ -34,24 +34,17 @@ struct Architecture {
 constexpr Architecture architectures[] = {
     {Triple::x86_64, "x86-64", "", MLIRD_INITIALIZER(X86),
      [](const llvm::MCSubtargetInfo &cpu, Target &target) {
-       target.hasFMA = cpu.checkFeatures("+fma");
        if (cpu.checkFeatures("+avx"))
          target.vectorBits = 256;
-       if (cpu.checkFeatures("+avx512f")) {
+       if (cpu.checkFeatures("+avx512f"))
          target.vectorBits = 512;
-         target.vectorRegisters = 32;
-       }
      }},
     {Triple::aarch64, "generic", "", MLIRD_INITIALIZER(AArch64),
-     [](const llvm::MCSubtargetInfo &, Target &target) {
-       target.hasFMA = true;
-       target.vectorRegisters = 32;
-     }},
+     [](const llvm::MCSubtargetInfo &, Target &) {}},
     {Triple::riscv64, "generic-rv64", "+m,+a,+f,+d,+c",
      MLIRD_INITIALIZER(RISCV),
      [](const llvm::MCSubtargetInfo &cpu, Target &target) {
-       target.hasFMA = target.hasFloatRegisters = cpu.checkFeatures("+d");
-       target.vectorRegisters = 32;
+       target.hasFloatRegisters = cpu.checkFeatures("+d");
      }},
 };
 

@@ -14,17 +14,13 @@ class TargetMachine;
 
 namespace mlird::codegen {
 
-/// What passes know of the machine, and the freedom that they have on it.
+/// What passes know of the machine.
 struct Target {
   std::string triple, cpu, features;
-  /// The width and the number of its vector registers.
-  unsigned vectorBits = 128, vectorRegisters = 16;
-  /// Whether a fused multiply-add is one instruction.
-  bool hasFMA = false;
+  /// The width of its vector registers.
+  unsigned vectorBits = 128;
   /// Whether f32 and f64 are passed in registers of their own.
   bool hasFloatRegisters = true;
-  /// Whether floating-point sums may be added in any order.
-  bool reassociate = true;
 };
 
 /// An empty triple or CPU stands for a fixed baseline. An unknown one is an

@@ -16,6 +16,9 @@ LogicalResult lowerAssertions(ModuleOp module) {
   module.walk([&](cf::AssertOp op) { assertions.push_back(op); });
   if (assertions.empty())
     return success();
+  for (cf::AssertOp assertion : assertions)
+    if (!assertion->getParentOfType<FunctionOpInterface>())
+      return assertion.emitOpError("must be in a function in native code");
 
   ImplicitLocOpBuilder b(module.getLoc(), module.getContext());
   Type i32 = b.getI32Type(), i64 = b.getI64Type();

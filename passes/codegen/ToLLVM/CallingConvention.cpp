@@ -217,7 +217,7 @@ void adaptToCallerInC(func::FuncOp function, const Target &target) {
 void returnComplexByValue(LLVM::LLVMFuncOp interface) {
   auto note =
       dyn_cast_or_null<TypeAttr>(interface->removeAttr(complexResultAttribute));
-  if (!note)
+  if (!note || interface.getNumArguments() == 0)
     return;
   Type type = note.getValue();
   Block &body = interface.front();

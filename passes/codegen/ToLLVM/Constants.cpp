@@ -1,77 +1,14 @@
 //===- Constants.cpp - Brings constants to LLVM ---------------------------===//
 
+#include "passes/codegen/Target/ByteWidth.h"
 #include "passes/codegen/ToLLVM/Steps.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 
 using namespace mlir;
 
 namespace mlird::codegen {
-
-/// A resource with fewer elements is made foldable. A splat with more is filled
-/// at run time, and takes no room in the object.
-constexpr int64_t manyElements = 4096;
-
-/// How many bytes an element has in a resource, and in memory.
-static int64_t getByteWidth(Type type) {
-  if (auto complex = dyn_cast<ComplexType>(type))
-    return 2 * getByteWidth(complex.getElementType());
-  if (!type.isIntOrFloat())
-    return sizeof(int64_t);
-  return llvm::divideCeilSigned(type.getIntOrFloatBitWidth(), 8);
-}
-
-static FailureOr<Attribute> prepareResource(Operation *op,
-                                            DenseResourceElementsAttr value) {
-  ShapedType type = value.getType();
-  Type element = type.getElementType();
-  ArrayRef<char> bytes = value.getData();
-  if (!type.hasStaticShape() ||
-      !(element.isIntOrIndexOrFloat() || isa<ComplexType>(element)) ||
-      std::ssize(bytes) != type.getNumElements() * getByteWidth(element))
-    return op->emitError() << "resource '" << value.getRawHandle().getKey()
-                           << "' has " << bytes.size()
-                           << " bytes, which is not the data of a " << type;
-  if (element.isInteger(1))
-    return DenseElementsAttr::get(
-        type, llvm::map_to_vector(bytes, [](char byte) { return byte != 0; }));
-  if (type.getNumElements() < manyElements)
-    return DenseElementsAttr::getFromRawBuffer(type, bytes);
-  return value;
-}
-
-static void fillAtRunTime(arith::ConstantOp constant) {
-  auto splat = dyn_cast<SplatElementsAttr>(constant.getValue());
-  if (!splat || !isa<RankedTensorType>(splat.getType()) ||
-      splat.getNumElements() < manyElements ||
-      !(splat.getElementType().isSignlessIntOrFloat()))
-    return;
-  ImplicitLocOpBuilder b(constant.getLoc(), constant);
-  Value scalar = arith::ConstantOp::create(b, splat.getSplatValue<TypedAttr>());
-  Value empty = tensor::EmptyOp::create(b, splat.getType(), ValueRange());
-  constant->replaceAllUsesWith(linalg::FillOp::create(b, scalar, empty));
-  constant.erase();
-}
-
-LogicalResult prepareConstants(ModuleOp module) {
-  WalkResult result = module.walk([](Operation *op) {
-    if (!isa<arith::ConstantOp, memref::GlobalOp>(op))
-      return WalkResult::advance();
-    StringRef name = isa<arith::ConstantOp>(op) ? "value" : "initial_value";
-    if (auto resource = op->getAttrOfType<DenseResourceElementsAttr>(name)) {
-      FailureOr<Attribute> value = prepareResource(op, resource);
-      if (failed(value))
-        return WalkResult::interrupt();
-      op->setAttr(name, *value);
-    }
-    if (auto constant = dyn_cast<arith::ConstantOp>(op))
-      fillAtRunTime(constant);
-    return WalkResult::advance();
-  });
-  return failure(result.wasInterrupted());
-}
 
 static std::string getBytes(ElementsAttr value) {
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(value))

@@ -33,7 +33,14 @@ static LogicalResult markEntryPoint(func::FuncOp function) {
     if (isa<UnrankedTensorType>(part))
       return function.emitError() << "entry point '" << function.getName()
                                   << "' needs ranked tensors, but has " << part;
-  function->setAttr(entryAttribute, function.getNameAttr());
+  // The module may have been through the first stages already.
+  if (function.getName().starts_with(wrapperPrefix) &&
+      function->hasAttr(interfaceAttribute))
+    return function.emitError(
+        "the module is partly lowered; finish with the stages that follow "
+        "codegen-memory");
+  if (!function->hasAttr(entryAttribute))
+    function->setAttr(entryAttribute, function.getNameAttr());
   return success();
 }
 

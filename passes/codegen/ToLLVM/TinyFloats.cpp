@@ -75,6 +75,8 @@ LogicalResult lowerTinyFloats(ModuleOp module) {
     if (isa<VectorType>(x.getType()))
       return cast->emitOpError(
           "on floats under 16 bits takes no vectors in native code");
+    if (isa<TensorType>(x.getType()))
+      return cast->emitOpError("on tensors cannot be made into native code");
     func::FuncOp &function =
         functions[{x.getType(), cast->getResult(0).getType()}];
     if (!function)

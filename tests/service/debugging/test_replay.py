@@ -161,7 +161,10 @@ def test_unregistered_dialect(serve):
 ])
 def test_format_and_target(serve, flags):
     check_replays(serve(faulty=False), "add.mlir", *flags, reduces=len(flags) == 1)
-    assert stock("r.mlir", "--run-reproducer").returncode == 0
+    # An unknown target fails in a pass that stock mlir-opt lacks, but it still reads the file.
+    in_step = "abacus" in flags[-1]
+    assert ("builtin.module(codegen-set-target" in Path("r.mlir").read_text()) == in_step
+    assert stock("r.mlir", *([] if in_step else ["--run-reproducer"])).returncode == 0
 
 
 def test_recorded_format_that_works_still_gives_text(serve):

@@ -1,0 +1,18 @@
+//===- Steps.h - Rewrites on tensors ----------------------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_CODEGEN_GRAPH_STEPS_H
+#define MLIRD_PASSES_CODEGEN_GRAPH_STEPS_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+/// Each is the body of a pass, which codegen/Passes.td describes.
+namespace mlird::codegen {
+
+mlir::LogicalResult prepareConstants(mlir::ModuleOp module);
+mlir::LogicalResult decomposeTensorOps(mlir::ModuleOp module);
+mlir::LogicalResult mergeEqualOps(mlir::ModuleOp module);
+mlir::LogicalResult fuseElementwise(mlir::ModuleOp module);
+
+} // namespace mlird::codegen
+
+#endif // MLIRD_PASSES_CODEGEN_GRAPH_STEPS_H
