@@ -76,15 +76,6 @@ static LogicalResult prepareModule(ModuleOp module, const Exporter *exporter,
                             .targetFeatures = options.target_features()});
 }
 
-/// The passes that `module` needs before `exporter`, if any, can write it.
-static OpPassManager listExportPasses(const Exporter *exporter,
-                                      ModuleOp module) {
-  OpPassManager passes(ModuleOp::getOperationName());
-  if (exporter && exporter->addPasses)
-    exporter->addPasses(module, passes);
-  return passes;
-}
-
 static void describePipeline(StringRef pipeline, MLIRContext *context,
                              v1::ShrinkReport &report) {
   for (const std::string &pass : splitPipeline(pipeline)) {
@@ -177,11 +168,14 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   auto print = [&](raw_ostream &stream, bool isValid) {
     printModule(*module, options, resources, stream, isValid);
   };
-  std::optional<OpPassManager> exportPasses;
+  // The exporter's passes have a run of their own. A run first loads the
+  // dialects of all its passes, which would change what `canonicalize` does.
+  auto exportPasses = PassManager::on<ModuleOp>(&context);
+  bool isListed = false;
   auto getExportPasses = [&]() -> OpPassManager & {
-    if (!exportPasses)
-      exportPasses = listExportPasses(*exporter, *module);
-    return *exportPasses;
+    if (!std::exchange(isListed, true) && *exporter && (*exporter)->addPasses)
+      (*exporter)->addPasses(*module, exportPasses);
+    return exportPasses;
   };
   StepRunner steps(*module, print, getExportPasses, options, job, reporter);
   LogicalResult ran =
@@ -198,14 +192,14 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
     print(job.getOutput(), /*isValid=*/true);
   double printMs = stopwatch.lap();
 
-  // A run of their own, since a run loads the dialects of all its passes first,
-  // which would change what a `canonicalize` in the pipeline does.
   if (!getExportPasses().empty()) {
-    job.getCrashPage().stage = CrashPage::Stage::RunningPasses;
+    // Invalid IR here means that the module cannot be exported, and no pass of
+    // the user's is to blame, so it gets this code and no `explainInvalidIr`.
     ScopedErrorCode code(&context, ErrorCode{(*exporter)->errorCode});
-    static_cast<OpPassManager &>(manager) = std::move(getExportPasses());
-    manager.enableVerifier(true);
-    ran = inSteps ? steps.runLaterPasses(manager) : manager.run(*module);
+    watchPasses(exportPasses, job);
+    reporter.follow(exportPasses);
+    ran = inSteps ? steps.runLaterPasses(exportPasses)
+                  : exportPasses.run(*module);
     timings.set_passes_ms(timings.passes_ms() + endStep(succeeded(ran)));
     job.getCrashPage().stage = CrashPage::Stage::Printing;
   }

@@ -37,7 +37,7 @@ public:
   mlir::LogicalResult runPipeline(mlir::PassManager &manager,
                                   const v1::Replay &replay);
 
-  /// Goes on with the later passes, which `manager` now holds.
+  /// Goes on with the `manager` that `getLaterPasses` gave.
   mlir::LogicalResult runLaterPasses(mlir::PassManager &manager) {
     return run(manager);
   }

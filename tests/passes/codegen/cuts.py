@@ -56,7 +56,8 @@ steps = [file.stem.partition("-")[2] for file in files]
 states = [file for file in files if file.suffix == ".mlir"]
 
 for state in states:
-    rest = ",".join(SPELLINGS.get(step, step) for step in steps[files.index(state) + 1 :])
+    cut = files.index(state) + 1
+    rest = ",".join(SPELLINGS.get(step, step) for step in steps[cut:])
     again = compile_files(state, "-p", rest, "--emit=obj", "-o-")
     assert again.stdout == whole.stdout, (state.name, again.stderr)
 

@@ -20,6 +20,10 @@
 // RUN: not mlird compile smaller.mlir 2>&1 | FileCheck %s
 // REDUCE: keeping: {{.*}} [in codegen-wrap-entry-points]
 
+// So does IR that a step leaves invalid.
+// RUN: echo 'func.func @f(%%m: memref<f32>) { memref.generic_atomic_rmw %%m[] : memref<f32> { ^bb0(%%x: f32): memref.atomic_yield %%x : f32 } return }' > atomic.mlir
+// RUN: not mlird compile atomic.mlir --emit obj -o x.o --json | grep '"code": *"cannot-make-native"' | grep llvm.cmpxchg
+
 // CHECK: error: entry point 'main' passes 'i24'
 func.func @main(%x: tensor<4xf32>, %odd: i24) -> tensor<4xf32> {
   %0 = math.exp %x : tensor<4xf32>
