@@ -4,6 +4,7 @@
 #define MLIRD_PASSES_LOWERING_CORE_EMITTER_H
 
 #include "passes/lowering/Core/Tensor.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/IR/Builders.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -21,6 +22,7 @@ public:
   struct Error {
     mlir::Operation *source;
     std::string message;
+    std::optional<ErrorCode> code = std::nullopt;
   };
 
   /// Emits at the end of `entry`, on behalf of the source op `source`.
@@ -36,6 +38,15 @@ public:
   Tensor fail(const char *format, Args &&...args) {
     if (!error)
       error = {source, llvm::formatv(format, std::forward<Args>(args)...)};
+    return placeholder();
+  }
+
+  /// The same with a code, whose name must be a literal.
+  template <typename... Args>
+  Tensor fail(ErrorCode code, const char *format, Args &&...args) {
+    if (!error)
+      error = {source, llvm::formatv(format, std::forward<Args>(args)...),
+               code};
     return placeholder();
   }
 

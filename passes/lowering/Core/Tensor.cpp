@@ -2,7 +2,6 @@
 
 #include "passes/lowering/Core/Tensor.h"
 
-#include "passes/lowering/Core/CodedError.h"
 #include "passes/lowering/Core/ComplexParts.h"
 #include "passes/lowering/Core/Emitter.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
@@ -135,9 +134,9 @@ Tensor constant(Emitter &b, ElementsAttr value) {
     return b.placeholder();
   FailureOr<ElementsAttr> lowered = lowerElements(value);
   if (failed(lowered))
-    return failWithCode(b, ErrorCode{"elided-constant"},
-                        "cannot read the constant of type {0}: {1}",
-                        value.getType(), unreadableElementsReason);
+    return b.fail(ErrorCode{"elided-constant"},
+                  "cannot read the constant of type {0}: {1}", value.getType(),
+                  unreadableElementsReason);
   Tensor result(b, b.constant(*lowered), value.getElementType());
   if (lowered->empty())
     return uninitialized(b, result.getShape(), value.getElementType());

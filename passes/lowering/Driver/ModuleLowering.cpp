@@ -2,7 +2,6 @@
 
 #include "passes/lowering/Driver/ModuleLowering.h"
 
-#include "passes/lowering/Core/CodedError.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -177,11 +176,14 @@ LogicalResult ModuleLowering::lowerEntryPoint(func::FuncOp from,
   }
   if (!error)
     return success();
-  if (auto function = dyn_cast<func::FuncOp>(error->source))
-    return appendError(emitError(function.getLoc())
-                           << "function '" << function.getName() << "': ",
-                       *error);
-  return appendError(frontEnd.emitError(error->source), *error);
+  auto function = dyn_cast<func::FuncOp>(error->source);
+  InFlightDiagnostic diagnostic = function ? emitError(function.getLoc())
+                                                 << "function '"
+                                                 << function.getName() << "': "
+                                           : frontEnd.emitError(error->source);
+  if (error->code)
+    diagnostic << *error->code;
+  return diagnostic << error->message;
 }
 
 /// Builders emit sizes and constants freely, and a loop's discarded attempts

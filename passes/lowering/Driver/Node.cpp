@@ -3,7 +3,6 @@
 #include "passes/lowering/Driver/Node.h"
 
 #include "passes/lowering/Builders/Elementwise.h"
-#include "passes/lowering/Core/CodedError.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/Driver/FunctionLowering.h"
 
@@ -73,9 +72,9 @@ Attribute Node::find(StringRef name, bool required) {
 }
 
 void Node::reject(StringRef name) {
-  failWithCode(b, ErrorCode{"unsupported-attribute"},
-               "attribute '{0}' has an invalid value: {1}", name,
-               attributes.get(name));
+  b.fail(ErrorCode{"unsupported-attribute"},
+         "attribute '{0}' has an invalid value: {1}", name,
+         attributes.get(name));
 }
 
 static std::optional<int64_t> toInt(Attribute attribute) {
@@ -173,9 +172,8 @@ void Node::checkAllRead() {
   for (auto [index, attribute] : llvm::enumerate(attributes))
     if (!attributesRead[index] &&
         !function.getFrontEnd().ignoresAttribute(attribute.getName()))
-      failWithCode(b, ErrorCode{"unsupported-attribute"},
-                   "attribute '{0}' is not supported",
-                   attribute.getName().strref());
+      b.fail(ErrorCode{"unsupported-attribute"},
+             "attribute '{0}' is not supported", attribute.getName().strref());
 }
 
 Tensors mapWidened(Emitter &b, ArrayRef<Tensor> inputs,

@@ -101,7 +101,7 @@ Tensors lowerPlain(Emitter &b, Node &node, ArrayRef<Tensor> inputs,
   Tensors lowered = node.lowerRegion(region, inputs, results.size());
   b.varyingLoopState.erase(plain);
   if (const std::optional<Emitter::Error> &error = b.getError())
-    b.setError(Emitter::Error{op, error->message});
+    b.setError(Emitter::Error{op, error->message, error->code});
   return lowered;
 }
 
