@@ -7,6 +7,12 @@
 
 namespace mlird::stablehlo {
 
+class StablehloDialect;
+
+/// A dialect extension, which declares the ops that have a pure row.
+void declarePureOperators(mlir::MLIRContext *context,
+                          StablehloDialect *dialect);
+
 #define GEN_PASS_DECL
 #include "passes/stablehlo/Passes.h.inc"
 

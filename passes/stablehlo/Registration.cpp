@@ -14,6 +14,7 @@ namespace mlird::stablehlo {
 
 void registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<chlo::ChloDialect, sdy::SdyDialect, StablehloDialect>();
+  registry.addExtension(declarePureOperators);
 }
 
 void registerPasses() { registerStablehloPasses(); }

@@ -12,8 +12,7 @@ enum class Ambiguous { Error, Dispatch };
 
 class TFDialect;
 
-/// A dialect extension. Each op that tf-to-linalg lowers is free of effects,
-/// but for calls, control flow and checks.
+/// A dialect extension, which declares the ops that have a pure row.
 void declarePureOperators(mlir::MLIRContext *context, TFDialect *dialect);
 
 #define GEN_PASS_DECL

@@ -7,6 +7,11 @@
 
 namespace mlird::tflite {
 
+class TFLDialect;
+
+/// A dialect extension, which declares the ops that have a pure row.
+void declarePureOperators(mlir::MLIRContext *context, TFLDialect *dialect);
+
 #define GEN_PASS_DECL
 #include "passes/tflite/Passes.h.inc"
 

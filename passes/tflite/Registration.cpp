@@ -12,6 +12,7 @@ namespace mlird::tflite {
 
 void registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<TFLDialect>();
+  registry.addExtension(declarePureOperators);
 }
 
 void registerPasses() { registerTFLitePasses(); }

@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Driver/FrontEnd.h"
 
+#include "passes/lowering/Driver/PureOps.h"
+
 #include "mlir/IR/SymbolTable.h"
 
 using namespace mlir;
@@ -10,7 +12,16 @@ namespace mlird::lowering {
 
 const Lowering *FrontEnd::findOperator(Operation *op) const {
   auto row = operators.find(op->getName().getStringRef());
-  return row == operators.end() ? nullptr : &row->second;
+  return row == operators.end() ? nullptr : &row->second.lower;
+}
+
+void FrontEnd::declarePureOperators(Dialect &dialect) const {
+  auto *pureOps = dialect.getRegisteredInterface<PureOps>();
+  for (const auto &[name, row] : operators)
+    if (row.purity == Purity::Pure &&
+        name.split('.').first == dialect.getNamespace() &&
+        !RegisteredOperationName::lookup(name, dialect.getContext()))
+      pureOps->add(name);
 }
 
 SmallVector<StringRef> FrontEnd::getEntryNames(Operation *function) const {

@@ -18,10 +18,16 @@ class Node;
 /// of what it builds are the op's inferred shapes; there is no other inference.
 using Lowering = std::function<Tensors(Emitter &, Node &)>;
 
+/// Whether passes such as `cse` may merge an op with its like, or erase it when
+/// it is unused.
+enum class Purity { Pure, Impure };
+
 struct Operator {
   /// The op's full name, such as "onnx.Relu".
   llvm::StringRef name;
   Lowering lower;
+  /// Only for an unregistered op; a registered one has its own traits.
+  Purity purity = Purity::Pure;
 };
 
 /// A source format: its operator table, and its conventions where they differ
@@ -32,13 +38,17 @@ public:
 
   void addOperators(std::initializer_list<Operator> rows) {
     for (const Operator &row : rows)
-      operators[row.name] = row.lower;
+      operators[row.name] = {row.lower, row.purity};
   }
 
   auto getOperatorNames() const { return operators.keys(); }
 
   /// Null for an op with no row.
   const Lowering *findOperator(mlir::Operation *op) const;
+
+  /// Adds the pure rows of `dialect` to its PureOps interface. Call it from a
+  /// dialect extension, since passes may run on several threads.
+  void declarePureOperators(mlir::Dialect &dialect) const;
 
   /// Whether a dialect or attribute prefix is the format's. Attributes with
   /// such a prefix are dropped from the module and its functions.
@@ -67,7 +77,12 @@ public:
   virtual mlir::InFlightDiagnostic emitError(mlir::Operation *op) const;
 
 private:
-  llvm::StringMap<Lowering> operators;
+  struct Row {
+    Lowering lower;
+    Purity purity;
+  };
+
+  llvm::StringMap<Row> operators;
 };
 
 /// Lowers `module` to upstream dialects. On failure it is left as it was.

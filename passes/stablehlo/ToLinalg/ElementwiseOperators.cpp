@@ -260,9 +260,9 @@ static void addBinaries(FrontEnd &frontEnd) {
       {"subtract",               row(numbers, [](Scalar x, Scalar y) { return x - y; })},
       {"xor",                    row(logical, [](Scalar x, Scalar y) { return x ^ y; })},
   };
-  for (const auto &[name, lower] : rows)
+  for (const auto &[name, lower, purity] : rows)
     for (StringRef prefix : {"stablehlo.", "chlo.broadcast_"})
-      frontEnd.addOperators({{(prefix + name).str(), lower}});
+      frontEnd.addOperators({{(prefix + name).str(), lower, purity}});
 }
 
 static void addArithmetic(FrontEnd &frontEnd) {

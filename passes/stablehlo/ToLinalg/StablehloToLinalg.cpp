@@ -2,6 +2,7 @@
 
 #include "passes/stablehlo/Analysis/Coverage.h"
 #include "passes/stablehlo/Analysis/Loops.h"
+#include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/Passes.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
 
@@ -51,5 +52,9 @@ struct StablehloToLinalg : impl::StablehloToLinalgPassBase<StablehloToLinalg> {
 };
 
 } // namespace
+
+void declarePureOperators(MLIRContext *, StablehloDialect *dialect) {
+  StablehloFrontEnd().declarePureOperators(*dialect);
+}
 
 } // namespace mlird::stablehlo

@@ -2,6 +2,8 @@
 
 #include "passes/tf/IR/Ops.h"
 
+#include "passes/lowering/Driver/PureOps.h"
+
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -12,11 +14,6 @@ using namespace mlird::tf;
 //===----------------------------------------------------------------------===//
 
 namespace {
-
-struct NoEffects : MemoryEffectOpInterface::FallbackModel<NoEffects> {
-  void getEffects(Operation *,
-                  SmallVectorImpl<MemoryEffects::EffectInstance> &) const {}
-};
 
 /// Prints constants as `%cst`, as TensorFlow does.
 struct ConstantNames : OpAsmOpInterface::FallbackModel<ConstantNames> {
@@ -40,21 +37,17 @@ void TFDialect::initialize() {
 #include "passes/tf/IR/Ops.cpp.inc"
       >();
   allowUnknownOperations();
-  for (StringRef name : {"tf.Cast", "tf.Const", "tf.Identity"})
-    declarePure(name);
+  addInterface<lowering::PureOps>();
 }
 
 void *TFDialect::getRegisteredInterfaceForOp(TypeID id, OperationName name) {
-  // The models hold no state; MLIR only asks for them without const.
-  static NoEffects noEffects;
+  // The model holds no state; MLIR only asks for it without const.
   static ConstantNames constantNames;
-  if (id == MemoryEffectOpInterface::getInterfaceID() &&
-      pureOps.contains(name.getStringRef()))
-    return &noEffects;
   if (id == OpAsmOpInterface::getInterfaceID() &&
       name.getStringRef() == "tf.Const")
     return &constantNames;
-  return nullptr;
+  return getRegisteredInterface<lowering::PureOps>()->getInterfaceForOp(id,
+                                                                        name);
 }
 
 //===----------------------------------------------------------------------===//

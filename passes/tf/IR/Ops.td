@@ -12,20 +12,10 @@ def TFDialect : Dialect {
   let description = [{
     Only ops with regions or symbols are defined. The others stay unregistered,
     which keeps their properties whatever they are. Such an op has unknown
-    effects until `declarePure` names it.
+    effects unless its row in tf-to-linalg says that it is pure.
   }];
   let dependentDialects = ["::mlird::tf::TypeDialect"];
   let hasOperationInterfaceFallback = 1;
-  let extraClassDeclaration = [{
-    /// Says that the unregistered op `name` has no effect on memory. Call it
-    /// from a dialect extension, since passes may run on several threads.
-    void declarePure(llvm::StringRef name) { pureOps.insert(name); }
-
-  private:
-    llvm::StringSet<> pureOps;
-
-  public:
-  }];
 }
 
 class TFOp<string mnemonic, list<Trait> traits = []>

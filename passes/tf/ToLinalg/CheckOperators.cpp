@@ -59,9 +59,9 @@ static Tensors lowerEnsureShape(Emitter &b, Node &node) {
 
 void addCheckOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
-      {"tf.Assert", lowerAssert},
-      {"tf.CheckNumerics", lowerCheckNumerics},
-      {"tf.EnsureShape", lowerEnsureShape},
+      {"tf.Assert", lowerAssert, Purity::Impure},
+      {"tf.CheckNumerics", lowerCheckNumerics, Purity::Impure},
+      {"tf.EnsureShape", lowerEnsureShape, Purity::Impure},
   });
 }
 

@@ -72,13 +72,8 @@ struct TFToLinalg : impl::TFToLinalgPassBase<TFToLinalg> {
 
 } // namespace
 
-void declarePureOperators(MLIRContext *context, TFDialect *dialect) {
-  TFFrontEnd all;
-  for (StringRef name : all.getOperatorNames())
-    if (!RegisteredOperationName::lookup(name, context) &&
-        !llvm::is_contained({"tf.Assert", "tf.CheckNumerics", "tf.EnsureShape"},
-                            name))
-      dialect->declarePure(name);
+void declarePureOperators(MLIRContext *, TFDialect *dialect) {
+  TFFrontEnd().declarePureOperators(*dialect);
 }
 
 } // namespace mlird::tf

@@ -2,6 +2,8 @@
 
 #include "passes/tflite/IR/Ops.h"
 
+#include "passes/lowering/Driver/PureOps.h"
+
 #include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/IR/DialectImplementation.h"
 
@@ -12,6 +14,9 @@ using namespace mlird::tflite;
 
 void TFLDialect::initialize() {
   addOperations<ControlNodeOp, IfOp, WhileOp, YieldOp>();
+  // These have no row to say that they are pure.
+  addInterface<lowering::PureOps>(
+      llvm::StringSet<>{"tfl.bucketize", "tfl.densify", "tfl.dilate"});
   allowUnknownOperations();
 }
 
@@ -66,51 +71,9 @@ Operation *mlird::tflite::createOp(OpBuilder &builder, Location location,
 // Effects
 //===----------------------------------------------------------------------===//
 
-namespace {
-struct NoEffects : MemoryEffectOpInterface::FallbackModel<NoEffects> {
-  void getEffects(Operation *,
-                  SmallVectorImpl<MemoryEffects::EffectInstance> &) const {}
-};
-} // namespace
-
-/// Any other op, such as one with state or a custom one, has unknown effects.
-/// The names are sorted.
-static constexpr StringLiteral pureOps[] = {
-    // clang-format off
-    "abs", "add", "add_n", "arg_max", "arg_min", "atan2", "average_pool_2d",
-    "batch_matmul", "batch_to_space_nd", "bitcast", "bitwise_xor",
-    "broadcast_args", "broadcast_to", "bucketize", "cast", "ceil",
-    "complex_abs", "concatenation", "conv_2d", "conv_3d", "conv_3d_transpose",
-    "cos", "cumsum", "densify", "depth_to_space", "depthwise_conv_2d",
-    "dequantize", "dilate", "div", "dynamic_update_slice", "elu",
-    "embedding_lookup", "equal", "exp", "expand_dims", "fake_quant", "fill",
-    "floor", "floor_div", "floor_mod", "fully_connected", "gather", "gather_nd",
-    "gelu", "greater", "greater_equal", "hard_swish", "imag",
-    "l2_normalization", "leaky_relu", "less", "less_equal",
-    "local_response_normalization", "log", "log_softmax", "logical_and",
-    "logical_not", "logical_or", "logistic", "matrix_diag", "matrix_set_diag",
-    "max_pool_2d", "maximum", "mean", "minimum", "mirror_pad", "mul", "neg",
-    "no_value", "not_equal", "one_hot", "pack", "pad", "padv2", "pow", "prelu",
-    "pseudo_const", "pseudo_qconst", "quantize", "range", "rank", "real",
-    "reduce_all", "reduce_any", "reduce_max", "reduce_min", "reduce_prod",
-    "relu", "relu6", "relu_0_to_1", "relu_n1_to_1", "reshape",
-    "resize_bilinear", "resize_nearest_neighbor", "reverse_sequence",
-    "reverse_v2", "rfft2d", "right_shift", "round", "rsqrt", "scatter_nd",
-    "segment_sum", "select", "select_v2", "shape", "sign", "sin", "slice",
-    "softmax", "space_to_batch_nd", "space_to_depth", "sparse_to_dense",
-    "split", "split_v", "sqrt", "square", "squared_difference", "squeeze",
-    "strided_slice", "sub", "sum", "tanh", "tile", "topk_v2", "transpose",
-    "transpose_conv", "unique", "unpack", "where", "zeros_like",
-    // clang-format on
-};
-
 void *TFLDialect::getRegisteredInterfaceForOp(TypeID id, OperationName name) {
-  // The model holds no state; MLIR only asks for it without const.
-  static NoEffects noEffects;
-  if (id == MemoryEffectOpInterface::getInterfaceID() &&
-      llvm::binary_search(pureOps, name.stripDialect()))
-    return &noEffects;
-  return nullptr;
+  return getRegisteredInterface<lowering::PureOps>()->getInterfaceForOp(id,
+                                                                        name);
 }
 
 //===----------------------------------------------------------------------===//

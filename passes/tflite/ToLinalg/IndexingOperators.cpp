@@ -141,11 +141,14 @@ void addIndexingOperators(OperatorTable &table) {
       {"tfl.sparse_to_dense", lowerSparseToDense},
       {"tfl.topk_v2", lowerTopK},
       {"tfl.unique", lowerUnique},
-      {"tfl.unsorted_segment_max", unsortedSegments(Reduction::Max, max)},
-      {"tfl.unsorted_segment_min", unsortedSegments(Reduction::Min, min)},
+      {"tfl.unsorted_segment_max", unsortedSegments(Reduction::Max, max),
+       Purity::Impure},
+      {"tfl.unsorted_segment_min", unsortedSegments(Reduction::Min, min),
+       Purity::Impure},
       {"tfl.unsorted_segment_prod",
-       unsortedSegments(Reduction::Prod, operator*)},
-      {"tfl.unsorted_segment_sum", unsortedSegments(Reduction::Sum, operator+)},
+       unsortedSegments(Reduction::Prod, operator*), Purity::Impure},
+      {"tfl.unsorted_segment_sum", unsortedSegments(Reduction::Sum, operator+),
+       Purity::Impure},
       {"tfl.where", lowerWhere},
   });
 }

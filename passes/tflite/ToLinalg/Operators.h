@@ -12,10 +12,10 @@ namespace mlird::tflite {
 struct OperatorTable {
   void add(std::initializer_list<lowering::Operator> more) {
     for (const lowering::Operator &row : more)
-      rows[row.name] = row.lower;
+      rows[row.name] = row;
   }
 
-  llvm::StringMap<lowering::Lowering> rows;
+  llvm::StringMap<lowering::Operator> rows;
 };
 
 void addControlFlowOperators(OperatorTable &table);

@@ -215,7 +215,7 @@ static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
   addQuantizedProductRows(rows);
   // These hand tensors on, whatever their elements.
   for (StringRef name : {"tf.If", "tfl.if", "tfl.while"})
-    rows[name] = plain.rows.lookup(name);
+    rows[name] = plain.rows.lookup(name).lower;
   return rows;
 }
 
@@ -225,8 +225,8 @@ void addQuantizedOperators(OperatorTable &table) {
   for (StringRef name : rows.keys())
     table.rows.try_emplace(name);
   for (auto &[name, row] : table.rows) {
-    row = [plain = row, quantized = rows.lookup(name)](Emitter &b,
-                                                       Node &node) -> Tensors {
+    row.lower = [plain = row.lower, quantized = rows.lookup(name)](
+                    Emitter &b, Node &node) -> Tensors {
       Operation *op = node.getOp();
       if (llvm::none_of(op->getOperandTypes(), isQuantized) &&
           llvm::none_of(op->getResultTypes(), isQuantized))

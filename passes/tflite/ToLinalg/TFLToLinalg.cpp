@@ -1,6 +1,7 @@
 //===- TFLToLinalg.cpp - The tfl-to-linalg pass ---------------------------===//
 
 #include "passes/tflite/IR/Constants.h"
+#include "passes/tflite/IR/Ops.h"
 #include "passes/tflite/Passes.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
@@ -27,8 +28,8 @@ public:
     addSignalOperators(table);
     addWindowOperators(table);
     addQuantizedOperators(table);
-    for (const auto &[name, lower] : table.rows)
-      addOperators({{name, lower}});
+    for (const auto &[name, row] : table.rows)
+      addOperators({{name, row.lower, row.purity}});
   }
 
   bool ownsDialect(StringRef dialect) const override {
@@ -62,5 +63,9 @@ struct TFLToLinalg : impl::TFLToLinalgPassBase<TFLToLinalg> {
 };
 
 } // namespace
+
+void declarePureOperators(MLIRContext *, TFLDialect *dialect) {
+  TFLFrontEnd().declarePureOperators(*dialect);
+}
 
 } // namespace mlird::tflite
