@@ -41,6 +41,17 @@ public:
       operators[row.name] = {row.lower, row.purity};
   }
 
+  /// Replaces the lowering of each row with what `wrap` makes of it.
+  void wrapOperators(
+      llvm::function_ref<Lowering(llvm::StringRef name, const Lowering &lower)>
+          wrap) {
+    for (auto &[name, row] : operators)
+      row.lower = wrap(name, row.lower);
+  }
+
+  bool hasOperator(llvm::StringRef name) const {
+    return operators.contains(name);
+  }
   auto getOperatorNames() const { return operators.keys(); }
 
   /// Null for an op with no row.

@@ -137,8 +137,11 @@ Tensors FunctionLowering::dispatch(Operation *op) {
 }
 
 void FunctionLowering::define(Value source, const Tensor &x) {
-  values[source] = refine(widened(x), source.getType(),
-                          getFrontEnd().trustsDeclaredShapes());
+  values[source] = conform(x, source.getType());
+}
+
+Tensor FunctionLowering::conform(const Tensor &x, Type declared) {
+  return refine(widened(x), declared, getFrontEnd().trustsDeclaredShapes());
 }
 
 Tensor FunctionLowering::refine(const Tensor &x, Type declared, bool useShape) {

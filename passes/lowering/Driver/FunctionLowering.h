@@ -33,6 +33,10 @@ public:
   Tensors call(mlir::FlatSymbolRefAttr callee,
                llvm::ArrayRef<Tensor> arguments);
 
+  /// Checks `x` against the source type `declared`, which may sharpen its
+  /// shape.
+  Tensor conform(const Tensor &x, mlir::Type declared);
+
   /// The value of `x` with the lowered form of the source type `type`.
   mlir::Value adapt(const Tensor &x, mlir::Type type);
 

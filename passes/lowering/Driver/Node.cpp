@@ -26,19 +26,20 @@ static DictionaryAttr getAllAttributes(Operation *op) {
 
 Node::Node(FunctionLowering &function, Operation *op)
     : function(function), b(function.getEmitter()), op(op),
-      attributes(getAllAttributes(op)), inputsRead(op->getNumOperands()),
+      attributes(getAllAttributes(op)), inputTypes(op->getOperandTypes()),
+      resultTypes(op->getResultTypes()), inputsRead(op->getNumOperands()),
       attributesRead(attributes.size()) {}
 
 bool Node::has(unsigned index) const {
-  return index < op->getNumOperands() &&
-         !isa<NoneType>(op->getOperand(index).getType());
+  return index < inputTypes.size() && !isa<NoneType>(inputTypes[index]);
 }
 
 Tensor Node::input(unsigned index) {
   if (!has(index))
     return b.fail("input {0} is missing", index);
   inputsRead.set(index);
-  Tensor x = function.lookup(op->getOperand(index));
+  Tensor x = substitutes ? (*substitutes)[index]
+                         : function.lookup(op->getOperand(index));
   if (!x || !isa<RankedTensorType>(x.getValue().getType()))
     return b.fail("input {0} is not a tensor", index);
   return x;
@@ -46,15 +47,15 @@ Tensor Node::input(unsigned index) {
 
 Tensors Node::inputs(unsigned first) {
   Tensors all;
-  for (unsigned index = first; index < op->getNumOperands(); ++index)
+  for (unsigned index = first; index < inputTypes.size(); ++index)
     all.push_back(input(index));
   return all;
 }
 
 RankedTensorType Node::getDeclaredType(unsigned index) const {
-  if (index >= op->getNumResults())
+  if (index >= resultTypes.size())
     return {};
-  auto type = dyn_cast<RankedTensorType>(op->getResult(index).getType());
+  auto type = dyn_cast<RankedTensorType>(resultTypes[index]);
   if (type && function.widensFloats)
     return type.clone(widenType(type.getElementType()));
   return type;
@@ -165,8 +166,40 @@ Tensors Node::call(FlatSymbolRefAttr callee, ArrayRef<Tensor> arguments,
                     resultCount);
 }
 
+Tensors Node::lowerWith(ArrayRef<Tensor> inputs, ArrayRef<Type> types,
+                        ArrayRef<NamedAttribute> overrides) {
+  if (b.hasFailed())
+    return Tensors(types.size(), b.placeholder());
+  attributesRead.set();
+  NamedAttrList options(attributes);
+  for (NamedAttribute option : overrides)
+    if (options.get(option.getName()))
+      options.set(option.getName(), option.getValue());
+
+  Node variant(function, op);
+  variant.attributes = options.getDictionary(op->getContext());
+  variant.substitutes = inputs;
+  variant.inputsRead.resize(inputs.size());
+  variant
+      .inputTypes = llvm::map_to_vector(inputs, [&](const Tensor &x) -> Type {
+    if (!x)
+      return b.getNoneType();
+    return cast<TensorType>(x.getValue().getType()).clone(x.getElementType());
+  });
+  variant.resultTypes.assign(types.begin(), types.end());
+  Tensors results = (*function.getFrontEnd().findOperator(op))(b, variant);
+  variant.checkAllRead();
+
+  results.resize(types.size());
+  for (auto [index, x] : llvm::enumerate(results)) {
+    b.require(static_cast<bool>(x), "result {0} is not supported", index);
+    x = function.conform(x, types[index]);
+  }
+  return checkCount(results, types.size());
+}
+
 void Node::checkAllRead() {
-  for (unsigned index = 0; index < op->getNumOperands(); ++index)
+  for (unsigned index = 0; index < inputTypes.size(); ++index)
     b.require(inputsRead[index] || !has(index), "input {0} is not supported",
               index);
   for (auto [index, attribute] : llvm::enumerate(attributes))

@@ -20,6 +20,11 @@ public:
 
   mlir::Operation *getOp() const { return op; }
 
+  /// The source's types. Use these and not the op's, which `lowerWith` does not
+  /// replace.
+  llvm::ArrayRef<mlir::Type> getInputTypes() const { return inputTypes; }
+  llvm::ArrayRef<mlir::Type> getResultTypes() const { return resultTypes; }
+
   /// Whether an optional input is there.
   bool has(unsigned index) const;
   Tensor input(unsigned index);
@@ -75,6 +80,14 @@ public:
   Tensors call(mlir::FlatSymbolRefAttr callee, llvm::ArrayRef<Tensor> arguments,
                size_t resultCount);
 
+  /// Runs the op's row again, as if the op had these inputs and result types,
+  /// and the values in `overrides` for those attributes that it has. That run
+  /// must read all attributes. Gives a tensor for each type, also after an
+  /// error.
+  Tensors lowerWith(llvm::ArrayRef<Tensor> inputs,
+                    llvm::ArrayRef<mlir::Type> types,
+                    llvm::ArrayRef<mlir::NamedAttribute> overrides);
+
   /// Fails for an input or attribute that was not asked for.
   void checkAllRead();
 
@@ -87,6 +100,9 @@ private:
   Emitter &b;
   mlir::Operation *op;
   mlir::DictionaryAttr attributes;
+  llvm::SmallVector<mlir::Type> inputTypes, resultTypes;
+  /// What stands for the op's operands, under `lowerWith`.
+  std::optional<llvm::ArrayRef<Tensor>> substitutes;
   llvm::SmallBitVector inputsRead, attributesRead;
 };
 

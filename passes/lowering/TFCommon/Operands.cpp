@@ -9,9 +9,9 @@ using namespace mlir;
 namespace mlird::lowering::tfcommon {
 
 Type getResultElementType(Emitter &b, Node &node, unsigned index) {
-  if (b.require(index < node.getOp()->getNumResults(), "result {0} is missing",
+  if (b.require(index < node.getResultTypes().size(), "result {0} is missing",
                 index)) {
-    Type type = getElementTypeOrSelf(node.getOp()->getResult(index));
+    Type type = getElementTypeOrSelf(node.getResultTypes()[index]);
     if (b.require(kindOf(type) != NumberKind::None,
                   "elements of {0} are not supported", type))
       return normalizeType(type);

@@ -51,8 +51,8 @@ static Tensors lowerWhile(Emitter &b, Node &node) {
       });
 }
 
-void addControlFlowOperators(OperatorTable &table) {
-  table.add({
+void addControlFlowOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
       {"tfl.if", lowerIf},
       {"tf.If", lowerCallingIf},
       {"tfl.while", lowerWhile},

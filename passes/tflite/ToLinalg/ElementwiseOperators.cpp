@@ -97,8 +97,8 @@ static Scalar signOrZero(Scalar x) {
              : sign(x);
 }
 
-void addElementwiseOperators(OperatorTable &table) {
-  table.add({
+void addElementwiseOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
       {"tfl.abs", unary(abs)},
       {"tfl.add", arithmetic(operator+)},
       {"tfl.add_n", lowerAddN},

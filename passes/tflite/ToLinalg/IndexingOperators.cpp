@@ -126,8 +126,8 @@ static Tensors lowerDynamicUpdateSlice(Emitter &b, Node &node) {
   return {insertSlice(b, x, update, starts)};
 }
 
-void addIndexingOperators(OperatorTable &table) {
-  table.add({
+void addIndexingOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
       {"tfl.cumsum", cumulative(Reduction::Sum)},
       {"tfl.dynamic_update_slice", lowerDynamicUpdateSlice},
       {"tfl.embedding_lookup", lowerEmbeddingLookup},

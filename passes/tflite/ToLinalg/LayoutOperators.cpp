@@ -95,8 +95,8 @@ static Lowering depthBlocks(decltype(spaceToDepth) *move) {
   };
 }
 
-void addLayoutOperators(OperatorTable &table) {
-  table.add({
+void addLayoutOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
       {"tfl.batch_to_space_nd", batchBlocks(batchToSpace)},
       {"tfl.broadcast_args", lowerBroadcastArgs},
       {"tfl.broadcast_to", lowerBroadcastTo},

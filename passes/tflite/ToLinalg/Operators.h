@@ -7,28 +7,17 @@
 
 namespace mlird::tflite {
 
-/// The rows by op name. They are for plain numbers, and can be looked up and
-/// wrapped before the driver sees them.
-struct OperatorTable {
-  void add(std::initializer_list<lowering::Operator> more) {
-    for (const lowering::Operator &row : more)
-      rows[row.name] = row;
-  }
-
-  llvm::StringMap<lowering::Operator> rows;
-};
-
-void addControlFlowOperators(OperatorTable &table);
-void addElementwiseOperators(OperatorTable &table);
-void addIndexingOperators(OperatorTable &table);
-void addLayoutOperators(OperatorTable &table);
-void addProductOperators(OperatorTable &table);
-void addReductionOperators(OperatorTable &table);
-void addSignalOperators(OperatorTable &table);
-void addWindowOperators(OperatorTable &table);
+void addControlFlowOperators(lowering::FrontEnd &frontEnd);
+void addElementwiseOperators(lowering::FrontEnd &frontEnd);
+void addIndexingOperators(lowering::FrontEnd &frontEnd);
+void addLayoutOperators(lowering::FrontEnd &frontEnd);
+void addProductOperators(lowering::FrontEnd &frontEnd);
+void addReductionOperators(lowering::FrontEnd &frontEnd);
+void addSignalOperators(lowering::FrontEnd &frontEnd);
+void addWindowOperators(lowering::FrontEnd &frontEnd);
 
 /// Comes last. From then on, each row lowers quantized tensors or refuses them.
-void addQuantizedOperators(OperatorTable &table);
+void addQuantizedOperators(lowering::FrontEnd &frontEnd);
 
 } // namespace mlird::tflite
 

@@ -46,8 +46,8 @@ static Tensors lowerBatchMatMul(Emitter &b, Node &node) {
                  node.getBool("adj_y", false))};
 }
 
-void addProductOperators(OperatorTable &table) {
-  table.add({
+void addProductOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
       {"tfl.batch_matmul", lowerBatchMatMul},
       {"tfl.fully_connected", lowerFullyConnected},
   });

@@ -2,16 +2,12 @@
 
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
 
-#include "passes/tflite/IR/Ops.h"
-
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
 
 namespace mlird::tflite {
-
-static constexpr StringLiteral activationOption = "fused_activation_function";
 
 Tensors getInputs(Node &node) {
   Tensors inputs;
@@ -49,25 +45,9 @@ Quantization requireShared(Emitter &b, Node &node, DataInputs data) {
   return Quantization::perTensor(b, getResultType(b, node));
 }
 
-/// Hands all options on, to an op that will check them.
-static NamedAttrList takeOptions(Node &node) {
-  Operation *op = node.getOp();
-  NamedAttrList options(op->getRawDictionaryAttrs());
-  if (auto properties =
-          dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute()))
-    for (NamedAttribute property : properties)
-      options.set(property.getName(), property.getValue());
-  for (NamedAttribute option : options)
-    node.ignore(option.getName());
-  return options;
-}
-
-/// The plain op stands in a region of its own for as long as it is lowered, so
-/// that its row need know nothing of quantization.
 Tensors lowerPlain(Emitter &b, Node &node, ArrayRef<Tensor> inputs,
                    Type resultType, Fused fused) {
-  Operation *op = node.getOp();
-  SmallVector<Type> results(op->getResultTypes());
+  SmallVector<Type> results(node.getResultTypes());
   b.require(!results.empty() &&
                 llvm::all_of(results, llvm::IsaPred<TensorType>),
             "expected tensors as results");
@@ -79,30 +59,10 @@ Tensors lowerPlain(Emitter &b, Node &node, ArrayRef<Tensor> inputs,
   for (auto [index, type] : llvm::enumerate(results))
     if (index == 0 || isQuantized(type))
       type = cast<TensorType>(type).clone(resultType);
-  NamedAttrList options = takeOptions(node);
-  if (fused == Fused::Dropped && options.get(activationOption))
-    options.set(activationOption, b.getStringAttr("NONE"));
-
-  Region region;
-  Block &block = region.emplaceBlock();
-  for (const Tensor &x : inputs) {
-    Type type = b.getNoneType();
-    if (x)
-      type = cast<TensorType>(x.getValue().getType()).clone(x.getElementType());
-    block.addArgument(type, op->getLoc());
-  }
-  OpBuilder builder(b.getContext());
-  builder.setInsertionPointToEnd(&block);
-  Operation *plain =
-      createOp(builder, op->getLoc(), op->getName().getStringRef(), results,
-               block.getArguments(), options.getAttrs());
-  YieldOp::create(builder, op->getLoc(), plain->getResults());
-
-  Tensors lowered = node.lowerRegion(region, inputs, results.size());
-  b.varyingLoopState.erase(plain);
-  if (const std::optional<Emitter::Error> &error = b.getError())
-    b.setError(Emitter::Error{op, error->message, error->code});
-  return lowered;
+  NamedAttrList overrides;
+  if (fused == Fused::Dropped)
+    overrides.set("fused_activation_function", b.getStringAttr("NONE"));
+  return node.lowerWith(inputs, results, overrides.getAttrs());
 }
 
 Tensor lowerWithFirst(Emitter &b, Node &node, const Tensor &x,

@@ -179,7 +179,7 @@ static Tensors lowerEmbeddingLookup(Emitter &b, Node &node) {
   return {dequantize(b, rows.reinterpret(table.getElementType()))};
 }
 
-static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
+static QuantizedRows getQuantizedRows() {
   QuantizedRows rows;
   auto add = [&](const Lowering &lower, ArrayRef<StringRef> names) {
     for (StringRef name : names)
@@ -213,29 +213,36 @@ static QuantizedRows getQuantizedRows(const OperatorTable &plain) {
   addQuantizedAverageRows(rows);
   addQuantizedElementwiseRows(rows);
   addQuantizedProductRows(rows);
-  // These hand tensors on, whatever their elements.
-  for (StringRef name : {"tf.If", "tfl.if", "tfl.while"})
-    rows[name] = plain.rows.lookup(name).lower;
   return rows;
 }
 
-void addQuantizedOperators(OperatorTable &table) {
-  table.add({{"tfl.fake_quant", lowerFakeQuant}});
-  QuantizedRows rows = getQuantizedRows(table);
+/// A row that goes one way or the other by the op's types.
+static Lowering byTypes(const Lowering &plain, const Lowering &quantized) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    if (llvm::none_of(node.getInputTypes(), isQuantized) &&
+        llvm::none_of(node.getResultTypes(), isQuantized))
+      return plain(b, node);
+    return quantized ? quantized(b, node)
+                     : Tensors{b.fail("quantized tensors are not supported")};
+  };
+}
+
+static Tensors refusePlain(Emitter &b, Node &) {
+  return {b.fail("expected quantized tensors")};
+}
+
+void addQuantizedOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({{"tfl.fake_quant", lowerFakeQuant}});
+  QuantizedRows rows = getQuantizedRows();
   for (StringRef name : rows.keys())
-    table.rows.try_emplace(name);
-  for (auto &[name, row] : table.rows) {
-    row.lower = [plain = row.lower, quantized = rows.lookup(name)](
-                    Emitter &b, Node &node) -> Tensors {
-      Operation *op = node.getOp();
-      if (llvm::none_of(op->getOperandTypes(), isQuantized) &&
-          llvm::none_of(op->getResultTypes(), isQuantized))
-        return plain ? plain(b, node)
-                     : Tensors{b.fail("expected quantized tensors")};
-      return quantized ? quantized(b, node)
-                       : Tensors{b.fail("quantized tensors are not supported")};
-    };
-  }
+    if (!frontEnd.hasOperator(name))
+      frontEnd.addOperators({{name, refusePlain}});
+  frontEnd.wrapOperators([&](StringRef name, const Lowering &plain) {
+    // These hand tensors on, whatever their elements.
+    if (llvm::is_contained({"tf.If", "tfl.if", "tfl.while"}, name))
+      return plain;
+    return byTypes(plain, rows.lookup(name));
+  });
 }
 
 } // namespace mlird::tflite

@@ -86,8 +86,8 @@ static Tensors lowerLocalResponse(Emitter &b, Node &node) {
                             .beta = node.getFloat("beta")})};
 }
 
-void addReductionOperators(OperatorTable &table) {
-  table.add({
+void addReductionOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
       {"tfl.arg_max", argReduction(Extreme::Max)},
       {"tfl.arg_min", argReduction(Extreme::Min)},
       {"tfl.l2_normalization", lowerL2Normalization},

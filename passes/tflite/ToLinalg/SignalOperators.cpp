@@ -47,8 +47,8 @@ static Tensors lowerRealFourier2D(Emitter &b, Node &node) {
                   ComplexType::get(b.getF32Type()))};
 }
 
-void addSignalOperators(OperatorTable &table) {
-  table.add({
+void addSignalOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
       {"tfl.complex_abs", unary(abs)},
       {"tfl.imag", unary(imaginaryPart)},
       {"tfl.real", unary(realPart)},

@@ -18,18 +18,15 @@ namespace {
 class TFLFrontEnd : public FrontEnd {
 public:
   TFLFrontEnd() {
-    OperatorTable table;
-    addControlFlowOperators(table);
-    addElementwiseOperators(table);
-    addIndexingOperators(table);
-    addLayoutOperators(table);
-    addProductOperators(table);
-    addReductionOperators(table);
-    addSignalOperators(table);
-    addWindowOperators(table);
-    addQuantizedOperators(table);
-    for (const auto &[name, row] : table.rows)
-      addOperators({{name, row.lower, row.purity}});
+    addControlFlowOperators(*this);
+    addElementwiseOperators(*this);
+    addIndexingOperators(*this);
+    addLayoutOperators(*this);
+    addProductOperators(*this);
+    addReductionOperators(*this);
+    addSignalOperators(*this);
+    addWindowOperators(*this);
+    addQuantizedOperators(*this);
   }
 
   bool ownsDialect(StringRef dialect) const override {

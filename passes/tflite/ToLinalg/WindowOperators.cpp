@@ -131,8 +131,8 @@ static Lowering resizing(Kernel::Kind kind) {
   };
 }
 
-void addWindowOperators(OperatorTable &table) {
-  table.add({
+void addWindowOperators(FrontEnd &frontEnd) {
+  frontEnd.addOperators({
       {"tfl.average_pool_2d", lowerAveragePool},
       {"tfl.conv_2d", convolution(Layout::channelsLast(4))},
       {"tfl.conv_3d", convolution(Layout::spatialFirst(5))},
