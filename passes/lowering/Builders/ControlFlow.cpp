@@ -269,4 +269,22 @@ SmallVector<RankedTensorType> probe(Emitter &b, function_ref<Tensors()> build) {
   });
 }
 
+static Tensors bisect(Emitter &b, Scalar index, size_t first, size_t end,
+                      function_ref<Tensors(size_t)> arm, Brancher choose) {
+  if (end - first <= 1)
+    return arm(first);
+  size_t middle = (first + end) / 2;
+  Scalar isBelow = index.getKind() == NumberKind::Unsigned
+                       ? index < middle
+                       : (index >= 0) & (index < middle);
+  return choose(
+      b, isBelow, [&] { return bisect(b, index, first, middle, arm, choose); },
+      [&] { return bisect(b, index, middle, end, arm, choose); });
+}
+
+Tensors chooseArm(Emitter &b, Scalar index, size_t count,
+                  function_ref<Tensors(size_t)> arm, Brancher choose) {
+  return bisect(b, index, 0, count, arm, choose);
+}
+
 } // namespace mlird::lowering

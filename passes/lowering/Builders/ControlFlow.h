@@ -18,6 +18,17 @@ Tensors branch(Emitter &b, Scalar condition,
                llvm::function_ref<Tensors()> ifTrue,
                llvm::function_ref<Tensors()> ifFalse);
 
+/// Builds a choice between two arms, as `branch` does.
+using Brancher = llvm::function_ref<Tensors(
+    Emitter &, Scalar condition, llvm::function_ref<Tensors()> ifTrue,
+    llvm::function_ref<Tensors()> ifFalse)>;
+
+/// Takes the arm with the number `index`, or the last of the `count` arms if
+/// there is none such. The arms are halved, so that many do not nest deeply.
+Tensors chooseArm(Emitter &b, Scalar index, size_t count,
+                  llvm::function_ref<Tensors(size_t)> arm,
+                  Brancher choose = branch);
+
 /// An `scf.while` that runs `body` as long as `condition` holds, and gives the
 /// final state.
 ///

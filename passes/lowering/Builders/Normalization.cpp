@@ -112,6 +112,40 @@ Tensor normalize(Emitter &b, const Tensor &x, const Moments &moments,
   });
 }
 
+BatchNormGradients batchNormGradients(Emitter &b, const Tensor &x,
+                                      const Moments &moments,
+                                      const Tensor &scale,
+                                      const BatchNormRule &rule,
+                                      const Tensor &gradient) {
+  Type type = x.getElementType(), wide = widenType(type);
+  Tensor standard = normalize(b, convert(b, x, wide), moments, rule.epsilon,
+                              /*scale=*/{}, /*offset=*/{});
+  Tensor ofScale = sumTerms(b, {gradient, standard}, rule.axes,
+                            [](ArrayRef<Scalar> e) { return e[0] * e[1]; });
+  Tensor ofOffset =
+      reduceKeeping(b, Reduction::Sum, convert(b, gradient, wide), rule.axes);
+
+  Tensors operands = {gradient, standard, ofScale, ofOffset};
+  // Takes off the share that reaches the input through the moments.
+  auto center = [&](ArrayRef<Scalar> e) {
+    return rule.isTraining
+               ? e[0] - (e[1] * e[2] + e[3]) / convert(b, rule.count, wide)
+               : e[0];
+  };
+  if (rule.scalesFirst) {
+    operands.append({scale, moments.variance});
+    Tensor ofInput = computeAs(b, type, operands, [&](ArrayRef<Scalar> e) {
+      return center(e) * e[4] / sqrt(e[5] + rule.epsilon);
+    });
+    return {ofInput, ofScale, ofOffset};
+  }
+  Tensor centered = rule.isTraining ? computeAs(b, wide, operands, center)
+                                    : convert(b, gradient, wide);
+  Tensor ofInput = normalize(b, centered, {.variance = moments.variance},
+                             rule.epsilon, scale, /*offset=*/{});
+  return {convert(b, ofInput, type), ofScale, ofOffset};
+}
+
 /// Sums from `before` positions earlier along `axis` to `after` later.
 static Tensor sumNeighbours(Emitter &b, const Tensor &x, int64_t axis,
                             Dim before, Dim after) {

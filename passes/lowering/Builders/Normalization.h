@@ -48,6 +48,31 @@ Moments getMoments(Emitter &b, const Tensor &x, llvm::ArrayRef<Dim> axes);
 Tensor normalize(Emitter &b, const Tensor &x, const Moments &moments,
                  double epsilon, const Tensor &scale, const Tensor &offset);
 
+/// The batch normalisation whose gradient is wanted.
+struct BatchNormRule {
+  /// The dimensions of a batch, and how many elements they span.
+  llvm::ArrayRef<Dim> axes;
+  Dim count;
+  double epsilon;
+  /// Whether the moments are those of the batch, and so depend on it.
+  bool isTraining = true;
+  /// Whether the scale is applied before the division by the deviation, or
+  /// after it. The two round differently.
+  bool scalesFirst = false;
+};
+
+/// The last two broadcast to the input, and are f32 for narrow floats.
+struct BatchNormGradients {
+  Tensor ofInput, ofScale, ofOffset;
+};
+
+/// `gradient` has the shape of `x`. The scale and the moments broadcast to it.
+BatchNormGradients batchNormGradients(Emitter &b, const Tensor &x,
+                                      const Moments &moments,
+                                      const Tensor &scale,
+                                      const BatchNormRule &rule,
+                                      const Tensor &gradient);
+
 /// Local response normalisation: x / (bias + alpha * s)^beta, where s sums the
 /// squares from `before` positions earlier along `axis` to `after` later.
 struct LocalResponse {

@@ -149,4 +149,26 @@ Scalar elu(Scalar x, Scalar alpha) {
 
 Scalar leakyRelu(Scalar x, Scalar slope) { return select(x < 0, x * slope, x); }
 
+Scalar selu(Scalar x, Scalar alpha, Scalar scale) {
+  return scale * elu(x, alpha);
+}
+
+Scalar hardSigmoid(Scalar x, Scalar alpha, Scalar beta) {
+  return clamp(x * alpha + beta, 0, 1);
+}
+
+Scalar thresholdedRelu(Scalar x, Scalar threshold) {
+  return select(x > threshold, x, 0);
+}
+
+Scalar gelu(Scalar x, GeluForm form) {
+  using namespace llvm::numbers;
+  constexpr double cubicWeight = 0.044715, sqrtTwoOverPi = sqrt2 * inv_sqrtpi;
+  Scalar half = 0.5 * x;
+  if (form == GeluForm::Tanh)
+    return half * (1 + tanh(sqrtTwoOverPi * (x + cubicWeight * x * x * x)));
+  return half *
+         (1 + erf(form == GeluForm::ErfOfQuotient ? x / sqrt2 : x * inv_sqrt2));
+}
+
 } // namespace mlird::lowering

@@ -50,6 +50,14 @@ Scalar softplus(Scalar x);
 Scalar softsign(Scalar x);
 Scalar elu(Scalar x, Scalar alpha);
 Scalar leakyRelu(Scalar x, Scalar slope);
+Scalar selu(Scalar x, Scalar alpha, Scalar scale);
+Scalar hardSigmoid(Scalar x, Scalar alpha, Scalar beta);
+Scalar thresholdedRelu(Scalar x, Scalar threshold);
+
+/// The exact forms divide by sqrt(2) or multiply by its reciprocal, which round
+/// differently.
+enum class GeluForm { ErfOfQuotient, ErfOfProduct, Tanh };
+Scalar gelu(Scalar x, GeluForm form);
 
 } // namespace mlird::lowering
 

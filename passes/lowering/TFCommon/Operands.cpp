@@ -69,11 +69,24 @@ Alignment getAlignment(Emitter &b, Node &node) {
   return centers ? Alignment::PixelCenters : Alignment::Origins;
 }
 
+Kernel getKernel(Kernel::Kind kind, Alignment alignment) {
+  if (kind == Kernel::Kind::Cubic && alignment == Alignment::PixelCenters)
+    return {.kind = kind, .cubicSlope = -0.5, .excludesOutside = true};
+  return {kind};
+}
+
 Shape withSize(Emitter &b, const Tensor &images, const Tensor &size) {
   Shape extents = toShape(b, size);
   if (!b.require(extents.size() == 2, "expected a height and a width"))
     return {};
   return {images.dim(0), extents[0], extents[1], images.dim(-1)};
+}
+
+std::function<Tensors()> getCallingArm(Node &node, StringRef name,
+                                       ArrayRef<Tensor> arguments) {
+  return [&node, arguments, callee = node.get<FlatSymbolRefAttr>(name)] {
+    return node.call(callee, arguments, node.getResultTypes().size());
+  };
 }
 
 } // namespace mlird::lowering::tfcommon

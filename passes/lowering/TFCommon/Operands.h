@@ -31,8 +31,16 @@ Subscript getSubscript(Emitter &b, Node &node);
 /// From `align_corners` and `half_pixel_centers`.
 Alignment getAlignment(Emitter &b, Node &node);
 
+/// Cubic interpolation differs with the alignment.
+Kernel getKernel(Kernel::Kind kind, Alignment alignment);
+
 /// The shape of `images` with the height and width in `size`.
 Shape withSize(Emitter &b, const Tensor &images, const Tensor &size);
+
+/// An arm of an If, which calls the function in the attribute `name`. The node
+/// and the arguments must outlive it.
+std::function<Tensors()> getCallingArm(Node &node, llvm::StringRef name,
+                                       llvm::ArrayRef<Tensor> arguments);
 
 } // namespace mlird::lowering::tfcommon
 

@@ -5,6 +5,7 @@
 
 #include "passes/lowering/Builders/Rearrange.h"
 #include "passes/lowering/Builders/Reduction.h"
+#include "passes/lowering/Builders/Resize.h"
 #include "passes/lowering/Driver/Node.h"
 
 namespace mlird::lowering::tfcommon {
@@ -37,6 +38,7 @@ Tensors lowerAddN(Emitter &b, Node &node);
 Tensors lowerBitcast(Emitter &b, Node &node);
 Tensors lowerBroadcastArgs(Emitter &b, Node &node);
 Tensors lowerFill(Emitter &b, Node &node);
+Tensors lowerLogSoftmax(Emitter &b, Node &node);
 Tensors lowerOneHot(Emitter &b, Node &node);
 Tensors lowerPow(Emitter &b, Node &node);
 Tensors lowerRank(Emitter &b, Node &node);
@@ -56,6 +58,19 @@ Lowering sequence(bool accumulates);
 Lowering shift(Scalar (*function)(Scalar, Scalar));
 Lowering unsortedSegments(Reduction kind, Scalar (*combine)(Scalar, Scalar));
 Lowering cumulative(Reduction kind);
+/// ArgMax and ArgMin.
+Lowering argReduction(Extreme extreme);
+
+// Parts of rows, for ops that otherwise differ.
+
+/// GatherV2 along `axis`, which each format gives in its own way.
+Tensor gatherSlices(Emitter &b, Node &node, const Tensor &x,
+                    const Tensor &indices, int64_t axis);
+/// The zeros to which ScatterNd adds `updates`.
+Tensor getScatterTarget(Emitter &b, Node &node, const Tensor &updates);
+/// Resizes `images` to the height and width in input 1.
+Tensor resizeImages(Emitter &b, Node &node, const Tensor &images,
+                    Kernel::Kind kind);
 
 } // namespace mlird::lowering::tfcommon
 

@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Ordering.h"
 #include "passes/lowering/Builders/Range.h"
 #include "passes/lowering/Builders/Shapes.h"
@@ -173,6 +174,40 @@ Lowering cumulative(Reduction kind) {
                      node.getBool("reverse", false)};
     return {cumulate(b, node.input(0), getDimInput(b, node, 1), how)};
   };
+}
+
+Tensors lowerLogSoftmax(Emitter &b, Node &node) {
+  return {logSoftmax(b, node.input(0), Dim(-1))};
+}
+
+Lowering argReduction(Extreme extreme) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    return {argExtreme(b, extreme, Tie::First, node.input(0),
+                       getDimInput(b, node, 1), /*keepDims=*/false,
+                       getResultElementType(b, node), NaNRule::Skipped)};
+  };
+}
+
+Tensor gatherSlices(Emitter &b, Node &node, const Tensor &x,
+                    const Tensor &indices, int64_t axis) {
+  int64_t batchRank = node.getInt("batch_dims", 0);
+  if (batchRank < 0)
+    batchRank += indices.getRank();
+  return gather(b, x, Selection::slices(b, x, indices, axis, batchRank),
+                Bounds::Check);
+}
+
+Tensor getScatterTarget(Emitter &b, Node &node, const Tensor &updates) {
+  return fill(b, toShape(b, node.input(2)),
+              b.scalar(0, updates.getElementType()));
+}
+
+Tensor resizeImages(Emitter &b, Node &node, const Tensor &images,
+                    Kernel::Kind kind) {
+  Alignment alignment = getAlignment(b, node);
+  Shape shape = withSize(b, images, node.input(1));
+  return resize(b, images, getKernel(kind, alignment),
+                imageResampling(b, kind, alignment, images.getShape(), shape));
 }
 
 } // namespace mlird::lowering::tfcommon

@@ -8,7 +8,6 @@
 #include "passes/onnx/ToLinalg/Operators.h"
 
 #include <cfloat>
-#include <numbers>
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -47,13 +46,10 @@ static Lowering activation(Scalar (*function)(Scalar, Scalar, Scalar),
 }
 
 // clang-format off
-static Scalar celu(Scalar x, Scalar alpha)                     { return select(x < 0, alpha * expm1(x / alpha), x); }
-static Scalar hardSigmoid(Scalar x, Scalar alpha, Scalar beta) { return clamp(x * alpha + beta, 0, 1); }
-static Scalar hardSwish(Scalar x)                              { return x * hardSigmoid(x, 1.0 / 6, 0.5); }
-static Scalar mish(Scalar x)                                   { return x * tanh(softplus(x)); }
-static Scalar selu(Scalar x, Scalar alpha, Scalar gamma)       { return gamma * elu(x, alpha); }
-static Scalar swish(Scalar x, Scalar alpha)                    { return x * sigmoid(x * alpha); }
-static Scalar thresholdedRelu(Scalar x, Scalar alpha)          { return select(x > alpha, x, 0); }
+static Scalar celu(Scalar x, Scalar alpha)  { return select(x < 0, alpha * expm1(x / alpha), x); }
+static Scalar hardSwish(Scalar x)           { return x * hardSigmoid(x, 1.0 / 6, 0.5); }
+static Scalar mish(Scalar x)                { return x * tanh(softplus(x)); }
+static Scalar swish(Scalar x, Scalar alpha) { return x * sigmoid(x * alpha); }
 // clang-format on
 
 static Scalar shrink(Scalar x, Scalar lambda, Scalar bias) {
@@ -73,12 +69,8 @@ static Tensors lowerGelu(Emitter &b, Node &node) {
   b.require(form == "none" || form == "tanh",
             "the approximation '{0}' is not supported", form);
   return mapWidened(b, node.input(0), [&](ArrayRef<Scalar> e) {
-    Scalar x = e[0];
-    if (form == "none")
-      return 0.5 * x * (1 + erf(x / std::numbers::sqrt2));
-    return 0.5 * x *
-           (1 +
-            tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+    return gelu(e[0],
+                form == "none" ? GeluForm::ErfOfQuotient : GeluForm::Tanh);
   });
 }
 

@@ -24,7 +24,7 @@ struct Row {
 static constexpr Row rows[] = {
     {"Affine", 2, {[](Scalar x, double a, double c) { return x * a + c; }, 1, 0}},
     {"Elu", 1, {[](Scalar x, double a, double) { return elu(x, a); }, 1}},
-    {"HardSigmoid", 2, {[](Scalar x, double a, double c) { return clamp(x * a + c, 0, 1); }, 0.2, 0.5}},
+    {"HardSigmoid", 2, {[](Scalar x, double a, double c) { return hardSigmoid(x, a, c); }, 0.2, 0.5}},
     {"LeakyRelu", 1, {[](Scalar x, double a, double) { return leakyRelu(x, a); }, 0.01}},
     {"Relu", 0, {[](Scalar x, double, double) { return max(x, 0); }}},
     {"ScaledTanh", 2, {[](Scalar x, double a, double c) { return tanh(x * c) * a; }, 1, 1}},
@@ -32,7 +32,7 @@ static constexpr Row rows[] = {
     {"Softplus", 0, {[](Scalar x, double, double) { return softplus(x); }}},
     {"Softsign", 0, {[](Scalar x, double, double) { return softsign(x); }}},
     {"Tanh", 0, {[](Scalar x, double, double) { return tanh(x); }}},
-    {"ThresholdedRelu", 1, {[](Scalar x, double a, double) { return select(x > a, x, 0); }, 1}},
+    {"ThresholdedRelu", 1, {[](Scalar x, double a, double) { return thresholdedRelu(x, a); }, 1}},
 };
 // clang-format on
 

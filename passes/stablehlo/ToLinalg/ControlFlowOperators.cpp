@@ -42,24 +42,12 @@ static Tensors lowerIf(Emitter &b, Node &node) {
       [&] { return lowerArm(b, node, 1); });
 }
 
-/// Searches the arms in [first, end) by halves. `index` is unsigned, so one
-/// that is out of range on either side finds the last arm.
-static Tensors chooseArm(Emitter &b, Node &node, Scalar index, unsigned first,
-                         unsigned end) {
-  if (end - first <= 1)
-    return lowerArm(b, node, first);
-  unsigned middle = std::midpoint(first, end);
-  return branch(
-      b, index < middle,
-      [&] { return chooseArm(b, node, index, first, middle); },
-      [&] { return chooseArm(b, node, index, middle, end); });
-}
-
+/// Read as unsigned, the index takes one comparison at each step.
 static Tensors lowerCase(Emitter &b, Node &node) {
   Tensor index =
       node.input(0).reinterpret(b.getIntegerType(32, /*isSigned=*/false));
-  return chooseArm(b, node, getOnlyElement(b, index), 0,
-                   node.getOp()->getNumRegions());
+  return chooseArm(b, getOnlyElement(b, index), node.getOp()->getNumRegions(),
+                   [&](size_t arm) { return lowerArm(b, node, arm); });
 }
 
 static Tensors lowerComposite(Emitter &b, Node &node) {

@@ -59,25 +59,17 @@ static Tensors lowerTraining(Emitter &b, Node &node) {
 
 static Tensors lowerGradient(Emitter &b, Node &node) {
   BatchNorm norm(b, node);
-  Type type = norm.x.getElementType();
   Tensor scale = norm.readVector(1);
   Moments moments{norm.readVector(2), norm.readVector(3)};
   Tensor gradient = requireShape(b, node.input(4), norm.x.getShape());
-  Tensor normalized = normalize(b, convert(b, norm.x, widenType(type)), moments,
-                                norm.epsilon, /*scale=*/{}, /*offset=*/{});
-  Tensor ofScale = sumTerms(b, {gradient, normalized}, norm.batchAxes,
-                            [](ArrayRef<Scalar> e) { return e[0] * e[1]; });
-  Tensor ofOffset = sumTerms(b, gradient, norm.batchAxes,
-                             [](ArrayRef<Scalar> e) { return e[0]; });
   Dim count = product(norm.x.getShape()) / max(norm.x.dim(norm.feature), 1);
-  Tensor ofInput = computeAs(
-      b, type,
-      {gradient, normalized, ofScale, ofOffset, scale, moments.variance},
-      [&](ArrayRef<Scalar> e) {
-        Scalar shared =
-            (e[1] * e[2] + e[3]) / convert(b, count, widenType(type));
-        return (e[0] - shared) * e[4] / sqrt(e[5] + norm.epsilon);
-      });
+  auto [ofInput, ofScale, ofOffset] =
+      batchNormGradients(b, norm.x, moments, scale,
+                         {.axes = norm.batchAxes,
+                          .count = count,
+                          .epsilon = norm.epsilon,
+                          .scalesFirst = true},
+                         gradient);
   return {ofInput, norm.toVector(ofScale), norm.toVector(ofOffset)};
 }
 

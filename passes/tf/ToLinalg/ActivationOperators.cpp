@@ -1,5 +1,6 @@
 //===- ActivationOperators.cpp - Activations, biases and gradients --------===//
 
+#include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/MathFunctions.h"
@@ -77,12 +78,7 @@ static int64_t getChannelAxis(Emitter &b, Node &node, const Tensor &x) {
 static Tensors lowerBiasAdd(Emitter &b, Node &node) {
   Tensor x = node.input(0);
   int64_t axis = getChannelAxis(b, node, x);
-  Shape shape = {x.dim(axis)};
-  Tensor bias = requireShape(b, node.input(1), shape);
-  if (b.hasFailed())
-    return {};
-  shape.resize(x.getRank() - axis, 1);
-  return mapWidened(b, {x, reshape(b, bias, shape)},
+  return mapWidened(b, {x, alignWithAxis(b, node.input(1), x, axis)},
                     [](ArrayRef<Scalar> terms) { return terms[0] + terms[1]; });
 }
 
@@ -114,7 +110,7 @@ void addActivationOperators(FrontEnd &frontEnd) {
       {"tf.ReluGrad", gradient(reluGrad)},
       {"tf.RsqrtGrad", gradient(rsqrtGrad)},
       {"tf.Selu",
-       unary([](Scalar x) { return seluScale * elu(x, seluAlpha); })},
+       unary([](Scalar x) { return selu(x, seluAlpha, seluScale); })},
       {"tf.SeluGrad", gradient(seluGrad)},
       {"tf.Sigmoid", unary(sigmoid)},
       {"tf.SigmoidGrad", gradient(sigmoidGrad)},

@@ -13,9 +13,6 @@ using namespace mlird::lowering;
 
 namespace mlird::tf {
 
-/// Lowers the arm with the given number.
-using Arm = function_ref<Tensors(size_t)>;
-
 /// A scalar holds if it is not zero, and any other tensor if it has elements.
 static Scalar toBool(Emitter &b, const Tensor &x) {
   if (x.getRank() == 0)
@@ -54,13 +51,10 @@ static Tensors branchWithLists(Emitter &b, Node &node, Scalar condition,
 
 static Tensors lowerIf(Emitter &b, Node &node) {
   Tensors arguments = node.inputs(1);
-  auto arm = [&](StringRef name) {
-    return [&, callee = node.get<FlatSymbolRefAttr>(name)] {
-      return node.call(callee, arguments, node.getOp()->getNumResults());
-    };
-  };
-  return branchWithLists(b, node, toBool(b, node.input(0)), arm("then_branch"),
-                         arm("else_branch"));
+  return branchWithLists(
+      b, node, toBool(b, node.input(0)),
+      tfcommon::getCallingArm(node, "then_branch", arguments),
+      tfcommon::getCallingArm(node, "else_branch", arguments));
 }
 
 static Tensors lowerArmRegion(Node &node, size_t index) {
@@ -75,34 +69,30 @@ static Tensors lowerIfRegion(Emitter &b, Node &node) {
       [&] { return lowerArmRegion(node, 1); });
 }
 
-/// Halves the arms from `first` up to `end`, so that many do not nest deeply.
-/// An index outside them all takes the last.
-static Tensors chooseArm(Emitter &b, Node &node, Dim index, size_t first,
-                         size_t end, Arm arm) {
+/// `chooseArm` by the first input, for results that may be lists.
+static Tensors chooseWithLists(Emitter &b, Node &node, size_t count,
+                               function_ref<Tensors(size_t)> arm) {
   node.ignore("is_stateless");
-  if (first + 1 == end)
-    return arm(first);
-  size_t middle = (first + end) / 2;
-  return branchWithLists(
-      b, node, (index >= 0) & (index < middle),
-      [&] { return chooseArm(b, node, index, first, middle, arm); },
-      [&] { return chooseArm(b, node, index, middle, end, arm); });
+  return chooseArm(b, getDimInput(b, node, 0), count, arm,
+                   [&](Emitter &, Scalar condition, auto ifTrue, auto ifFalse) {
+                     return branchWithLists(b, node, condition, ifTrue,
+                                            ifFalse);
+                   });
 }
 
 static Tensors lowerCase(Emitter &b, Node &node) {
   auto callees = node.get<ArrayAttr>("branches");
   Tensors arguments = node.inputs(1);
-  return chooseArm(b, node, getDimInput(b, node, 0), 0, callees.size(),
-                   [&](size_t index) {
-                     return node.call(cast<FlatSymbolRefAttr>(callees[index]),
-                                      arguments, node.getOp()->getNumResults());
-                   });
+  return chooseWithLists(b, node, callees.size(), [&](size_t index) {
+    return node.call(cast<FlatSymbolRefAttr>(callees[index]), arguments,
+                     node.getOp()->getNumResults());
+  });
 }
 
 static Tensors lowerCaseRegion(Emitter &b, Node &node) {
-  return chooseArm(b, node, getDimInput(b, node, 0), 0,
-                   node.getOp()->getNumRegions(),
-                   [&](size_t index) { return lowerArmRegion(node, index); });
+  return chooseWithLists(
+      b, node, node.getOp()->getNumRegions(),
+      [&](size_t index) { return lowerArmRegion(node, index); });
 }
 
 /// `state` with its scalars unknown, as in any trip but the first. A branch on

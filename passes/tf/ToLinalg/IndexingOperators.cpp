@@ -37,11 +37,7 @@ static Tensors lowerGather(Emitter &b, Node &node) {
 static Tensors lowerGatherV2(Emitter &b, Node &node) {
   Tensor x = node.input(0), indices = node.input(1);
   int64_t axis = getConstantInput(b, node, 2, "axis");
-  int64_t batchRank = node.getInt("batch_dims", 0);
-  if (batchRank < 0)
-    batchRank += indices.getRank();
-  return {gather(b, x, Selection::slices(b, x, indices, axis, batchRank),
-                 Bounds::Check)};
+  return {gatherSlices(b, node, x, indices, axis)};
 }
 
 static Tensors lowerGatherNd(Emitter &b, Node &node) {
@@ -69,8 +65,7 @@ static Lowering tensorScatter(Combine combine) {
 
 static Tensors lowerScatterNd(Emitter &b, Node &node) {
   Tensor updates = node.input(1);
-  Tensor zeros =
-      fill(b, toShape(b, node.input(2)), b.scalar(0, updates.getElementType()));
+  Tensor zeros = getScatterTarget(b, node, updates);
   return {scatterTuples(b, node, zeros, node.input(0), updates, operator+)};
 }
 

@@ -4,9 +4,9 @@
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Normalization.h"
-#include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
@@ -19,10 +19,6 @@ using Elements = ArrayRef<Scalar>;
 
 static Tensors lowerSoftmax(Emitter &b, Node &node) {
   return {softmax(b, node.input(0), Dim(-1))};
-}
-
-static Tensors lowerLogSoftmax(Emitter &b, Node &node) {
-  return {logSoftmax(b, node.input(0), Dim(-1))};
 }
 
 static Tensor getLogProbabilities(Emitter &b, const Tensor &logits) {
@@ -175,29 +171,18 @@ static Tensors lowerBatchNormGrad(Emitter &b, Node &node) {
   BatchNorm norm(b, node, /*input=*/1);
   if (node.has(5))
     node.input(5);
-  Type type = norm.x.getElementType(), wide = widenType(type);
   Tensor gradient = requireShape(b, node.input(0), norm.x.getShape());
   Tensor scale = norm.perChannel(2);
   Moments moments{norm.perChannel(3), norm.perChannel(4)};
-  Tensor standard =
-      normalize(b, convert(b, norm.x, wide), moments, norm.epsilon, {}, {});
-  Tensor ofScale = sumTerms(b, {gradient, standard}, norm.otherAxes,
-                            [](Elements e) { return e[0] * e[1]; });
-  Tensor ofOffset =
-      reduce(b, Reduction::Sum, convert(b, gradient, wide),
-             Axes::of(b, norm.x.getRank(), norm.otherAxes, /*keepDims=*/true));
-  // In training the moments depend on x too.
-  if (norm.isTraining)
-    gradient = computeAs(
-        b, wide, {gradient, standard, ofScale, ofOffset}, [&](Elements e) {
-          return e[0] - (e[1] * e[2] + e[3]) / convert(b, norm.count, wide);
-        });
-  Tensor ofInput =
-      normalize(b, convert(b, gradient, wide), {.variance = moments.variance},
-                norm.epsilon, scale, {});
-  return norm.withReserves({convert(b, ofInput, type), norm.toVector(ofScale),
-                            norm.toVector(ofOffset)},
-                           {0});
+  auto [ofInput, ofScale, ofOffset] =
+      batchNormGradients(b, norm.x, moments, scale,
+                         {.axes = norm.otherAxes,
+                          .count = norm.count,
+                          .epsilon = norm.epsilon,
+                          .isTraining = norm.isTraining},
+                         gradient);
+  return norm.withReserves(
+      {ofInput, norm.toVector(ofScale), norm.toVector(ofOffset)}, {0});
 }
 
 void addNormalizationOperators(FrontEnd &frontEnd) {
@@ -211,7 +196,7 @@ void addNormalizationOperators(FrontEnd &frontEnd) {
       {"tf.L2Loss", lowerL2Loss},
       {"tf.LRN", lowerLRN},
       {"tf.LRNGrad", lowerLRNGrad},
-      {"tf.LogSoftmax", lowerLogSoftmax},
+      {"tf.LogSoftmax", tfcommon::lowerLogSoftmax},
       {"tf.Softmax", lowerSoftmax},
       {"tf.SoftmaxCrossEntropyWithLogits", lowerCrossEntropy},
       {"tf.SparseSoftmaxCrossEntropyWithLogits", lowerSparseCrossEntropy},

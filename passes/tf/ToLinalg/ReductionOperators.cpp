@@ -1,8 +1,8 @@
 //===- ReductionOperators.cpp - Sum and its kin, ArgMax and ArgMin --------===//
 
 #include "passes/lowering/Builders/Reduction.h"
+#include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tf/IR/Ops.h"
-#include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
 using namespace mlir;
@@ -33,20 +33,12 @@ static Lowering reduction(Reduction kind) {
   };
 }
 
-static Lowering argReduction(Extreme extreme) {
-  return [=](Emitter &b, Node &node) -> Tensors {
-    return {argExtreme(
-        b, extreme, Tie::First, node.input(0), getDimInput(b, node, 1),
-        /*keepDims=*/false, getResultElementType(b, node), NaNRule::Skipped)};
-  };
-}
-
 void addReductionOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"tf.All", reduction(Reduction::Min)},
       {"tf.Any", reduction(Reduction::Max)},
-      {"tf.ArgMax", argReduction(Extreme::Max)},
-      {"tf.ArgMin", argReduction(Extreme::Min)},
+      {"tf.ArgMax", tfcommon::argReduction(Extreme::Max)},
+      {"tf.ArgMin", tfcommon::argReduction(Extreme::Min)},
       {"tf.Max", reduction(Reduction::Max)},
       {"tf.Mean", reduction(Reduction::Mean)},
       {"tf.Min", reduction(Reduction::Min)},

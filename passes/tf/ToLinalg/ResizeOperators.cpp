@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Resize.h"
+#include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
@@ -13,21 +14,12 @@ namespace mlird::tf {
 
 using Kind = Kernel::Kind;
 
-static Kernel getKernel(Kind kind, Alignment alignment) {
-  if (kind == Kind::Cubic && alignment == Alignment::PixelCenters)
-    return {.kind = kind, .cubicSlope = -0.5, .excludesOutside = true};
-  return {kind};
-}
-
 static Lowering resizing(Kind kind) {
   return [=](Emitter &b, Node &node) -> Tensors {
     Tensor x = node.input(0);
     if (kind != Kind::Nearest)
       x = convert(b, x, b.getF32Type());
-    Alignment alignment = getAlignment(b, node);
-    Shape shape = withSize(b, x, node.input(1));
-    return {resize(b, x, getKernel(kind, alignment),
-                   imageResampling(b, kind, alignment, x.getShape(), shape))};
+    return {resizeImages(b, node, x, kind)};
   };
 }
 

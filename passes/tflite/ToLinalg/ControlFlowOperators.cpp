@@ -1,6 +1,7 @@
 //===- ControlFlowOperators.cpp - Branches and loops ----------------------===//
 
 #include "passes/lowering/Builders/ControlFlow.h"
+#include "passes/lowering/TFCommon/Operands.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
 using namespace mlir;
@@ -28,13 +29,9 @@ static Tensors lowerIf(Emitter &b, Node &node) {
 static Tensors lowerCallingIf(Emitter &b, Node &node) {
   node.ignore("is_stateless");
   Tensors arguments = node.inputs(1);
-  auto arm = [&](StringRef name) {
-    return [&, callee = node.get<FlatSymbolRefAttr>(name)] {
-      return node.call(callee, arguments, node.getOp()->getNumResults());
-    };
-  };
-  return branch(b, toCondition(b, node.input(0)), arm("then_branch"),
-                arm("else_branch"));
+  return branch(b, toCondition(b, node.input(0)),
+                tfcommon::getCallingArm(node, "then_branch", arguments),
+                tfcommon::getCallingArm(node, "else_branch", arguments));
 }
 
 static Tensors lowerWhile(Emitter &b, Node &node) {

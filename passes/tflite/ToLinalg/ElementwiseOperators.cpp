@@ -64,16 +64,9 @@ static Tensors lowerLeakyRelu(Emitter &b, Node &node) {
 }
 
 static Tensors lowerGelu(Emitter &b, Node &node) {
-  constexpr double cubicWeight = 0.044715;
-  constexpr double sqrtTwoOverPi =
-      llvm::numbers::sqrt2 * llvm::numbers::inv_sqrtpi;
-  bool approximates = node.getBool("approximate", false);
-  return mapFloats(b, node, [&](Scalar x) {
-    if (approximates)
-      return 0.5 * x *
-             (1 + tanh(sqrtTwoOverPi * (x + cubicWeight * x * x * x)));
-    return 0.5 * x * (1 + erf(x * llvm::numbers::inv_sqrt2));
-  });
+  GeluForm form = node.getBool("approximate", false) ? GeluForm::Tanh
+                                                     : GeluForm::ErfOfProduct;
+  return mapFloats(b, node, [&](Scalar x) { return gelu(x, form); });
 }
 
 static Scalar square(Scalar x) { return x * x; }

@@ -18,12 +18,7 @@ static Scalar add(Scalar x, Scalar y) { return x + y; }
 
 static Tensors lowerGather(Emitter &b, Node &node) {
   Tensor x = node.input(0), indices = node.input(1);
-  int64_t batchRank = node.getInt("batch_dims", 0);
-  if (batchRank < 0)
-    batchRank += indices.getRank();
-  return {gather(
-      b, x, Selection::slices(b, x, indices, node.getInt("axis"), batchRank),
-      Bounds::Check)};
+  return {gatherSlices(b, node, x, indices, node.getInt("axis"))};
 }
 
 static Tensors lowerGatherNd(Emitter &b, Node &node) {
@@ -39,8 +34,7 @@ static Tensors lowerEmbeddingLookup(Emitter &b, Node &node) {
 
 static Tensors lowerScatterNd(Emitter &b, Node &node) {
   Tensor updates = node.input(1);
-  Tensor zeros =
-      fill(b, toShape(b, node.input(2)), b.scalar(0, updates.getElementType()));
+  Tensor zeros = getScatterTarget(b, node, updates);
   return {scatter(b, zeros, Selection::tuples(b, zeros, node.input(0)), updates,
                   Bounds::Check, add)};
 }

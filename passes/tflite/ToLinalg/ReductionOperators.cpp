@@ -4,7 +4,7 @@
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
-#include "passes/lowering/TFCommon/Operands.h"
+#include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tflite/ToLinalg/Activation.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
@@ -41,24 +41,12 @@ static Tensors lowerMean(Emitter &b, Node &node) {
   return {convert(b, reduce(b, Reduction::Mean, x, getAxes(b, node)), type)};
 }
 
-static Lowering argReduction(Extreme extreme) {
-  return [=](Emitter &b, Node &node) -> Tensors {
-    return {argExtreme(b, extreme, Tie::First, node.input(0),
-                       getDimInput(b, node, 1), /*keepDims=*/false,
-                       getResultElementType(b, node), NaNRule::Skipped)};
-  };
-}
-
 static Tensors lowerSoftmax(Emitter &b, Node &node) {
   Tensor x = node.input(0);
   double beta = node.getFloat("beta");
   if (beta != 1)
     x = mapWidened(b, x, [&](Elements e) { return e[0] * beta; }).front();
   return {softmax(b, x, Dim(-1))};
-}
-
-static Tensors lowerLogSoftmax(Emitter &b, Node &node) {
-  return {logSoftmax(b, node.input(0), Dim(-1))};
 }
 
 static Tensors lowerL2Normalization(Emitter &b, Node &node) {

@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Convolution.h"
 #include "passes/lowering/Builders/Pooling.h"
 #include "passes/lowering/TFCommon/Operands.h"
+#include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tflite/ToLinalg/Activation.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 
@@ -123,11 +124,7 @@ static Tensors lowerAveragePool(Emitter &b, Node &node) {
 
 static Lowering resizing(Kernel::Kind kind) {
   return [=](Emitter &b, Node &node) -> Tensors {
-    Tensor x = node.input(0);
-    Alignment alignment = getAlignment(b, node);
-    Shape shape = withSize(b, x, node.input(1));
-    return {resize(b, x, {kind},
-                   imageResampling(b, kind, alignment, x.getShape(), shape))};
+    return {resizeImages(b, node, node.input(0), kind)};
   };
 }
 
