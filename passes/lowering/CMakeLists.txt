@@ -21,12 +21,15 @@ mlird_add_pass_library(mlird_lowering
   Builders/StridedSlice.cpp
   Builders/Updates.cpp
   Builders/Window.cpp
+  Core/BitFunctions.cpp
+  Core/ComplexFunctions.cpp
   Core/ComplexParts.cpp
   Core/ElementType.cpp
   Core/Emitter.cpp
   Core/MathFunctions.cpp
   Core/Scalar.cpp
   Core/ScalarFunctions.cpp
+  Core/SpecialFunctions.cpp
   Core/Tensor.cpp
   Core/TinyFloats.cpp
   Driver/Calls.cpp

@@ -7,8 +7,6 @@ mlird_add_pass_library(mlird_stablehlo
   Analysis/Loops.cpp
   Analysis/Scalars.cpp
   Registration.cpp
-  ToLinalg/BitFunctions.cpp
-  ToLinalg/ComplexFunctions.cpp
   ToLinalg/ControlFlowOperators.cpp
   ToLinalg/ConversionOperators.cpp
   ToLinalg/ElementwiseOperators.cpp
@@ -21,7 +19,6 @@ mlird_add_pass_library(mlird_stablehlo
   ToLinalg/ReductionOperators.cpp
   ToLinalg/ShapeOperators.cpp
   ToLinalg/SliceOperators.cpp
-  ToLinalg/SpecialFunctions.cpp
   ToLinalg/StablehloToLinalg.cpp
   ToLinalg/WindowOperators.cpp
   Transforms/AnalyzeLoops.cpp

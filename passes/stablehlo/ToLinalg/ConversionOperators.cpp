@@ -2,8 +2,8 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Core/BitFunctions.h"
 #include "passes/lowering/Core/MathFunctions.h"
-#include "passes/stablehlo/ToLinalg/BitFunctions.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
 

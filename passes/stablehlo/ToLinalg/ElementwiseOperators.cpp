@@ -2,14 +2,14 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/BitFunctions.h"
+#include "passes/lowering/Core/ComplexFunctions.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarTable.h"
+#include "passes/lowering/Core/SpecialFunctions.h"
 #include "passes/stablehlo/IR/Dialect.h"
-#include "passes/stablehlo/ToLinalg/BitFunctions.h"
-#include "passes/stablehlo/ToLinalg/ComplexFunctions.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
-#include "passes/stablehlo/ToLinalg/SpecialFunctions.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"

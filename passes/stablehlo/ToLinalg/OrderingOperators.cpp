@@ -3,7 +3,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/Ordering.h"
-#include "passes/stablehlo/ToLinalg/BitFunctions.h"
+#include "passes/lowering/Core/BitFunctions.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
 

@@ -1,15 +1,14 @@
 //===- BitFunctions.cpp - Functions of a number's bits --------------------===//
 
-#include "passes/stablehlo/ToLinalg/BitFunctions.h"
+#include "passes/lowering/Core/BitFunctions.h"
 
+#include "passes/lowering/Core/ComplexFunctions.h"
 #include "passes/lowering/Core/Emitter.h"
 #include "passes/lowering/Core/MathFunctions.h"
-#include "passes/stablehlo/ToLinalg/ComplexFunctions.h"
 
 using namespace mlir;
-using namespace mlird::lowering;
 
-namespace mlird::stablehlo {
+namespace mlird::lowering {
 
 unsigned getBitWidth(Type type) {
   if (auto complex = dyn_cast<ComplexType>(type))
@@ -111,4 +110,4 @@ Scalar reducePrecision(Scalar x, int64_t exponentBits, int64_t mantissaBits) {
   return select(isNaN(widen(x)), x, fromBits(sign | magnitude, type));
 }
 
-} // namespace mlird::stablehlo
+} // namespace mlird::lowering

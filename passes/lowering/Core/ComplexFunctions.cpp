@@ -1,6 +1,6 @@
 //===- ComplexFunctions.cpp - Functions of complex numbers ----------------===//
 
-#include "passes/stablehlo/ToLinalg/ComplexFunctions.h"
+#include "passes/lowering/Core/ComplexFunctions.h"
 
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarTable.h"
@@ -8,9 +8,8 @@
 #include "mlir/Dialect/Complex/IR/Complex.h"
 
 using namespace mlir;
-using namespace mlird::lowering;
 
-namespace mlird::stablehlo {
+namespace mlird::lowering {
 
 Scalar conjugate(Scalar z) {
   if (z.getKind() != NumberKind::Complex)
@@ -84,4 +83,4 @@ Scalar complexAsinh(Scalar z) { return overI(complexAsin(timesI(z))); }
 
 Scalar complexAtan(Scalar z) { return overI(complexAtanh(timesI(z))); }
 
-} // namespace mlird::stablehlo
+} // namespace mlird::lowering

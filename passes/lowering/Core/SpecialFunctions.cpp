@@ -1,6 +1,6 @@
 //===- SpecialFunctions.cpp - Functions that no upstream op computes ------===//
 
-#include "passes/stablehlo/ToLinalg/SpecialFunctions.h"
+#include "passes/lowering/Core/SpecialFunctions.h"
 
 #include "passes/lowering/Core/Emitter.h"
 #include "passes/lowering/Core/MathFunctions.h"
@@ -9,9 +9,8 @@
 #include <numbers>
 
 using namespace mlir;
-using namespace mlird::lowering;
 
-namespace mlird::stablehlo {
+namespace mlird::lowering {
 
 using std::numbers::pi;
 
@@ -114,4 +113,4 @@ Scalar scaledBesselI1(Scalar x) {
                             far * sign(given) / sqrt(2 * pi * distance)));
 }
 
-} // namespace mlird::stablehlo
+} // namespace mlird::lowering
