@@ -3,8 +3,10 @@ mlird_add_pass_library(mlird_lowering
   Builders/Contraction.cpp
   Builders/ControlFlow.cpp
   Builders/Convolution.cpp
+  Builders/Diagonals.cpp
   Builders/Einsum.cpp
   Builders/Elementwise.cpp
+  Builders/Fourier.cpp
   Builders/Indexing.cpp
   Builders/LoopNest.cpp
   Builders/Normalization.cpp
@@ -13,12 +15,15 @@ mlird_add_pass_library(mlird_lowering
   Builders/Pooling.cpp
   Builders/Range.cpp
   Builders/Rearrange.cpp
+  Builders/Recurrence.cpp
   Builders/Reduction.cpp
   Builders/Reshape.cpp
   Builders/Resize.cpp
+  Builders/Segments.cpp
   Builders/Shapes.cpp
   Builders/Split.cpp
   Builders/StridedSlice.cpp
+  Builders/Suppression.cpp
   Builders/Updates.cpp
   Builders/Window.cpp
   Core/BitFunctions.cpp

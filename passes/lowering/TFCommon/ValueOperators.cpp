@@ -6,6 +6,7 @@
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Ordering.h"
 #include "passes/lowering/Builders/Range.h"
+#include "passes/lowering/Builders/Segments.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/TFCommon/Operands.h"
@@ -110,37 +111,11 @@ Tensors lowerAddN(Emitter &b, Node &node) {
   });
 }
 
-/// What a segment with no elements holds. It is finite, also for Max and Min.
-static Scalar getEmptySegment(Emitter &b, Reduction kind, Type type) {
-  if (kind == Reduction::Sum || kind == Reduction::Prod)
-    return b.scalar(kind == Reduction::Sum ? 0 : 1, widenType(type));
-  bool isMax = kind == Reduction::Max;
-  if (auto real = dyn_cast<FloatType>(type)) {
-    APFloat value = APFloat::getLargest(real.getFloatSemantics(), isMax);
-    return widen(Scalar(b, b.constant(FloatAttr::get(type, value)), type));
-  }
-  return isMax ? lowest(b, type) : highest(b, type);
-}
-
 Lowering unsortedSegments(Reduction kind, Scalar (*combine)(Scalar, Scalar)) {
   return [=](Emitter &b, Node &node) -> Tensors {
     Tensor data = node.input(0), ids = node.input(1);
     Dim count = getDimInput(b, node, 2);
-    b.require(count >= 0, "the number of segments is negative");
-    if (!b.require(ids.getRank() <= data.getRank(),
-                   "the segment ids {0} do not fit the data {1}",
-                   describe(ids.getShape()), describe(data.getShape())))
-      return {};
-    // A negative id drops its data.
-    requireInRange(b, ids, INT64_MIN, count);
-    Shape shape = {count};
-    llvm::append_range(shape, llvm::drop_begin(data.getShape(), ids.getRank()));
-    Tensor empty =
-        fill(b, shape, getEmptySegment(b, kind, data.getElementType()));
-    Tensor totals = scatter(
-        b, empty, Selection::slices(b, empty, ids, 0), data, Bounds::Skip,
-        [&](Scalar total, Scalar x) { return combine(total, widen(x)); });
-    return {convert(b, totals, data.getElementType())};
+    return {reduceSegments(b, kind, data, ids, count, combine)};
   };
 }
 

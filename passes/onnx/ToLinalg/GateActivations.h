@@ -3,22 +3,14 @@
 #ifndef MLIRD_PASSES_ONNX_TOLINALG_GATEACTIVATIONS_H
 #define MLIRD_PASSES_ONNX_TOLINALG_GATEACTIVATIONS_H
 
+#include "passes/lowering/Builders/Recurrence.h"
 #include "passes/lowering/Driver/Node.h"
 
 namespace mlird::onnx {
 
-struct GateActivation {
-  lowering::Scalar operator()(lowering::Scalar x) const {
-    return function(x, alpha, beta);
-  }
-
-  lowering::Scalar (*function)(lowering::Scalar x, double alpha, double beta);
-  double alpha, beta;
-};
-
 /// What `activations`, `activation_alpha` and `activation_beta` say: for each
 /// direction, as many functions as there are `defaults`.
-llvm::SmallVector<GateActivation>
+llvm::SmallVector<lowering::GateActivation>
 getGateActivations(lowering::Emitter &b, lowering::Node &node,
                    llvm::ArrayRef<llvm::StringRef> defaults,
                    int64_t directions);

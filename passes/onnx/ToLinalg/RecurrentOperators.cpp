@@ -1,10 +1,9 @@
 //===- RecurrentOperators.cpp - RNN, GRU and LSTM -------------------------===//
 
-#include "passes/lowering/Builders/Contraction.h"
-#include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Recurrence.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/ToLinalg/GateActivations.h"
@@ -15,136 +14,21 @@ using namespace mlird::lowering;
 
 namespace mlird::onnx {
 
-using Elements = ArrayRef<Scalar>;
-
 static constexpr unsigned biasInput = 3, lengthsInput = 4, firstStateInput = 5,
                           peepholesInput = 7;
 
-/// Run `index` of `size` positions along `axis`.
-static Tensor getRun(Emitter &b, const Tensor &x, int64_t axis, Dim index,
-                     Dim size) {
-  if (b.hasFailed())
-    return b.placeholder();
-  SmallVector<Span> spans = wholeSpans(x);
-  spans[axis] = {index * size, size};
-  return slice(b, x, spans);
-}
-
-/// `x[index]`.
-static Tensor getRow(Emitter &b, const Tensor &x, Dim index) {
-  return squeeze(b, getRun(b, x, 0, index, 1), Dim(0));
-}
-
-/// `x * weights^T + bias`, where the bias may be omitted.
-static Tensor project(Emitter &b, const Tensor &x, const Tensor &weights,
-                      const Tensor &bias) {
-  Tensor sums = matmul(b, x, weights, x.getElementType(), /*transposeX=*/false,
-                       /*transposeY=*/true);
-  if (!bias)
-    return sums;
-  return elementwise(b, {sums, bias}, [](Elements e) { return e[0] + e[1]; });
-}
-
 namespace {
 
-/// The parameters of one direction. The gates lie side by side in each.
-struct Cell {
-  Tensor getGate(const Tensor &gates, int64_t index) const {
-    return getRun(b, gates, gates.getRank() - 1, index, hidden);
-  }
-
-  Scalar activate(size_t function, Scalar x) const {
-    return activations[function](clip ? clamp(x, -*clip, *clip) : x);
-  }
-
-  Emitter &b;
-  Node &node;
-  Dim hidden;
-  ArrayRef<GateActivation> activations;
-  std::optional<double> clip;
-  /// The last two may be omitted.
-  Tensor recurrence, recurrenceBias, peepholes;
-};
-
-struct CellKind {
+struct LayerKind {
+  CellKind cell;
   int64_t gates, states;
   SmallVector<StringRef, 3> defaultActivations;
-  /// Gives the next state from the input's share of the gates.
-  Tensors (*step)(const Cell &, const Tensor &input, ArrayRef<Tensor> state);
 };
-
-} // namespace
-
-static Tensors stepRNN(const Cell &cell, const Tensor &input,
-                       ArrayRef<Tensor> state) {
-  Emitter &b = cell.b;
-  Tensor own = project(b, state[0], cell.recurrence, cell.recurrenceBias);
-  return {elementwise(b, {input, own}, [&](Elements e) {
-    return cell.activate(0, e[0] + e[1]);
-  })};
-}
-
-/// The gates are update, reset and hidden.
-static Tensors stepGRU(const Cell &cell, const Tensor &input,
-                       ArrayRef<Tensor> state) {
-  Emitter &b = cell.b;
-  auto recur = [&](const Tensor &x, int64_t gate) {
-    return project(b, x, getRun(b, cell.recurrence, 0, gate, cell.hidden),
-                   cell.recurrenceBias ? cell.getGate(cell.recurrenceBias, gate)
-                                       : Tensor());
-  };
-  auto reset = [&](const Tensor &x) {
-    return elementwise(
-        b, {cell.getGate(input, 1), recur(state[0], 1), x},
-        [&](Elements e) { return cell.activate(0, e[0] + e[1]) * e[2]; });
-  };
-  Tensor own = cell.node.getInt("linear_before_reset", 0) != 0
-                   ? reset(recur(state[0], 2))
-                   : recur(reset(state[0]), 2);
-  Tensors operands = {cell.getGate(input, 0), recur(state[0], 0),
-                      cell.getGate(input, 2), own, state[0]};
-  return {elementwise(b, operands, [&](Elements e) {
-    Scalar update = cell.activate(0, e[0] + e[1]);
-    return (1 - update) * cell.activate(1, e[2] + e[3]) + update * e[4];
-  })};
-}
-
-/// The gates are input, output, forget and cell.
-static Tensors stepLSTM(const Cell &cell, const Tensor &input,
-                        ArrayRef<Tensor> state) {
-  Emitter &b = cell.b;
-  Tensor own = project(b, state[0], cell.recurrence, cell.recurrenceBias);
-  Tensor gates =
-      elementwise(b, {input, own}, [](Elements e) { return e[0] + e[1]; });
-  auto peek = [&](int64_t gate, const Tensor &memory) {
-    if (!cell.peepholes)
-      return cell.getGate(gates, gate);
-    return elementwise(
-        b,
-        {cell.getGate(gates, gate), cell.getGate(cell.peepholes, gate), memory},
-        [](Elements e) { return e[0] + e[1] * e[2]; });
-  };
-  bool isCoupled = cell.node.getBool("input_forget", false);
-  Tensor memory = elementwise(
-      b,
-      {peek(0, state[1]), peek(2, state[1]), cell.getGate(gates, 3), state[1]},
-      [&](Elements e) {
-        Scalar admit = cell.activate(0, e[0]);
-        Scalar retain = isCoupled ? 1 - admit : cell.activate(0, e[1]);
-        return retain * e[3] + admit * cell.activate(1, e[2]);
-      });
-  Tensor output = elementwise(b, {peek(1, memory), memory}, [&](Elements e) {
-    return cell.activate(0, e[0]) * cell.activations[2](e[1]);
-  });
-  return {output, memory};
-}
-
-namespace {
 
 /// Lowers one node. Inside, time comes first and narrow floats are f32.
 class RecurrentLayer {
 public:
-  RecurrentLayer(Emitter &b, Node &node, const CellKind &kind);
+  RecurrentLayer(Emitter &b, Node &node, const LayerKind &kind);
 
   Tensors lower();
 
@@ -153,13 +37,11 @@ private:
   Tensor getParameter(unsigned input, int64_t direction, Shape shape);
   Tensors getInitialState(int64_t direction);
   Tensor getLengths();
-  Tensors advance(const Cell &cell, const Tensor &input, Dim time,
-                  ArrayRef<Tensor> carried);
   Tensors runDirection(int64_t direction, bool isReversed);
 
   Emitter &b;
   Node &node;
-  const CellKind &kind;
+  const LayerKind &kind;
   bool isBatchFirst;
   Type wide;
   Tensor x, lengths;
@@ -170,7 +52,7 @@ private:
 
 } // namespace
 
-RecurrentLayer::RecurrentLayer(Emitter &b, Node &node, const CellKind &kind)
+RecurrentLayer::RecurrentLayer(Emitter &b, Node &node, const LayerKind &kind)
     : b(b), node(node), kind(kind), isBatchFirst(node.getBool("layout", false)),
       wide(widenType(node.input(0).getElementType())), x(read(0)),
       hidden(node.input(2).dim(2)) {
@@ -215,71 +97,32 @@ Tensor RecurrentLayer::getLengths() {
   return unsqueeze(b, given, Dim(1));
 }
 
-/// `carried` is the outputs so far, and then the state. Past the end of its
-/// sequence a row keeps its state, and puts out zeros.
-Tensors RecurrentLayer::advance(const Cell &cell, const Tensor &input, Dim time,
-                                ArrayRef<Tensor> carried) {
-  ArrayRef<Tensor> state = carried.drop_front();
-  auto ifActive = [&](const Tensor &value, const Tensor &otherwise) {
-    Tensor sized = assumeShape(b, value, state[0].getShape());
-    if (!lengths)
-      return sized;
-    return elementwise(b, {lengths, sized, otherwise}, [&](Elements e) {
-      return select(convert(b, time, lengths.getElementType()) < e[0], e[1],
-                    e[2]);
-    });
-  };
-  Tensors next = kind.step(cell, input, state);
-  Tensor output = ifActive(next[0], fill(b, {}, b.scalar(0, wide)));
-  for (auto [value, old] : llvm::zip_equal(next, state))
-    value = ifActive(value, old);
-  next.insert(
-      next.begin(),
-      insertSlice(b, carried[0], unsqueeze(b, output, Dim(0)), {time, 0, 0}));
-  return next;
-}
-
 /// Gives the output of each step, and then the last state.
 Tensors RecurrentLayer::runDirection(int64_t direction, bool isReversed) {
-  Dim steps = x.dim(0), width = hidden * kind.gates;
+  Dim width = hidden * kind.gates;
   size_t functions = kind.defaultActivations.size();
-  Cell cell{b, node, hidden,
+  Cell cell{kind.cell, hidden,
             ArrayRef(activations).slice(direction * functions, functions)};
   if (node.getOptional<Attribute>("clip")) {
     cell.clip = node.getFloat("clip");
     b.require(*cell.clip > 0, "'clip' must be positive");
   }
   cell.recurrence = getParameter(2, direction, {width, hidden});
-  Tensor inputBias;
   if (node.has(biasInput)) {
     Tensor biases = getParameter(biasInput, direction, {width * 2});
-    inputBias = getRun(b, biases, 0, 0, width);
+    cell.bias = getRun(b, biases, 0, 0, width);
     cell.recurrenceBias = getRun(b, biases, 0, 1, width);
   }
-  if (kind.states == 2 && node.has(peepholesInput))
+  if (kind.cell == CellKind::LSTM && node.has(peepholesInput))
     cell.peepholes = getParameter(peepholesInput, direction, {hidden * 3});
 
-  // The input's share of all steps is one large product, ahead of the loop.
-  Tensor inputs =
-      project(b, x, getParameter(1, direction, {width, x.dim(2)}), inputBias);
-  Tensors initial = {fill(b, {}, b.scalar(0, b.getI64Type())),
-                     uninitialized(b, {steps, x.dim(1), hidden}, wide)};
-  initial.append(getInitialState(direction));
-  auto getTrip = [&](ArrayRef<Tensor> current) {
-    return convert(b, toScalar(b, current[0]), b.getIndexType());
-  };
-  Tensors last = loop(
-      b, initial,
-      [&](ArrayRef<Tensor> current) { return getTrip(current) < steps; },
-      [&](ArrayRef<Tensor> current) {
-        Dim trip = getTrip(current);
-        Dim time = isReversed ? steps - 1 - trip : trip;
-        Tensors next =
-            advance(cell, getRow(b, inputs, time), time, current.drop_front());
-        next.insert(next.begin(), fill(b, {}, toScalar(b, current[0]) + 1));
-        return next;
-      });
-  return Tensors(llvm::drop_begin(last));
+  cell.weights = getParameter(1, direction, {width, x.dim(2)});
+  if (kind.cell == CellKind::GRU)
+    cell.resetsAfter = node.getInt("linear_before_reset", 0) != 0;
+  if (kind.cell == CellKind::LSTM)
+    cell.isCoupled = node.getBool("input_forget", false);
+  return recur(b, cell, x, lengths, isReversed,
+               [&] { return getInitialState(direction); });
 }
 
 Tensors RecurrentLayer::lower() {
@@ -313,7 +156,7 @@ Tensors RecurrentLayer::lower() {
   return results;
 }
 
-static Lowering recurrent(const CellKind &kind) {
+static Lowering recurrent(const LayerKind &kind) {
   return [=](Emitter &b, Node &node) {
     return RecurrentLayer(b, node, kind).lower();
   };
@@ -321,9 +164,10 @@ static Lowering recurrent(const CellKind &kind) {
 
 void addRecurrentOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
-      {"onnx.GRU", recurrent({3, 1, {"Sigmoid", "Tanh"}, stepGRU})},
-      {"onnx.LSTM", recurrent({4, 2, {"Sigmoid", "Tanh", "Tanh"}, stepLSTM})},
-      {"onnx.RNN", recurrent({1, 1, {"Tanh"}, stepRNN})},
+      {"onnx.GRU", recurrent({CellKind::GRU, 3, 1, {"Sigmoid", "Tanh"}})},
+      {"onnx.LSTM",
+       recurrent({CellKind::LSTM, 4, 2, {"Sigmoid", "Tanh", "Tanh"}})},
+      {"onnx.RNN", recurrent({CellKind::RNN, 1, 1, {"Tanh"}})},
   });
 }
 

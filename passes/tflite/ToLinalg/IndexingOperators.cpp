@@ -1,8 +1,10 @@
 //===- IndexingOperators.cpp - Gathers, scatters and segments -------------===//
 
+#include "passes/lowering/Builders/Diagonals.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Segments.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/TFCommon/Operators.h"
@@ -54,47 +56,12 @@ static Tensors lowerSparseToDense(Emitter &b, Node &node) {
                   Bounds::Check)};
 }
 
-/// The greatest id is that of the last segment.
 static Tensors lowerSegmentSum(Emitter &b, Node &node) {
-  Tensor data = node.input(0),
-         ids = requireShape(b, node.input(1), data.dim(0));
-  Scalar last = toScalar(b, reduce(b, Reduction::Max, ids,
-                                   Axes::of(b, 1, Dim(0), /*keepDims=*/false)));
-  if (b.hasFailed())
-    return {};
-  Shape shape = data.getShape();
-  shape.front() = max(convert(b, last, b.getIndexType()) + 1, 0);
-  Tensor zeros = fill(b, shape, b.scalar(0, data.getElementType()));
-  return {scatter(b, zeros, Selection::slices(b, zeros, ids, 0), data,
-                  Bounds::Check, add)};
-}
-
-/// `matrices` with their main diagonals replaced.
-static Tensor setDiagonals(Emitter &b, const Tensor &matrices,
-                           const Tensor &given) {
-  if (!b.require(matrices.getRank() >= 2, "expected rank 2 or more"))
-    return b.placeholder();
-  Shape shape(ArrayRef(matrices.getShape()).drop_back());
-  shape.back() = min(matrices.dim(-2), matrices.dim(-1));
-  Tensor diagonals = requireShape(b, given, shape);
-  return generate(b, matrices.getShape(), {matrices, diagonals},
-                  [&](ArrayRef<Dim> position) {
-                    Shape source(position.drop_back());
-                    Dim row = source.back(), column = position.back();
-                    // This is within the diagonal, also where it is not
-                    // selected.
-                    source.back() = min(row, column);
-                    return select(row == column, extract(b, diagonals, source),
-                                  extract(b, matrices, position));
-                  });
+  return {sumSortedSegments(b, node.input(0), node.input(1))};
 }
 
 static Tensors lowerMatrixDiag(Emitter &b, Node &node) {
-  Tensor diagonals = node.input(0);
-  Shape shape = diagonals.getShape();
-  shape.push_back(diagonals.dim(-1));
-  return {setDiagonals(
-      b, fill(b, shape, b.scalar(0, diagonals.getElementType())), diagonals)};
+  return {makeDiagonals(b, node.input(0))};
 }
 
 static Tensors lowerMatrixSetDiag(Emitter &b, Node &node) {
