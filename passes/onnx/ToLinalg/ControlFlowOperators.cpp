@@ -60,10 +60,11 @@ static Tensors lowerLoop(Emitter &b, Node &node) {
     next.insert(next.begin(), fill(b, {}, toScalar(b, current[0]) + 1));
     return next;
   };
-  if (2 + op.getNumResults() > inputCount)
-    for (RankedTensorType type : llvm::drop_begin(
-             probe(b, [&] { return lowerTrip(state); }), inputCount))
+  if (2 + op.getNumResults() > inputCount) {
+    auto types = probe(b, [&] { return lowerTrip(state); });
+    for (RankedTensorType type : llvm::drop_begin(types, inputCount))
       state.push_back(emptyStack(b, type));
+  }
   if (b.hasFailed())
     return {};
 
@@ -161,10 +162,11 @@ static Tensors lowerScan(Emitter &b, Node &node) {
   };
   Tensors initial = {fill(b, {}, b.scalar(0, b.getI64Type()))};
   initial.append(inputs.begin(), inputs.begin() + stateCount);
-  if (!writes.empty())
-    for (RankedTensorType type : llvm::drop_begin(
-             probe(b, [&] { return lowerTrip(initial); }), stateCount))
+  if (!writes.empty()) {
+    auto types = probe(b, [&] { return lowerTrip(initial); });
+    for (RankedTensorType type : llvm::drop_begin(types, stateCount))
       initial.push_back(emptyStack(b, type, length));
+  }
   if (b.hasFailed())
     return {};
 
