@@ -7,8 +7,7 @@ option(MLIRD_SERVICE "Build the server and the clients, which need gRPC" ON)
 option(MLIRD_STATIC "Link the clients and the worker statically, for speed" ON)
 option(MLIRD_WERROR "Treat warnings as errors" OFF)
 cmake_dependent_option(MLIRD_TESTS "Build the tests" ON MLIRD_SERVICE OFF)
-set(MLIRD_SANITIZE "" CACHE STRING
-  "Build only the server and the clients, with these sanitizers")
+set(MLIRD_SANITIZE "" CACHE STRING "Build with these sanitizers, for the tests")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CompilerSettings)
@@ -20,7 +19,12 @@ add_subdirectory(support)
 add_subdirectory(proto)
 add_custom_target(programs)
 
-if(NOT MLIRD_SANITIZE)
+# TSan would see no lock of MLIR, which is not built with it.
+if(NOT MLIRD_SANITIZE MATCHES thread)
+  if(MLIRD_SANITIZE)
+    # These two checks need MLIR's own code to be built with them.
+    target_compile_options(mlird::mlir_headers INTERFACE -fno-sanitize=vptr,function)
+  endif()
   if(MLIRD_PASSES)
     add_subdirectory(passes)
   endif()

@@ -47,24 +47,29 @@ endforeach()
 add_test(NAME service/soak COMMAND ${PROJECT_SOURCE_DIR}/bench/soak
   --programs ${PROJECT_BINARY_DIR}/bin --jobs 1500 ${soak_flags})
 
-if(MLIRD_SANITIZE)
-  # A sanitizer's runtime cannot live in the sandbox, so the workers are those
-  # of the default build.
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-  foreach(program
-      bin/mlird-worker tests/bin/faulty-worker tests/bin/without-landlock)
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/build/${program}
-      ${PROJECT_BINARY_DIR}/${program} SYMBOLIC)
-  endforeach()
-  return()
-endif()
-
 # mlird_add_lit_test(<name> <folder below tests/> [<flag of lit>...])
 function(mlird_add_lit_test name folder)
   add_test(NAME lit/${name} COMMAND ${MLIRD_PYTHON} ${LLVM_TOOLS_BINARY_DIR}/lit
     --verbose --param build=${PROJECT_BINARY_DIR} ${ARGN}
     --param llvm=${LLVM_TOOLS_BINARY_DIR} ${PROJECT_SOURCE_DIR}/tests/${folder})
 endfunction()
+
+if(MLIRD_SANITIZE)
+  # A sanitizer's runtime cannot live in the sandbox, so the servers' workers are
+  # those of the default build.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  foreach(program
+      bin/mlird-worker tests/bin/faulty-worker tests/bin/without-landlock)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/build/${program}
+      ${PROJECT_BINARY_DIR}/${program} SYMBOLIC)
+  endforeach()
+  # A sanitized worker can still run alone.
+  if(TARGET mlird-worker AND MLIRD_PASSES)
+    set_target_properties(mlird-worker PROPERTIES OUTPUT_NAME sanitized-worker)
+    mlird_add_lit_test(passes passes --param alone=$<TARGET_FILE:mlird-worker>)
+  endif()
+  return()
+endif()
 
 add_subdirectory(tools)
 mlird_add_lit_test(cli cli)

@@ -44,3 +44,8 @@ if "objects" in lit_config.params:
     config.suffixes = [".py"]
     config.excludes += ["codegen", "tiling", "format"]
     config.test_exec_root += "-objects"
+if worker := lit_config.params.get("alone"):
+    # A worker that cannot be served, such as a sanitized one, runs what `mlird-opt` would.
+    stand_in = os.path.join(tests, "tools", "alone")
+    config.environment["TEST_WORKER"] = os.path.abspath(worker)
+    config.environment["PATH"] = os.pathsep.join([stand_in, config.environment["PATH"]])
