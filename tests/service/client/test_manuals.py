@@ -67,3 +67,5 @@ def test_every_flag_is_everywhere(share, client, words):
 def test_man_page_has_no_default_of_the_build_machine(share):
     page = read(share, "man/man1/mlird-server.1.gz").replace("\\-", "-")
     assert str(PROGRAMS) not in page and "127.0.0.1:7447" in page
+    for flag in "max-input", "max-job-memory", "max-output", "max-queue-bytes":
+        assert "=" not in page.partition(f"--{flag}")[2].partition("\n")[0] != ""
