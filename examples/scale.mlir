@@ -1,4 +1,4 @@
-// The failing model of docs/debugging.md: `predict` picks a variable at run time.
+// The failing model of docs/guides/debugging.md: `predict` picks a variable at run time.
 
 !var = tensor<!tf_type.resource<tensor<f32>>>
 

@@ -15,7 +15,7 @@ def LowerToLLVMPass : Pass<"lower-to-llvm", "::mlir::ModuleOp"> {
   let description = [{
     Runs `lower-to-linalg`, optimizes, bufferizes with deallocation, and exports
     each public function as `PREFIX_NAME` with MLIR's C interface. Its
-    [stages](native.md#stages) can also be run one by one.
+    [stages](../guides/native.md#stages) can also be run one by one.
   }];
   let options = [
     Option<"targetTriple", "target-triple", "std::string", "",

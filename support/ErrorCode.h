@@ -11,7 +11,7 @@ namespace mlird {
 
 /// Names the kind of a diagnostic and leaves its text alone:
 ///   emitError(loc) << ErrorCode{"some-code"} << "the message";
-/// docs/errors.md explains each code. `name` must outlive the diagnostic.
+/// docs/reference/errors.md explains each code. `name` must outlive the diagnostic.
 struct ErrorCode {
   llvm::StringRef name;
 };

@@ -13,7 +13,7 @@
 using namespace mlird;
 using namespace mlird::client;
 
-/// docs/errors.md. Each code has a "### CODE" heading above a one-line summary.
+/// docs/reference/errors.md. Each code has a "### CODE" heading above a one-line summary.
 static constexpr char manual[] =
 #include "client/common/ErrorManual.inc"
     ;

@@ -1,4 +1,4 @@
-# A farm on one machine: see docs/farm.md. It needs ./secrets, from ../make-secrets.
+# A farm on one machine: see docs/operations/farm.md. It needs ./secrets, from ../make-secrets.
 name: mlird
 
 x-confined: &confined
@@ -44,7 +44,7 @@ services:
       - --log-format=json
       - --work-dir=/tmp
       - --drain-seconds=60
-      # These and the limits below go together: see "Sizing" in docs/farm.md.
+      # These and the limits below go together: see "Sizing" in docs/operations/farm.md.
       - --workers=2
       - --max-job-memory=2048M
       - --max-input=512M

@@ -1,4 +1,4 @@
-# A farm in the namespace mlird: see docs/farm.md. It needs ./secrets, from ../make-secrets.
+# A farm in the namespace mlird: see docs/operations/farm.md. It needs ./secrets, from ../make-secrets.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: mlird

@@ -48,7 +48,7 @@ spec:
             - --log-format=json
             - --work-dir=/tmp
             - --drain-seconds=60
-            # These and the resources below go together: see "Sizing" in docs/farm.md.
+            # These and the resources below go together: see "Sizing" in docs/operations/farm.md.
             - --workers=2
             - --max-job-memory=2048M
             - --max-input=512M

@@ -8,7 +8,7 @@
 
 namespace mlird::loops {
 
-/// The options of the passes; docs/loops.md describes them.
+/// The options of the passes; docs/guides/loops.md describes them.
 struct UnrollOptions {
   static constexpr int64_t inFull = -1;
 

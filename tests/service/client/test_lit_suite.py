@@ -1,4 +1,4 @@
-"""Another project's lit suite, set up with the lines of docs/mlird-opt.md."""
+"""Another project's lit suite, set up with the lines of docs/guides/mlird-opt.md."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from farm import DEPLOY
 from service import PROGRAMS
 
 LIT = Path(os.environ.get("MLIRD_LLVM_PROGRAMS", "/usr/lib/llvm-22/bin")) / "lit"
-MANUAL = Path(__file__).parents[3] / "docs" / "mlird-opt.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "guides" / "mlird-opt.md"
 TESTS = 3
 
 

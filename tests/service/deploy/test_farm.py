@@ -1,4 +1,4 @@
-"""The farm of docs/farm.md, while its parts fail."""
+"""The farm of docs/operations/farm.md, while its parts fail."""
 
 import itertools
 import json

@@ -22,7 +22,7 @@ def find_codes_in_sources():
 def test_every_code_is_explained_and_the_reverse(client):
     listed = [line.split()[0] for line in client("explain").stdout.splitlines()]
     assert sorted(listed) == sorted(find_codes_in_sources())
-    manual = (ROOT / "docs/errors.md").read_text()
+    manual = (ROOT / "docs/reference/errors.md").read_text()
     for code in listed:
         done = client("explain", code, MLIRD_SERVER="unix:absent")
         text = done.stdout.removeprefix(f"{code}: ")

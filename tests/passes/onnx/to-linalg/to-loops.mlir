@@ -1,4 +1,4 @@
-// The pipelines in docs/onnx-operators.md.
+// The pipelines in docs/reference/onnx-operators.md.
 // DEFINE: %{bufferize} = lower-to-linalg,one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}
 // RUN: mlird compile %s -p '%{bufferize},convert-linalg-to-loops' \
 // RUN:   | FileCheck %s -DFOR=scf.for --implicit-check-not=linalg. --implicit-check-not='tensor<'
