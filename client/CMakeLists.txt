@@ -32,12 +32,6 @@ add_library(mlird_client_common STATIC
   common/Terminal.cpp)
 target_link_libraries(mlird_client_common PUBLIC mlird_client)
 target_precompile_headers(mlird_client_common REUSE_FROM mlird_client)
-# `mlird explain` prints the manual's own text.
-set(error_manual ${PROJECT_SOURCE_DIR}/docs/reference/errors.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${error_manual})
-file(READ ${error_manual} error_text)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/gen/client/common/ErrorManual.inc
-  CONTENT "R\"manual(@error_text@)manual\"\n" @ONLY)
 
 add_executable(mlird-opt mlird-opt/OptArguments.cpp mlird-opt/main.cpp)
 

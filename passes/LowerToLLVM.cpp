@@ -6,7 +6,7 @@
 #include "passes/codegen/Pipelines.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/codegen/ToLLVM/Steps.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Pass/PassRegistry.h"
 
@@ -53,7 +53,7 @@ struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
   }
 
   LogicalResult lower(ModuleOp module) {
-    ScopedErrorCode code(&getContext(), ErrorCode{"cannot-make-native"});
+    ScopedErrorCode code(&getContext(), ErrorCode::CannotMakeNative);
     if (failed(codegen::setTarget(module, targetTriple, targetCpu)))
       return failure();
     if (!codegen::findUnloweredOp(module))

@@ -8,7 +8,7 @@
 #include "passes/codegen/Target/Settings.h"
 #include "passes/onnx/Format/Import.h"
 #include "passes/tflite/Format/Files.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 /// It starts with schema version 1 and a meta graph. No ONNX model has IR
 /// version 1, but otherwise the two look alike.
@@ -21,7 +21,7 @@ refuseSavedModel(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
                  mlird::FileReader) {
   mlir::emitError(
       mlir::FileLineColLoc::get(context, input.getBufferIdentifier(), 0, 0))
-      << mlird::ErrorCode{"saved-model-input"}
+      << mlird::ErrorCode::SavedModelInput
       << "the input is a TensorFlow SavedModel; export it to MLIR with: "
          "python -c \"import tensorflow as tf; "
          "print(tf.mlir.experimental.convert_saved_model('FOLDER', ''))\" "
@@ -32,32 +32,29 @@ refuseSavedModel(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
 static mlir::OwningOpRef<mlir::ModuleOp>
 importTFLite(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
              mlird::FileReader) {
-  mlird::ScopedErrorCode code(context,
-                              mlird::ErrorCode{"cannot-import-tflite"});
+  mlird::ScopedErrorCode code(context, mlird::ErrorCode::CannotImportTFLite);
   return mlird::tflite::importModel(input, context);
 }
 
 static mlir::OwningOpRef<mlir::ModuleOp>
 importOnnx(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
            mlird::FileReader readFile) {
-  mlird::ScopedErrorCode code(context, mlird::ErrorCode{"cannot-import-onnx"});
+  mlird::ScopedErrorCode code(context, mlird::ErrorCode::CannotImportOnnx);
   return mlird::onnx::importModel(input, context, readFile);
 }
 
 static mlir::LogicalResult exportTFLite(mlir::ModuleOp module,
                                         llvm::raw_ostream &output) {
   mlird::ScopedErrorCode code(module.getContext(),
-                              mlird::ErrorCode{"cannot-export-tflite"});
+                              mlird::ErrorCode::CannotExportTFLite);
   return mlird::tflite::exportModel(module, output);
 }
-
-constexpr char nativeCode[] = "cannot-make-native";
 
 template <auto Emit>
 static mlir::LogicalResult exportNative(mlir::ModuleOp module,
                                         llvm::raw_ostream &output) {
   mlird::ScopedErrorCode code(module.getContext(),
-                              mlird::ErrorCode{nativeCode});
+                              mlird::ErrorCode::CannotMakeNative);
   // A team's own exporter may call this one without running its passes.
   auto passes = mlir::PassManager::on<mlir::ModuleOp>(module.getContext());
   mlird::addStepsToLLVM(module, passes);
@@ -87,6 +84,7 @@ void mlird::registerOwn(mlir::DialectRegistry &registry,
 }
 
 std::vector<mlird::Exporter> mlird::getOwnExporters() {
+  const char *nativeCode = getName(ErrorCode::CannotMakeNative);
   return {{"tflite", exportTFLite, nullptr},
           {"llvm", exportNative<codegen::emitLLVM>, prepareNative,
            addStepsToLLVM, nativeCode},

@@ -6,32 +6,52 @@
 #include "client/common/Terminal.h"
 #include "support/Text.h"
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 
 using namespace mlird;
 using namespace mlird::client;
 
-/// docs/reference/errors.md. Each code has a "### CODE" heading above a one-line summary.
-static constexpr char manual[] =
-#include "client/common/ErrorManual.inc"
-    ;
+namespace {
+
+struct Explanation {
+  const char *name, *summary, *cause, *fix;
+};
+
+} // namespace
+
+static constexpr Explanation explanations[] = {
+#define ERROR_CODE(enumerator, ...) {__VA_ARGS__},
+#include "support/ErrorCodes.def"
+};
+
+/// Returns an item of a Markdown list, in lines of at most 100 columns.
+static std::string formatItem(const std::string &text) {
+  std::string lines, line = "-";
+  for (absl::string_view word : absl::StrSplit(text, ' ')) {
+    if (line.size() + word.size() >= 100)
+      lines += std::exchange(line, " ") + "\n";
+    absl::StrAppend(&line, " ", word);
+  }
+  return lines + line + "\n";
+}
+
+std::string client::explainErrorCode(std::string_view code) {
+  for (const Explanation &entry : explanations)
+    if (code == entry.name)
+      return absl::StrCat(entry.summary, "\n\n",
+                          formatItem(absl::StrCat("Cause: ", entry.cause)),
+                          formatItem(absl::StrCat("Fix: ", entry.fix)));
+  return "";
+}
 
 int client::runExplain(const std::string &code) {
-  std::vector<std::string> sections = absl::StrSplit(manual, "\n### ");
-  sections.erase(sections.begin());
   std::string text;
-  for (const std::string &section : sections) {
-    std::string name = section.substr(0, section.find('\n'));
-    std::string body =
-        section.substr(name.size(), section.find("\n## ") - name.size());
-    absl::StripAsciiWhitespace(&body);
+  for (const Explanation &entry : explanations) {
     if (code.empty())
-      absl::StrAppendFormat(&text, "%-24s%s\n", name,
-                            body.substr(0, body.find('\n')));
-    else if (code == name)
-      text = absl::StrCat(name, ": ", body, "\n");
+      absl::StrAppendFormat(&text, "%-24s%s\n", entry.name, entry.summary);
+    else if (code == entry.name)
+      text = code + ": " + explainErrorCode(code);
   }
   if (text.empty())
     return fail(

@@ -7,6 +7,10 @@
 
 namespace mlird::client {
 
+/// Returns the summary, the cause and the fix of `code` as Markdown, or nothing
+/// if there is no such code.
+std::string explainErrorCode(std::string_view code);
+
 /// Prints the cause and the fix for `code`, or with none lists the codes. Gives
 /// the exit status.
 int runExplain(const std::string &code);

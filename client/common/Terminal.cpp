@@ -4,6 +4,7 @@
 
 #include "client/common/Explain.h"
 #include "client/common/GitHubLog.h"
+#include "support/ErrorCode.h"
 #include "support/FileDescriptor.h"
 #include "support/Text.h"
 
@@ -60,13 +61,13 @@ v1::CompileResponse client::toReply(absl::StatusOr<v1::CompileResponse> reply) {
                "no server took the job: " + messageOf(status));
   v1::Diagnostic &error = *failure.mutable_diagnostics(0);
   if (absl::IsDeadlineExceeded(status))
-    error.set_code("timeout");
+    error.set_code(getName(ErrorCode::Timeout));
   else if (absl::IsOutOfRange(status))
-    error.set_code("limit-input");
+    error.set_code(getName(ErrorCode::LimitInput));
   else if (absl::IsUnauthenticated(status))
-    error.set_code("bad-token");
+    error.set_code(getName(ErrorCode::BadToken));
   else if (failure.result().outcome() == v1::OUTCOME_UNSPECIFIED)
-    error.set_code("no-server");
+    error.set_code(getName(ErrorCode::NoServer));
   return failure;
 }
 

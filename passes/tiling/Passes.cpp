@@ -5,7 +5,7 @@
 #include "passes/tiling/Legality.h"
 #include "passes/tiling/Tiling.h"
 #include "passes/workarounds/Workarounds.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -74,7 +74,7 @@ LogicalResult tileWithSizes(Operation *scope, const LoopNest &nest) {
   for (Operation *op : ends) {
     if (auto obstacle = findObstacle(op, fitNest(nest, op))) {
       op->emitOpError("cannot be tiled: ")
-          << ErrorCode{"illegal-tiling"} << *obstacle;
+          << ErrorCode::IllegalTiling << *obstacle;
       legal = false;
     }
   }
@@ -106,12 +106,11 @@ LogicalResult tileAll(Operation *scope, StringRef passName,
                       const LoopNest &nest, int64_t cacheBytes) {
   if (std::optional<std::string> malformed = findMalformed(nest))
     return emitError(scope->getLoc())
-           << ErrorCode{"invalid-pipeline"} << passName << ": " << *malformed;
+           << ErrorCode::InvalidPipeline << passName << ": " << *malformed;
   if (cacheBytes <= 0)
-    return emitError(scope->getLoc())
-           << ErrorCode{"invalid-pipeline"} << passName
-           << ": cache-size must be positive";
-  if (failed(workarounds::checkDimOps(scope, ErrorCode{"illegal-tiling"})))
+    return emitError(scope->getLoc()) << ErrorCode::InvalidPipeline << passName
+                                      << ": cache-size must be positive";
+  if (failed(workarounds::checkDimOps(scope, ErrorCode::IllegalTiling)))
     return failure();
   return nest.sizes.empty() ? tileForCache(scope, nest, cacheBytes)
                             : tileWithSizes(scope, nest);

@@ -4,7 +4,7 @@
 
 #include "passes/tiling/Tiling.h"
 #include "passes/workarounds/Workarounds.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -59,12 +59,12 @@ DiagnosedSilenceableFailure tileTargets(Operation *op, const LoopNest &nest,
     Operation *scope =
         target->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
     if (scope && checked.insert(scope).second &&
-        failed(workarounds::checkDimOps(scope, ErrorCode{"illegal-tiling"})))
+        failed(workarounds::checkDimOps(scope, ErrorCode::IllegalTiling)))
       return DiagnosedSilenceableFailure::definiteFailure();
     if (std::optional<std::string> obstacle = findObstacle(target, nest)) {
       DiagnosedSilenceableFailure refusal =
           emitSilenceableFailure(op)
-          << ErrorCode{"illegal-tiling"} << "'" << target->getName()
+          << ErrorCode::IllegalTiling << "'" << target->getName()
           << "' op cannot be tiled: " << *obstacle;
       refusal.attachNote(target->getLoc()) << "the target";
       return refusal;

@@ -23,7 +23,7 @@ namespace mlird::workarounds {
 #include "passes/workarounds/Passes.h.inc"
 
 static LogicalResult checkAllDimOps(ModuleOp module) {
-  return checkDimOps(module, ErrorCode{"cannot-make-native"});
+  return checkDimOps(module, ErrorCode::CannotMakeNative);
 }
 
 template struct StepPass<impl::RefuseUnknownDialectsPassBase,

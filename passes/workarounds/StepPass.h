@@ -4,7 +4,7 @@
 #define MLIRD_PASSES_WORKAROUNDS_STEPPASS_H
 
 #include "passes/workarounds/Workarounds.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 // The dialects that StepPass.td lists.
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -31,7 +31,7 @@ inline mlir::LogicalResult
 runStep(mlir::ModuleOp module,
         llvm::function_ref<mlir::LogicalResult(mlir::ModuleOp)> step) {
   mlir::MLIRContext *context = module.getContext();
-  ScopedErrorCode code(context, ErrorCode{"cannot-make-native"});
+  ScopedErrorCode code(context, ErrorCode::CannotMakeNative);
   if (context->allowsUnregisteredDialects() &&
       mlir::failed(refuseUnknownDialects(module)))
     return mlir::failure();

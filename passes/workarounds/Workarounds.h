@@ -28,7 +28,7 @@
 // - [tiled-empty-loop] A size of 0 is taken for a loop that is not tiled.
 //   tiling/Legality.cpp declines an op without elements.
 
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/BuiltinOps.h"

@@ -5,6 +5,7 @@
 #include "server/jobs/Symbols.h"
 #include "server/jobs/WorkerProcess.h"
 #include "server/request/LimitError.h"
+#include "support/ErrorCode.h"
 #include "support/Text.h"
 
 #include "absl/strings/str_format.h"
@@ -92,7 +93,7 @@ void server::explainDeath(int waitStatus, const CrashPage &page,
 
   v1::Diagnostic &error = reply.fail(
       v1::OUTCOME_CRASH, "the compiler crashed: " + describeEnd(waitStatus));
-  error.set_code("compiler-crash");
+  error.set_code(getName(ErrorCode::CompilerCrash));
   describeActivity(page, error);
   addStackTrace(page, worker, error);
 }

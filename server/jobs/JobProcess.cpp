@@ -5,6 +5,7 @@
 #include "proto/Protocol.h"
 #include "server/jobs/CrashReport.h"
 #include "server/request/LimitError.h"
+#include "support/ErrorCode.h"
 #include "support/Stopwatch.h"
 
 #include <fcntl.h>
@@ -266,7 +267,7 @@ absl::StatusOr<bool> JobProcess::advance(Reply &reply) {
     reply
         .fail(v1::OUTCOME_CRASH,
               "the job's answer cannot be used: " + messageOf(fault))
-        .set_code("compiler-crash");
+        .set_code(getName(ErrorCode::CompilerCrash));
   return true;
 }
 

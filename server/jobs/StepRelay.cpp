@@ -4,6 +4,7 @@
 
 #include "proto/Protocol.h"
 #include "proto/TraceSteps.h"
+#include "support/ErrorCode.h"
 
 using namespace mlird;
 using namespace mlird::server;
@@ -37,9 +38,9 @@ bool StepRelay::accept(v1::TraceStep piece, Reply &reply) {
   auto stop = [&](v1::Outcome outcome, const std::string &message) {
     v1::Diagnostic &error = reply.fail(outcome, message);
     if (outcome == v1::OUTCOME_CRASH)
-      error.set_code("compiler-crash");
+      error.set_code(getName(ErrorCode::CompilerCrash));
     else
-      error.set_code("limit-trace");
+      error.set_code(getName(ErrorCode::LimitTrace));
     stoppedJob = true;
     return false;
   };

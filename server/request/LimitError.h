@@ -6,15 +6,12 @@
 #include "server/request/Limits.h"
 #include "server/request/Reply.h"
 
-#include "absl/strings/str_replace.h"
-
 namespace mlird::server {
 
-/// The error's code follows the limit's flag: --max-stack gives limit-stack.
 inline v1::Diagnostic &failAtLimit(Reply &reply, const Limit &limit,
                                    const std::string &what) {
   v1::Diagnostic &error = reply.fail(v1::OUTCOME_LIMIT, limit.explain(what));
-  error.set_code(absl::StrReplaceAll(limit.flag, {{"--max-", "limit-"}}));
+  error.set_code(getName(limit.code));
   return error;
 }
 

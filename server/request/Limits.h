@@ -3,6 +3,8 @@
 #ifndef MLIRD_SERVER_REQUEST_LIMITS_H
 #define MLIRD_SERVER_REQUEST_LIMITS_H
 
+#include "support/ErrorCode.h"
+
 #include <cstdint>
 #include <string>
 
@@ -13,6 +15,7 @@ struct Limit {
   enum class Unit { Count, Seconds, Bytes };
 
   const char *flag;
+  ErrorCode code;
   const char *subject;
   Unit unit;
   uint64_t value;
@@ -44,16 +47,22 @@ struct RunTerms {
 struct Limits {
   using enum Limit::Unit;
 
-  Limit time = {"--max-job-seconds", "a job's run time", Seconds, 300};
-  Limit stack = {"--max-stack", "a job's stack", Bytes, 8 << 20};
+  Limit time = {"--max-job-seconds", ErrorCode::LimitJobSeconds,
+                "a job's run time", Seconds, 300};
+  Limit stack = {"--max-stack", ErrorCode::LimitStack, "a job's stack", Bytes,
+                 8 << 20};
   // The defaults of these three depend on the machine.
-  Limit memory = {"--max-job-memory", "a job's memory", Bytes, 0};
-  Limit input = {"--max-input", "a request's files", Bytes, 0};
-  Limit output = {"--max-output", "a job's output", Bytes, 0};
-  Limit diagnostics = {"--max-diagnostics", "the number of diagnostics", Count,
-                       100'000};
-  Limit diagnosticBytes = {"--max-diagnostic-bytes", "the size of diagnostics",
-                           Bytes, 64 << 20};
+  Limit memory = {"--max-job-memory", ErrorCode::LimitJobMemory,
+                  "a job's memory", Bytes, 0};
+  Limit input = {"--max-input", ErrorCode::LimitInput, "a request's files",
+                 Bytes, 0};
+  Limit output = {"--max-output", ErrorCode::LimitOutput, "a job's output",
+                  Bytes, 0};
+  Limit diagnostics = {"--max-diagnostics", ErrorCode::LimitDiagnostics,
+                       "the number of diagnostics", Count, 100'000};
+  Limit diagnosticBytes = {"--max-diagnostic-bytes",
+                           ErrorCode::LimitDiagnosticBytes,
+                           "the size of diagnostics", Bytes, 64 << 20};
   /// Whether the running jobs share one limit on output, as they do memory.
   bool sharesOutput = false;
 

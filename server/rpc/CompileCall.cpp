@@ -3,6 +3,7 @@
 #include "server/rpc/CompileCall.h"
 
 #include "proto/Protocol.h"
+#include "support/ErrorCode.h"
 #include "support/Text.h"
 
 #include "absl/strings/ascii.h"
@@ -145,7 +146,8 @@ void CompileCall::setReply(Cache::Answer answer) {
 
 void CompileCall::refuse(const std::string &message) {
   auto refusal = std::make_shared<Reply>();
-  refusal->fail(v1::OUTCOME_LIMIT, message).set_code("limit-input");
+  refusal->fail(v1::OUTCOME_LIMIT, message)
+      .set_code(getName(ErrorCode::LimitInput));
   if (auto worker = backend.supervisor.getWorker())
     *refusal->summary.mutable_result()->mutable_toolchain() =
         worker->getHello().toolchain();

@@ -20,6 +20,12 @@ add_test(NAME docs/onnx COMMAND onnx-operator-table check ${page})
 set(reference ${PROJECT_SOURCE_DIR}/scripts/pass-reference)
 set(tablegen ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen ${MLIR_INCLUDE_DIRS})
 add_test(NAME docs/passes COMMAND ${reference} check ${tablegen})
+add_executable(error-reference ${PROJECT_SOURCE_DIR}/scripts/docs/ErrorReference.cpp)
+target_link_libraries(error-reference PRIVATE mlird_client_common)
+target_precompile_headers(error-reference REUSE_FROM mlird_client)
+set(errors ${PROJECT_SOURCE_DIR}/docs/reference/errors.md)
+add_test(NAME docs/errors COMMAND error-reference check ${errors})
 add_custom_target(update-docs
+  COMMAND error-reference update ${errors}
   COMMAND onnx-operator-table update ${page}
   COMMAND ${reference} update ${tablegen})

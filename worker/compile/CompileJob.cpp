@@ -16,7 +16,7 @@
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "proto/OutputFormats.h"
 #include "proto/Replay.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 #include "support/Stopwatch.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -195,7 +195,7 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   if (!getExportPasses().empty()) {
     // Invalid IR here means that the module cannot be exported, and no pass of
     // the user's is to blame, so it gets this code and no `explainInvalidIr`.
-    ScopedErrorCode code(&context, ErrorCode{(*exporter)->errorCode});
+    ScopedErrorCode code(&context, (*exporter)->errorCode);
     watchPasses(exportPasses, job);
     reporter.follow(exportPasses);
     ran = inSteps ? steps.runLaterPasses(exportPasses)

@@ -2,7 +2,7 @@
 
 #include "worker/compile/Diagnostics.h"
 
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 #include "support/Text.h"
 #include "worker/process/Job.h"
 
@@ -58,7 +58,7 @@ static StringAttr getPassLabel(Diagnostic &diagnostic) {
 static void promoteWarning(v1::Diagnostic &warning) {
   warning.set_severity(v1::SEVERITY_ERROR);
   if (warning.code().empty())
-    warning.set_code("warning-as-error");
+    warning.set_code(getName(ErrorCode::WarningAsError));
   v1::Diagnostic &note = *warning.add_notes();
   note.set_severity(v1::SEVERITY_NOTE);
   note.set_message("--werror makes this warning an error");

@@ -4,6 +4,7 @@
 #define MLIRD_WORKER_COMPILE_DIAGNOSTICS_H
 
 #include "mlird/v1/diagnostic.pb.h"
+#include "support/ErrorCode.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/StringMap.h"
@@ -37,8 +38,8 @@ public:
   void follow(mlir::PassManager &manager);
 
   bool hasErrors() const { return !errorCodes.empty(); }
-  bool hasError(llvm::StringRef code) const {
-    return errorCodes.contains(code);
+  bool hasError(ErrorCode code) const {
+    return errorCodes.contains(getName(code));
   }
 
 private:

@@ -3,7 +3,7 @@
 #include "worker/compile/Input.h"
 
 #include "passes/workarounds/ScalarTranspose.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 #include "support/Text.h"
 #include "worker/compile/Diagnostics.h"
 #include "worker/process/Job.h"
@@ -86,7 +86,7 @@ static std::optional<size_t> findUnclosed(StringRef text) {
 
 static LogicalResult checkIsText(MLIRContext *context,
                                  llvm::MemoryBufferRef file, Location whole) {
-  ScopedErrorCode code(context, ErrorCode{"unknown-input-kind"});
+  ScopedErrorCode code(context, ErrorCode::UnknownInputKind);
   StringRef text = file.getBuffer();
   if (text.trim().empty())
     return emitError(whole, "the input is empty");
@@ -129,7 +129,7 @@ static OwningOpRef<ModuleOp> parseText(llvm::MemoryBufferRef file,
         diagnostic.attachNote(locateOffset(context, file, *offset))
             << "this is never closed; the file may be truncated";
     if (StringRef(diagnostic.str()).starts_with("Dialect `vhlo' not found")) {
-      diagnostic << ErrorCode{"stablehlo-bytecode"};
+      diagnostic << ErrorCode::StableHLOBytecode;
       diagnostic.attachNote() << "the input is " << portableArtifact;
     }
     return failure();
@@ -159,7 +159,7 @@ static OwningOpRef<ModuleOp> parseBytecode(llvm::MemoryBufferRef file,
         if (const char *advice =
                 explainStablehloBytecode(file.getBuffer(), message)) {
           emitError(diagnostic.getLocation())
-              << ErrorCode{"stablehlo-bytecode"} << "the input is " << advice;
+              << ErrorCode::StableHLOBytecode << "the input is " << advice;
           return success();
         }
         if (message.starts_with("attempting to parse") ||
@@ -202,7 +202,7 @@ OwningOpRef<ModuleOp> mlird::readMlir(llvm::MemoryBufferRef file,
     return parseBytecode(file, config);
   for (const ForeignKind &kind : foreignKinds) {
     if (file.getBuffer().substr(kind.offset).starts_with(kind.magic)) {
-      emitError(whole) << ErrorCode{"unknown-input-kind"} << "the input is "
+      emitError(whole) << ErrorCode::UnknownInputKind << "the input is "
                        << kind.advice;
       return nullptr;
     }

@@ -6,6 +6,7 @@
 #include "worker/compile/InvalidIr.h"
 
 #include "proto/TraceSteps.h"
+#include "support/DiagnosticCode.h"
 #include "support/Mutex.h"
 
 #include "mlir/IR/Verifier.h"
@@ -16,8 +17,6 @@
 
 using namespace mlir;
 using namespace mlird;
-
-const ErrorCode mlird::invalidIrCode = ErrorCode{"invalid-ir"};
 
 static constexpr size_t maxOpBytes = 4 << 10;
 static constexpr int64_t maxElements = 16;
@@ -134,7 +133,7 @@ static void blame(const Twine &culprit, Operation *root,
                                        : findBrokenOps(root, errors);
   for (auto [cause, op] : llvm::zip(errors, ops)) {
     InFlightDiagnostic error = emitError(cause.getLocation())
-                               << invalidIrCode << culprit
+                               << ErrorCode::InvalidIr << culprit
                                << " left invalid IR: " << cause.str();
     for (const Diagnostic &note : cause.getNotes())
       error.attachNote(note.getLocation()) << note.str();

@@ -3,14 +3,9 @@
 #ifndef MLIRD_WORKER_COMPILE_INVALIDIR_H
 #define MLIRD_WORKER_COMPILE_INVALIDIR_H
 
-#include "support/ErrorCode.h"
-
 #include "mlir/Pass/PassManager.h"
 
 namespace mlird {
-
-/// The code of the errors below.
-extern const ErrorCode invalidIrCode;
 
 /// Has each error of the verifier after a pass of `manager` blame that pass and
 /// show the broken op. Call it after `DiagnosticReporter::follow`.

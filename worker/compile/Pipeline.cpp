@@ -2,7 +2,7 @@
 
 #include "worker/compile/Pipeline.h"
 
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 #include "worker/compile/Diagnostics.h"
 
 #include "mlir/Pass/Pass.h"
@@ -112,7 +112,7 @@ static Location locate(StringRef text, size_t offset, MLIRContext *context) {
 static void reportMistake(StringRef report, StringRef text, StringRef parsed,
                           const v1::ListPassesResponse &catalogue,
                           MLIRContext *context) {
-  ScopedErrorCode code(context, ErrorCode{"invalid-pipeline"});
+  ScopedErrorCode code(context, ErrorCode::InvalidPipeline);
   auto errorAt = [&](size_t offset) {
     return emitError(locate(text, offset, context));
   };
@@ -129,7 +129,7 @@ static void reportMistake(StringRef report, StringRef text, StringRef parsed,
       error << "expected the name of a pass";
       return;
     }
-    error << ErrorCode{"unknown-pass"} << "unknown pass '" << name << "'";
+    error << ErrorCode::UnknownPass << "unknown pass '" << name << "'";
     suggest(error, name, catalogue.passes(), &v1::Pass::name);
     error.attachNote(UnknownLoc::get(context))
         << "'mlird passes WORD' lists the passes";
@@ -141,9 +141,9 @@ static void reportMistake(StringRef report, StringRef text, StringRef parsed,
   if (!option.empty() && !pass.empty()) {
     InFlightDiagnostic error = errorAt(parsed.data() - text.data() +
                                        parsed.find(option[1], parsed.find('{')))
-                               << ErrorCode{"unknown-pass-option"}
-                               << "the pass '" << pass[1] << "' has no option '"
-                               << option[1] << "'";
+                               << ErrorCode::UnknownPassOption << "the pass '"
+                               << pass[1] << "' has no option '" << option[1]
+                               << "'";
     for (const v1::Pass &entry : catalogue.passes())
       if (entry.name() == pass[1])
         suggest(error, option[1], entry.options(), &v1::PassOption::name);
@@ -241,7 +241,7 @@ LogicalResult mlird::checkPipelineAnchors(StringRef text,
       continue;
     InFlightDiagnostic error =
         emitError(locate(text, name.data() - text.data(), context))
-        << ErrorCode{"invalid-pipeline"} << "there is no op '" << name
+        << ErrorCode::InvalidPipeline << "there is no op '" << name
         << "' to run passes on";
     suggest(error, name, context->getRegisteredOperations(),
             &OperationName::getStringRef);

@@ -7,7 +7,7 @@
 
 #include "proto/OutputFormats.h"
 #include "proto/Replay.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 #include "support/Text.h"
 #include "worker/compile/Input.h"
 
@@ -172,8 +172,8 @@ LogicalResult ReplayReader::report(MLIRContext *context) const {
     emitRemark(UnknownLoc::get(context)) << "this replay lacks " << what;
   for (const std::string &key : damaged)
     emitError(UnknownLoc::get(context))
-        << ErrorCode{"damaged-reproducer"} << "the reproducer's value for '"
-        << key << "' cannot be used; mend it, or give a pipeline with -p";
+        << ErrorCode::DamagedReproducer << "the reproducer's value for '" << key
+        << "' cannot be used; mend it, or give a pipeline with -p";
   return success(damaged.empty());
 }
 

@@ -169,7 +169,7 @@ LogicalResult StepRunner::run(PassManager &manager) {
   LogicalResult result = manager.run(module);
   // MLIR may refuse the pipeline as a whole, and then no pass is to blame.
   if (failed(result) && started)
-    send(/*failed=*/true, reporter.hasError(invalidIrCode.name)
+    send(/*failed=*/true, reporter.hasError(ErrorCode::InvalidIr)
                               ? IrState::Invalid
                               : IrState::Unknown);
   return result;

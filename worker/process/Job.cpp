@@ -2,6 +2,7 @@
 
 #include "worker/process/Job.h"
 
+#include "support/ErrorCode.h"
 #include "support/Text.h"
 #include "worker/process/Allocation.h"
 #include "worker/process/Faults.h"
@@ -116,7 +117,7 @@ void Job::finish(int exitStatus) {
   if (std::optional<std::string> name = files->getRefusedName()) {
     v1::Diagnostic refusal;
     refusal.set_severity(v1::SEVERITY_ERROR);
-    refusal.set_code("no-landlock");
+    refusal.set_code(getName(ErrorCode::NoLandlock));
     refusal.set_message("the job needs the file '" + toValidUtf8(*name) +
                         "', but this server's kernel lacks Landlock, so its "
                         "jobs open no files; use Linux 5.13 or later with "

@@ -5,7 +5,7 @@
 #include "passes/codegen/Emit/HalfHelpers.h"
 #include "passes/codegen/Emit/LargeGlobals.h"
 #include "passes/codegen/Target/Settings.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
@@ -78,8 +78,8 @@ static LogicalResult compile(
   if (llvm::Error error = addHalfHelpers(*code))
     return emitError(module.getLoc(), llvm::toString(std::move(error)));
   if (llvm::Error error = placeLargeGlobals(*code))
-    return emitError(module.getLoc()) << ErrorCode{"cannot-make-native"}
-                                      << llvm::toString(std::move(error));
+    return emitError(module.getLoc())
+           << ErrorCode::CannotMakeNative << llvm::toString(std::move(error));
   return write(*code, *machine);
 }
 

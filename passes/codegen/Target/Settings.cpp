@@ -2,7 +2,7 @@
 
 #include "passes/codegen/Target/Settings.h"
 
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "llvm/Support/Path.h"
 
@@ -35,7 +35,7 @@ LogicalResult noteSettings(ModuleOp module, const Settings &settings) {
       continue;
     if (!other.empty() && other != value)
       return emitError(module.getLoc())
-             << ErrorCode{"invalid-target"} << "the " << field.description
+             << ErrorCode::InvalidTarget << "the " << field.description
              << " is given as both '" << other << "' and '" << value << "'";
     module->setAttr(field.attribute,
                     StringAttr::get(module.getContext(), value));
@@ -43,7 +43,7 @@ LogicalResult noteSettings(ModuleOp module, const Settings &settings) {
   StringRef prefix = getSettings(module).symbolPrefix;
   if (makeIdentifier(prefix) != prefix)
     return emitError(module.getLoc())
-           << ErrorCode{"invalid-target"} << "the symbol prefix '" << prefix
+           << ErrorCode::InvalidTarget << "the symbol prefix '" << prefix
            << "' is not a C identifier";
   return success();
 }

@@ -2,7 +2,7 @@
 
 #include "passes/codegen/Target/Target.h"
 
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -74,9 +74,8 @@ static const llvm::Target &getBackEnd(const Triple &triple) {
 static LogicalResult checkCpu(Location loc, const Target &target,
                               llvm::MCSubtargetInfo &info) {
   if (!info.isCPUStringValid(target.cpu))
-    return emitError(loc) << ErrorCode{"invalid-target"}
-                          << "unknown target CPU '" << target.cpu << "' for "
-                          << target.triple;
+    return emitError(loc) << ErrorCode::InvalidTarget << "unknown target CPU '"
+                          << target.cpu << "' for " << target.triple;
   for (StringRef feature : llvm::split(target.features, ',')) {
     auto isNamed = [&](const llvm::SubtargetFeatureKV &known) {
       return feature.drop_front() == known.Key;
@@ -85,12 +84,12 @@ static LogicalResult checkCpu(Location loc, const Target &target,
         (feature.find_first_of("+-") != 0 ||
          llvm::none_of(info.getAllProcessorFeatures(), isNamed)))
       return emitError(loc)
-             << ErrorCode{"invalid-target"} << "unknown target feature '"
+             << ErrorCode::InvalidTarget << "unknown target feature '"
              << feature << "' for " << target.triple;
   }
   info.setDefaultFeatures(target.cpu, target.cpu, target.features);
   if (!info.getTargetTriple().isAArch64() && !info.checkFeatures("+64bit"))
-    return emitError(loc) << ErrorCode{"invalid-target"} << "target CPU '"
+    return emitError(loc) << ErrorCode::InvalidTarget << "target CPU '"
                           << target.cpu << "' does not run 64-bit code";
   return success();
 }
@@ -98,14 +97,14 @@ static LogicalResult checkCpu(Location loc, const Target &target,
 FailureOr<Target> findTarget(Location loc, StringRef triple, StringRef cpu,
                              StringRef features) {
   if (triple == "native" || cpu == "native")
-    return emitError(loc) << ErrorCode{"invalid-target"}
+    return emitError(loc) << ErrorCode::InvalidTarget
                           << "the server cannot tell what 'native' is; name "
                              "the target, or pass --target-cpu native to mlird";
   Triple parsed(
       Triple::normalize(triple.empty() ? "x86_64-unknown-linux-gnu" : triple));
   const Architecture *architecture = findArchitecture(parsed);
   if (!architecture)
-    return emitError(loc) << ErrorCode{"invalid-target"}
+    return emitError(loc) << ErrorCode::InvalidTarget
                           << "unknown target triple '" << triple
                           << "'; there is code for x86_64, aarch64 and riscv64 "
                              "on ELF systems, and for arm64-apple-macos";

@@ -4,7 +4,7 @@
 #define MLIRD_PASSES_LOWERING_CORE_EMITTER_H
 
 #include "passes/lowering/Core/Tensor.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/IR/Builders.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -41,7 +41,7 @@ public:
     return placeholder();
   }
 
-  /// The same with a code, whose name must be a literal.
+  /// The same with a code.
   template <typename... Args>
   Tensor fail(ErrorCode code, const char *format, Args &&...args) {
     if (!error)

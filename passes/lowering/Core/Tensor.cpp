@@ -134,7 +134,7 @@ Tensor constant(Emitter &b, ElementsAttr value) {
     return b.placeholder();
   FailureOr<ElementsAttr> lowered = lowerElements(value);
   if (failed(lowered))
-    return b.fail(ErrorCode{"elided-constant"},
+    return b.fail(ErrorCode::ElidedConstant,
                   "cannot read the constant of type {0}: {1}", value.getType(),
                   unreadableElementsReason);
   Tensor result(b, b.constant(*lowered), value.getElementType());

@@ -66,7 +66,7 @@ static LogicalResult checkSupport(ModuleOp module, const FrontEnd &frontEnd) {
     return success();
 
   InFlightDiagnostic error = emitError(first->getLoc());
-  error << ErrorCode{"unsupported-operator"} << "unsupported operators: ";
+  error << ErrorCode::UnsupportedOperator << "unsupported operators: ";
   llvm::interleaveComma(missing, error, [&](const auto &entry) {
     error << entry.first << " (" << entry.second.count << ")";
   });
@@ -109,7 +109,7 @@ LogicalResult ModuleLowering::copyGlobals() {
       FailureOr<ElementsAttr> lowered = lowerElements(value);
       if (failed(lowered))
         return emitError(global.getLoc())
-               << ErrorCode{"elided-constant"}
+               << ErrorCode::ElidedConstant
                << "cannot read the value of global '" << global.getSymName()
                << "': " << unreadableElementsReason;
       copy.setValueAttr(*lowered);
@@ -212,7 +212,7 @@ void ModuleLowering::replaceSource() {
 }
 
 LogicalResult lowerModule(ModuleOp module, const FrontEnd &frontEnd) {
-  ScopedErrorCode code(module.getContext(), ErrorCode{"cannot-lower"});
+  ScopedErrorCode code(module.getContext(), ErrorCode::CannotLower);
   return ModuleLowering(module, frontEnd).run();
 }
 

@@ -73,7 +73,7 @@ Attribute Node::find(StringRef name, bool required) {
 }
 
 void Node::reject(StringRef name) {
-  b.fail(ErrorCode{"unsupported-attribute"},
+  b.fail(ErrorCode::UnsupportedAttribute,
          "attribute '{0}' has an invalid value: {1}", name,
          attributes.get(name));
 }
@@ -205,7 +205,7 @@ void Node::checkAllRead() {
   for (auto [index, attribute] : llvm::enumerate(attributes))
     if (!attributesRead[index] &&
         !function.getFrontEnd().ignoresAttribute(attribute.getName()))
-      b.fail(ErrorCode{"unsupported-attribute"},
+      b.fail(ErrorCode::UnsupportedAttribute,
              "attribute '{0}' is not supported", attribute.getName().strref());
 }
 

@@ -2,7 +2,7 @@
 
 #include "passes/onnx/Format/ExternalData.h"
 
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/SmallString.h"
@@ -54,8 +54,8 @@ static bool verifyChecksums(ArrayRef<ExternalUse> uses,
                       /*LowerCase=*/true);
     if (digest.empty() || use.checksum.equals_insensitive(digest))
       continue;
-    emitError(loc) << ErrorCode{"onnx-external-data"} << "tensor '"
-                   << use.tensor << "': external data '" << use.location
+    emitError(loc) << ErrorCode::OnnxExternalData << "tensor '" << use.tensor
+                   << "': external data '" << use.location
                    << "' has the SHA-1 checksum " << digest
                    << ", but the model expects " << use.checksum
                    << "; use the file that was saved with this model";
@@ -72,8 +72,8 @@ std::optional<ExternalFiles> readExternalFiles(ArrayRef<ExternalUse> uses,
   for (const ExternalUse &use : uses) {
     std::optional<std::string> inside = normalize(use.location);
     if (!inside) {
-      emitError(loc) << ErrorCode{"onnx-external-data"} << "tensor '"
-                     << use.tensor << "': external data '" << use.location
+      emitError(loc) << ErrorCode::OnnxExternalData << "tensor '" << use.tensor
+                     << "': external data '" << use.location
                      << "' is not a file inside the model's folder";
       return std::nullopt;
     }
@@ -91,8 +91,8 @@ std::optional<ExternalFiles> readExternalFiles(ArrayRef<ExternalUse> uses,
       files[use.location] = *answer->second;
     } else if (isNew) {
       isComplete = false;
-      emitError(loc) << ErrorCode{"onnx-external-data"} << "tensor '"
-                     << use.tensor << "': external data '" << use.location
+      emitError(loc) << ErrorCode::OnnxExternalData << "tensor '" << use.tensor
+                     << "': external data '" << use.location
                      << "' is missing from the model's folder";
     }
   }

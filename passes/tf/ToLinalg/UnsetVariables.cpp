@@ -3,7 +3,7 @@
 #include "passes/tf/ToLinalg/UnsetVariables.h"
 
 #include "passes/tf/ToLinalg/Flag.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "llvm/ADT/MapVector.h"
@@ -63,7 +63,7 @@ static LogicalResult checkAssigned(const Variables &variables) {
   if (!first)
     return success();
   return emitError(first->getLoc())
-         << ErrorCode{"unset-variable"}
+         << ErrorCode::UnsetVariable
          << "cannot compute with variables that never get a value: '"
          << llvm::join(names, "', '")
          << "'; import the model with include_variables_in_initializers=True";

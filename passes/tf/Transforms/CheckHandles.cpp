@@ -5,7 +5,7 @@
 #include "passes/tf/Analysis/ControlFlow.h"
 #include "passes/tf/IR/Types.h"
 #include "passes/tf/Transforms/VariableOps.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -77,7 +77,7 @@ private:
   /// Starts an error, unless another instance of the function had the same.
   std::optional<InFlightDiagnostic>
   report(Location loc, const std::string &message,
-         ErrorCode code = ErrorCode{"unsupported-resource"}) {
+         ErrorCode code = ErrorCode::UnsupportedResource) {
     if (!reported.emplace(loc.getAsOpaquePointer(), message).second)
       return std::nullopt;
     return emitError(loc, message) << code;
@@ -132,7 +132,7 @@ private:
     auto reportIf = [&](const std::optional<std::string> &problem) {
       if (problem)
         report(op->getLoc(), quoteName(op) + " " + *problem,
-               ErrorCode{"invalid-variable-use"});
+               ErrorCode::InvalidVariableUse);
       return problem.has_value();
     };
     if (reportIf(row.checkForm(op)))
@@ -162,7 +162,7 @@ private:
                "cannot prove resource op uses a single global tensor: "
                "potential global tensors: " +
                    llvm::join(llvm::to_vector(names), ", "),
-               ErrorCode{"cannot-prove-global"});
+               ErrorCode::CannotProveGlobal);
     if (!error)
       return;
     for (const Resource *variable : variables)

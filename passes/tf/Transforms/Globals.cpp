@@ -4,7 +4,7 @@
 
 #include "passes/tf/Analysis/ControlFlow.h"
 #include "passes/tf/IR/Ops.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -186,7 +186,7 @@ void warnOfMissingValues(ModuleOp module, const ResourceTable &resources,
     if (!global.getValue() && loaded.contains(symbol) &&
         !stored.contains(symbol))
       emitWarning(global.getLoc())
-          << ErrorCode{"unset-variable"} << "variable '"
+          << ErrorCode::UnsetVariable << "variable '"
           << resources[id].name.getValue()
           << "' is read, but the module never gives it a value; import the "
              "model with include_variables_in_initializers=True";

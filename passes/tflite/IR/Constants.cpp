@@ -3,7 +3,7 @@
 #include "passes/tflite/IR/Constants.h"
 
 #include "passes/tflite/IR/Ops.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -60,7 +60,7 @@ LogicalResult checkNotElided(Operation *op) {
   if (!resource || resource.getRawHandle().getBlob())
     return success();
   return emitError(op->getLoc())
-         << ErrorCode{"elided-constant"} << "the values of this "
+         << ErrorCode::ElidedConstant << "the values of this "
          << resource.getType()
          << " were left out when the model was printed; send the .tflite file "
             "instead";

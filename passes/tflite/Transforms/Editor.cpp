@@ -1,7 +1,7 @@
 //===- Editor.cpp - Building replacements ---------------------------------===//
 
 #include "passes/tflite/Transforms/Rewrites.h"
-#include "support/ErrorCode.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -18,7 +18,7 @@ DenseElementsAttr Editor::read(Value value) {
   if (resource && !resource.getRawHandle().getBlob() &&
       warned.insert(op->getLoc()).second)
     emitWarning(op->getLoc())
-        << ErrorCode{"elided-constant"}
+        << ErrorCode::ElidedConstant
         << "skipped a rewrite that needs the values of this " << value.getType()
         << ", which were left out when the model was printed; send the .tflite "
            "file instead";
