@@ -9,7 +9,8 @@ if(HELP2MAN)
   add_custom_command(OUTPUT ${share}/stamp
     COMMAND ${generator} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${share}
     COMMAND ${CMAKE_COMMAND} -E touch ${share}/stamp
-    DEPENDS ${generator} mlird mlird-opt mlird-server mlird-worker
+    DEPENDS ${generator} ${PROJECT_SOURCE_DIR}/docs/reference/command-line.md
+      mlird mlird-opt mlird-server mlird-worker
     COMMENT "Generating man pages and shell completion")
   add_custom_target(manuals ALL DEPENDS ${share}/stamp)
 else()
@@ -23,7 +24,8 @@ endforeach()
 
 install(TARGETS mlird mlird-opt COMPONENT client EXCLUDE_FROM_ALL)
 set(doc ${CMAKE_INSTALL_DATAROOTDIR}/doc/mlird)
-install(FILES README.md DESTINATION ${doc} COMPONENT client EXCLUDE_FROM_ALL)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md
+  DESTINATION ${doc} COMPONENT client EXCLUDE_FROM_ALL)
 install(DIRECTORY docs examples DESTINATION ${doc} COMPONENT client EXCLUDE_FROM_ALL
   USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
 

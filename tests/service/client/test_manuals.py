@@ -1,7 +1,8 @@
-"""Man pages and shell completion, as generated from the programs' help."""
+"""Man pages and shell completion, as generated from the programs' help and the reference."""
 
 import gzip
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -10,6 +11,8 @@ import pytest
 from service import PROGRAMS
 
 GENERATOR = Path(__file__).parents[3] / "scripts" / "make-manuals"
+SUBCOMMANDS = ["compile", "reduce", "status", "passes", "explain", "stop", "trust"]
+COMMANDS = ["mlird", "mlird-opt", "mlird-server", *(f"mlird {name}" for name in SUBCOMMANDS)]
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +25,18 @@ def share(tmp_path_factory):
 def read(share, pattern):
     [path] = share.glob(f"*/{pattern}")
     return gzip.decompress(path.read_bytes()).decode() if path.suffix == ".gz" else path.read_text()
+
+
+def read_section(share, command, title):
+    """A section of the command's man page, with roff's escapes undone."""
+    page = read(share, f"man/man1/{command.replace(' ', '-')}.1.gz")
+    [text] = re.findall(rf'^\.SH "?{title}"?\n(.*?)^\.SH', page, re.M | re.S)
+    return text.replace("\\-", "-").replace("\\(aq", "'").replace("\\(ti", "~")
+
+
+def read_exit_statuses(share, command):
+    text = read_section(share, command, "EXIT STATUS")
+    return [int(status) for status in re.findall(r"^\.TP\n\.B (\d+)\n\w", text, re.M)]
 
 
 def complete(share, line):
@@ -69,3 +84,56 @@ def test_man_page_has_no_default_of_the_build_machine(share):
     assert str(PROGRAMS) not in page and "127.0.0.1:7447" in page
     for flag in "max-input", "max-job-memory", "max-output", "max-queue-bytes":
         assert "=" not in page.partition(f"--{flag}")[2].partition("\n")[0] != ""
+
+
+def test_every_man_page_is_tested(share):
+    pages = {path.name.removesuffix(".1.gz") for path in share.glob("*/man/man1/*")}
+    assert pages == {command.replace(" ", "-") for command in COMMANDS}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_examples_use_the_command_and_flags_that_exist(share, client, command):
+    lines = read_section(share, command, "EXAMPLES").splitlines()
+    examples = [shlex.split(line) for line in lines if not line.startswith((".", "#"))]
+    assert examples
+    for program, *arguments in examples:
+        assert [program, *arguments][: len(command.split())] == command.split()
+        subcommand = [word for word in arguments if word in SUBCOMMANDS][:1]
+        # Only mlird's own help lists the settings, which both clients take.
+        helps = [client(*subcommand, "--help", program=PROGRAMS / program).stdout]
+        helps += [] if program == "mlird-server" else [client("--help").stdout]
+        known = re.findall(r"(?:^ +|(?<=-\w),)(--?\w[\w-]*)", "".join(helps), re.M)
+        flags = {word.partition("=")[0] for word in arguments if word.startswith("-")}
+        assert flags <= set(known)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_exit_statuses_are_listed_in_order(share, command):
+    statuses = read_exit_statuses(share, command)
+    assert statuses[:3] == [0, 1, 2] and statuses == sorted(set(statuses))
+
+
+@pytest.mark.parametrize("command", ["mlird", "mlird compile", "mlird-opt"])
+def test_a_compile_lists_every_exit_status_of_the_client(share, command):
+    header = (GENERATOR.parents[1] / "client" / "common" / "Terminal.h").read_text()
+    defined = [int(status) for status in re.findall(r"^  Exit\w+ = (\d+),", header, re.M)]
+    assert read_exit_statuses(share, command) == defined
+
+
+@pytest.mark.parametrize("command, arguments, status", [
+    ("mlird reduce", "add.mlir -o small.mlir", 1),
+    ("mlird reduce", "add.mlir -o small.mlir --server unix:none", 5),
+    ("mlird status", "--server unix:none", 5),
+    ("mlird passes", "no-such-pass", 1),
+    ("mlird passes", "--server unix:none", 5),
+    ("mlird explain", "no-such-code", 2),
+    ("mlird trust", "no-such-folder", 1),
+    ("mlird-opt", "--no-such-flag", 1),
+    ("mlird-opt", "add.mlir --timeout never", 2),
+    ("mlird-server", "--listen unix:socket --worker none", 1),
+    ("mlird-server", "--no-such-flag", 2),
+])
+def test_a_failure_exits_as_listed(share, client, command, arguments, status):
+    program, *words = f"{command} {arguments}".split()
+    assert client(*words, program=PROGRAMS / program).returncode == status
+    assert status in read_exit_statuses(share, command)
