@@ -21,6 +21,7 @@ STAMPS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mli
 # clang-tidy spends most of its time on MLIR's headers, so files go through it together.
 BATCH_SIZE = 8
 FAMILY = operator.attrgetter("family")
+LANGUAGES = {".cpp": "c++", ".h": "c++", ".md": "markdown", ".py": "python"}
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def project_files() -> list[Path]:
 
 def language(path: Path) -> str:
     if path.suffix:
-        return {".cpp": "c++", ".h": "c++", ".py": "python"}.get(path.suffix, "")
+        return LANGUAGES.get(path.suffix, "")
     first_line = path.read_bytes().partition(b"\n")[0]
     if not first_line.startswith(b"#!"):
         return ""
@@ -114,7 +115,13 @@ def checks(files: Sequence[Path]) -> Iterator[Check]:
         sources = written_in("c++", project_files())
         # A file that only moves changes the verdict too.
         yield Check(["/usr/bin/python3", str(script)], [script, *sources], str(sources))
-    yield from tidy_checks([path for path in files if path.suffix == ".cpp"])
+    if pages := written_in("markdown"):
+        script, targets = Path("scripts/check-links"), project_files()
+        command = ["/usr/bin/python3", str(script), *map(str, pages)]
+        # A link also breaks when its target moves, or another page loses a heading.
+        yield Check(command, [script, *pages, *written_in("markdown", targets)], str(targets))
+    if sources := [path for path in files if path.suffix == ".cpp"]:
+        yield from tidy_checks(sources)
 
 
 def batches(due: Sequence[Check]) -> Iterator[Sequence[Check]]:
