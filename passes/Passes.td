@@ -3,30 +3,46 @@
 include "mlir/Pass/PassBase.td"
 
 def LowerToLinalgPass : Pass<"lower-to-linalg", "::mlir::ModuleOp"> {
-  let summary = "Lower whichever front end the module holds to upstream dialects";
+  let summary =
+      "Lower ONNX, TensorFlow, TFLite or StableHLO to upstream dialects";
   let description = [{
-    Runs `onnx-to-linalg`, `tfl-to-linalg`, `stablehlo-to-linalg`, or
-    `tf-lower-globals` and `tf-to-linalg`. Any other module is left as it is.
+    Detects the model's format and runs `onnx-to-linalg`, `tfl-to-linalg`,
+    `stablehlo-to-linalg`, or `tf-lower-globals` followed by `tf-to-linalg`. A
+    module in none of these formats is left unchanged. A module that mixes
+    formats is not supported.
+
+    The result is `linalg` on tensors with signless integers, which stock
+    `mlir-opt` can read. Matrix products and convolutions become
+    `linalg.generic`, not named ops such as `linalg.matmul`. A condition that
+    cannot be checked at compile time becomes a `cf.assert`.
+
+    If the model has unsupported operators, one error lists all of them with
+    their counts. If one of the passes above fails, it leaves the module
+    unchanged.
   }];
 }
 
 def LowerToLLVMPass : Pass<"lower-to-llvm", "::mlir::ModuleOp"> {
   let summary = "Lower any supported input to the LLVM dialect";
   let description = [{
-    Runs `lower-to-linalg`, optimizes, bufferizes with deallocation, and exports
-    each public function as `PREFIX_NAME` with MLIR's C interface. Its
-    [stages](../guides/native.md#stages) can also be run one by one.
+    Runs `lower-to-linalg`, fuses and vectorizes ops, replaces tensors with
+    buffers, and exports each public function as `PREFIX_NAME` with MLIR's C
+    interface. `--emit obj` and `--emit llvm` do this for you, so name the pass
+    only to set its options or to read its output.
+
+    The code runs on one thread: `scf.forall` becomes a sequential loop. Ops
+    that need MLIR's runtime library, such as `vector.print`, are refused.
   }];
   let options = [
     Option<"targetTriple", "target-triple", "std::string", "",
-           "The target, by default x86_64-unknown-linux-gnu">,
+           "The target triple, by default x86_64-unknown-linux-gnu">,
     Option<"targetCpu", "target-cpu", "std::string", "",
-           "The CPU, by default the target's baseline">,
+           "LLVM's name for the CPU, by default the target's baseline">,
     Option<"reassociate", "reassociate", "bool", "true",
-           "Let floating-point sums be added in any order">,
+           "Allow floating-point sums to be added in any order">,
     Option<"fuse", "fuse", "bool", "true",
-           "Merge elementwise ops into the ops that use them">,
+           "Fuse elementwise ops into the ops that use them">,
     Option<"remarks", "remarks", "bool", "false",
-           "Say of each linalg op that is not vectorized why it is not">
+           "Emit a remark for each op that is not vectorized, saying why">
   ];
 }

@@ -5,81 +5,87 @@ include "passes/workarounds/StepPass.td"
 // In Target/
 
 def SetTargetPass : StepPass<"codegen-set-target"> {
-  let summary = "Note the target and the symbol prefix in the module";
+  let summary = "Record the target and the symbol prefix in the module";
   let description = [{
-    Later steps read them from the attributes `mlird.target_triple`,
+    Later passes read them from the attributes `mlird.target_triple`,
     `mlird.target_cpu`, `mlird.target_features` and `mlird.symbol_prefix`. An
     unknown target is an error, and so is an option that disagrees with an
-    attribute.
+    attribute that is already there.
   }];
   let options = [
     Option<"targetTriple", "target-triple", "std::string", "",
-           "The target, by default x86_64-unknown-linux-gnu">,
+           "The target triple, by default x86_64-unknown-linux-gnu">,
     Option<"targetCpu", "target-cpu", "std::string", "",
-           "The CPU, by default the target's baseline">
+           "LLVM's name for the CPU, by default the target's baseline">
   ];
 }
 
 // In Graph/
 
 def PrepareConstantsPass : StepPass<"codegen-prepare-constants"> {
-  let summary = "Check resources, and respell constants that lower badly";
+  let summary =
+      "Check dense resources, and rewrite constants that would compile badly";
   let description = [{
-    A small resource becomes a dense constant, which can be folded. A large
-    splat becomes a `linalg.fill`, which takes no room in the object.
+    A `dense_resource` with fewer than 4,096 elements becomes a `dense`
+    constant, which can be folded. A splat with 4,096 or more becomes a
+    `linalg.fill`, which takes no space in the object file. A resource whose
+    size does not match its type is an error.
   }];
 }
 
 def DecomposeTensorOpsPass : StepPass<"codegen-decompose-tensor-ops"> {
   let summary =
-      "Rewrite tensor ops that cannot be bufferized or made into loops";
+      "Rewrite tensor ops that cannot be bufferized or turned into loops";
   let description = [{
-    These are `tensor.concat`, `tensor.bitcast`, `linalg.pack`, `linalg.unpack`,
-    `linalg.softmax` and `ub.poison`. It also checks that no `tensor.pad` has a
-    negative amount.
+    Replaces `tensor.concat`, `tensor.bitcast`, `linalg.pack`, `linalg.unpack`,
+    `linalg.softmax` and `ub.poison` with simpler ops. It also checks that no
+    `tensor.pad` pads by a negative amount, and refuses `vector.print`.
   }];
 }
 
 def MergeEqualOpsPass : StepPass<"codegen-merge-equal-ops"> {
   let summary = "Eliminate common subexpressions in linear time";
   let description = [{
-    Stands in for `cse`, which hashes an op without its regions, and so compares
-    in pairs all the branches on one condition.
+    Replaces upstream's `cse`. That pass hashes an op without its regions, so it
+    compares every pair of `scf.if` ops that have the same condition.
   }];
 }
 
 def FuseElementwisePass : StepPass<"codegen-fuse-elementwise"> {
-  let summary = "Merge an elementwise op on tensors into its only user";
+  let summary = "Fuse an elementwise op on tensors into its only user";
   let description = [{
-    It does not where an element would be computed twice, as under a broadcast
-    or in a loop, or where the merged op would have over 48 ops or 10 operands.
+    The pass does not fuse if an element would then be computed twice, as when
+    the user broadcasts it or is inside a loop. Nor does it create an op with
+    more than 48 ops in its body or more than 10 operands.
   }];
 }
 
 // In Memory/
 
 def ClassifyMemrefsPass : StepPass<"codegen-classify-memrefs"> {
-  let summary = "Note what the module does with memrefs of its own";
+  let summary = "Record whether the input has memrefs and frees them itself";
   let description = [{
-    Sets the attribute `mlird.memrefs` to `none`, `unfreed` or `freed`, for
-    `codegen-bufferize` and `codegen-lower-deallocations`. It has to see the
-    module before other steps add memrefs.
+    Sets the attribute `mlird.memrefs` to `none`, `unfreed` or `freed`, which
+    `codegen-bufferize` and `codegen-lower-deallocations` read. It must run
+    before any other pass adds memrefs.
   }];
 }
 
 def DeclareGlobalAccessPass : StepPass<"codegen-declare-global-access"> {
-  let summary = "Replace ml_program globals with constants or calls";
+  let summary = "Replace ml_program globals with constants or accessor calls";
   let description = [{
-    A global that is stored to goes behind functions that are only declared, so
-    that bufferization cannot see into them.
+    A global that never changes becomes a constant. The loads and stores of any
+    other become calls of accessor functions. These have no body until
+    `codegen-define-global-access` runs, so bufferization cannot see into them.
   }];
 }
 
 def NormalizeControlFlowPass : StepPass<"codegen-normalize-control-flow"> {
-  let summary = "Leave bufferization fewer kinds of control flow";
+  let summary =
+      "Rewrite the control flow that codegen-bufferize does not handle";
   let description = [{
-    Rewrites `scf.forall` as `scf.for`, and a select of whole tensors as
-    `scf.if`.
+    Rewrites `scf.forall` as sequential `scf.for` loops, and an `arith.select`
+    between whole tensors as `scf.if`.
   }];
 }
 
@@ -87,59 +93,71 @@ def BufferizePass : StepPass<"codegen-bufferize"> {
   let summary =
       "Replace tensors with buffers, and free each after its last use";
   let description = [{
-    An op writes in place if nothing reads its buffer afterwards. A function
-    that allocates or returns memrefs itself is left with
-    `bufferization.dealloc` ops, unless the module frees its own.
+    An op writes in place if nothing reads the old contents of its buffer
+    afterwards, and works on a copy otherwise. Run
+    `codegen-normalize-control-flow` first.
+
+    A function that allocates or returns memrefs itself gets
+    `bufferization.dealloc` ops instead of direct frees, unless the input
+    already frees its own memrefs.
   }];
 }
 
 def LowerDeallocationsPass : StepPass<"codegen-lower-deallocations"> {
-  let summary = "Lower bufferization.dealloc ops";
+  let summary = "Lower bufferization.dealloc ops to memref.dealloc";
   let description = [{
-    Runs `bufferization-lower-deallocations`. If `mlird.memrefs` is `unfreed`,
-    it also simplifies the ops first, and frees buffers early afterwards. It
-    removes that attribute.
+    Runs upstream's `bufferization-lower-deallocations`. If `mlird.memrefs` is
+    `unfreed`, the pass also simplifies the ops first, and afterwards moves each
+    free up to the last use of its buffer. It removes that attribute.
   }];
 }
 
 def DefineGlobalAccessPass : StepPass<"codegen-define-global-access"> {
-  let summary = "Give the functions that load and store globals their bodies";
+  let summary = "Add bodies to the functions that load and store globals";
   let description = [{
-    These are the functions of `codegen-declare-global-access`. They manage
-    their own memory, so this comes after bufferization.
+    Defines the accessors that `codegen-declare-global-access` declared. They
+    manage their own memory, so this pass must run after `codegen-bufferize`.
   }];
 }
 
 def ExpandStridedCopiesPass : StepPass<"codegen-expand-strided-copies"> {
   let summary = "Turn a memref.copy that is not contiguous into linalg.copy";
   let description = [{
-    Upstream would call MLIR's runtime library, which native code does not link.
+    Upstream would lower such a copy to a call into MLIR's runtime library,
+    which the object file does not link.
   }];
 }
 
 // In Kernels/
 
 def OutlineKernelsPass : StepPass<"codegen-outline-kernels"> {
-  let summary = "Move the linalg ops of a long function into functions";
+  let summary =
+      "Move the linalg ops of a long function into functions of their own";
   let description = [{
-    Ops that are alike share one function. It takes only ops on buffers, from a
-    function that has at least 12 of them, since LLVM's time grows faster than a
-    function does.
+    LLVM's compile time grows faster than the size of a function. Identical ops
+    share one function, so they are compiled once.
+
+    The pass moves only ops on buffers that have no other side effects and have
+    an operand of dynamic size or of at least 64 elements. It skips a function
+    with fewer than 12 such ops.
   }];
 }
 
 def VectorizeReductionsPass : StepPass<"codegen-vectorize-reductions"> {
   let summary = "Turn reductions on buffers into tiled loops on vectors";
   let description = [{
-    The vectors are as wide as the registers of the module's target. Long f32
-    sums are added in blocks, also where they cannot be vectorized. Other linalg
-    ops are left as they are.
+    Handles matrix products, convolutions, pooling and other reductions. The
+    vectors are as wide as the registers of the module's target. Long f32 sums
+    are added in blocks for accuracy, even where they cannot be vectorized.
+
+    Elementwise ops and reductions of fewer than 512 iterations in all are not
+    vectorized here; they become plain loops, which LLVM optimizes.
   }];
   let options = [
     Option<"reassociate", "reassociate", "bool", "true",
-           "Let floating-point sums be added in any order">,
+           "Allow floating-point sums to be added in any order">,
     Option<"remarks", "remarks", "bool", "false",
-           "Say of each linalg op that is not vectorized why it is not">
+           "Emit a remark for each op that is not vectorized, saying why">
   ];
 }
 
@@ -148,59 +166,65 @@ def VectorizeReductionsPass : StepPass<"codegen-vectorize-reductions"> {
 def MarkEntryPointsPass : StepPass<"codegen-mark-entry-points"> {
   let summary = "Mark public functions as entry points";
   let description = [{
-    It also renames every definition, so that one named `exp` is not taken for
-    libm's, and erases transform scripts.
+    The pass also renames every function that the module defines, so that one
+    named `exp` is not mistaken for libm's, and erases transform scripts.
   }];
 }
 
 def WrapEntryPointsPass : StepPass<"codegen-wrap-entry-points"> {
-  let summary = "Put a function that C can call in front of each entry point";
+  let summary = "Add a wrapper that C can call for each entry point";
   let description = [{
-    That function checks the descriptors of the inputs. Scalars are passed as
-    the target's C does, there and in calls of external functions.
+    The wrapper checks the sizes, offset and strides of each input. Scalars
+    follow the target's C calling convention, both in the wrapper and in calls
+    of external functions. Run `codegen-mark-entry-points` and
+    `codegen-bufferize` first.
   }];
 }
 
 def LowerTinyFloatsPass : StepPass<"codegen-lower-tiny-floats"> {
-  let summary = "Compute floats under 16 bits in f32";
+  let summary = "Compute floats narrower than 16 bits in f32";
   let description = [{
-    Each cast to or from one becomes a call of a function that works on its
-    bits. It takes only scalars.
+    Each cast to or from such a type becomes a call of a generated function that
+    works on its bits. The pass handles only scalars, so it must run after
+    tensors have become loops.
   }];
 }
 
 def LowerSpecialMathPass : StepPass<"codegen-lower-special-math"> {
   let summary = "Lower the math ops that upstream has no lowering for";
   let description = [{
-    `math.isinf` becomes `llvm.intr.is.fpclass`.
+    The only such op is `math.isinf`, which becomes `llvm.intr.is.fpclass`.
   }];
 }
 
 def SplitLongFunctionsPass : StepPass<"codegen-split-long-functions"> {
-  let summary = "Cut a very long block into functions of a few hundred ops";
+  let summary = "Split a very long block into functions of a few hundred ops";
   let description = [{
-    Values pass between them through one frame on the heap. Many passes of MLIR
-    and LLVM take more than linear time in the size of a function.
+    Many passes of MLIR and LLVM take more than linear time in the size of a
+    function. The new functions pass values to each other through one frame on
+    the heap. A block of fewer than 3,000 ops is left whole.
   }];
 }
 
 def LowerAssertionsPass : StepPass<"codegen-lower-assertions"> {
   let summary = "Make a failed cf.assert write to standard error and abort";
   let description = [{
-    It splits blocks, so it comes after `convert-scf-to-cf`.
+    Upstream's lowering prints to standard output, whose buffer is lost in the
+    abort. This pass splits blocks, so it must run after `convert-scf-to-cf`.
   }];
 }
 
 def FlattenConstantsPass : StepPass<"codegen-flatten-constants"> {
-  let summary = "Respell the values of LLVM globals as bytes";
+  let summary = "Rewrite the initial values of LLVM globals as byte strings";
   let description = [{
-    LLVM takes those in one piece, and not element by element.
+    LLVM takes a string in one piece, and an array element by element. Elements
+    whose size in bytes is not a power of two are left as they are.
   }];
 }
 
 def ExportEntryPointsPass : StepPass<"codegen-export-entry-points"> {
-  let summary = "Name the entry points PREFIX_NAME, and hide all else";
+  let summary = "Name the entry points PREFIX_NAME, and hide all other symbols";
   let description = [{
-    An op outside the LLVM dialect is an error here.
+    This is the last pass, so any op outside the LLVM dialect is an error.
   }];
 }

@@ -34,17 +34,17 @@ namespace {
 struct GraphOptions : PassPipelineOptions<GraphOptions> {
   Option<bool> fuse{
       *this, "fuse", llvm::cl::init(true),
-      llvm::cl::desc("Merge elementwise ops into the ops that use them")};
+      llvm::cl::desc("Fuse elementwise ops into the ops that use them")};
 };
 
 struct KernelsOptions : PassPipelineOptions<KernelsOptions> {
   Option<bool> reassociate{
       *this, "reassociate", llvm::cl::init(true),
-      llvm::cl::desc("Let floating-point sums be added in any order")};
+      llvm::cl::desc("Allow floating-point sums to be added in any order")};
   Option<bool> remarks{
       *this, "remarks", llvm::cl::init(false),
       llvm::cl::desc(
-          "Say of each linalg op that is not vectorized why it is not")};
+          "Emit a remark for each op that is not vectorized, saying why")};
 };
 
 } // namespace

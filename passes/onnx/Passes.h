@@ -10,7 +10,7 @@ namespace mlird::onnx {
 #define GEN_PASS_DECL
 #include "passes/onnx/Passes.h.inc"
 
-/// The operators that onnx-to-linalg lowers, by their ONNX names, sorted.
+/// The names of the ops that onnx-to-linalg lowers.
 std::vector<std::string> listOperators();
 
 } // namespace mlird::onnx

@@ -5,8 +5,9 @@ include "mlir/Pass/PassBase.td"
 def OnnxToLinalgPass : Pass<"onnx-to-linalg", "::mlir::ModuleOp"> {
   let summary = "Lower an ONNX model to linalg and other upstream dialects";
   let description = [{
-    Infers every shape, folds shape computations and makes integers signless.
-    One error lists all unsupported operators with their counts. After any
-    error the module is as it was.
+    This is `lower-to-linalg` for the [ONNX operators](onnx-operators.md). It
+    infers every shape, ignoring the sizes that the model declares for its
+    outputs, and folds computations on shapes. Strings, sequences, maps and
+    optionals are not supported.
   }];
 }

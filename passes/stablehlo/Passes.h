@@ -13,6 +13,9 @@ class StablehloDialect;
 void declarePureOperators(mlir::MLIRContext *context,
                           StablehloDialect *dialect);
 
+/// The names of the ops that stablehlo-to-linalg lowers.
+std::vector<std::string> listOperators();
+
 #define GEN_PASS_DECL
 #include "passes/stablehlo/Passes.h.inc"
 

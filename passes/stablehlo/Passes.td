@@ -3,32 +3,37 @@
 include "passes/loops/Transforms/UnrollPass.td"
 
 def AnalyzeLoopsPass : Pass<"stablehlo-analyze-loops", "::mlir::ModuleOp"> {
-  let summary = "Mark each stablehlo.while with what is proven about it";
+  let summary =
+      "Annotate stablehlo.while loops with trip counts and overwritten buffers";
   let description = [{
-    Sets `mlird.trip_count` on each loop whose count is proven, and removes it
-    from the others. Likewise `mlird.overwritten` lists the buffers in a loop's
-    state that it overwrites whole without reading them.
+    Sets the attribute `mlird.trip_count` on each loop whose number of
+    iterations is proven, and removes it from the other loops. In the same way,
+    `mlird.overwritten` lists the positions of the loop-carried tensors that the
+    loop overwrites completely without reading them, which needs static shapes.
+
+    The attributes are for you to read. Unrolling and lowering repeat the
+    analysis, so they do not need this pass.
   }];
   let options = [
     Option<"remarks", "remarks", "bool", "false",
-           "Give a remark for each finding">
+           "Emit a remark for each fact that the analysis proves">
   ];
 }
 
 def UnrollLoopsPass : UnrollPass<"stablehlo-unroll-loops", "::mlir::ModuleOp"> {
-  let summary = "Unroll stablehlo.while loops of known trip count";
+  let summary = "Unroll stablehlo.while loops whose trip count is known";
   let description = [{
-    Unrolls in full, or by a factor with a remainder, innermost first. Calls are
-    inlined into each copy, which is folded, and collectives get fresh channel
-    ids. An attribute `mlird.unroll = N` sets the factor of one loop.
+    Works like `scf-unroll-loops`, but also inlines calls into each copy of the
+    body and gives each copied collective a fresh channel id. A loop that holds
+    a `send` or a `recv` is not unrolled.
   }];
 }
 
 def StablehloToLinalgPass : Pass<"stablehlo-to-linalg", "::mlir::ModuleOp"> {
   let summary = "Lower StableHLO to linalg and other upstream dialects";
   let description = [{
-    Lowers the stablehlo and chlo ops, drops sharding hints and makes integers
-    signless. One error lists all unsupported operators with their counts.
-    After any error the module is as it was.
+    This is `lower-to-linalg` for the [StableHLO and CHLO
+    operators](stablehlo-operators.md). It drops sharding hints. Tuples, tokens,
+    collectives and most custom calls are not supported.
   }];
 }

@@ -15,6 +15,9 @@ class TFDialect;
 /// A dialect extension, which declares the ops that have a pure row.
 void declarePureOperators(mlir::MLIRContext *context, TFDialect *dialect);
 
+/// The names of the ops that tf-to-linalg lowers.
+std::vector<std::string> listOperators();
+
 #define GEN_PASS_DECL
 #include "passes/tf/Passes.h.inc"
 

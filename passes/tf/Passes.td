@@ -7,26 +7,27 @@ def LowerGlobalsPass : Pass<"tf-lower-globals", "::mlir::ModuleOp"> {
   let description = [{
     Each `tf_saved_model.global_tensor` and each named `tf.VarHandleOp` becomes
     an `ml_program.global`. An op on a variable becomes loads, ordinary tf ops
-    and stores, and no resource handle is left.
+    and stores, so that no resource handle is left.
 
-    On the way, `tf_executor` graphs are flattened, a function is copied for
-    each set of variables that it is called with, and private functions that
-    nothing reaches are dropped.
+    The pass also flattens `tf_executor` graphs, copies a function for each set
+    of variables that it is called with, and removes unreachable private
+    functions.
 
-    Hash tables and other resources are refused. After any error the module is
-    as it was.
+    It refuses resources other than variables, such as hash tables, and
+    TensorFlow 1 control flow. If the pass fails, it leaves the module
+    unchanged.
   }];
   let options = [
     Option<"ambiguous", "ambiguous", "::mlird::tf::Ambiguous",
            "::mlird::tf::Ambiguous::Error",
-           "What to do with a handle that is chosen at run time",
+           "What to do if a handle may refer to several variables",
            [{::llvm::cl::values(
              clEnumValN(::mlird::tf::Ambiguous::Error, "error",
-                        "Report the variables it may be"),
+                        "Fail, and list those variables"),
              clEnumValN(::mlird::tf::Ambiguous::Dispatch, "dispatch",
-                        "Switch over them at each use"))}]>,
+                        "Choose between them at run time"))}]>,
     Option<"dropUnused", "drop-unused", "bool", "false",
-           "Drop the global tensors that no function is bound to">
+           "Remove the global tensors that no function is bound to">
   ];
   let dependentDialects = ["::mlir::ml_program::MLProgramDialect",
                            "::mlird::tf::TFDialect"];
@@ -35,9 +36,9 @@ def LowerGlobalsPass : Pass<"tf-lower-globals", "::mlir::ModuleOp"> {
 def TFToLinalgPass : Pass<"tf-to-linalg", "::mlir::ModuleOp"> {
   let summary = "Lower TensorFlow ops to linalg and other upstream dialects";
   let description = [{
-    Takes what `tf-lower-globals` leaves. Infers every rank and shape, makes
-    integers signless, and gives one entry point for each exported name. One
-    error lists all unsupported ops with their counts. After any error the
-    module is as it was.
+    Lowers the [TensorFlow operators](tensorflow-operators.md), infers every
+    rank and shape, and creates one public function for each exported name. It
+    does not handle variables or `tf_executor` graphs, so run `tf-lower-globals`
+    first. Random ops and strings are not supported.
   }];
 }

@@ -12,6 +12,11 @@ class TFLDialect;
 /// A dialect extension, which declares the ops that have a pure row.
 void declarePureOperators(mlir::MLIRContext *context, TFLDialect *dialect);
 
+/// The names of the ops that tfl-to-linalg lowers.
+std::vector<std::string> listOperators();
+/// Those of them that it also lowers on quantized tensors.
+std::vector<std::string> listQuantizedOperators();
+
 #define GEN_PASS_DECL
 #include "passes/tflite/Passes.h.inc"
 

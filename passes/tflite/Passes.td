@@ -3,28 +3,32 @@
 include "mlir/Pass/PassBase.td"
 
 def OptimizePass : Pass<"tfl-optimize", "::mlir::ModuleOp"> {
-  let summary = "Rewrite a TFLite graph to fewer ops that compute the same";
+  let summary = "Rewrite a TFLite graph to compute the same with fewer ops";
   let description = [{
-    Merges transposes, reshapes and slices, drops broadcasts and identities,
-    fuses biases, scales and activations into layers, and folds constants.
-    A result that TFLite's builtin kernels compute as finite keeps its value up
-    to rounding, also for inputs with NaN and infinities.
+    Merges transposes, reshapes and slices, removes broadcasts and identities,
+    fuses biases, scales and activations into layers, and folds constants. Any
+    result that TFLite's builtin kernels compute as finite keeps its value up to
+    rounding, even if the inputs hold NaN or infinities.
+
+    The pass leaves unranked ops and the arithmetic of quantized ops alone. The
+    [TFLite guide](../guides/tflite.md) lists the rewrites.
   }];
   let dependentDialects = ["::mlird::tflite::TFLDialect"];
   let options = [
     Option<"fastMath", "fast-math", "bool", "false",
-           "Also make rewrites that hold only without NaN, infinities and "
+           "Also apply the rewrites that assume no NaN, infinity or "
            "overflow">,
     Option<"remarks", "remarks", "bool", "false",
-           "Give a remark for each rewrite, and op counts before and after">
+           "Emit a remark for each rewrite, and op counts before and after">
   ];
 }
 
 def TFLToLinalgPass : Pass<"tfl-to-linalg", "::mlir::ModuleOp"> {
-  let summary = "Lower TFLite to linalg and other upstream dialects";
+  let summary = "Lower a TFLite model to linalg and other upstream dialects";
   let description = [{
-    Lowers the tfl ops, makes integers signless and names each entry point by
-    its signature key. One error lists all unsupported operators with their
-    counts. After any error the module is as it was.
+    This is `lower-to-linalg` for the [TFLite operators](tflite-operators.md).
+    Each entry point is named after its signature key, and takes and returns
+    quantized tensors as their storage integers. Custom, random and recurrent
+    ops are not supported.
   }];
 }

@@ -15,11 +15,16 @@ class TilingOp<string name> : Op<Transform_Dialect, "mlird." # name,
 }
 
 def FuseAndYieldOp : TilingOp<"fuse_and_yield"> {
-  let summary = "Tiles each target and fuses its producers";
+  let summary = "Tile each target op and fuse its producers";
   let description = [{
-    A producer with later users is yielded from the loops. Consumes the target,
-    and returns the tiled ops and a handle for each loop, outermost first. If a
-    target cannot be tiled, the failure is silenceable and nothing has changed.
+    If a fused producer also has users after the loops, the loops yield its
+    result. `[8, 16]` are the tile sizes, `interchange [1, 0]` orders the loops,
+    and `use_forall true` creates one `scf.forall` instead of nested `scf.for`
+    loops.
+
+    The op consumes the target handle. It returns a handle to the tiled ops, and
+    then a handle for each new loop, outermost first. If a target cannot be
+    tiled, the failure is silenceable and no target has changed.
   }];
   let arguments = (ins TransformHandleTypeInterface:$target,
       DefaultValuedAttr<I64ArrayAttr, "{}">:$tile_sizes,
@@ -33,10 +38,15 @@ def FuseAndYieldOp : TilingOp<"fuse_and_yield"> {
 }
 
 def TileUsingForallOp : TilingOp<"tile_using_forall"> {
-  let summary = "Tiles each target into an scf.forall";
+  let summary = "Tile each target op into an scf.forall, without fusion";
   let description = [{
-    Consumes the target, and returns the tiled ops and their loops. If a target
-    cannot be tiled, the failure is silenceable and nothing has changed.
+    `[8, 16]` are the tile sizes, `interchange = [1, 0]` orders the loops, and
+    `mapping = [#gpu.block<y>, #gpu.block<x>]` sets the device mapping of the
+    `scf.forall`. A reduction loop cannot be tiled.
+
+    The op consumes the target handle. It returns a handle to the tiled ops and
+    a handle to their loops. If a target cannot be tiled, the failure is
+    silenceable and no target has changed.
   }];
   let arguments = (ins TransformHandleTypeInterface:$target,
       DefaultValuedAttr<I64ArrayAttr, "{}">:$tile_sizes,

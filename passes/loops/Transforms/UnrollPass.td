@@ -5,20 +5,21 @@ include "mlir/Pass/PassBase.td"
 class UnrollPass<string name, string anchor = ""> : Pass<name, anchor> {
   let options = [
     Option<"factor", "factor", "int64_t", "-1",
-           "Copies of the body in the new loop, or -1 to unroll in full">,
+           "How many copies of the body the new loop has; -1 unrolls fully">,
     Option<"force", "force", "bool", "false",
            "Ignore max-trips, max-body-ops and max-total-ops">,
     Option<"wrapInTrivialLoop", "wrap-in-trivial-loop", "bool", "false",
-           "Put the copies of a full unrolling in a loop of one trip">,
+           "After unrolling fully, wrap the copies in a loop that runs once">,
     Option<"prepare", "prepare", "bool", "true",
-           "Sink constants into the new loop and simplify its state">,
+           "Move constants into a new loop, and drop the loop-carried values "
+           "that it does not need">,
     Option<"maxTrips", "max-trips", "uint64_t", "64",
-           "The most trips to unroll in full, and the greatest factor">,
+           "The largest trip count to unroll fully, and the largest factor">,
     Option<"maxBodyOps", "max-body-ops", "uint64_t", "800",
-           "The most ops in a body, counted through calls">,
+           "The most ops that a body may have, including its callees">,
     Option<"maxTotalOps", "max-total-ops", "uint64_t", "10000",
-           "The most ops in all copies of a body">,
+           "The most ops that all copies of a body may have together">,
     Option<"remarks", "remarks", "bool", "false",
-           "Say why each loop that stays does">
+           "Emit a remark for each loop that is not unrolled, saying why">
   ];
 }

@@ -98,12 +98,8 @@ struct OnnxToLinalg : impl::OnnxToLinalgPassBase<OnnxToLinalg> {
 
 std::vector<std::string> listOperators() {
   OnnxFrontEnd frontEnd;
-  std::vector<std::string> names;
-  for (StringRef name : frontEnd.getOperatorNames())
-    if (name.consume_front("onnx.") && name != "NoValue")
-      names.push_back(name.str());
-  llvm::sort(names);
-  return names;
+  auto names = frontEnd.getOperatorNames();
+  return {names.begin(), names.end()};
 }
 
 } // namespace mlird::onnx

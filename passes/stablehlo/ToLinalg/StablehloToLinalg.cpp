@@ -53,6 +53,12 @@ struct StablehloToLinalg : impl::StablehloToLinalgPassBase<StablehloToLinalg> {
 
 } // namespace
 
+std::vector<std::string> listOperators() {
+  StablehloFrontEnd frontEnd;
+  auto names = frontEnd.getOperatorNames();
+  return {names.begin(), names.end()};
+}
+
 void declarePureOperators(MLIRContext *, StablehloDialect *dialect) {
   StablehloFrontEnd().declarePureOperators(*dialect);
 }

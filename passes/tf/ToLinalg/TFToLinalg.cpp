@@ -72,6 +72,12 @@ struct TFToLinalg : impl::TFToLinalgPassBase<TFToLinalg> {
 
 } // namespace
 
+std::vector<std::string> listOperators() {
+  TFFrontEnd frontEnd;
+  auto names = frontEnd.getOperatorNames();
+  return {names.begin(), names.end()};
+}
+
 void declarePureOperators(MLIRContext *, TFDialect *dialect) {
   TFFrontEnd().declarePureOperators(*dialect);
 }

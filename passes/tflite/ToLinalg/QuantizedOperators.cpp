@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/tflite/Passes.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
 
@@ -231,6 +232,9 @@ static Tensors refusePlain(Emitter &b, Node &) {
   return {b.fail("expected quantized tensors")};
 }
 
+/// These hand tensors on, whatever their elements.
+constexpr StringLiteral typeAgnosticOps[] = {"tf.If", "tfl.if", "tfl.while"};
+
 void addQuantizedOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({{"tfl.fake_quant", lowerFakeQuant}});
   QuantizedRows rows = getQuantizedRows();
@@ -238,11 +242,18 @@ void addQuantizedOperators(FrontEnd &frontEnd) {
     if (!frontEnd.hasOperator(name))
       frontEnd.addOperators({{name, refusePlain}});
   frontEnd.wrapOperators([&](StringRef name, const Lowering &plain) {
-    // These hand tensors on, whatever their elements.
-    if (llvm::is_contained({"tf.If", "tfl.if", "tfl.while"}, name))
+    if (llvm::is_contained(typeAgnosticOps, name))
       return plain;
     return byTypes(plain, rows.lookup(name));
   });
+}
+
+std::vector<std::string> listQuantizedOperators() {
+  QuantizedRows rows = getQuantizedRows();
+  std::vector<std::string> names(rows.keys().begin(), rows.keys().end());
+  for (StringRef name : typeAgnosticOps)
+    names.push_back(name.str());
+  return names;
 }
 
 } // namespace mlird::tflite

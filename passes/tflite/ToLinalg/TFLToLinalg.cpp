@@ -61,6 +61,12 @@ struct TFLToLinalg : impl::TFLToLinalgPassBase<TFLToLinalg> {
 
 } // namespace
 
+std::vector<std::string> listOperators() {
+  TFLFrontEnd frontEnd;
+  auto names = frontEnd.getOperatorNames();
+  return {names.begin(), names.end()};
+}
+
 void declarePureOperators(MLIRContext *, TFLDialect *dialect) {
   TFLFrontEnd().declarePureOperators(*dialect);
 }
