@@ -71,6 +71,14 @@ if(MLIRD_SANITIZE)
   return()
 endif()
 
+add_executable(worker-tests
+  unit/worker/CompileTest.cpp
+  unit/worker/InProcess.cpp)
+target_link_libraries(worker-tests PRIVATE
+  mlird_compile mlird::mlir_shared GTest::gmock GTest::gtest_main)
+target_compile_options(worker-tests PRIVATE -O0)
+add_test(NAME unit/worker COMMAND worker-tests)
+
 add_subdirectory(tools)
 mlird_add_lit_test(cli cli)
 mlird_add_lit_test(scripts scripts)

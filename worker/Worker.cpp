@@ -4,12 +4,12 @@
 
 #include "support/Spawn.h"
 #include "worker/compile/Catalogue.h"
-#include "worker/compile/CompileJob.h"
-#include "worker/compile/OptJob.h"
+#include "worker/process/CompileJob.h"
 #include "worker/process/Faults.h"
 #include "worker/process/ForkServer.h"
 #include "worker/process/Identity.h"
 #include "worker/process/Job.h"
+#include "worker/process/OptJob.h"
 #include "worker/process/Paging.h"
 #include "worker/process/Sandbox.h"
 

@@ -4,8 +4,9 @@
 
 #include "support/DiagnosticCode.h"
 #include "support/Text.h"
-#include "worker/process/Job.h"
+#include "worker/compile/Host.h"
 
+#include "absl/strings/str_cat.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassManager.h"
@@ -109,16 +110,16 @@ Location mlird::locateOffset(MLIRContext *context, llvm::MemoryBufferRef file,
                              before.size() - before.rfind('\n'));
 }
 
-DiagnosticReporter::DiagnosticReporter(MLIRContext &context, Job &job,
+DiagnosticReporter::DiagnosticReporter(MLIRContext &context, CompileHost &host,
                                        bool warningsAreErrors)
-    : job(job),
+    : host(host),
       handler(&context, [this, warningsAreErrors](Diagnostic &diagnostic) {
         v1::Diagnostic converted = convert(diagnostic);
         if (converted.severity() == v1::SEVERITY_WARNING && warningsAreErrors)
           promoteWarning(converted);
         if (converted.severity() == v1::SEVERITY_ERROR)
           errorCodes.insert(converted.code());
-        this->job.report(std::move(converted));
+        this->host.report(std::move(converted));
         return success();
       }) {}
 
@@ -137,7 +138,7 @@ void DiagnosticReporter::addExcerpt(FileLineColRange place,
                                     v1::Location &frame) {
   StringRef name = place.getFilename();
   if (!sourceIds.contains(name))
-    if (std::optional<StringRef> text = job.getFiles().find(name))
+    if (std::optional<StringRef> text = host.findFile(name))
       addSource(name, *text);
   unsigned id = sourceIds.lookup(name);
   if (!id || !place.getStartLine())

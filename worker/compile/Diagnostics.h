@@ -17,17 +17,17 @@ class PassManager;
 
 namespace mlird {
 
-class Job;
+class CompileHost;
 
 /// The line and column of a byte in `file`.
 mlir::Location locateOffset(mlir::MLIRContext *context,
                             llvm::MemoryBufferRef file, size_t offset);
 
-/// While it lives, sends a context's diagnostics to the server. It quotes only
+/// While it lives, sends a context's diagnostics to the host. It quotes only
 /// text that the request carried. MLIR calls it under a lock of its own.
 class DiagnosticReporter {
 public:
-  DiagnosticReporter(mlir::MLIRContext &context, Job &job,
+  DiagnosticReporter(mlir::MLIRContext &context, CompileHost &host,
                      bool warningsAreErrors);
 
   /// Lets locations in `name` be quoted. `text` must outlive this object.
@@ -48,7 +48,7 @@ private:
                  v1::Diagnostic &diagnostic);
   void addExcerpt(mlir::FileLineColRange place, v1::Location &frame);
 
-  Job &job;
+  CompileHost &host;
   llvm::SourceMgr sources;
   llvm::StringMap<unsigned> sourceIds;
   /// Errors without a code are here as the empty one.

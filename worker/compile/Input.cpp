@@ -6,7 +6,7 @@
 #include "support/DiagnosticCode.h"
 #include "support/Text.h"
 #include "worker/compile/Diagnostics.h"
-#include "worker/process/Job.h"
+#include "worker/compile/Host.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
@@ -170,21 +170,17 @@ static OwningOpRef<ModuleOp> parseBytecode(llvm::MemoryBufferRef file,
   return parse(file, config);
 }
 
-OwningOpRef<ModuleOp> mlird::readInput(Job &job, const ParserConfig &config,
+OwningOpRef<ModuleOp> mlird::readInput(llvm::MemoryBufferRef file,
+                                       const ParserConfig &config,
                                        ArrayRef<Importer> importers,
+                                       CompileHost &host,
                                        DiagnosticReporter &reporter) {
   MLIRContext *context = config.getContext();
-  StringRef name = job.getSettings().input_name();
-  if (name.empty())
-    name = "<input>";
-  llvm::MemoryBufferRef file(job.getInput(), name);
   for (const Importer &importer : importers) {
     if (isBytecode(file) || !importer.matches(file.getBuffer()))
       continue;
-    OwningOpRef<ModuleOp> module =
-        importer.import(file, context, [&](StringRef path) {
-          return job.getFiles().read(path);
-        });
+    OwningOpRef<ModuleOp> module = importer.import(
+        file, context, [&](StringRef path) { return host.readFile(path); });
     if (!module || failed(verify(*module)))
       return nullptr;
     return module;

@@ -9,15 +9,16 @@
 
 namespace mlird {
 
+class CompileHost;
 class DiagnosticReporter;
-class Job;
 
-/// Tells the kind of the job's input from its content, reads it and verifies
+/// Tells the kind of a request's input from its content, reads it and verifies
 /// it. On failure, emits an error that names the cause and gives null. The
 /// parser must not verify, since a workaround comes between the two.
-mlir::OwningOpRef<mlir::ModuleOp> readInput(Job &job,
+mlir::OwningOpRef<mlir::ModuleOp> readInput(llvm::MemoryBufferRef file,
                                             const mlir::ParserConfig &config,
                                             llvm::ArrayRef<Importer> importers,
+                                            CompileHost &host,
                                             DiagnosticReporter &reporter);
 
 /// The same for a file that must be MLIR, as text or bytecode.

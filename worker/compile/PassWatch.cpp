@@ -2,7 +2,7 @@
 
 #include "worker/compile/PassWatch.h"
 
-#include "worker/process/Job.h"
+#include "proto/CrashPage.h"
 
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Pass/Pass.h"
@@ -88,9 +88,8 @@ class NativeToolExplainer : public PassInstrumentation {
 };
 } // namespace
 
-void mlird::watchPasses(PassManager &manager, Job &job) {
-  manager.addInstrumentation(
-      std::make_unique<ActivityRecorder>(job.getCrashPage()));
+void mlird::watchPasses(PassManager &manager, CrashPage &page) {
+  manager.addInstrumentation(std::make_unique<ActivityRecorder>(page));
   manager.addInstrumentation(std::make_unique<NativeToolExplainer>());
-  job.getCrashPage().stage = CrashPage::Stage::RunningPasses;
+  page.stage = CrashPage::Stage::RunningPasses;
 }

@@ -9,11 +9,11 @@ class PassManager;
 
 namespace mlird {
 
-class Job;
+struct CrashPage;
 
-/// Has `manager` keep the job's crash page current, and say why when a pass
+/// Has `manager` keep `page` current, and say why when a pass
 /// fails for want of another program.
-void watchPasses(mlir::PassManager &manager, Job &job);
+void watchPasses(mlir::PassManager &manager, CrashPage &page);
 
 } // namespace mlird
 

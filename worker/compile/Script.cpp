@@ -2,8 +2,8 @@
 
 #include "worker/compile/Script.h"
 
+#include "worker/compile/Host.h"
 #include "worker/compile/Input.h"
-#include "worker/process/Job.h"
 
 #include "mlir/Dialect/Transform/IR/TransformDialect.h"
 #include "mlir/IR/AsmState.h"
@@ -20,11 +20,12 @@ static Operation *findEntryPoint(ModuleOp module) {
   return entry;
 }
 
-LogicalResult mlird::loadScript(StringRef name, ModuleOp payload, Job &job,
+LogicalResult mlird::loadScript(StringRef name, ModuleOp payload,
+                                CompileHost &host,
                                 DiagnosticReporter &reporter) {
   MLIRContext *context = payload.getContext();
   Location whole = FileLineColLoc::get(context, name, 0, 0);
-  std::optional<StringRef> content = job.getFiles().read(name);
+  std::optional<StringRef> content = host.readFile(name);
   if (!content)
     return emitError(whole, "the request lacks this transform script");
   OwningOpRef<ModuleOp> script =

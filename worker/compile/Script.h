@@ -7,13 +7,16 @@
 
 namespace mlird {
 
+class CompileHost;
 class DiagnosticReporter;
-class Job;
+
+/// The pass that runs a script.
+constexpr llvm::StringLiteral interpreterPass = "transform-interpreter";
 
 /// Makes the file `name` the script that transform-interpreter runs on
 /// `payload`.
 mlir::LogicalResult loadScript(llvm::StringRef name, mlir::ModuleOp payload,
-                               Job &job, DiagnosticReporter &reporter);
+                               CompileHost &host, DiagnosticReporter &reporter);
 
 } // namespace mlird
 

@@ -10,8 +10,8 @@
 #include "proto/TraceSteps.h"
 #include "support/Text.h"
 #include "worker/compile/Diagnostics.h"
+#include "worker/compile/Host.h"
 #include "worker/compile/InvalidIr.h"
-#include "worker/process/Job.h"
 
 #include "mlir/Pass/Pass.h"
 #include "llvm/ADT/StringExtras.h"
@@ -89,13 +89,13 @@ void StepRunner::sendWithIr(v1::TraceStep step) {
   if (auto digest = hasher.final();
       std::exchange(lastDigest, digest) == digest) {
     step.set_unchanged(true);
-    return job.report(std::move(step));
+    return host.report(std::move(step));
   }
 
   step.set_ir_size(size);
   auto sendPiece = [&](StringRef piece) {
     step.set_ir(piece.str());
-    job.report(std::exchange(step, {}));
+    host.report(std::exchange(step, {}));
     step.set_index(index);
   };
   PieceStream stream(sendPiece);
@@ -127,7 +127,7 @@ void StepRunner::send(bool failed, IrState state, v1::TraceStep step) {
                           (step.invalid() && canPrintGenerically(module))))
     sendWithIr(std::move(step));
   else
-    job.report(std::move(step));
+    host.report(std::move(step));
   ended = failed || index == passes.size();
   ++index;
   stopwatch.lap();

@@ -12,15 +12,15 @@
 
 namespace mlird {
 
+class CompileHost;
 class DiagnosticReporter;
-class Job;
 
 /// Writes the module as it now is, in generic form unless it is valid.
-using PrintModule = llvm::function_ref<void(llvm::raw_ostream &, bool isValid)>;
+using PrintModule = std::function<void(llvm::raw_ostream &, bool isValid)>;
 
 /// Gives the passes that are to follow the pipeline. The module is then valid,
 /// and as the pipeline leaves it.
-using GetLaterPasses = llvm::function_ref<mlir::OpPassManager &()>;
+using GetLaterPasses = std::function<mlir::OpPassManager &()>;
 
 /// Runs passes, and sends a step for the input and for each entry at the top of
 /// a manager. The steps have IR if `options` ask for a trace. The last is that
@@ -29,9 +29,10 @@ class StepRunner {
 public:
   StepRunner(mlir::ModuleOp module, PrintModule print,
              GetLaterPasses getLaterPasses, const v1::CompileOptions &options,
-             Job &job, const DiagnosticReporter &reporter)
-      : module(module), print(print), getLaterPasses(getLaterPasses),
-        options(options), job(job), reporter(reporter) {}
+             CompileHost &host, const DiagnosticReporter &reporter)
+      : module(module), print(std::move(print)),
+        getLaterPasses(std::move(getLaterPasses)), options(options), host(host),
+        reporter(reporter) {}
 
   /// Sends the input, with `replay`, and runs the pipeline.
   mlir::LogicalResult runPipeline(mlir::PassManager &manager,
@@ -56,7 +57,7 @@ private:
   PrintModule print;
   GetLaterPasses getLaterPasses;
   const v1::CompileOptions &options;
-  Job &job;
+  CompileHost &host;
   const DiagnosticReporter &reporter;
   std::vector<std::string> passes;
   /// How many of `passes` are the pipeline's.

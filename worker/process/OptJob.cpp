@@ -1,6 +1,6 @@
 //===- OptJob.cpp - mlir-opt's driver, inside a job -----------------------===//
 
-#include "worker/compile/OptJob.h"
+#include "worker/process/OptJob.h"
 
 #include "proto/Protocol.h"
 #include "worker/compile/PassWatch.h"
@@ -121,7 +121,7 @@ void OptDriver::run(Job &job) {
     // A reproducer records whether threading was on, so one thread must do.
     if (mayUseThreads && (job.getThreadCount() > 1 || recoversFromCrashes))
       context->setThreadPool(job.getThreadPool());
-    watchPasses(manager, job);
+    watchPasses(manager, job.getCrashPage());
     return given.setupPassPipeline(manager);
   });
 

@@ -1,7 +1,7 @@
 //===- OptJob.h - mlir-opt's driver, inside a job ---------------*- C++ -*-===//
 
-#ifndef MLIRD_WORKER_COMPILE_OPTJOB_H
-#define MLIRD_WORKER_COMPILE_OPTJOB_H
+#ifndef MLIRD_WORKER_PROCESS_OPTJOB_H
+#define MLIRD_WORKER_PROCESS_OPTJOB_H
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -33,4 +33,4 @@ private:
 
 } // namespace mlird
 
-#endif // MLIRD_WORKER_COMPILE_OPTJOB_H
+#endif // MLIRD_WORKER_PROCESS_OPTJOB_H
