@@ -73,7 +73,8 @@ endif()
 
 add_executable(worker-tests
   unit/worker/CompileTest.cpp
-  unit/worker/InProcess.cpp)
+  unit/worker/InProcess.cpp
+  unit/worker/ReproducerTest.cpp)
 target_link_libraries(worker-tests PRIVATE
   mlird_compile mlird::mlir_shared GTest::gmock GTest::gtest_main)
 target_compile_options(worker-tests PRIVATE -O0)

@@ -10,7 +10,9 @@ add_library(mlird_compile STATIC
   compile/Output.cpp
   compile/PassWatch.cpp
   compile/Pipeline.cpp
+  compile/Record.cpp
   compile/Replay.cpp
+  compile/Reproducer.cpp
   compile/Script.cpp
   compile/Steps.cpp
   reduce/ModuleEditor.cpp

@@ -202,6 +202,8 @@ absl::Status JobProcess::acceptAnswer(const wire::JobDone &done, Reply &reply) {
   *result.mutable_timings() = done.timings();
   if (done.has_shrink())
     *result.mutable_shrink() = done.shrink();
+  if (done.has_reproducer())
+    *result.mutable_reproducer() = done.reproducer();
   // The result must fit in one message.
   size_t nameBytes = 0;
   for (const std::string &name : done.missing_files())

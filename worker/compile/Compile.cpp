@@ -13,6 +13,7 @@
 #include "worker/compile/PassWatch.h"
 #include "worker/compile/Pipeline.h"
 #include "worker/compile/Replay.h"
+#include "worker/compile/Reproducer.h"
 #include "worker/compile/Script.h"
 #include "worker/compile/Steps.h"
 #include "worker/reduce/Shrink.h"
@@ -262,6 +263,10 @@ LogicalResult Compilation::run(CompileResult &result) {
 CompileResult mlird::compile(const Toolchain &toolchain,
                              const v1::CompileRequest &settings,
                              StringRef input, CompileHost &host) {
+  if (settings.options().has_reproducer())
+    return {.succeeded = true,
+            .reproducer =
+                writeReproducer(toolchain.registry, settings, input, host)};
   // The constructor looks for a reproducer's record in the input.
   host.getCrashPage().stage = CrashPage::Stage::Reading;
   auto compilation =

@@ -24,6 +24,7 @@ struct CompileResult {
   bool succeeded = false;
   v1::Timings timings;
   std::optional<v1::ShrinkReport> shrink;
+  std::optional<v1::ReproducerReport> reproducer;
   /// Owns the context, the module and the passes. A process that is about to
   /// exit can hold on to it, and save the time that destroying them takes.
   std::shared_ptr<void> state;

@@ -5,9 +5,9 @@
 
 #include "worker/compile/InvalidIr.h"
 
-#include "proto/TraceSteps.h"
 #include "support/DiagnosticCode.h"
 #include "support/Mutex.h"
+#include "worker/compile/Pipeline.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
@@ -188,9 +188,7 @@ public:
     std::string nested;
     llvm::raw_string_ostream stream(nested);
     pass->printAsTextualPipeline(stream);
-    blame("a nested pass", op, errors,
-          "it is among: " +
-              nameNextStep("builtin.module(any(" + nested + "))"));
+    blame("a nested pass", op, errors, "it is among: " + namePasses(nested));
   }
 
 private:

@@ -7,6 +7,7 @@
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 using namespace mlir;
@@ -74,6 +75,29 @@ static std::vector<std::string> splitNested(StringRef text) {
 
 std::vector<std::string> mlird::splitPipeline(StringRef text) {
   return splitNested(dropOuterModule(text.trim()));
+}
+
+std::string mlird::anchorPipeline(StringRef text, MLIRContext *context) {
+  SmallVector<std::string> elements;
+  for (StringRef element : splitElements(dropOuterModule(text.trim())))
+    elements.push_back(context ? nestForModule(element, context)
+                               : element.str());
+  return "builtin.module(" + llvm::join(elements, ",") + ")";
+}
+
+StringRef mlird::shortenPipeline(StringRef text) {
+  StringRef passes = dropOuterModule(text.trim());
+  return passes.starts_with("builtin.module") ? text : passes;
+}
+
+std::string mlird::namePasses(StringRef text) {
+  std::string structure = blankOptions(text);
+  SmallVector<StringRef> names;
+  for (StringRef element : llvm::split(structure, ','))
+    if (StringRef name = element.substr(element.rfind('(') + 1).trim(" )");
+        !name.empty())
+      names.push_back(name);
+  return llvm::join(names, ",");
 }
 
 /// Gives the match and its groups, or nothing.

@@ -32,6 +32,19 @@ std::vector<std::string> splitPipeline(llvm::StringRef text);
 ///   affine-loop-tile  ->  func.func(affine-loop-tile)
 std::string nestForModule(llvm::StringRef element, mlir::MLIRContext *context);
 
+/// Returns the pipeline as mlir-opt takes it, with its outer anchor. With a
+/// `context`, passes at the top are also nested, as by `nestForModule`:
+///   a,b  ->  builtin.module(a,b)
+std::string anchorPipeline(llvm::StringRef text,
+                           mlir::MLIRContext *context = nullptr);
+
+/// Leaves out the outer anchor, unless a nested module could be taken for it.
+llvm::StringRef shortenPipeline(llvm::StringRef text);
+
+/// Returns the names of the passes, without their nestings and options:
+///   func.func(a{x=1}),any(b,c)  ->  a,b,c
+std::string namePasses(llvm::StringRef text);
+
 } // namespace mlird
 
 #endif // MLIRD_WORKER_COMPILE_PIPELINE_H

@@ -6,10 +6,10 @@
 #include "worker/compile/Replay.h"
 
 #include "proto/OutputFormats.h"
-#include "proto/Replay.h"
 #include "support/DiagnosticCode.h"
 #include "support/Text.h"
 #include "worker/compile/Input.h"
+#include "worker/compile/Record.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"

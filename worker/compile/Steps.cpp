@@ -7,11 +7,11 @@
 #include "worker/compile/Steps.h"
 
 #include "proto/Protocol.h"
-#include "proto/TraceSteps.h"
 #include "support/Text.h"
 #include "worker/compile/Diagnostics.h"
 #include "worker/compile/Host.h"
 #include "worker/compile/InvalidIr.h"
+#include "worker/compile/Pipeline.h"
 
 #include "mlir/Pass/Pass.h"
 #include "llvm/ADT/StringExtras.h"
@@ -122,7 +122,9 @@ void StepRunner::send(bool failed, IrState state, v1::TraceStep step) {
   step.set_remaining_pipeline(
       toValidUtf8("builtin.module(" +
                   llvm::join(ArrayRef(passes).drop_front(index), ",") + ")"));
-  nextName = nameNextStep(step.remaining_pipeline());
+  nextName =
+      index < passes.size() ? toValidUtf8(namePasses(passes[index])) : "";
+  step.set_next_pass(nextName);
   if (options.trace() && (state == IrState::Valid ||
                           (step.invalid() && canPrintGenerically(module))))
     sendWithIr(std::move(step));

@@ -44,6 +44,8 @@ void mlird::runCompileJob(Job &job, const Toolchain &toolchain) {
   *summary.mutable_timings() = result.timings;
   if (result.shrink)
     *summary.mutable_shrink() = *std::move(result.shrink);
+  if (result.reproducer)
+    *summary.mutable_reproducer() = *std::move(result.reproducer);
   // This exits while `result` lives, so the context is never destroyed.
   job.finish(result.succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
 }

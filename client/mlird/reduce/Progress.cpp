@@ -51,17 +51,18 @@ void Progress::countTrial() {
   show();
 }
 
-absl::Status Progress::save(const Case &best, const std::string &text) {
+absl::Status Progress::save(const Case &best, const Reproducer &written) {
   MutexLock lock(mutex);
   if (finished)
     return absl::OkStatus();
   MLIRD_RETURN_IF_ERROR(readFiles.checkOutput("-o", arguments.output));
-  if (absl::Status status = writeOutput(arguments.output, text); !status.ok())
+  if (absl::Status status = writeOutput(arguments.output, written.text);
+      !status.ok())
     return absl::FailedPreconditionError(status.message());
-  lines = std::ranges::count(text, '\n');
+  lines = std::ranges::count(written.text, '\n');
   firstLines = firstLines ? firstLines : lines;
   passes = best.passes.size();
-  pipeline = best.getPipeline();
+  pipeline = written.report.short_pipeline();
   return absl::OkStatus();
 }
 

@@ -18,7 +18,7 @@ public:
 
   void countTrial();
   /// Replaces the output file, which is whole at any moment.
-  absl::Status save(const Case &best, const std::string &text);
+  absl::Status save(const Case &best, const Reproducer &written);
   /// Prints the saved case's pipeline and command. Nothing is saved after it.
   absl::Status finish();
 

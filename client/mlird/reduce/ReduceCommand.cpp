@@ -86,8 +86,9 @@ static absl::Status reduce(const Arguments &arguments,
                            const Client &client, Trials &trials,
                            Progress &progress) {
   MLIRD_ASSIGN_OR_RETURN(Case start, trials.begin());
-  auto save = [&](const Case &best) {
-    return progress.save(best, trials.toReproducer(best));
+  auto save = [&](const Case &best) -> absl::Status {
+    MLIRD_ASSIGN_OR_RETURN(Reproducer written, trials.toReproducer(best));
+    return progress.save(best, written);
   };
   MLIRD_RETURN_IF_ERROR(save(start));
   printToStandardError("keeping: " + trials.describeFailure() + "\n");

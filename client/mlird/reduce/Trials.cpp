@@ -8,7 +8,6 @@
 #include "proto/Protocol.h"
 #include "support/Text.h"
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 
 using namespace mlird;
@@ -17,10 +16,7 @@ using absl::FailedPreconditionError;
 
 std::string Case::getPipeline() const {
   std::string text = absl::StrJoin(passes, ",");
-  // Alone, a nested module would be taken for the outer one.
-  return text.starts_with("builtin.module") && !isWhole
-             ? "builtin.module(" + text + ")"
-             : text;
+  return isWhole && !text.empty() ? text : "builtin.module(" + text + ")";
 }
 
 Trials::Trials(const Arguments &arguments, const Configuration &configuration,
@@ -103,15 +99,19 @@ absl::Status Trials::noteFailure() {
   return absl::OkStatus();
 }
 
-void Trials::noteInput(const v1::ShrinkReport &report,
-                       std::string_view module) {
+absl::Status Trials::noteInput(const v1::ShrinkReport &report,
+                               const std::string &module) {
   record.inherit(report.replay());
-  record.dropUnusedFiles(module);
   printing.set_allow_unregistered_dialects(
       record.options.allow_unregistered_dialects());
-  for (int i = 0;
-       i < std::min(report.passes_size(), report.nested_passes_size()); ++i)
-    nestedPasses[report.passes(i)] = report.nested_passes(i);
+  if (record.files.empty())
+    return absl::OkStatus();
+  // Each trial would send a model's weights, though they are in the module now.
+  MLIRD_ASSIGN_OR_RETURN(Reproducer written, record.write(client, module));
+  std::erase_if(record.files, [&](const InputFile &file) {
+    return !std::ranges::count(written.report.needed_files(), file.name);
+  });
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Case> Trials::begin() {
@@ -149,7 +149,7 @@ absl::StatusOr<Case> Trials::begin() {
     }
     if (!reply.result().has_shrink())
       return absl::UnimplementedError("it is too old to reduce");
-    noteInput(reply.result().shrink(), reply.output());
+    MLIRD_RETURN_IF_ERROR(noteInput(reply.result().shrink(), reply.output()));
 
     Case split = toCase(std::move(reply)), whole = split;
     // Cut up, nested passes meet the functions in another order.
@@ -203,18 +203,12 @@ absl::StatusOr<bool> Trials::stillFails(const Case &candidate) const {
                                  : failsWithText(reply, arguments.match);
 }
 
-std::string Trials::toReproducer(const Case &failing) const {
-  std::vector<std::string> passes = failing.passes;
-  for (std::string &pass : passes)
-    if (auto nested = nestedPasses.find(pass); nested != nestedPasses.end())
-      pass = nested->second;
+absl::StatusOr<Reproducer> Trials::toReproducer(const Case &failing) const {
   Record own = record;
-  if (!failing.isWhole || passes.empty() || record.pipeline.empty())
-    own.pipeline = "builtin.module(" + absl::StrJoin(passes, ",") + ")";
-  own.dropUnusedFiles(failing.module);
-  own.loadFiles();
-  return absl::StrCat(absl::StripTrailingAsciiWhitespace(failing.module), "\n",
-                      own.formatAsOneLine());
+  own.pipeline = failing.getPipeline();
+  v1::ReproducerOptions form;
+  form.set_reduced(true);
+  return own.write(client, failing.module, form);
 }
 
 std::string Trials::describeFailure() const {

@@ -9,8 +9,6 @@
 #include "client/mlird/trace/Record.h"
 #include "mlird/Client.h"
 
-#include <map>
-
 namespace mlird::client {
 
 /// A module and its pipeline.
@@ -47,7 +45,7 @@ public:
   absl::StatusOr<bool> stillFails(const Case &candidate) const;
 
   /// Gives text that fails with no flag and no other file.
-  std::string toReproducer(const Case &failing) const;
+  absl::StatusOr<Reproducer> toReproducer(const Case &failing) const;
 
   std::string describeFailure() const;
   /// Whether the failure is `--timeout`, which time in a queue brings on too.
@@ -56,7 +54,8 @@ public:
 private:
   absl::Status noteFailure();
   /// Takes in what the server found in the input, which is now `module`.
-  void noteInput(const v1::ShrinkReport &report, std::string_view module);
+  absl::Status noteInput(const v1::ShrinkReport &report,
+                         const std::string &module);
   CompileJob makeCompile(InputFile module, const std::string &passes) const;
   /// A job that only gives a module as text.
   CompileJob makeRewrite(InputFile module, const std::string &passes) const;
@@ -73,8 +72,6 @@ private:
   const FileAccess access;
   InputReader inputReader;
   InputFile input;
-  /// Each pass as mlir-opt takes it.
-  std::map<std::string, std::string> nestedPasses;
   Failure failure;
   bool timedOut = false;
   /// How modules are printed.

@@ -1,4 +1,4 @@
-//===- Record.h - What follows the module in a reproducer -------*- C++ -*-===//
+//===- Record.h - What a reproducer is to record ----------------*- C++ -*-===//
 
 #ifndef MLIRD_CLIENT_MLIRD_TRACE_RECORD_H
 #define MLIRD_CLIENT_MLIRD_TRACE_RECORD_H
@@ -6,6 +6,12 @@
 #include "mlird/Client.h"
 
 namespace mlird::client {
+
+/// A file that the server has written, and what it says of that.
+struct Reproducer {
+  std::string text;
+  v1::ReproducerReport report;
+};
 
 /// All that a failure depends on beside its module.
 struct Record {
@@ -15,16 +21,10 @@ struct Record {
   /// Notes the limit that `reply` ran into, if any. No file can set one.
   void noteLimit(const v1::CompileResponse &reply);
 
-  /// Drops the files that neither the passes nor the module `ir` can ask for,
-  /// such as the weights of a model that is now text.
-  void dropUnusedFiles(std::string_view ir);
-
-  /// Reads the files. Those that a reproducer has no room for become `lacks`.
-  void loadFiles();
-
-  /// Gives MLIR text. The files must be loaded.
-  std::string format() const;
-  std::string formatAsOneLine() const;
+  /// Has the server write `module` and this record as a reproducer. With an
+  /// empty module, the text is the record alone.
+  absl::StatusOr<Reproducer> write(const Client &client, std::string module,
+                                   v1::ReproducerOptions form = {}) const;
 
   /// As `-p` takes it. Empty leaves it to a record that the module ends with.
   std::string pipeline;
@@ -32,6 +32,8 @@ struct Record {
   std::vector<InputFile> files;
   /// Each completes "the reproducer lacks".
   std::vector<std::string> lacks;
+  /// That of the failing compile.
+  std::optional<std::chrono::milliseconds> timeout;
 };
 
 } // namespace mlird::client

@@ -151,6 +151,9 @@ TEST_F(Compile, TraceHasAStepForEachPass) {
   EXPECT_TRUE(steps[1].unchanged());
   EXPECT_EQ(steps[2].ir(), output);
   EXPECT_EQ(steps[2].remaining_pipeline(), "builtin.module(any(cse,cse))");
+  for (size_t i = 1; i < steps.size(); ++i)
+    EXPECT_EQ(steps[i - 1].next_pass(), steps[i].pass().name());
+  EXPECT_EQ(steps.back().next_pass(), "");
 }
 
 TEST_F(Compile, TraceEndsWithTheFailingPass) {
