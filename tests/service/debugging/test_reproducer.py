@@ -48,6 +48,13 @@ def test_input_that_does_not_parse_is_its_own_reproducer(serve):
     assert "r.mlir:1:" in replay(server).stderr
 
 
+def test_input_that_is_too_large_to_print_is_its_own_reproducer(serve):
+    text = "".join(f"func.func private @function_{n}()\n" for n in range(40_000))
+    Path("add.mlir").write_text(text)
+    assert compile_add(serve("--max-output=1M"), "cse", FLAG).returncode == 4
+    assert Path("r.mlir").read_text().startswith(text) and passes_left() == "builtin.module(cse)"
+
+
 def test_stock_mlir_opt_replays_it_and_needs_no_script(serve):
     Path("script.mlir").write_text("""!op = !transform.any_op
 module attributes {transform.with_named_sequence} {
