@@ -42,6 +42,7 @@ add_executable(mlird
   mlird/arguments/NativeTarget.cpp
   mlird/compile/BatchReport.cpp
   mlird/compile/CompileCommand.cpp
+  mlird/compile/Depfile.cpp
   mlird/compile/Json.cpp
   mlird/compile/TimingText.cpp
   mlird/reduce/Progress.cpp

@@ -4,6 +4,11 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(MLIRD_PACKAGE_DIR ${CMAKE_INSTALL_LIBDIR}/cmake/mlird)
+# All that find_package(mlird COMPONENTS compile) needs, beside the program.
+set(MLIRD_PACKAGE_FILES
+  ${PROJECT_BINARY_DIR}/mlirdConfig.cmake
+  ${PROJECT_BINARY_DIR}/mlirdConfigVersion.cmake
+  ${PROJECT_SOURCE_DIR}/cmake/MlirdCompile.cmake)
 
 # mlird_install_library(<target> <common|client|worker> <name after mlird::>)
 function(mlird_install_library target part name)
@@ -14,7 +19,6 @@ endfunction()
 
 # mlird_install_package(<client|worker>...)
 function(mlird_install_package)
-  set(MLIRD_COMPONENTS ${ARGN})
   foreach(part common ${ARGN})
     install(EXPORT mlird-${part} NAMESPACE mlird::
       DESTINATION ${MLIRD_PACKAGE_DIR} COMPONENT development)
@@ -26,13 +30,12 @@ function(mlird_install_package)
     DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/mlird COMPONENT development
     FILES_MATCHING PATTERN *.h PATTERN *.proto)
 
-  configure_file(cmake/mlirdConfig.cmake.in mlirdConfig.cmake @ONLY)
+  configure_package_config_file(cmake/mlirdConfig.cmake.in mlirdConfig.cmake
+    INSTALL_DESTINATION ${MLIRD_PACKAGE_DIR} PATH_VARS CMAKE_INSTALL_BINDIR
+    NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
+  # A project that only compiles models may be built for another machine.
   write_basic_package_version_file(mlirdConfigVersion.cmake
-    COMPATIBILITY AnyNewerVersion)
-  install(FILES
-      ${PROJECT_BINARY_DIR}/mlirdConfig.cmake
-      ${PROJECT_BINARY_DIR}/mlirdConfigVersion.cmake
-      cmake/MlirdMLIR.cmake
-      cmake/MlirdPackages.cmake
+    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+  install(FILES ${MLIRD_PACKAGE_FILES} cmake/MlirdMLIR.cmake cmake/MlirdPackages.cmake
     DESTINATION ${MLIRD_PACKAGE_DIR} COMPONENT development)
 endfunction()

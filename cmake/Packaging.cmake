@@ -23,6 +23,8 @@ foreach(part client server)
 endforeach()
 
 install(TARGETS mlird mlird-opt COMPONENT client EXCLUDE_FROM_ALL)
+install(FILES ${MLIRD_PACKAGE_FILES} DESTINATION ${MLIRD_PACKAGE_DIR}
+  COMPONENT client EXCLUDE_FROM_ALL)
 set(doc ${CMAKE_INSTALL_DATAROOTDIR}/doc/mlird)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md
   DESTINATION ${doc} COMPONENT client EXCLUDE_FROM_ALL)

@@ -31,7 +31,7 @@ target_link_libraries(cpp-client-example PRIVATE mlird::client)
 # These run the programs themselves.
 file(GLOB scenarios CONFIGURE_DEPENDS service/*/test_*.py)
 if(MLIRD_SANITIZE)
-  list(FILTER scenarios EXCLUDE REGEX "custom_worker|example_clients")
+  list(FILTER scenarios EXCLUDE REGEX "cmake_package|custom_worker|example_clients")
   set(soak_flags --sanitized)
 endif()
 foreach(scenario ${scenarios})

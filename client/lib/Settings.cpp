@@ -197,6 +197,9 @@ absl::StatusOr<Configuration> client::configure(const SettingValues &flags,
   Configuration result;
   MLIRD_ASSIGN_OR_RETURN(SettingValues values,
                          gather(flags, input, result.files));
+  result.compilerFiles = result.files;
+  if (values.contains("worker"))
+    result.compilerFiles.push_back(values["worker"]);
   for (const Setting &setting : allSettings)
     if (setting.kind == Setting::Kind::Path && values.contains(setting.name))
       result.files.push_back(values[setting.name]);

@@ -49,6 +49,8 @@ struct Configuration {
   std::filesystem::path baseDir;
   /// The config files, and the files of tokens and of TLS.
   std::vector<std::string> files;
+  /// Those of `files` that choose the compiler, and so can change a result.
+  std::vector<std::string> compilerFiles;
 };
 
 /// Each setting comes from the first of these that has it: `flags`, the

@@ -85,6 +85,17 @@ def write_functions(path, count, body=""):
     Path(path).write_text("".join(f"func.func @f{i}() {{{body} return }}\n" for i in range(count)))
 
 
+def build_environment(server):
+    """For a build tool that runs clients, even if make has started these tests."""
+    path = f"{server.programs}:{os.environ['PATH']}"
+    return server.environment | {"PATH": path, "MAKEFLAGS": ""}
+
+
+def make_newer(path, than):
+    """Touches `path` until its time is later, which takes a tick of the file system's clock."""
+    wait_for(lambda: os.utime(path) or os.stat(path).st_mtime_ns > os.stat(than).st_mtime_ns)
+
+
 def run_on_terminal(server, program, *arguments):
     """Returns what a client shows on a terminal."""
     ours, theirs = pty.openpty()

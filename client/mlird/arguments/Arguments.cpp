@@ -102,6 +102,8 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
           "For llvm and obj, such as x86-64-v3, or native for this machine's");
   addText("--symbol-prefix", *options.mutable_symbol_prefix(),
           "For llvm and obj; by default the input's stem");
+  addText("--depfile", arguments.depfile,
+          "A file that lists what the compile read, for make or Ninja");
   addText("--trace", arguments.traceFolder,
           "A folder for the IR after each pass, and a page that compares them");
   addText("--reproducer", arguments.reproducer,

@@ -19,7 +19,7 @@ struct Arguments {
   // For compile.
   std::vector<std::string> files;
   std::string pipeline, script, output, outputFolder;
-  std::string traceFolder, reproducer;
+  std::string traceFolder, reproducer, depfile;
   v1::CompileOptions options;
   /// Zero for as many as keep the server full.
   unsigned jobs = 0;

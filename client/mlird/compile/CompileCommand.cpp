@@ -9,6 +9,7 @@
 #include "client/common/OutputNames.h"
 #include "client/common/Parallelism.h"
 #include "client/mlird/compile/BatchReport.h"
+#include "client/mlird/compile/Depfile.h"
 #include "client/mlird/trace/Investigation.h"
 #include "proto/OutputFormats.h"
 #include "proto/Protocol.h"
@@ -30,10 +31,12 @@ public:
   FileCompiler(const Arguments &arguments, const Configuration &configuration,
                const Client &client, Investigation &investigation,
                const FileAccess &access, const ReadFiles &readFiles,
-               std::string pipeline, std::optional<InputFile> script)
+               std::string pipeline, std::optional<InputFile> script,
+               Depfile *depfile)
       : arguments(arguments), configuration(configuration), client(client),
         investigation(investigation), access(access), readFiles(readFiles),
-        pipeline(std::move(pipeline)), script(std::move(script)) {}
+        pipeline(std::move(pipeline)), script(std::move(script)),
+        depfile(depfile) {}
 
   /// Writes the result to `outputPath`, or with none leaves it in the reply.
   v1::CompileResponse compile(size_t index,
@@ -51,6 +54,8 @@ private:
   const ReadFiles &readFiles;
   const std::string pipeline;
   const std::optional<InputFile> script;
+  /// Null without --depfile. With it, there is only one file.
+  Depfile *depfile;
 };
 } // namespace
 
@@ -89,7 +94,10 @@ FileCompiler::send(size_t index, const FileDescriptor &draft) const {
                        ? "<stdin>"
                        : makePathsRelative(file, configuration.baseDir);
   job.findFiles = [&, model = job.input.path](const std::string &name) {
-    return access.find(name, model, reader);
+    std::vector<InputFile> files = access.find(name, model, reader);
+    if (depfile)
+      depfile->addRequested(name, files);
+    return files;
   };
   v1::CompileResponse reply =
       investigation.compile(index, client, std::move(job));
@@ -121,6 +129,8 @@ v1::CompileResponse FileCompiler::compile(size_t index,
     written.Update(checkResult(arguments, readFiles, outputPath));
   for (const v1::File &made : reply.files())
     written.Update(access.write(made));
+  if (succeeded && written.ok() && depfile)
+    written = depfile->write(readFiles);
   if (succeeded && written.ok() && !outputPath.empty())
     written = draft ? publishDraft(draft, outputPath)
                     : writeOutput(outputPath, reply.output());
@@ -215,6 +225,15 @@ int client::runCompile(const Arguments &arguments,
     if (absl::Status status = checkResult(arguments, readFiles, output);
         !status.ok())
       return fail(status, ExitUsage);
+  std::optional<Depfile> depfile;
+  if (!arguments.depfile.empty()) {
+    absl::StatusOr<Depfile> planned =
+        Depfile::plan(arguments, configuration, readFiles,
+                      locateInput(arguments.files[0]), outputs->front());
+    if (!planned.ok())
+      return fail(planned.status(), ExitUsage);
+    depfile = *std::move(planned);
+  }
   auto investigation = Investigation::plan(arguments, readFiles);
   if (!investigation.ok())
     return fail(investigation.status(), ExitUsage);
@@ -230,7 +249,8 @@ int client::runCompile(const Arguments &arguments,
   }
 
   FileCompiler compiler(arguments, configuration, client, **investigation,
-                        access, readFiles, pipeline, std::move(script));
+                        access, readFiles, pipeline, std::move(script),
+                        depfile ? &*depfile : nullptr);
   std::atomic<size_t> next = 0;
   auto work = [&] {
     for (size_t i; (i = next++) < arguments.files.size();) {

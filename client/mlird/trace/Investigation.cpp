@@ -81,7 +81,12 @@ static absl::Status checkOutputsDiffer(const Arguments &arguments) {
   if (!arguments.reproducer.empty() && !arguments.output.empty() &&
       resolvePath(arguments.reproducer) == resolvePath(arguments.output))
     return InvalidArgumentError("--reproducer and -o name the same file");
-  for (const std::string &output : {arguments.output, arguments.reproducer})
+  if (!arguments.reproducer.empty() && !arguments.depfile.empty() &&
+      resolvePath(arguments.reproducer) == resolvePath(arguments.depfile))
+    return InvalidArgumentError(
+        "--reproducer and --depfile name the same file");
+  for (const std::string &output :
+       {arguments.output, arguments.reproducer, arguments.depfile})
     if (!output.empty() && !arguments.traceFolder.empty() &&
         TraceFolder::mayUse(resolvePath(output).filename()) &&
         resolvePath(output).parent_path() / "" ==
