@@ -36,7 +36,7 @@ endif()
 if(MLIRD_SERVICE)
   add_subdirectory(server)
   add_subdirectory(client)
-  add_dependencies(programs mlird mlird-opt mlird-server)
+  add_dependencies(programs mlird mlird-opt mlird-server mlird-translate)
   list(APPEND components client)
 endif()
 

@@ -17,7 +17,7 @@ target_link_libraries(mlird_client PUBLIC mlird_rpc)
 target_precompile_headers(mlird_client PRIVATE ${MLIRD_RPC_HEADERS})
 mlird_install_library(mlird_client client client)
 
-# What both programs share.
+# What all the programs share.
 add_library(mlird_client_common STATIC
   common/DiagnosticText.cpp
   common/Explain.cpp
@@ -33,7 +33,14 @@ add_library(mlird_client_common STATIC
 target_link_libraries(mlird_client_common PUBLIC mlird_client)
 target_precompile_headers(mlird_client_common REUSE_FROM mlird_client)
 
-add_executable(mlird-opt mlird-opt/OptArguments.cpp mlird-opt/main.cpp)
+# The stand-ins for upstream's tools differ only in the tool that they ask for.
+add_library(mlird_tool_driver STATIC mlird-opt/Driver.cpp mlird-opt/OptArguments.cpp)
+target_link_libraries(mlird_tool_driver PUBLIC mlird_client_common)
+target_precompile_headers(mlird_tool_driver REUSE_FROM mlird_client)
+add_executable(mlird-opt mlird-opt/OptMain.cpp)
+add_executable(mlird-translate mlird-opt/TranslateMain.cpp)
+target_link_libraries(mlird-opt PRIVATE mlird_tool_driver)
+target_link_libraries(mlird-translate PRIVATE mlird_tool_driver)
 
 add_executable(mlird
   mlird/ServerCommands.cpp
@@ -75,7 +82,7 @@ add_custom_command(OUTPUT PageParts.cpp
   DEPENDS ${page_parts} mlird/trace/EmbedPage.cmake VERBATIM)
 target_sources(mlird PRIVATE PageParts.cpp)
 
-foreach(program mlird mlird-opt)
+foreach(program mlird mlird-opt mlird-translate)
   target_link_libraries(${program} PRIVATE mlird_client_common)
   target_precompile_headers(${program} REUSE_FROM mlird_client)
   # Loading gRPC's 55 shared libraries takes longer than a small compile.
@@ -83,4 +90,4 @@ foreach(program mlird mlird-opt)
     target_link_options(${program} PRIVATE -static)
   endif()
 endforeach()
-install(TARGETS mlird mlird-opt COMPONENT programs)
+install(TARGETS mlird mlird-opt mlird-translate COMPONENT programs)

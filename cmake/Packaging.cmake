@@ -10,7 +10,7 @@ if(HELP2MAN)
     COMMAND ${generator} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${share}
     COMMAND ${CMAKE_COMMAND} -E touch ${share}/stamp
     DEPENDS ${generator} ${PROJECT_SOURCE_DIR}/docs/reference/command-line.md
-      mlird mlird-opt mlird-server mlird-worker
+      mlird mlird-opt mlird-server mlird-translate mlird-worker
     COMMENT "Generating man pages and shell completion")
   add_custom_target(manuals ALL DEPENDS ${share}/stamp)
 else()
@@ -22,7 +22,7 @@ foreach(part client server)
   install(DIRECTORY ${share}/${part}/ TYPE DATA COMPONENT ${part} EXCLUDE_FROM_ALL)
 endforeach()
 
-install(TARGETS mlird mlird-opt COMPONENT client EXCLUDE_FROM_ALL)
+install(TARGETS mlird mlird-opt mlird-translate COMPONENT client EXCLUDE_FROM_ALL)
 install(FILES ${MLIRD_PACKAGE_FILES} DESTINATION ${MLIRD_PACKAGE_DIR}
   COMPONENT client EXCLUDE_FROM_ALL)
 set(doc ${CMAKE_INSTALL_DATAROOTDIR}/doc/mlird)
@@ -49,7 +49,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_STRIP_FILES OFF)
 
 set(CPACK_DEBIAN_CLIENT_DESCRIPTION
-  "The clients mlird and mlird-opt, with the manual and its examples.")
+  "The clients mlird, mlird-opt and mlird-translate, with the manual and its examples.")
 set(CPACK_DEBIAN_CLIENT_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_CLIENT_PACKAGE_SUGGESTS mlird-server)
 set(CPACK_DEBIAN_SERVER_DESCRIPTION

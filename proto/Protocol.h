@@ -35,6 +35,14 @@ constexpr char requestIdTrailer[] = "mlird-request-id";
 /// The name under which a request carries standard input.
 constexpr char standardInputName[] = "-";
 
+/// The client that stands in for `tool`, as messages name it.
+constexpr const char *getProgramName(v1::Tool tool) {
+  return tool == v1::TOOL_TRANSLATE ? "mlird-translate" : "mlird-opt";
+}
+
+/// The flag of mlir-translate whose value starts the names of files to write.
+constexpr char spirvPrefixFlag[] = "spirv-save-validation-files-with-prefix";
+
 /// The word for an outcome in JSON and in logs.
 constexpr const char *getOutcomeName(v1::Outcome outcome) {
   switch (outcome) {

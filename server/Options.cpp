@@ -185,7 +185,8 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
   std::error_code ignored;
   options.workDir = std::filesystem::temp_directory_path(ignored);
 
-  CLI::App app("Compiles MLIR for mlird and mlird-opt.", "mlird-server");
+  CLI::App app("Compiles MLIR for mlird, mlird-opt and mlird-translate.",
+               "mlird-server");
   app.option_defaults()->always_capture_default();
   std::vector<CLI::Option *> settings;
   // CLI11 calls this once it has the flags, and before it checks which of them

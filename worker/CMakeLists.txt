@@ -42,7 +42,9 @@ add_library(mlird_worker STATIC
   process/OptJob.cpp
   process/Paging.cpp
   process/Sandbox.cpp
-  process/SyscallFilter.cpp)
+  process/SyscallFilter.cpp
+  process/ToolCommand.cpp
+  process/TranslateJob.cpp)
 add_library(mlird::worker ALIAS mlird_worker)
 target_include_directories(mlird_worker PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

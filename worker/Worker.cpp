@@ -12,6 +12,7 @@
 #include "worker/process/OptJob.h"
 #include "worker/process/Paging.h"
 #include "worker/process/Sandbox.h"
+#include "worker/process/TranslateJob.h"
 
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Config/llvm-config.h"
@@ -39,6 +40,7 @@ static absl::StatusOr<wire::Hello> describeWorker(const Sandbox &sandbox) {
   // No field is ever removed, so they are numbered without a gap.
   hello.set_last_option(v1::CompileOptions::descriptor()->field_count());
   hello.set_last_output_format(v1::OutputFormat_MAX);
+  hello.set_last_tool(v1::Tool_MAX);
   MLIRD_ASSIGN_OR_RETURN(*hello.mutable_catalogue(), listPasses());
   return hello;
 }
@@ -55,6 +57,7 @@ static absl::Status serve(mlir::DialectRegistry &registry,
                           llvm::ArrayRef<Exporter> exporters) {
   // A frozen worker would not notice that the server has been killed.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  TranslateDriver translateDriver;
   OptDriver optDriver(registry);
   prepareFaultHandlers();
   MLIRD_ASSIGN_OR_RETURN(Sandbox sandbox, Sandbox::prepare());
@@ -74,6 +77,8 @@ static absl::Status serve(mlir::DialectRegistry &registry,
   Job job(std::move(*forked));
   MLIRD_RETURN_IF_ERROR(job.confine(sandbox));
   MLIRD_RETURN_IF_ERROR(job.awaitRequest());
+  if (job.getSettings().opt().tool() == v1::TOOL_TRANSLATE)
+    translateDriver.run(job);
   if (job.getSettings().has_opt())
     optDriver.run(job);
   runCompileJob(job, {registry, importers, exporters, hello.catalogue()});
@@ -93,11 +98,16 @@ int mlird::workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
     return mlir::asMainReturnCode(
         mlir::MlirOptMain(argc - 1, argv + 1, optDescription, registry));
   }
+  if (argc >= 2 && llvm::StringRef(argv[1]) == "--translate") {
+    argv[1] = argv[0];
+    return translateMain(argc - 1, argv + 1);
+  }
   if (argc != 1 || !wasStartedByServer()) {
     llvm::errs()
         << "This program is started by a server: mlird-server --worker "
         << argv[0] << "\nTo run it alone, as mlir-opt: " << argv[0]
-        << " --opt [FLAG...] [FILE]\n";
+        << " --opt [FLAG...] [FILE]\nOr as mlir-translate: " << argv[0]
+        << " --translate [FLAG...] [FILE]\n";
     return 2;
   }
   absl::Status status = serve(registry, importers, exporters);

@@ -34,7 +34,8 @@ static std::string_view getFlag(std::string_view argument) {
 bool FileAccess::isOutputFlag(std::string_view argument) {
   std::string_view flag = getFlag(argument);
   return argument.find('=') == argument.npos &&
-         (flag == outputFolderFlag || std::ranges::count(outputFlags, flag));
+         (flag == outputFolderFlag || flag == spirvPrefixFlag ||
+          std::ranges::count(outputFlags, flag));
 }
 
 /// The value of a pass option that `text` starts with.
@@ -112,6 +113,8 @@ FileAccess::FileAccess(std::vector<std::string> given, ReadFiles &readFiles)
 
     if (flag == outputFolderFlag && !value.empty())
       outputFolders.emplace_back(value);
+    else if (flag == spirvPrefixFlag && !value.empty())
+      outputPrefixes.emplace_back(value);
     else if (flag == "remark-format")
       outputFiles.emplace_back("mlir-remarks." + std::string(value));
     else if (std::ranges::count(outputFlags, flag))
@@ -194,6 +197,15 @@ void FileAccess::protectExternalData(const std::string &model) const {
   }
 }
 
+/// mlir-translate adds six random hexadecimal digits and ".spv" to the prefix.
+static bool isSpirvFile(std::string_view name, std::string_view prefix) {
+  if (!name.starts_with(prefix))
+    return false;
+  name.remove_prefix(prefix.size());
+  return name.size() == 10 && name.ends_with(".spv") &&
+         std::ranges::all_of(name.substr(0, 6), absl::ascii_isxdigit);
+}
+
 absl::Status FileAccess::write(const v1::File &file) const {
   auto writeTo = [&](const fs::path &path) {
     MLIRD_RETURN_IF_ERROR(readFiles.checkOutput("the job", path));
@@ -202,6 +214,9 @@ absl::Status FileAccess::write(const v1::File &file) const {
   fs::path name = file.name();
   if (std::ranges::count(outputFiles, name))
     return writeTo(name);
+  for (const std::string &prefix : outputPrefixes)
+    if (isSpirvFile(file.name(), prefix))
+      return writeTo(name);
   for (const fs::path &folder : outputFolders) {
     if (!isWithin(name, folder) || file.name().find('\0') != file.name().npos)
       continue;

@@ -14,7 +14,7 @@ namespace mlird::client {
 /// named. It keeps `readFiles` up to date, and obeys it. Threads may share it.
 class FileAccess {
 public:
-  /// `arguments` are mlir-opt's, or a pipeline alone.
+  /// `arguments` are mlir-opt's or mlir-translate's, or a pipeline alone.
   FileAccess(std::vector<std::string> arguments, ReadFiles &readFiles);
 
   /// Whether `argument` is a flag whose next argument is a path to write.
@@ -39,6 +39,7 @@ private:
   std::vector<std::string> arguments;
   ReadFiles &readFiles;
   std::vector<std::filesystem::path> outputFiles, outputFolders;
+  std::vector<std::string> outputPrefixes;
 };
 
 } // namespace mlird::client

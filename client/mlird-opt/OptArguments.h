@@ -7,8 +7,8 @@
 
 namespace mlird::client {
 
-/// mlir-opt's command line is read in the job. The client takes from it only
-/// what is about the client's own machine.
+/// The command line of mlir-opt or mlir-translate is read in the job. The
+/// client takes from it only what is about the client's own machine.
 struct OptArguments {
   /// Everything else, with response files expanded.
   std::vector<std::string> forwarded;

@@ -1,10 +1,12 @@
-//===- Acme.cpp - One op and one pass, with no word of mlird --------------===//
+//===- Acme.cpp - An op, a pass and a translation, without mlird ----------===//
 
 #include "Acme.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Tools/mlir-translate/Translation.h"
 
 using namespace mlir;
 
@@ -48,4 +50,16 @@ struct LowerPass : PassWrapper<LowerPass, OperationPass<>> {
 void acme::registerDialectAndPasses(DialectRegistry &registry) {
   registry.insert<AcmeDialect>();
   PassRegistration<LowerPass>();
+}
+
+void acme::registerTranslations() {
+  TranslateFromMLIRRegistration listOps(
+      "acme-list-ops", "Print the name of each op",
+      [](Operation *root, raw_ostream &output) {
+        root->walk([&](Operation *op) { output << op->getName() << "\n"; });
+        return success();
+      },
+      [](DialectRegistry &registry) {
+        registry.insert<AcmeDialect, arith::ArithDialect, func::FuncDialect>();
+      });
 }

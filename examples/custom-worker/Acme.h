@@ -8,6 +8,7 @@
 namespace acme {
 
 void registerDialectAndPasses(mlir::DialectRegistry &registry);
+void registerTranslations();
 
 } // namespace acme
 

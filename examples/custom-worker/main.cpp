@@ -7,5 +7,6 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlird::registerUpstream(registry);
   acme::registerDialectAndPasses(registry);
+  acme::registerTranslations();
   return mlird::workerMain(argc, argv, registry);
 }

@@ -93,8 +93,9 @@ void JobProcess::kill() {
 
 /// A worker built on an older release would pass over what it does not know,
 /// and so give a wrong answer.
-static absl::Status checkWorkerKnows(const v1::CompileOptions &options,
+static absl::Status checkWorkerKnows(const v1::CompileRequest &settings,
                                      const wire::Hello &hello) {
+  const v1::CompileOptions &options = settings.options();
   std::vector<const google::protobuf::FieldDescriptor *> given;
   options.GetReflection()->ListFields(options, &given);
   std::string unknown;
@@ -102,6 +103,8 @@ static absl::Status checkWorkerKnows(const v1::CompileOptions &options,
     unknown = given.back()->name();
   if (options.emit() > hello.last_output_format())
     unknown = v1::OutputFormat_Name(options.emit());
+  if (settings.opt().tool() > hello.last_tool())
+    unknown = getProgramName(settings.opt().tool());
   if (unknown.empty())
     return absl::OkStatus();
   return absl::InvalidArgumentError("the server's worker is too old to know " +
@@ -111,7 +114,7 @@ static absl::Status checkWorkerKnows(const v1::CompileOptions &options,
 
 absl::Status JobProcess::start(const Request &request, const RunTerms &terms) {
   MLIRD_RETURN_IF_ERROR(
-      checkWorkerKnows(request.job.settings().options(), worker->getHello()));
+      checkWorkerKnows(request.job.settings(), worker->getHello()));
   wire::JobRequest message = request.job;
   message.set_threads(terms.threads);
   millisecondsLeft = 1000.0 * limits.time.value - terms.spentMilliseconds;

@@ -21,6 +21,7 @@ static bool hasUnknownFields(const google::protobuf::Message &message) {
 absl::StatusOr<RequestBuilder>
 RequestBuilder::start(const v1::CompileRequest &first) {
   if (hasUnknownFields(first.options()) || hasUnknownFields(first.opt()) ||
+      !v1::Tool_IsValid(first.opt().tool()) ||
       !v1::OutputFormat_IsValid(first.options().emit()))
     return InvalidArgumentError(
         "the request has an option that this server does not know");

@@ -9,8 +9,10 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Tools/mlir-translate/Translation.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SourceMgr.h"
 
 #include <arpa/inet.h>
 #include <csignal>
@@ -244,6 +246,25 @@ void ProbePass::runOnOperation() {
   getOperation().emitRemark(probes.at(call)() ? "allowed" : "denied");
 }
 
+/// Copies its input. Its flag has the name of one of mlir-opt's.
+static void registerEcho() {
+  static llvm::cl::opt<std::string> fault("verify-each");
+  TranslateRegistration echo("echo", "Copy the input",
+                             [](const std::shared_ptr<llvm::SourceMgr> &sources,
+                                raw_ostream &output, MLIRContext *) {
+                               output
+                                   << sources->getMemoryBuffer(1)->getBuffer();
+                               output.flush();
+                               if (fault == "segfault")
+                                 segfault();
+                               if (fault == "allocate")
+                                 keep(std::vector<char>(size_t(1) << 40));
+                               if (fault == "print")
+                                 llvm::outs() << "printed\n";
+                               return success();
+                             });
+}
+
 int main(int argc, char **argv) {
   DialectRegistry registry;
   registry.insert<arith::ArithDialect, func::FuncDialect>();
@@ -251,5 +272,6 @@ int main(int argc, char **argv) {
   registerCSEPass();
   PassRegistration<FaultPass>();
   PassRegistration<ProbePass>();
+  mlird::registerForTranslate(registerEcho);
   return mlird::workerMain(argc, argv, registry);
 }

@@ -8,6 +8,7 @@
 #include "worker/process/Faults.h"
 #include "worker/process/Sandbox.h"
 
+#include <fcntl.h>
 #include <latch>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -59,6 +60,12 @@ absl::Status Job::awaitRequest() {
 
 llvm::StringRef Job::getContent(const wire::Span &span) const {
   return getContents().substr(span.offset(), span.size());
+}
+
+int Job::openOutput() {
+  // The sandbox allows only dup3, so reuse the number of a spare descriptor.
+  return dup3(forked.descriptors[wire::FORK_OUTPUT].get(),
+              forked.descriptors[wire::FORK_STANDARD_OUTPUT].get(), O_CLOEXEC);
 }
 
 unsigned Job::getThreadCount() const {
@@ -127,6 +134,9 @@ void Job::finish(int exitStatus) {
     exitStatus = EXIT_FAILURE;
   }
   summary.set_exit_status(exitStatus);
+  // What went through `openOutput` counts too.
+  output.flush();
+  output.seek(lseek(forked.descriptors[wire::FORK_OUTPUT].get(), 0, SEEK_CUR));
   summary.set_output_size(output.tell());
   files->collect(output, summary);
 

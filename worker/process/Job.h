@@ -42,6 +42,10 @@ public:
   JobFiles &getFiles() { return *files; }
   CrashPage &getCrashPage() { return *crashPage; }
   llvm::raw_ostream &getOutput() { return output; }
+  /// Code that can only write to a path gets the output by opening this one.
+  static constexpr char outputPath[] = "<the job's output>";
+  /// Returns a descriptor of the output for the caller to close, once.
+  int openOutput();
   /// Fields that are set here go to the server with `finish`.
   wire::JobDone &getSummary() { return *done.mutable_done(); }
 

@@ -2,6 +2,7 @@
 
 #include "worker/process/JobFiles.h"
 
+#include "proto/Protocol.h"
 #include "proto/WrittenFiles.h"
 #include "support/FileDescriptor.h"
 #include "worker/process/Faults.h"
@@ -58,6 +59,19 @@ std::optional<StringRef> JobFiles::read(StringRef name) {
   MutexLock lock(mutex);
   missingNames.emplace(toPlace(name), name);
   return std::nullopt;
+}
+
+ssize_t JobFiles::readStandardInput(void *bytes, size_t size) {
+  std::optional<StringRef> content = read(standardInputName);
+  if (!content) {
+    errno = ENOENT;
+    return -1;
+  }
+  MutexLock lock(mutex);
+  StringRef piece = content->substr(standardInputOffset, size);
+  std::ranges::copy(piece, static_cast<char *>(bytes));
+  standardInputOffset += piece.size();
+  return piece.size();
 }
 
 void JobFiles::createParents(StringRef place) {

@@ -33,6 +33,9 @@ public:
   /// Like `find`, but a file that is not there is reported as missing.
   std::optional<llvm::StringRef> read(llvm::StringRef name);
 
+  /// Like read(2) on the client's standard input.
+  ssize_t readStandardInput(void *bytes, size_t size);
+
   /// Gives the path to open in the folder, or nothing and sets errno.
   std::optional<std::string> locate(llvm::StringRef name, Intent intent);
 
@@ -56,6 +59,7 @@ private:
   std::set<std::string> placed ABSL_GUARDED_BY(mutex);
   std::map<std::string, std::string> writtenNames ABSL_GUARDED_BY(mutex);
   std::map<std::string, std::string> missingNames ABSL_GUARDED_BY(mutex);
+  size_t standardInputOffset ABSL_GUARDED_BY(mutex) = 0;
   std::optional<std::string> refusedName ABSL_GUARDED_BY(mutex);
 };
 

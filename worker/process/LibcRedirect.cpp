@@ -13,9 +13,12 @@
 #include "worker/process/Faults.h"
 #include "worker/process/Job.h"
 
+#include "llvm/Support/xxhash.h"
+
 #include <cstdarg>
 #include <dirent.h>
 #include <fcntl.h>
+#include <filesystem>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -36,6 +39,12 @@ static ssize_t checked(ssize_t result) {
 
 static int openLocated(const char *path, int flags, mode_t mode) {
   bool writes = (flags & O_ACCMODE) != O_RDONLY;
+  if (Job *job = Job::getCurrent();
+      job && llvm::StringRef(path) == Job::outputPath) {
+    // LLVM looks for it after a failure, to remove it.
+    errno = ENOENT;
+    return writes ? job->openOutput() : -1;
+  }
   auto place = locate(path, writes ? Intent::Write : Intent::Read);
   return place ? checked(openat(AT_FDCWD, place->c_str(), flags, mode)) : -1;
 }
@@ -44,7 +53,13 @@ static int describe(const char *path, struct stat *info, int flags) {
   if (!Job::getCurrent())
     return fstatat(AT_FDCWD, path, info, flags);
   FileDescriptor file(openLocated(path, O_RDONLY, 0));
-  return file ? fstat(file.get(), info) : -1;
+  if (!file || fstat(file.get(), info) != 0)
+    return -1;
+  // OpenMP names its kernels after these, so they must be the same in each job.
+  info->st_dev = 0;
+  info->st_ino = llvm::xxh3_64bits(
+      std::filesystem::path(path).lexically_normal().native());
+  return 0;
 }
 
 extern "C" {
@@ -101,6 +116,8 @@ DIR *opendir(const char *path) {
 }
 
 ssize_t read(int file, void *bytes, size_t size) {
+  if (Job *job = Job::getCurrent(); job && file == STDIN_FILENO)
+    return job->getFiles().readStandardInput(bytes, size);
   return checked(syscall(SYS_read, file, bytes, size));
 }
 

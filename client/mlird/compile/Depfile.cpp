@@ -14,7 +14,7 @@ using absl::InvalidArgumentError;
 namespace fs = std::filesystem;
 
 /// The part of `name` that make and Ninja cannot both read in any spelling.
-static std::optional<std::string> findUnwritable(std::string_view name,
+static std::optional<std::string> findUnwritable(const std::string &name,
                                                  bool isTarget) {
   if (std::ranges::any_of(name, absl::ascii_iscntrl))
     return "a control character";
@@ -30,11 +30,11 @@ static std::optional<std::string> findUnwritable(std::string_view name,
   return std::nullopt;
 }
 
-static absl::StatusOr<std::string> escape(std::string_view name,
+static absl::StatusOr<std::string> escape(const std::string &name,
                                           bool isTarget) {
   if (std::optional<std::string> part = findUnwritable(name, isTarget))
     return InvalidArgumentError(absl::StrCat(
-        "--depfile cannot name '", std::string(name),
+        "--depfile cannot name '", name,
         "', since make or Ninja would misread ", *part,
         "; rename the file, or reach it through a link or a relative path"));
   std::string escaped;

@@ -96,7 +96,7 @@ def test_every_keyword_in_a_subfolder(server, prefix, generator):
     shutil.copy("add.mlir", source)
     (source / "script.mlir").write_text("""module attributes {transform.with_named_sequence} {
       transform.named_sequence @__transform_main(%root: !transform.any_op) {
-        transform.annotate %root "scripted" : !transform.any_op
+        transform.annotate %root "my.scripted" : !transform.any_op
         transform.yield
       }
     }""")

@@ -56,7 +56,7 @@ def prepare_build(server, tool, *arguments, output="out.mlir"):
     write("compile.sh", f"echo COMPILING; {command}")
     target = output.replace("$", "$$")
     if tool == "make":
-        target = re.sub("[ :#]", r"\\\g<0>", target)
+        target = re.sub(r"[ :#]|\\(?= )", r"\\\g<0>", target)
         write("Makefile", f"{target}:\n\t@sh compile.sh\n-include out.d\n")
     else:
         write("build.ninja", "rule mlird\n command = sh compile.sh\n depfile = out.d\n"
@@ -126,18 +126,18 @@ def test_out_dir_names_the_target(server):
 
 
 @TOOLS
-@pytest.mark.parametrize("name", ["plain", "a b", "a#b", "a$b", "a:b", "a\\b", "a\\ b", "é (1): $#"])
+@pytest.mark.parametrize("name", ["a", "a b", "a#b", "a$b", "a:b", "a\\b", "a\\ b", "é (1): $#"])
 def test_rebuilds_when_weights_change(server, tool, name):
-    write_model(f"{name}/m.onnx", f"{name}.bin")
+    write_model(f"{name}/m.onnx", "w.bin")
     output = f"{name}.mlir"
     build = prepare_build(server, tool, f"{name}/m.onnx", output=output)
     assert build() and not build()
-    for changed in f"{name}/{name}.bin", f"{name}/m.onnx":
+    for changed in f"{name}/w.bin", f"{name}/m.onnx":
         make_newer(changed, than=output)
         assert build() and not build()
 
     # A dependency that is gone does not stop the build.
-    os.remove(f"{name}/{name}.bin")
+    os.remove(f"{name}/w.bin")
     write_model(f"{name}/m.onnx", "other.bin")
     assert build() and not build()
 

@@ -88,6 +88,12 @@ def test_trust_reaches_the_tests(lit, farm, client, tmp_path, holder):
     assert_ran_on(farm, lit(MLIRD_TOKEN=farm.token))
 
 
+def test_translate_is_substituted(lit, helpers):
+    """Stock mlir-translate does not have this translation."""
+    done = lit("| mlir-translate --echo", MLIRD_SERVER_WORKER=str(helpers / "faulty-worker"))
+    assert done.returncode == 0, done.stdout
+
+
 def test_the_worker_reaches_the_tests(lit, client, helpers):
     """The stock worker does not have this pass."""
     worker = helpers / "faulty-worker"

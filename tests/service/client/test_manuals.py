@@ -12,7 +12,8 @@ from service import PROGRAMS
 
 GENERATOR = Path(__file__).parents[3] / "scripts" / "make-manuals"
 SUBCOMMANDS = ["compile", "reduce", "status", "passes", "explain", "stop", "trust"]
-COMMANDS = ["mlird", "mlird-opt", "mlird-server", *(f"mlird {name}" for name in SUBCOMMANDS)]
+COMMANDS = ["mlird", "mlird-opt", "mlird-server", "mlird-translate"]
+COMMANDS += [f"mlird {name}" for name in SUBCOMMANDS]
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +62,7 @@ def complete(share, line):
     ("mlird status --emi", []),
     ("mlird-opt --tf-lower-g", ["--tf-lower-globals"]),
     ("mlird-opt --base-d", ["--base-dir"]),
+    ("mlird-translate --mlir-to-ll", ["--mlir-to-llvmir"]),
     ("mlird-server --log-level w", ["warning"]),
     ("mlird-server --insecure --liste", ["--listen"]),
 ])

@@ -21,3 +21,11 @@ def test_example_builds_and_is_served(serve, tmp_path):
     assert "arith.constant 42" in done.stdout
     assert "arith.addi" in server.run("mlird-opt", EXAMPLE / "twice.mlir", "--acme-lower").stdout
     assert "Lower acme ops" in server.run("mlird", "passes", "acme").stdout
+
+    listing = ["--acme-list-ops", EXAMPLE / "twice.mlir"]
+    served = server.run("mlird-translate", *listing).stdout
+    assert "acme.twice" in served.split()
+    alone = subprocess.check_output(["out/acme-worker", "--translate", *listing], text=True)
+    assert alone == served
+    assert "ModuleID" in server.run("mlird-translate", "--mlir-to-llvmir", input="").stdout
+    assert "acme-list-ops" not in server.run("mlird-opt", "--help").stdout

@@ -14,10 +14,12 @@ while socket.recv_fds(server, 4096, 16)[0]:
 """
 
 
-def test_option_that_it_would_ignore_is_refused(serve):
+def test_what_it_would_ignore_is_refused(serve):
     Path("old").write_text(OLD_WORKER)
     Path("old").chmod(0o755)
     server = serve("--worker", Path("old").resolve(), faulty=False)
     for flags, name in (("--emit=obj",), "OBJECT"), (("--transform=add.mlir",), "transform_script"):
         done = compile_add(server, "cse", "--timeout=30", *flags)
         assert done.returncode == 1 and "too old" in done.stderr and name in done.stderr
+    done = server.run("mlird-translate", "add.mlir", "--timeout=30")
+    assert done.returncode == 1 and "too old to know mlird-translate" in done.stderr

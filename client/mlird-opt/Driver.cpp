@@ -1,4 +1,6 @@
-//===- main.cpp - mlird-opt -----------------------------------------------===//
+//===- Driver.cpp - What mlird-opt and mlird-translate do -----------------===//
+
+#include "client/mlird-opt/Driver.h"
 
 #include "client/common/DiagnosticText.h"
 #include "client/common/FileAccess.h"
@@ -30,7 +32,7 @@ static bool namesFile(const std::string &argument) {
          std::filesystem::is_regular_file(argument, ignored);
 }
 
-static CompileJob makeJob(const OptArguments &arguments,
+static CompileJob makeJob(v1::Tool tool, const OptArguments &arguments,
                           const Configuration &configuration,
                           const FileAccess &access, ReadFiles &readFiles,
                           InputReader &reader) {
@@ -41,6 +43,7 @@ static CompileJob makeJob(const OptArguments &arguments,
   job.settings.set_no_cache(configuration.noCache);
   job.timeout = configuration.timeout;
   v1::OptCommand &command = *job.settings.mutable_opt();
+  command.set_tool(tool);
   command.set_separate_output(arguments.output != "-");
   command.set_merge_streams(streamsAreOne());
   std::string_view previous;
@@ -68,7 +71,7 @@ static CompileJob makeJob(const OptArguments &arguments,
   return job;
 }
 
-/// A file or a pipe gets mlir-opt's bytes. A terminal gets no control codes.
+/// A file or a pipe gets the tool's bytes. A terminal gets no control codes.
 static absl::Status show(int stream, const std::string &text) {
   const char *path = stream == STDOUT_FILENO ? "-" : "/dev/stderr";
   return !text.empty() && isatty(stream)
@@ -76,11 +79,13 @@ static absl::Status show(int stream, const std::string &text) {
              : writeOutput(path, text);
 }
 
-static int deliver(const v1::CompileResponse &reply, const std::string &output,
-                   const FileAccess &access, const ReadFiles &readFiles) {
+static int deliver(v1::Tool tool, const v1::CompileResponse &reply,
+                   const std::string &output, const FileAccess &access,
+                   const ReadFiles &readFiles) {
   show(STDERR_FILENO, reply.standard_error()).IgnoreError();
   absl::Status written = show(STDOUT_FILENO, reply.standard_output());
-  printToStandardError(formatDiagnostics(reply, "mlird-opt", shouldUseColor()));
+  printToStandardError(
+      formatDiagnostics(reply, getProgramName(tool), shouldUseColor()));
   for (const v1::File &file : reply.files())
     written.Update(access.write(file));
 
@@ -107,7 +112,8 @@ static int deliver(const v1::CompileResponse &reply, const std::string &output,
 }
 
 /// `client` outlives this, as closing it would only take time.
-static int run(OptArguments &arguments, absl::StatusOr<Client> &client) {
+static int run(v1::Tool tool, OptArguments &arguments,
+               absl::StatusOr<Client> &client) {
   std::vector<std::string> &forwarded = arguments.forwarded;
   auto input = std::ranges::find_if(forwarded, namesFile);
   absl::StatusOr<Configuration> configuration =
@@ -124,24 +130,26 @@ static int run(OptArguments &arguments, absl::StatusOr<Client> &client) {
   FileAccess access(forwarded, readFiles);
   InputReader reader(*client, configuration->connection);
   absl::StatusOr<v1::CompileResponse> reply = client->compile(
-      makeJob(arguments, *configuration, access, readFiles, reader));
+      makeJob(tool, arguments, *configuration, access, readFiles, reader));
   if (!reader.getPipeFailure().ok())
     reply = reader.getPipeFailure();
-  return deliver(toReply(std::move(reply)), arguments.output, access,
+  return deliver(tool, toReply(std::move(reply)), arguments.output, access,
                  readFiles);
 }
 
-int main(int argc, char **argv) {
+int client::runTool(v1::Tool tool, int argc, char **argv) {
   prepareProcess();
   absl::StatusOr<OptArguments> arguments =
       OptArguments::parse({argv + 1, argv + argc});
   if (!arguments.ok())
     return fail(arguments.status(), ExitErrors);
   if (arguments->wantsVersion)
-    return !writeOutput("-", "mlird-opt " MLIRD_VERSION "\n").ok();
+    return !writeOutput(
+                "-", absl::StrCat(getProgramName(tool), " " MLIRD_VERSION "\n"))
+                .ok();
 
   absl::StatusOr<Client> client;
-  int exitStatus = run(*arguments, client);
+  int exitStatus = run(tool, *arguments, client);
   if (exitStatus != ExitDone)
     releaseReader(arguments->output);
   exitQuickly(exitStatus);
