@@ -17,6 +17,7 @@ include(Protobuf)
 
 add_subdirectory(support)
 add_subdirectory(proto)
+add_subdirectory(sandbox)
 add_custom_target(programs)
 
 # TSan would see no lock of MLIR, which is not built with it.
@@ -34,9 +35,10 @@ if(NOT MLIRD_SANITIZE MATCHES thread)
 endif()
 
 if(MLIRD_SERVICE)
+  add_subdirectory(launcher)
   add_subdirectory(server)
   add_subdirectory(client)
-  add_dependencies(programs mlird mlird-opt mlird-server mlird-translate)
+  add_dependencies(programs mlird mlird-launcher mlird-opt mlird-server mlird-translate)
   list(APPEND components client)
 endif()
 

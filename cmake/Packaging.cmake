@@ -31,8 +31,8 @@ install(FILES README.md CHANGELOG.md CONTRIBUTING.md
 install(DIRECTORY docs examples DESTINATION ${doc} COMPONENT client EXCLUDE_FROM_ALL
   USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
 
-# The server looks for its worker beside itself.
-install(TARGETS mlird-server mlird-worker COMPONENT server EXCLUDE_FROM_ALL)
+# The server looks for its worker and the launcher beside itself.
+install(TARGETS mlird-server mlird-worker mlird-launcher COMPONENT server EXCLUDE_FROM_ALL)
 install(FILES deploy/systemd/mlird-server.service DESTINATION lib/systemd/system
   COMPONENT server EXCLUDE_FROM_ALL)
 

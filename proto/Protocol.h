@@ -32,6 +32,21 @@ constexpr char troubleTrailer[] = "mlird-trouble";
 /// The trailer that names a call that was not served, as the server's log does.
 constexpr char requestIdTrailer[] = "mlird-request-id";
 
+/// The trailer of a NOT_FOUND call that holds its error code.
+constexpr char errorCodeTrailer[] = "mlird-error-code";
+
+/// The header with the digest of a call's worker. A proxy sends calls with the
+/// same one to the same few servers.
+constexpr char workerHeader[] = "mlird-worker";
+
+/// The header of a call whose toolchain one server has lacked. A proxy picks
+/// the next at random, since the least busy server may be idle for that very
+/// reason.
+constexpr char anyServerHeader[] = "mlird-any-server";
+
+/// The window of an uploaded worker's compression is at most 2 to this power.
+constexpr int workerWindowLog = 23;
+
 /// The name under which a request carries standard input.
 constexpr char standardInputName[] = "-";
 

@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 pkg_check_modules(metrics_libraries REQUIRED IMPORTED_TARGET libmicrohttpd prometheus-cpp-core)
-pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET libelf libssl libcrypto)
+pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET libssl libcrypto)
 pkg_check_modules(redis_libraries REQUIRED hiredis libzstd)
 
 add_library(mlird_server STATIC
@@ -18,9 +18,9 @@ add_library(mlird_server STATIC
   jobs/CrashReport.cpp
   jobs/JobFolder.cpp
   jobs/JobProcess.cpp
+  jobs/Launcher.cpp
   jobs/StepRelay.cpp
   jobs/Supervisor.cpp
-  jobs/Symbols.cpp
   jobs/WorkerProcess.cpp
   monitoring/HttpServer.cpp
   monitoring/Log.cpp
@@ -34,11 +34,16 @@ add_library(mlird_server STATIC
   rpc/Listener.cpp
   rpc/ReplyWriter.cpp
   rpc/Tokens.cpp
+  rpc/WorkerUpload.cpp
   scheduling/Machine.cpp
-  scheduling/Scheduler.cpp)
+  scheduling/Scheduler.cpp
+  toolchains/InstalledWorkers.cpp
+  toolchains/Toolchains.cpp
+  toolchains/WorkerPool.cpp
+  toolchains/WorkerStore.cpp)
 target_link_libraries(mlird_server
   PUBLIC mlird_rpc spdlog::spdlog PkgConfig::server_libraries
-  PRIVATE CLI11::CLI11 grpc++_reflection)
+  PRIVATE mlird_symbols CLI11::CLI11 grpc++_reflection)
 target_link_libraries(mlird_server PRIVATE ${redis_libraries_LINK_LIBRARIES})
 target_link_libraries(mlird_server
   PUBLIC PkgConfig::metrics_libraries PRIVATE nlohmann_json::nlohmann_json)

@@ -5,6 +5,7 @@
 #include "support/FileDescriptor.h"
 #include "support/Text.h"
 
+#include "absl/strings/str_join.h"
 #include <toml++/toml.h>
 
 using namespace mlird;
@@ -16,7 +17,13 @@ static std::optional<std::string> toText(const toml::node &value) {
     return *flag ? "true" : "false";
   if (std::optional<int64_t> number = value.value_exact<int64_t>())
     return absl::StrCat(*number);
-  return value.value_exact<std::string>();
+  const toml::array *list = value.as_array();
+  if (!list || !(list->empty() || list->is_homogeneous<std::string>()))
+    return value.value_exact<std::string>();
+  return absl::StrJoin(*list, ",",
+                       [](std::string *text, const toml::node &item) {
+                         *text += item.ref<std::string>();
+                       });
 }
 
 absl::StatusOr<std::vector<ConfigEntry>>
@@ -36,10 +43,11 @@ server::readConfigFile(const std::string &path) {
     std::string name = toPrintableLine(key.str());
     std::optional<std::string> text = toText(value);
     if (!text)
-      return InvalidArgumentError(
-          absl::StrCat(place, ": '", name,
-                       "' is not a string, a whole number or a boolean"));
-    entries.push_back({place, name, *text, value.is_boolean()});
+      return InvalidArgumentError(absl::StrCat(
+          place, ": '", name,
+          "' is not a string, a whole number, a boolean or a list of strings"));
+    entries.push_back(
+        {place, name, *text, value.is_boolean(), value.is_array()});
   }
   return entries;
 }

@@ -15,10 +15,11 @@ struct ConfigEntry {
   std::string key;
   /// As it would be written after a flag.
   std::string value;
-  bool isBoolean;
+  bool isBoolean, isList;
 };
 
-/// Each value must be a string, a whole number or a boolean.
+/// Each value must be a string, a whole number, a boolean or a list of strings,
+/// which is joined with commas.
 absl::StatusOr<std::vector<ConfigEntry>>
 readConfigFile(const std::string &path);
 

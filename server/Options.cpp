@@ -104,12 +104,89 @@ static void addRedisFlags(CLI::App &app, RedisOptions &redis) {
           "The largest reply to share, before compression", 1, 500 * mebibyte);
 }
 
+static constexpr char workerTypeName[] = "[NAME=]PATH";
+
+static void addToolchainFlags(CLI::App &app, ToolchainOptions &options) {
+  app.option_defaults()->group("Toolchains");
+  app.add_option_function<std::vector<std::string>>(
+         "--worker",
+         [&](const std::vector<std::string> &lists) {
+           for (const std::string &list : lists)
+             for (const WorkerSpec &spec :
+                  WorkerSpec::parse(list, std::filesystem::current_path()))
+               options.workers.push_back(spec);
+         },
+         "A worker program, or a folder of them; may be repeated")
+      ->type_name(workerTypeName);
+  app.add_option(
+         "--accept-workers", options.uploaders,
+         "Who may upload a worker: names of tokens or certificates, or all")
+      ->delimiter(',')
+      ->type_name("USER,...")
+      ->default_str("");
+  addPath(app, "--worker-store", options.store.folder,
+          "Keep uploaded workers in this folder, also over a restart");
+  addSize(app, "--worker-store-size", options.store.maxBytes,
+          "How much uploaded workers may hold together", 1);
+  auto addCount = [&](const char *flag, unsigned &value, const char *help) {
+    app.add_option(flag, value, help)
+        ->check(CLI::Range(1, INT_MAX).description(""));
+  };
+  addCount("--max-stored-workers", options.store.maxWorkers,
+           "How many uploaded workers are kept");
+  addCount("--stored-worker-seconds", options.store.idleSeconds,
+           "Remove an uploaded worker after this long without a job");
+  addCount("--max-warm-workers", options.pool.maxWorkers,
+           "How many workers are kept running, beside the default one");
+  addCount("--warm-worker-seconds", options.pool.idleSeconds,
+           "Stop such a worker after this long without a job");
+}
+
+/// Puts the default worker first: the file without a name, or else the first
+/// with one, or else the stock worker.
+static void arrangeWorkers(std::vector<WorkerSpec> &workers) {
+  auto refuse = [](const std::string &reason) {
+    throw CLI::ValidationError("--worker", toPrintableLine(reason));
+  };
+  std::error_code ignored;
+  std::set<std::string> names;
+  for (auto &[name, path] : workers) {
+    bool isFolder =
+        std::filesystem::is_directory(path, ignored) || !path.has_filename();
+    if (isFolder && !name.empty())
+      refuse("'" + path.string() +
+             "' is a folder, whose files have their own "
+             "names; leave out '" +
+             name + "='");
+    if (!isFolder && name.empty())
+      name = "default";
+    if (!isFolder && !names.insert(name).second)
+      refuse("two workers are named '" + name + "'; write each as NAME=PATH");
+  }
+  if (names.empty())
+    workers.push_back({"default", getSiblingProgram("mlird-worker")});
+  auto first = std::ranges::find(workers, "default", &WorkerSpec::name);
+  if (first == workers.end())
+    first = std::ranges::find_if_not(workers, &std::string::empty,
+                                     &WorkerSpec::name);
+  std::rotate(workers.begin(), first, first + 1);
+}
+
+static void checkUploaders(const Options &options) {
+  const std::set<std::string> &users = options.toolchains.uploaders;
+  if (!users.empty() && !users.contains("all") &&
+      options.listen.tokenFile.empty() &&
+      options.listen.clientAuthority.empty())
+    throw CLI::ValidationError(
+        "--accept-workers", "it names users, but this server cannot tell them "
+                            "apart; add --token-file or --tls-client-ca");
+}
+
 static void addOperationFlags(CLI::App &app, Options &options) {
   app.option_defaults()->group("Operation");
   app.add_option("--workers", options.queue.workers,
                  "How many jobs run at once")
       ->check(CLI::Range(1, 4096).description(""));
-  addPath(app, "--worker", options.workerProgram, "The worker program");
   addPath(app, "--work-dir", options.workDir, "Where jobs get their folders");
   addPath(app, "--cache-dir", options.cacheDir, "Keep replies in this folder");
   addSize(app, "--cache-disk", options.cacheDiskBytes, "That folder's size");
@@ -156,7 +233,7 @@ static void applyConfigFile(const std::vector<CLI::Option *> &settings,
   absl::StatusOr<std::vector<ConfigEntry>> entries = readConfigFile(path);
   if (!entries.ok())
     throw CLI::ValidationError(messageOf(entries.status()));
-  for (auto [place, key, value, isBoolean] : *entries) {
+  for (auto [place, key, value, isBoolean, isList] : *entries) {
     auto found =
         std::ranges::find(settings, key, &CLI::Option::get_single_name);
     if (found == settings.end())
@@ -164,8 +241,13 @@ static void applyConfigFile(const std::vector<CLI::Option *> &settings,
     CLI::Option &option = **found;
     if (isBoolean && option.get_expected_min() != 0)
       throw CLI::ValidationError(place, "'" + key + "' is not a switch");
+    if (isList && option.get_expected_max() <= 1)
+      throw CLI::ValidationError(
+          place, "'" + key + "' takes one value, and not a list");
     if (option.get_type_name().starts_with("PATH") && !value.empty())
       value = path.parent_path() / value;
+    if (option.get_type_name() == workerTypeName)
+      value = WorkerSpec::resolve(value, path.parent_path());
     setIfUnset(option, value, place);
   }
 }
@@ -181,7 +263,6 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
   limits.output.value = plan.output;
   options.queue.maxQueueBytes = plan.queue;
   options.cacheMemoryBytes = plan.cache;
-  options.workerProgram = getSiblingProgram("mlird-worker");
   std::error_code ignored;
   options.workDir = std::filesystem::temp_directory_path(ignored);
 
@@ -204,6 +285,7 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
           ->force_callback();
   addAccessFlags(app, options.listen);
   addOperationFlags(app, options);
+  addToolchainFlags(app, options.toolchains);
   addRedisFlags(app, options.redis);
   addLimitFlags(app, options);
   settings = app.get_options();
@@ -217,6 +299,9 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
   app.set_version_flag("--version", "mlird-server " MLIRD_VERSION);
   try {
     app.parse(argc, argv);
+    arrangeWorkers(options.toolchains.workers);
+    options.toolchains.uploaders.erase("");
+    checkUploaders(options);
   } catch (const CLI::ParseError &error) {
     return app.exit(error) == 0 ? 0 : 2;
   }

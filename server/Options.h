@@ -8,6 +8,7 @@
 #include "server/request/Limits.h"
 #include "server/rpc/Listener.h"
 #include "server/scheduling/Scheduler.h"
+#include "server/toolchains/Toolchains.h"
 
 #include <variant>
 
@@ -18,7 +19,7 @@ struct Options {
   SchedulerOptions queue;
   Limits limits;
   unsigned cores;
-  std::string workerProgram;
+  ToolchainOptions toolchains;
   std::string workDir;
   /// Empty for no cache on disk.
   std::string cacheDir;

@@ -153,9 +153,14 @@ serveHttp(const std::string &address, const Backend &backend,
                     : Page{200, "ok\n"};
   };
   routes["/metrics"] = [&readiness, &backend] {
+    WorkerStore::Usage store = backend.toolchains.getStoreUsage();
     Metrics::Readings readings = {backend.scheduler.getCounts(),
                                   backend.cache.getStatistics(),
-                                  /*isReady=*/!readiness.check()};
+                                  /*isReady=*/!readiness.check(),
+                                  backend.toolchains.countWarm(),
+                                  store.workers,
+                                  store.bytes,
+                                  store.uploads};
     return Page{200, backend.metrics.render(readings), Metrics::contentType};
   };
   MLIRD_ASSIGN_OR_RETURN(auto http,
@@ -192,11 +197,13 @@ absl::Status server::runServer(const Options &options) {
   MLIRD_ASSIGN_OR_RETURN(auto credentials, prepareToListen(options.listen));
   MLIRD_ASSIGN_OR_RETURN(auto tokens, loadTokens(options.listen.tokenFile));
   MLIRD_ASSIGN_OR_RETURN(auto redis, RedisCache::open(options.redis));
+  WorkerSite site = {options.workDir, /*remakesWorkDir=*/options.isPrivate,
+                     options.limits.stack.value, options.cores};
   MLIRD_ASSIGN_OR_RETURN(
-      auto supervisor,
-      Supervisor::start(
-          {options.workerProgram, options.workDir,
-           /*remakesWorkDir=*/options.isPrivate, options.limits,
+      auto toolchains,
+      Toolchains::start(
+          options.toolchains,
+          {site, options.limits,
            /*spareJobs=*/options.queue.workers,
            /*spareAllotment=*/options.limits.allot(options.queue.getShare())}));
   Cache cache(options.cacheMemoryBytes, openDiskCache(options),
@@ -205,7 +212,7 @@ absl::Status server::runServer(const Options &options) {
   StallWatch stalls{seconds(options.stallSeconds)};
   Metrics metrics;
   Backend backend = {options.limits, scheduler, cache,
-                     *supervisor,    metrics,   options.cores};
+                     *toolchains,    metrics,   options.cores};
   CompilerService service(backend, tokens.get(), stalls);
   Readiness readiness(backend);
   // It outlives the gRPC server, so probes are answered throughout the drain.
@@ -221,6 +228,7 @@ absl::Status server::runServer(const Options &options) {
   absl::Status tokenFileStatus;
   while (!stopSignals.arrivesWithin(500ms) && !hasIdledOut()) {
     stalls.cancelStalledCalls();
+    toolchains->expire();
     readiness.check();
     absl::Status status = tokens ? tokens->reload() : absl::OkStatus();
     if (std::exchange(tokenFileStatus, status) != status && !status.ok())

@@ -2,3 +2,9 @@ add_library(mlird_support STATIC Bytes.cpp FileDescriptor.cpp Spawn.cpp Text.cpp
 # For Abseil, and for protobuf's check of UTF-8.
 target_link_libraries(mlird_support PUBLIC mlird::protobuf)
 mlird_install_library(mlird_support common support)
+
+if(MLIRD_SERVICE)
+  pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+  add_library(mlird_symbols STATIC Symbols.cpp)
+  target_link_libraries(mlird_symbols PRIVATE PkgConfig::libelf)
+endif()

@@ -77,6 +77,13 @@ std::string mlird::getFileStamp(const std::string &path) {
                       info.st_mtim.tv_sec, ".", info.st_mtim.tv_nsec, ";");
 }
 
+std::string mlird::getFileStamps(const std::vector<std::string> &paths) {
+  std::string stamp;
+  for (const std::string &path : paths)
+    stamp += getFileStamp(path);
+  return stamp;
+}
+
 static FileDescriptor connectTo(const std::string &path) {
   FileDescriptor probe(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   sockaddr_un address = {.sun_family = AF_UNIX};

@@ -34,6 +34,7 @@ std::string getSiblingProgram(const std::string &name);
 
 /// Text that changes whenever the file is built again.
 std::string getFileStamp(const std::string &path);
+std::string getFileStamps(const std::vector<std::string> &paths);
 
 /// The process that listens on the Unix socket at `path`, if any does. It is 0
 /// if that process is in another container.

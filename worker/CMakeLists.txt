@@ -1,5 +1,3 @@
-mlird_import_packages(seccomp libseccomp)
-
 # A compile, as a function. It needs no sandbox, so the unit tests can link it.
 add_library(mlird_compile STATIC
   compile/Catalogue.cpp
@@ -49,7 +47,7 @@ add_library(mlird::worker ALIAS mlird_worker)
 target_include_directories(mlird_worker PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(mlird_worker PUBLIC mlird::mlir_headers
-  PRIVATE mlird_compile mlird::seccomp)
+  PRIVATE mlird_compile mlird_sandbox)
 # Nothing calls the redirections by name, so make sure that they are linked.
 target_link_options(mlird_worker INTERFACE LINKER:--undefined=open64)
 # See process/Allocation.cpp.

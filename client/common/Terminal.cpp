@@ -4,7 +4,7 @@
 
 #include "client/common/Explain.h"
 #include "client/common/GitHubLog.h"
-#include "support/ErrorCode.h"
+#include "proto/Refusal.h"
 #include "support/FileDescriptor.h"
 #include "support/Text.h"
 
@@ -66,6 +66,8 @@ v1::CompileResponse client::toReply(absl::StatusOr<v1::CompileResponse> reply) {
     error.set_code(getName(ErrorCode::LimitInput));
   else if (absl::IsUnauthenticated(status))
     error.set_code(getName(ErrorCode::BadToken));
+  else if (std::string code = getRefusalCode(status); !code.empty())
+    error.set_code(toPrintableLine(code));
   else if (failure.result().outcome() == v1::OUTCOME_UNSPECIFIED)
     error.set_code(getName(ErrorCode::NoServer));
   return failure;
@@ -95,7 +97,24 @@ int client::failToConfigure(const absl::Status &status) {
               absl::IsUnavailable(status) ? ExitUnavailable : ExitUsage);
 }
 
+/// Draws one line again and again, and clears it at the end.
+static void showUpload(uint64_t sent, uint64_t size) {
+  printToStandardError(
+      sent == size ? "\r\033[K"
+                   : absl::StrCat("\rsending the worker: ", 100 * sent / size,
+                                  "% of ", formatSize(size), "\033[K"));
+}
+
+static bool isCapableTerminal() {
+  const char *terminal = std::getenv("TERM");
+  return isatty(STDERR_FILENO) &&
+         !(terminal && std::string_view(terminal) == "dumb");
+}
+
 absl::StatusOr<Client> client::createClient(ClientOptions options) {
+  options.keepsToolchain = true;
+  if (isCapableTerminal())
+    options.onUpload = showUpload;
   options.onFallback = [](const std::string &reason) {
     printToStandardError(absl::StrCat(program_invocation_short_name,
                                       ": warning: using the private "
@@ -107,10 +126,8 @@ absl::StatusOr<Client> client::createClient(ClientOptions options) {
 }
 
 bool client::shouldUseColor() {
-  const char *terminal = std::getenv("TERM");
   const char *noColor = std::getenv("NO_COLOR");
-  return isatty(STDERR_FILENO) && !(noColor && *noColor) &&
-         !(terminal && std::string_view(terminal) == "dumb");
+  return isCapableTerminal() && !(noColor && *noColor);
 }
 
 void client::prepareProcess() {

@@ -67,7 +67,7 @@ static fs::path findServerProgram() {
   return sibling;
 }
 
-static absl::StatusOr<fs::path> prepareFolder() {
+absl::StatusOr<fs::path> client::preparePrivateFolder() {
   constexpr size_t roomForName = 22;
   std::string name = absl::StrCat("mlird-", geteuid());
   const char *runtime = std::getenv("XDG_RUNTIME_DIR");
@@ -89,12 +89,13 @@ static absl::StatusOr<fs::path> prepareFolder() {
   return folder;
 }
 
-absl::StatusOr<PrivateServer> PrivateServer::locate(std::string program) {
+absl::StatusOr<PrivateServer> PrivateServer::locate(const std::string &program,
+                                                    const std::string &worker) {
   PrivateServer server;
   server.program = program.empty() ? findServerProgram() : fs::path(program);
   server.installation = abbreviate(server.program);
-  server.environment = ServerEnvironment::capture();
-  absl::StatusOr<fs::path> folder = prepareFolder();
+  server.environment = ServerEnvironment::capture(worker);
+  absl::StatusOr<fs::path> folder = preparePrivateFolder();
   if (!folder.ok())
     return absl::UnavailableError(folder.status().message());
   server.folder = *folder;
@@ -113,7 +114,7 @@ fs::path PrivateServer::nameSocket(const std::string &settings) const {
 
 absl::StatusOr<FileDescriptor> PrivateServer::lock() const {
   // It may have been removed since the client began.
-  MLIRD_RETURN_IF_ERROR(prepareFolder().status());
+  MLIRD_RETURN_IF_ERROR(preparePrivateFolder().status());
   MLIRD_ASSIGN_OR_RETURN(
       FileDescriptor file,
       openFile(folder / (installation + ".lock"), O_RDWR | O_CREAT));

@@ -10,14 +10,18 @@
 
 namespace mlird::client {
 
+/// Returns a folder for sockets and small records that only this user can use.
+absl::StatusOr<std::filesystem::path> preparePrivateFolder();
+
 /// Finds, starts and stops a server for one user and one installation. Its
 /// socket's name says which build it runs and in which environment, so a client
 /// never reaches a stale one, and those with other workers live beside it. Safe
 /// to use from any thread or process: they agree through a lock file.
 class PrivateServer {
 public:
-  /// `program` is as in ClientOptions. Starts nothing.
-  static absl::StatusOr<PrivateServer> locate(std::string program);
+  /// `program` and `worker` are as in ClientOptions. Starts nothing.
+  static absl::StatusOr<PrivateServer> locate(const std::string &program,
+                                              const std::string &worker);
 
   std::string getAddress() const { return "unix:" + socket.string(); }
 

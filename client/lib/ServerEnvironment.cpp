@@ -3,6 +3,7 @@
 #include "client/lib/ServerEnvironment.h"
 
 #include "client/lib/Settings.h"
+#include "proto/ToolchainNames.h"
 #include "support/Spawn.h"
 
 #include "absl/strings/str_join.h"
@@ -19,7 +20,7 @@ static constexpr char workerVariable[] = "MLIRD_SERVER_WORKER";
 static constexpr char configVariable[] = "MLIRD_SERVER_CONFIG";
 
 static bool namesPath(const std::string &variable) {
-  return variable == workerVariable || variable.ends_with("_DIR") ||
+  return variable.ends_with("_STORE") || variable.ends_with("_DIR") ||
          variable.ends_with("_FILE") || variable == configVariable;
 }
 
@@ -38,7 +39,7 @@ static std::string describeProcessLimits() {
   return text;
 }
 
-ServerEnvironment ServerEnvironment::capture() {
+ServerEnvironment ServerEnvironment::capture(const std::string &worker) {
   ServerEnvironment captured;
   captured.processLimits = describeProcessLimits();
   if (std::optional<fs::path> cache =
@@ -55,20 +56,29 @@ ServerEnvironment ServerEnvironment::capture() {
     std::error_code ignored;
     if (isFlag && namesPath(name))
       value = fs::absolute(value, ignored);
+    if (name == workerVariable)
+      value = mlird::WorkerSpec::resolve(value, fs::current_path(ignored));
     if (name == workerVariable || name == configVariable ||
         name == "LD_LIBRARY_PATH" || name.ends_with("SAN_OPTIONS"))
       captured.base[name] = value;
     else if (isFlag)
       captured.settings[name] = value;
   }
+  if (!worker.empty())
+    captured.base[workerVariable] = worker;
   return captured;
 }
 
 std::string
 ServerEnvironment::stampFiles(const std::string &stockWorker) const {
   auto worker = base.find(workerVariable), config = base.find(configVariable);
-  return getFileStamp(worker == base.end() ? stockWorker : worker->second) +
-         (config == base.end() ? "" : getFileStamp(config->second));
+  std::vector<std::string> files;
+  for (const WorkerSpec &spec : WorkerSpec::parse(
+           worker == base.end() ? stockWorker : worker->second, "/"))
+    files.push_back(spec.path);
+  if (config != base.end())
+    files.push_back(config->second);
+  return getFileStamps(files);
 }
 
 std::vector<std::string>

@@ -13,7 +13,8 @@ namespace mlird::client {
 /// share a server only if this is the same for them.
 class ServerEnvironment {
 public:
-  static ServerEnvironment capture();
+  /// A `worker` that is not empty takes the place of the server's own settings.
+  static ServerEnvironment capture(const std::string &worker);
 
   /// Text that changes when the worker or the server's config file does.
   std::string stampFiles(const std::string &stockWorker) const;

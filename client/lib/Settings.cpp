@@ -71,11 +71,20 @@ static bool hasToken(const SettingValues &values) {
   return values.contains("token") || values.contains("token-file");
 }
 
-/// Adds what `values` lacks. The two ways to give a token are one setting.
+static bool hasCompiler(const SettingValues &values) {
+  return values.contains("toolchain") || values.contains("worker");
+}
+
+/// Adds what `values` lacks. The two ways to give a token are one setting, and
+/// so are the two ways to choose the compiler.
 static SettingValues fillIn(SettingValues values, SettingValues fallback) {
   if (hasToken(values)) {
     fallback.erase("token");
     fallback.erase("token-file");
+  }
+  if (hasCompiler(values)) {
+    fallback.erase("toolchain");
+    fallback.erase("worker");
   }
   values.merge(fallback);
   return values;
@@ -125,13 +134,16 @@ static absl::Status keepToOwnServer(ConfigFile &file,
 }
 
 /// Anyone may have written a file that came with a checkout. Until it is
-/// trusted, it chooses no server and weakens nothing of the user's `own`.
+/// trusted, it chooses no server or program, and weakens nothing of the user's
+/// `own`.
 static absl::Status restrain(ConfigFile &file, const SettingValues &given,
                              const SettingValues &own) {
   SettingValues &values = file.values;
   if (values.contains("server") && !given.contains("server") &&
       !namesServersOf(own, values))
     return askForTrust(file, "server");
+  if (values.contains("worker") && !hasCompiler(given))
+    return askForTrust(file, "worker");
   values.erase("insecure");
   values.erase("fallback-local");
   if (hasToken(own))
@@ -210,6 +222,8 @@ absl::StatusOr<Configuration> client::configure(const SettingValues &flags,
   MLIRD_ASSIGN_OR_RETURN(connection.insecure, getSwitch(values, "insecure"));
   MLIRD_ASSIGN_OR_RETURN(connection.fallbackLocal,
                          getSwitch(values, "fallback-local"));
+  connection.toolchain = values["toolchain"];
+  connection.worker = values["worker"];
   connection.authorityFile = values["tls-ca"];
   connection.certificateFile = values["tls-cert"];
   connection.keyFile = values["tls-key"];

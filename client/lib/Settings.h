@@ -25,6 +25,10 @@ constexpr Setting allSettings[] = {
      "HOST:PORT or unix:PATH; by default, a private server"},
     {"fallback-local", Setting::Kind::Switch, "",
      "Use the private server when no named one can be reached"},
+    {"toolchain", Setting::Kind::Text, "NAME_OR_ID",
+     "Run on this one of the server's compilers"},
+    {"worker", Setting::Kind::Path, "PATH",
+     "Run on this executable, and send it if the server lacks it"},
     {"token", Setting::Kind::Text, "TOKEN", "The bearer token"},
     {"token-file", Setting::Kind::Path, "FILE", "A file that holds the token"},
     {"tls", Setting::Kind::Switch, "", "Use TLS, trusting the system's CAs"},
@@ -47,7 +51,7 @@ struct Configuration {
   std::optional<std::chrono::milliseconds> timeout;
   bool noCache = false;
   std::filesystem::path baseDir;
-  /// The config files, and the files of tokens and of TLS.
+  /// The config files, and the worker, and the files of tokens and of TLS.
   std::vector<std::string> files;
   /// Those of `files` that choose the compiler, and so can change a result.
   std::vector<std::string> compilerFiles;

@@ -3,6 +3,7 @@
 #include "client/lib/Transfer.h"
 
 #include "proto/Protocol.h"
+#include "proto/Refusal.h"
 #include "proto/TraceSteps.h"
 #include "support/FileDescriptor.h"
 #include "support/Text.h"
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 using namespace mlird;
+using namespace mlird::client;
 using Stream =
     grpc::ClientReaderWriter<v1::CompileRequest, v1::CompileResponse>;
 
@@ -23,11 +25,12 @@ public:
 
   /// The error is about a local file. If the server stops listening, it has
   /// answered early, and its answer is still to be read.
-  absl::Status upload(const CompileJob &job);
+  absl::Status upload(const CompileJob &job, const WorkerFile *worker);
 
   bool hasReachedServer() const { return reachedServer; }
 
 private:
+  v1::Wanted awaitWanted();
   absl::Status add(const InputFile &file, bool isMain);
   void addChunk(const InputFile &file, bool isMain, std::string chunk);
   void send(grpc::WriteOptions options = {});
@@ -86,16 +89,42 @@ static uint64_t measure(const InputFile &file) {
   return error ? 0 : size;
 }
 
-absl::Status Uploader::upload(const CompileJob &job) {
+uint64_t client::measureFiles(const CompileJob &job) {
+  uint64_t total = measure(job.input);
+  for (const InputFile &file : job.files)
+    total += measure(file);
+  return total;
+}
+
+v1::Wanted Uploader::awaitWanted() {
+  // The messages before it are heartbeats.
+  for (v1::CompileResponse answer; stream.Read(&answer);)
+    if (answer.wanted() != v1::WANTED_UNSPECIFIED)
+      return answer.wanted();
+  return v1::WANTED_NOTHING;
+}
+
+absl::Status Uploader::upload(const CompileJob &job, const WorkerFile *worker) {
   piece = job.settings;
   piece.clear_input();
   piece.clear_files();
   piece.set_input_name(toValidUtf8(job.input.name));
-  uint64_t total = measure(job.input);
-  for (const InputFile &file : job.files)
-    total += measure(file);
-  piece.set_total_size(total);
+  piece.set_total_size(measureFiles(job));
 
+  if (job.settings.asks_first()) {
+    send();
+    v1::Wanted wanted = awaitWanted();
+    if (wanted == v1::WANTED_WORKER && worker) {
+      MLIRD_RETURN_IF_ERROR(worker->compress([&](std::string bytes) {
+        piece.set_worker(std::move(bytes));
+        send();
+        return listening;
+      }));
+    } else if (wanted != v1::WANTED_INPUT) {
+      stream.WritesDone();
+      return absl::OkStatus();
+    }
+  }
   MLIRD_RETURN_IF_ERROR(add(job.input, /*isMain=*/true));
   for (const InputFile &file : job.files)
     MLIRD_RETURN_IF_ERROR(add(file, /*isMain=*/false));
@@ -139,9 +168,20 @@ static absl::Status takeSteps(const CompileJob &job, bool isFirst,
   return absl::OkStatus();
 }
 
+absl::Status client::toStatus(const grpc::Status &status,
+                              const grpc::ClientContext &context) {
+  if (status.error_code() == grpc::NOT_FOUND) {
+    const auto &trailers = context.GetServerTrailingMetadata();
+    if (auto code = trailers.find(errorCodeTrailer); code != trailers.end())
+      return makeRefusal(std::string(code->second.data(), code->second.size()),
+                         status.error_message());
+  }
+  return {absl::StatusCode(status.error_code()), status.error_message()};
+}
+
 absl::StatusOr<v1::CompileResponse>
 client::transfer(v1::Compiler::Stub &stub, grpc::ClientContext &context,
-                 const CompileJob &job) {
+                 const CompileJob &job, const WorkerFile *worker) {
   // The headers go in one write with the first piece.
   context.set_initial_metadata_corked(true);
   std::unique_ptr<Stream> stream = stub.CompileStream(&context);
@@ -154,7 +194,7 @@ client::transfer(v1::Compiler::Stub &stub, grpc::ClientContext &context,
                                ftruncate(*job.outputDescriptor, 0) != 0))
     return giveUp(systemError("cannot write the output"));
   Uploader uploader(*stream);
-  if (absl::Status status = uploader.upload(job); !status.ok())
+  if (absl::Status status = uploader.upload(job, worker); !status.ok())
     return giveUp(status);
 
   v1::CompileResponse whole, piece;
@@ -170,7 +210,7 @@ client::transfer(v1::Compiler::Stub &stub, grpc::ClientContext &context,
     }
     join(whole, piece);
   }
-  absl::Status status = toStatus(stream->Finish());
+  absl::Status status = toStatus(stream->Finish(), context);
   // The result comes last, so with it the reply is whole, whatever follows.
   if (whole.has_result())
     return whole;

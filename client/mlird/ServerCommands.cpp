@@ -4,6 +4,7 @@
 #include "client/common/Terminal.h"
 #include "client/mlird/Commands.h"
 #include "client/mlird/compile/Json.h"
+#include "proto/ToolchainNames.h"
 #include "support/Text.h"
 
 #include "absl/strings/ascii.h"
@@ -27,21 +28,42 @@ static std::string describe(const v1::Sandbox &sandbox) {
   return absl::StrCat("seccomp, Landlock version ", sandbox.landlock_abi());
 }
 
+static std::string describeToolchains(const v1::GetStatusResponse &status) {
+  std::string text;
+  for (const v1::OfferedToolchain &offer : status.toolchains()) {
+    const v1::Toolchain &toolchain = offer.toolchain();
+    std::string name =
+        toolchain.name().empty() ? "(your upload)" : toolchain.name();
+    std::string state = offer.problem().empty()
+                            ? shortenBuildId(toolchain.build_id()) +
+                                  (offer.warm() ? ", running" : "")
+                            : offer.problem();
+    absl::StrAppendFormat(&text, "%-11s%-16s %s\n",
+                          text.empty() ? "offers" : "", name, state);
+  }
+  // An older server says neither.
+  if (status.accepts_workers() || !status.upload_refusal().empty())
+    absl::StrAppend(
+        &text, "uploads    ",
+        status.accepts_workers() ? "accepted" : status.upload_refusal(), "\n");
+  return text;
+}
+
 static std::string describe(const v1::GetStatusResponse &status) {
   const v1::JobCounts &jobs = status.jobs();
   const v1::CacheStatus &cache = status.cache();
   return absl::StrFormat(
       "server     mlird %s, %s, process %d, up for %d s\n"
-      "toolchain  LLVM %s, build %s\n"
+      "toolchain  LLVM %s, build %s\n%s"
       "sandbox    %s\n"
       "jobs       %d running on %d workers, %d queued, %d started\n"
       "cache      %d hits, %d misses, %s in memory, %s on disk\n",
       status.version(), status.serving() ? "serving" : "not serving",
       status.pid(), status.uptime_seconds(), status.toolchain().llvm_version(),
-      status.toolchain().build_id(), describe(status.sandbox()), jobs.running(),
-      jobs.workers(), jobs.queued(), jobs.started(), cache.hits(),
-      cache.misses(), formatSize(cache.memory_bytes()),
-      formatSize(cache.disk_bytes()));
+      status.toolchain().build_id(), describeToolchains(status),
+      describe(status.sandbox()), jobs.running(), jobs.workers(), jobs.queued(),
+      jobs.started(), cache.hits(), cache.misses(),
+      formatSize(cache.memory_bytes()), formatSize(cache.disk_bytes()));
 }
 
 int client::runStatus(const Arguments &arguments, const Client &client) {

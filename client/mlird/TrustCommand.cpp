@@ -37,6 +37,8 @@ static absl::StatusOr<std::string> trust(const std::string &folder) {
     addLine("  " + name + " = " + (name == "token" ? "(not shown)" : value));
   if (file.values.contains("server"))
     addLine("Its server gets your files and your token.");
+  if (file.values.contains("worker"))
+    addLine("Its worker is a program that runs as you.");
   addLine("To take this back, remove " + record.string());
   return text;
 }

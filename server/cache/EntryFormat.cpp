@@ -2,7 +2,7 @@
 
 #include "server/cache/EntryFormat.h"
 
-#include "server/request/Digest.h"
+#include "support/Digest.h"
 
 #include <cstring>
 

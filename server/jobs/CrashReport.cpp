@@ -2,7 +2,6 @@
 
 #include "server/jobs/CrashReport.h"
 
-#include "server/jobs/Symbols.h"
 #include "server/jobs/WorkerProcess.h"
 #include "server/request/LimitError.h"
 #include "support/ErrorCode.h"
@@ -54,8 +53,7 @@ static void addStackTrace(const CrashPage &page, const WorkerProcess &worker,
                           !addresses.empty());
   if (addresses.empty())
     return;
-  std::vector<std::string> names =
-      findFunctions(worker.getExecutable(), addresses);
+  std::vector<std::string> names = worker.nameFunctions(addresses);
   std::string trace = "stack trace:";
   for (size_t i = 0; i < addresses.size(); ++i)
     absl::StrAppendFormat(&trace, "\n  #%-2d %#x %s", i, addresses[i],

@@ -30,7 +30,10 @@ static absl::Status makeTrouble(int error, const std::string &what) {
 }
 
 absl::StatusOr<JobFolder> JobFolder::createIn(const fs::path &parent) {
-  std::string path = parent / (std::string(prefix) + "XXXXXX");
+  std::error_code ignored;
+  // The launcher has another working folder.
+  std::string path =
+      fs::absolute(parent, ignored) / (std::string(prefix) + "XXXXXX");
   if (!mkdtemp(path.data()))
     return makeTrouble(errno, "cannot make " + describe(parent));
   JobFolder folder;

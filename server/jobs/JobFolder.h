@@ -22,6 +22,7 @@ public:
   JobFolder(JobFolder &&) = default;
   ~JobFolder();
 
+  const std::filesystem::path &getPath() const { return path; }
   int getDescriptor() const { return descriptor.get(); }
 
   /// Whether something else has removed it, as cleaners of /tmp do.

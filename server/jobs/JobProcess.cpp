@@ -39,8 +39,11 @@ JobProcess::JobProcess(std::shared_ptr<WorkerProcess> worker,
 
 absl::StatusOr<std::unique_ptr<JobProcess>>
 JobProcess::fork(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
-                 Allotment allotment, const std::filesystem::path &workDir) {
-  MLIRD_ASSIGN_OR_RETURN(JobFolder folder, JobFolder::createIn(workDir));
+                 Allotment allotment, const WorkerSite &site) {
+  const std::optional<JobFolder> &own = worker->getFolder();
+  MLIRD_ASSIGN_OR_RETURN(
+      JobFolder folder,
+      JobFolder::createIn(own ? own->getPath() : site.prepareWorkDir()));
   auto job = std::make_unique<JobProcess>(worker, limits, allotment,
                                           std::move(folder));
   MLIRD_ASSIGN_OR_RETURN(auto lifelines, Channel::createPair());
@@ -113,6 +116,10 @@ static absl::Status checkWorkerKnows(const v1::CompileRequest &settings,
 }
 
 absl::Status JobProcess::start(const Request &request, const RunTerms &terms) {
+  if (!request.requiredBuildId.empty() &&
+      request.requiredBuildId != worker->getHello().toolchain().build_id())
+    return absl::UnavailableError(
+        "the worker was rebuilt while the job waited");
   MLIRD_RETURN_IF_ERROR(
       checkWorkerKnows(request.job.settings(), worker->getHello()));
   wire::JobRequest message = request.job;
@@ -121,6 +128,9 @@ absl::Status JobProcess::start(const Request &request, const RunTerms &terms) {
   sinceStart.lap();
   inputSize = request.size;
   steps.emplace(request, limits.output);
+  // Until this byte, the launcher allows the job little memory and time.
+  if (worker->isUploaded())
+    send(lifeline.descriptor(), "", 1, MSG_NOSIGNAL);
   int contents = request.contents.get();
   absl::Status status = channel.send(message, {&contents, 1});
   // If the process is dead, `wait` finds out why.

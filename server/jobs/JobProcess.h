@@ -21,7 +21,7 @@ public:
   /// Does not wait: the process confines itself and waits for `start`.
   static absl::StatusOr<std::unique_ptr<JobProcess>>
   fork(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
-       Allotment allotment, const std::filesystem::path &workDir);
+       Allotment allotment, const WorkerSite &site);
 
   JobProcess(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
              Allotment allotment, JobFolder folder);

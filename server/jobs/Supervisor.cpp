@@ -2,6 +2,9 @@
 
 #include "server/jobs/Supervisor.h"
 
+#include "proto/Refusal.h"
+#include "proto/ToolchainNames.h"
+
 #include <spdlog/spdlog.h>
 
 #include <sys/eventfd.h>
@@ -13,27 +16,19 @@ using namespace std::chrono_literals;
 /// How often the worker is looked at when nothing else asks for that.
 static constexpr auto watchPeriod = 2s;
 
-static void announce(const wire::Hello &hello) {
+static void announce(const WorkerProcess &worker) {
+  const wire::Hello &hello = worker.getHello();
   spdlog::info("the worker has LLVM {}, build {}",
                hello.toolchain().llvm_version(), hello.toolchain().build_id());
-  if (hello.sandbox().landlock_abi() == 0)
+  if (!worker.isUploaded() && hello.sandbox().landlock_abi() == 0)
     spdlog::warn("the kernel lacks Landlock: jobs open no files, and requests "
                  "that need one are refused");
 }
 
-absl::StatusOr<std::unique_ptr<Supervisor>>
-Supervisor::start(SupervisorOptions options) {
-  JobFolder::removeAbandoned(options.workDir);
-  MLIRD_ASSIGN_OR_RETURN(auto worker, WorkerProcess::start(options.program));
-  auto supervisor = std::make_unique<Supervisor>(std::move(options));
-  supervisor->wakeUp = FileDescriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
-  if (!supervisor->wakeUp)
-    return systemError("cannot make an eventfd");
-  supervisor->setWorker(std::move(worker));
-  MLIRD_RETURN_IF_ERROR(supervisor->addSpareJob());
-  supervisor->thread = std::jthread(&Supervisor::supervise, supervisor.get());
-  return supervisor;
-}
+Supervisor::Supervisor(WorkerProgram program, SupervisorOptions options)
+    : program(std::move(program)), options(std::move(options)),
+      wakeUp(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      thread(&Supervisor::supervise, this) {}
 
 Supervisor::~Supervisor() {
   MutexLock lock(mutex);
@@ -46,44 +41,84 @@ Supervisor::~Supervisor() {
 
 void Supervisor::setWorker(std::shared_ptr<WorkerProcess> next) {
   if (next)
-    announce(next->getHello());
+    announce(*next);
   MutexLock lock(mutex);
   spares.clear();
   worker = std::move(next);
+  starting = false;
   if (worker && stopping)
     worker->kill();
   changed.notify_all();
 }
 
+void Supervisor::giveUp(const absl::Status &reason) {
+  MutexLock lock(mutex);
+  failure = reason;
+  starting = false;
+  changed.notify_all();
+}
+
+absl::Status Supervisor::getFailure() const {
+  MutexLock lock(mutex);
+  return failure;
+}
+
 /// Jobs that are running keep the old worker alive, and end on it.
 void Supervisor::pickUpRebuild(const WorkerProcess &current) {
   std::string build = current.stampFiles();
-  absl::Status failure;
+  absl::Status fault;
   if (build != current.getStampAtStart() && build != hangingBuild) {
     // A file that is still being copied fails at once, and is tried again.
     Stopwatch starting;
-    auto next = WorkerProcess::start(options.program);
-    failure = next.status();
+    auto next = WorkerProcess::start(program, options.site);
+    fault = next.status();
     if (!next.ok() && starting.milliseconds() > 1000)
       hangingBuild = build;
     if (next.ok()) {
       spdlog::info("the worker '{}' was rebuilt; new jobs run on the new one",
-                   options.program);
+                   program.path);
       setWorker(*std::move(next));
     }
   }
   MutexLock lock(mutex);
-  if (!failure.ok() && std::exchange(brokenBuild, build) != build)
+  if (!fault.ok() && std::exchange(brokenBuild, build) != build)
     spdlog::error(
         "the worker has changed on disk, but jobs stay on build {}: {}",
-        current.getHello().toolchain().build_id(), messageOf(failure));
+        current.getHello().toolchain().build_id(), messageOf(fault));
   ++comparisons;
   changed.notify_all();
 }
 
+/// An uploaded worker's job can write beside its own folder.
+absl::Status Supervisor::checkFolder(const WorkerProcess &current) const {
+  const std::optional<JobFolder> &folder = current.getFolder();
+  if (!folder)
+    return absl::OkStatus();
+  if (folder->isGone())
+    return absl::UnavailableError(
+        "an uploaded worker's folder has been removed");
+  constexpr uint64_t roomForFolders = 1 << 20;
+  uint64_t perJob = options.limits.input.value + options.limits.output.value;
+  if (folder->measure() <= options.spareJobs * (perJob + roomForFolders))
+    return absl::OkStatus();
+  return makeRefusal(
+      ErrorCode::BadWorker,
+      "the uploaded worker " + shortenBuildId(program.uploadSha256) +
+          " cannot run: it leaves files outside its jobs' folders");
+}
+
 bool Supervisor::watch(WorkerProcess &current) {
-  if (current.waitForEnd(watchPeriod, wakeUp.get()))
+  bool hasEnded = current.waitForEnd(watchPeriod, wakeUp.get());
+  absl::Status fault =
+      hasEnded ? current.readLastWords() : checkFolder(current);
+  if (!fault.ok())
+    spdlog::warn("{}", messageOf(fault));
+  if (isRefusal(fault, ErrorCode::BadWorker))
+    giveUp(fault);
+  if (hasEnded || !fault.ok()) {
+    current.kill();
     return false;
+  }
   if (eventfd_t ignored;
       eventfd_read(wakeUp.get(), &ignored) != 0 && !current.isResponsive()) {
     spdlog::warn("the worker is frozen; ending it");
@@ -95,6 +130,13 @@ bool Supervisor::watch(WorkerProcess &current) {
 }
 
 void Supervisor::supervise() {
+  if (!wakeUp)
+    return giveUp(absl::UnavailableError("cannot make an eventfd"));
+  if (auto first = WorkerProcess::start(program, options.site); first.ok())
+    setWorker(*std::move(first));
+  else
+    return giveUp(first.status());
+
   auto pause = 0ms;
   for (Stopwatch sinceStart;; sinceStart.lap()) {
     while (std::shared_ptr<WorkerProcess> current = getWorker()) {
@@ -106,15 +148,16 @@ void Supervisor::supervise() {
     }
     {
       MutexLock lock(mutex);
-      if (changed.wait_for(
-              lock, pause,
-              [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) { return stopping; }))
+      if (changed.wait_for(lock, pause,
+                           [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+                             return stopping || !failure.ok();
+                           }))
         return;
     }
     // A worker that keeps dying must not use up the machine.
     pause = std::clamp<std::chrono::milliseconds>(2 * pause, 20ms, 2s);
     spdlog::warn("the worker has died; starting another");
-    if (auto next = WorkerProcess::start(options.program); next.ok())
+    if (auto next = WorkerProcess::start(program, options.site); next.ok())
       setWorker(*std::move(next));
     else
       spdlog::error("{}", messageOf(next.status()));
@@ -149,18 +192,16 @@ absl::StatusOr<std::shared_ptr<WorkerProcess>> Supervisor::awaitWorker() {
           getLatestWorker(/*patience=*/2min))
     return latest;
   MutexLock lock(mutex);
+  // A worker that does not answer is given up, so this wait is bounded too.
+  changed.wait(
+      lock, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) { return !starting; });
   if (!changed.wait_for(lock, 3s, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
-        return worker != nullptr;
+        return worker != nullptr || !failure.ok();
       }))
     return absl::UnavailableError("the server has no worker; see its log");
+  if (!worker)
+    return failure;
   return worker;
-}
-
-const std::filesystem::path &Supervisor::prepareWorkDir() const {
-  std::error_code ignored;
-  if (options.remakesWorkDir)
-    std::filesystem::create_directories(options.workDir, ignored);
-  return options.workDir;
 }
 
 absl::Status Supervisor::addSpareJob() {
@@ -171,7 +212,7 @@ absl::Status Supervisor::addSpareJob() {
   lock.unlock();
   MLIRD_ASSIGN_OR_RETURN(auto job, JobProcess::fork(current, options.limits,
                                                     options.spareAllotment,
-                                                    prepareWorkDir()));
+                                                    options.site));
   lock.lock();
   if (current == worker)
     spares.push_back(std::move(job));
@@ -180,7 +221,8 @@ absl::Status Supervisor::addSpareJob() {
 
 bool Supervisor::canStartJobs() {
   if (doubtsDisk) {
-    absl::StatusOr<JobFolder> trial = JobFolder::createIn(prepareWorkDir());
+    absl::StatusOr<JobFolder> trial =
+        JobFolder::createIn(options.site.prepareWorkDir());
     if (!trial.ok() || !trial->hasRoom())
       return false;
     doubtsDisk = false;
@@ -204,7 +246,7 @@ Supervisor::takeJob(Allotment allotment) {
       return job;
   }
   lock.unlock();
-  return JobProcess::fork(current, options.limits, allotment, prepareWorkDir());
+  return JobProcess::fork(current, options.limits, allotment, options.site);
 }
 
 absl::StatusOr<Reply> Supervisor::runOnce(const Request &request,

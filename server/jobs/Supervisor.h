@@ -13,11 +13,7 @@
 namespace mlird::server {
 
 struct SupervisorOptions {
-  std::string program;
-  std::filesystem::path workDir;
-  /// Whether to make `workDir` when it is gone. Otherwise that is a fault, such
-  /// as a volume that is not mounted.
-  bool remakesWorkDir;
+  WorkerSite site;
   Limits limits;
   /// How many processes to fork ahead of their requests, and what each may
   /// hold.
@@ -29,16 +25,16 @@ struct SupervisorOptions {
 /// frozen or has been built again. Safe to use from any thread.
 class Supervisor {
 public:
-  /// Fails if the first worker does not start.
-  static absl::StatusOr<std::unique_ptr<Supervisor>>
-  start(SupervisorOptions options);
-
-  explicit Supervisor(SupervisorOptions options)
-      : options(std::move(options)) {}
+  /// Does not wait for the first worker. If that does not start, `awaitWorker`
+  /// says why, and no other is tried.
+  Supervisor(WorkerProgram program, SupervisorOptions options);
   ~Supervisor();
 
   /// Gives null between two workers.
   std::shared_ptr<WorkerProcess> getWorker() const;
+
+  /// An error once it has given up, so that it will never have a worker.
+  absl::Status getFailure() const;
 
   /// Like `getWorker`, but if the program has been built again, it waits until
   /// that has been tried, or `patience` has run out.
@@ -46,6 +42,9 @@ public:
 
   /// Like `getLatestWorker`, but between two workers it waits a few seconds.
   absl::StatusOr<std::shared_ptr<WorkerProcess>> awaitWorker();
+
+  /// Forks a job ahead of its request, unless there are enough.
+  absl::Status addSpareJob();
 
   /// False if no job is forked and none can be, or if the disk has failed a job
   /// and is still full.
@@ -61,16 +60,17 @@ private:
   bool watch(WorkerProcess &current);
   void pickUpRebuild(const WorkerProcess &current);
   void setWorker(std::shared_ptr<WorkerProcess> next);
-  const std::filesystem::path &prepareWorkDir() const;
-  absl::Status addSpareJob();
+  void giveUp(const absl::Status &reason);
+  absl::Status checkFolder(const WorkerProcess &current) const;
   absl::StatusOr<std::unique_ptr<JobProcess>> takeJob(Allotment allotment);
   absl::StatusOr<Reply> runOnce(const Request &request, const RunTerms &terms,
                                 const CancelCheck &isCancelled);
 
+  const WorkerProgram program;
   const SupervisorOptions options;
   /// An eventfd that wakes the supervising thread. Only that thread starts
   /// workers, because a worker dies with the thread that started it.
-  FileDescriptor wakeUp;
+  const FileDescriptor wakeUp;
   /// For that thread alone: the stamp of a build that took long to fail.
   std::string hangingBuild;
   std::atomic<bool> doubtsDisk = false;
@@ -82,6 +82,8 @@ private:
   std::string brokenBuild ABSL_GUARDED_BY(mutex);
   /// How often the files on disk have been compared with the worker's.
   uint64_t comparisons ABSL_GUARDED_BY(mutex) = 0;
+  absl::Status failure ABSL_GUARDED_BY(mutex);
+  bool starting ABSL_GUARDED_BY(mutex) = true;
   bool stopping ABSL_GUARDED_BY(mutex) = false;
 
   std::jthread thread;

@@ -2,7 +2,12 @@
 
 #include "server/jobs/WorkerProcess.h"
 
+#include "proto/Refusal.h"
+#include "proto/ToolchainNames.h"
+#include "server/jobs/Launcher.h"
 #include "support/Spawn.h"
+#include "support/Symbols.h"
+#include "support/Text.h"
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
@@ -17,31 +22,92 @@ using namespace mlird;
 using namespace mlird::server;
 using namespace std::chrono_literals;
 
-absl::StatusOr<std::shared_ptr<WorkerProcess>>
-WorkerProcess::start(const std::string &program) {
-  auto worker = std::make_shared<WorkerProcess>();
-  // Before the start, so that a build that ends in between is not missed.
-  worker->files = {program};
-  worker->stampAtStart = worker->stampFiles();
-  {
-    MLIRD_ASSIGN_OR_RETURN(auto ends, Channel::createPair());
+const std::filesystem::path &WorkerSite::prepareWorkDir() const {
+  std::error_code ignored;
+  if (remakesWorkDir)
+    std::filesystem::create_directories(workDir, ignored);
+  return workDir;
+}
+
+absl::Status WorkerProcess::spawn(const WorkerSite &site) {
+  MLIRD_ASSIGN_OR_RETURN(auto ends, Channel::createPair());
+  channel = std::move(ends.first);
+  channel.limitSending(patience);
+  Command command = {.arguments = {program.path},
+                     .environment = std::vector<std::string>(),
+                     .standardError = STDERR_FILENO,
+                     .channel = ends.second.descriptor()};
+  if (program.isUploaded()) {
+    MLIRD_ASSIGN_OR_RETURN(JobFolder made,
+                           JobFolder::createIn(site.prepareWorkDir()));
+    folder.emplace(std::move(made));
+    wire::Launch launch;
+    launch.set_program(program.path);
+    launch.set_folder(folder->getPath());
+    launch.set_max_stack_bytes(site.maxStackBytes);
+    // The job's pool, and room for a pass that starts some by itself.
+    launch.set_max_threads(2 * site.cores + 16);
+    MLIRD_RETURN_IF_ERROR(channel.send(launch));
+    command.arguments = {getLauncherPath()};
+  } else if (const char *path = std::getenv("LD_LIBRARY_PATH")) {
     // A team's worker may need this one to find its libraries.
-    std::vector<std::string> environment;
-    if (const char *path = std::getenv("LD_LIBRARY_PATH"))
-      environment.push_back(absl::StrCat("LD_LIBRARY_PATH=", path));
-    MLIRD_ASSIGN_OR_RETURN(
-        worker->pid, spawnDetached({.arguments = {program},
-                                    .environment = environment,
-                                    .standardError = STDERR_FILENO,
-                                    .channel = ends.second.descriptor()}));
-    worker->channel = std::move(ends.first);
-    worker->channel.limitSending(patience);
+    command.environment = {{absl::StrCat("LD_LIBRARY_PATH=", path)}};
   }
-  if (absl::Status status = worker->shakeHands(); !status.ok())
+  MLIRD_ASSIGN_OR_RETURN(pid, spawnDetached(command));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::shared_ptr<WorkerProcess>>
+WorkerProcess::start(const WorkerProgram &program, const WorkerSite &site,
+                     std::chrono::seconds startPatience) {
+  auto worker = std::make_shared<WorkerProcess>();
+  worker->program = program;
+  // Before the start, so that a build that ends in between is not missed.
+  if (!program.isUploaded())
+    worker->files = {program.path};
+  worker->stampAtStart = worker->stampFiles();
+  MLIRD_RETURN_IF_ERROR(worker->spawn(site));
+  if (absl::Status status = worker->shakeHands(startPatience); !status.ok())
     return absl::UnavailableError(absl::StrCat(
-        "the worker '", program, "' did not start: ", status.message()));
-  worker->findLibraries();
+        "the worker '", program.path, "' did not start: ", status.message()));
+  if (!program.isUploaded()) {
+    worker->findLibraries();
+    return worker;
+  }
+
+  MLIRD_RETURN_IF_ERROR(worker->explainFault(worker->hello));
+  // Of what it says about itself, only the versions are passed on, as text.
+  constexpr size_t maxVersionSize = 40;
+  v1::Toolchain &identity = *worker->hello.mutable_toolchain();
+  v1::Toolchain claimed = std::exchange(identity, {});
+  identity.set_build_id(program.uploadSha256);
+  identity.set_mlird_version(
+      toPrintableLine(claimed.mlird_version().substr(0, maxVersionSize)));
+  identity.set_llvm_version(
+      toPrintableLine(claimed.llvm_version().substr(0, maxVersionSize)));
   return worker;
+}
+
+absl::Status WorkerProcess::explainFault(const wire::Hello &last) const {
+  if (last.fault().empty())
+    return absl::OkStatus();
+  std::string message =
+      absl::StrCat("the uploaded worker ", shortenBuildId(program.uploadSha256),
+                   " cannot run: ", toPrintableLine(last.fault()));
+  return last.worker_is_to_blame() ? makeRefusal(ErrorCode::BadWorker, message)
+                                   : absl::UnavailableError(message);
+}
+
+absl::Status WorkerProcess::readLastWords() {
+  wire::Hello last;
+  channel.tryReceive(last, 0ms).IgnoreError();
+  return explainFault(last);
+}
+
+std::vector<std::string>
+WorkerProcess::nameFunctions(std::span<const uint64_t> addresses) const {
+  return isUploaded() ? findFunctionsConfined(program.path, addresses)
+                      : findFunctions(executable.get(), addresses);
 }
 
 void WorkerProcess::findLibraries() {
@@ -57,17 +123,16 @@ void WorkerProcess::findLibraries() {
   }
 }
 
-std::string WorkerProcess::stampFiles() const {
-  std::string stamp;
-  for (const std::string &file : files)
-    stamp += getFileStamp(file);
-  return stamp;
-}
+std::string WorkerProcess::stampFiles() const { return getFileStamps(files); }
 
-absl::Status WorkerProcess::shakeHands() {
-  MLIRD_ASSIGN_OR_RETURN(bool answered, channel.tryReceive(hello, 30s));
+absl::Status WorkerProcess::shakeHands(std::chrono::seconds startPatience) {
+  MLIRD_ASSIGN_OR_RETURN(bool answered,
+                         channel.tryReceive(hello, startPatience));
   if (!answered)
     return absl::UnavailableError("it does not answer");
+  // The launcher has checked an uploaded worker's.
+  if (program.isUploaded())
+    return absl::OkStatus();
   if (hello.protocol() != wire::PROTOCOL_VERSION)
     return absl::UnavailableError(absl::StrCat(
         "it speaks protocol ", hello.protocol(), " and this server speaks ",
@@ -82,7 +147,9 @@ WorkerProcess::~WorkerProcess() {
   if (pid == 0)
     return;
   kill();
-  TEMP_FAILURE_RETRY(waitpid(pid, nullptr, 0));
+  // As a container's first process, the server inherits the whole group.
+  while (TEMP_FAILURE_RETRY(waitpid(-pid, nullptr, 0)) > 0)
+    continue;
 }
 
 absl::Status WorkerProcess::fork(const wire::Fork &limits,
@@ -120,4 +187,4 @@ bool WorkerProcess::isResponsive() {
   return false;
 }
 
-void WorkerProcess::kill() const { ::kill(pid, SIGKILL); }
+void WorkerProcess::kill() const { ::kill(-pid, SIGKILL); }

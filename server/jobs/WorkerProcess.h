@@ -5,9 +5,30 @@
 
 #include "mlird/wire/worker.pb.h"
 #include "proto/Channel.h"
+#include "server/jobs/JobFolder.h"
 #include "support/Mutex.h"
 
 namespace mlird::server {
+
+struct WorkerProgram {
+  std::string path;
+  /// Set for a stranger's program, which runs only under mlird-launcher.
+  std::string uploadSha256;
+
+  bool isUploaded() const { return !uploadSha256.empty(); }
+};
+
+/// What all workers of a server have in common.
+struct WorkerSite {
+  std::filesystem::path workDir;
+  /// Whether to make `workDir` when it is gone. Otherwise that is a fault, such
+  /// as a volume that is not mounted.
+  bool remakesWorkDir;
+  uint64_t maxStackBytes;
+  unsigned cores;
+
+  const std::filesystem::path &prepareWorkDir() const;
+};
 
 /// Safe to use from any thread. Destroying it ends the worker and its jobs.
 class WorkerProcess {
@@ -16,19 +37,31 @@ public:
   static constexpr std::chrono::seconds patience{8};
 
   /// Starts `program` without the server's environment or descriptors, and
-  /// waits for its handshake.
+  /// waits for its handshake. An installed worker dies with the calling thread.
+  /// The error is a refusal if an uploaded one is itself at fault.
   static absl::StatusOr<std::shared_ptr<WorkerProcess>>
-  start(const std::string &program);
+  start(const WorkerProgram &program, const WorkerSite &site,
+        std::chrono::seconds startPatience = std::chrono::seconds(30));
 
   ~WorkerProcess();
 
   const wire::Hello &getHello() const { return hello; }
-  pid_t getPid() const { return pid; }
+  bool isUploaded() const { return folder.has_value(); }
+
+  /// An uploaded worker can reach no folder but this one, which ends with it.
+  const std::optional<JobFolder> &getFolder() const { return folder; }
+
   /// The file that it runs, even if a new build has since taken the path.
   int getExecutable() const { return executable.get(); }
 
+  /// Returns the name of the function at each address of that file.
+  std::vector<std::string>
+  nameFunctions(std::span<const uint64_t> addresses) const;
+
   absl::Status fork(const wire::Fork &limits, std::span<const int> descriptors);
 
+  /// Its program, and then its libraries.
+  const std::vector<std::string> &getFiles() const { return files; }
   /// Text that changes when its program, or a library of it, is built again.
   std::string stampFiles() const;
   const std::string &getStampAtStart() const { return stampAtStart; }
@@ -37,6 +70,9 @@ public:
   /// has passed. Gives true in the first case.
   bool waitForEnd(std::chrono::milliseconds time, int interruption) const;
 
+  /// For after its end: why the launcher ended it, as `start` reports that.
+  absl::Status readLastWords();
+
   /// Waits until the worker has shown that it still forks.
   bool isResponsive();
 
@@ -44,13 +80,16 @@ public:
   void kill() const;
 
 private:
-  absl::Status shakeHands();
+  absl::Status spawn(const WorkerSite &site);
+  absl::Status shakeHands(std::chrono::seconds startPatience);
+  absl::Status explainFault(const wire::Hello &last) const;
   void findLibraries();
 
+  WorkerProgram program;
+  std::optional<JobFolder> folder;
   pid_t pid = 0;
   wire::Hello hello;
   FileDescriptor executable;
-  /// The program comes first.
   std::vector<std::string> files;
   std::string stampAtStart;
   /// Keeps the messages of two threads apart.

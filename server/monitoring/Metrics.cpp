@@ -48,6 +48,8 @@ static Histogram::BucketBoundaries getMemoryBuckets() {
 Metrics::Metrics()
     : calls(addCounters(registry, "mlird_jobs_total",
                         "Compile calls that have ended, cached or not.")),
+      toolchainJobs(addCounters(registry, "mlird_toolchain_jobs_total",
+                                "Compile calls that a toolchain has served.")),
       receivedBytes(addCounters(registry, "mlird_received_bytes_total",
                                 "The size of compile requests.")
                         .Add({})),
@@ -65,8 +67,20 @@ Metrics::Metrics()
   // rate() would miss the first event of a series that begins at one.
   for (const char *outcome :
        {"ok", "error", "crash", "limit", "unavailable", "cancelled",
-        "invalid_argument", "unauthenticated"})
+        "invalid_argument", "unauthenticated", "not_found"})
     calls.Add({{"outcome", outcome}});
+}
+
+void Metrics::countToolchainJob(const std::string &name,
+                                const std::string &build) {
+  std::string key = name + " " + build;
+  MutexLock lock(mutex);
+  if (!toolchainSeries.find(key))
+    for (const auto &dropped : toolchainSeries.insert(
+             {key, &toolchainJobs.Add({{"toolchain", name}, {"build", build}}),
+              1}))
+      toolchainJobs.Remove(dropped.value);
+  (*toolchainSeries.find(key))->Increment();
 }
 
 static void addReadings(Registry &registry, const Metrics::Readings &readings) {
@@ -78,6 +92,16 @@ static void addReadings(Registry &registry, const Metrics::Readings &readings) {
            readings.jobs.workers());
   addGauge(registry, "mlird_ready", "Whether the server takes jobs.",
            readings.isReady);
+  addGauge(registry, "mlird_warm_workers",
+           "Worker programs that are kept running.", readings.warmWorkers);
+  addGauge(registry, "mlird_stored_workers", "Uploaded workers on disk.",
+           readings.storedWorkers);
+  addGauge(registry, "mlird_stored_worker_bytes", "The size of those.",
+           readings.storedWorkerBytes);
+  addCounters(registry, "mlird_worker_uploads_total",
+              "Workers that were received whole.")
+      .Add({})
+      .Increment(readings.workerUploads);
 
   const CacheStatistics &cache = readings.cache;
   Family<Counter> &hits =

@@ -19,6 +19,7 @@ public:
     v1::JobCounts jobs;
     CacheStatistics cache;
     bool isReady;
+    uint64_t warmWorkers, storedWorkers, storedWorkerBytes, workerUploads;
   };
 
   static constexpr char contentType[] =
@@ -30,6 +31,9 @@ public:
   void countCall(const std::string &outcome) {
     calls.Add({{"outcome", outcome}}).Increment();
   }
+  /// Only the most recently used builds keep their series, since a farm gets a
+  /// new one with each commit.
+  void countToolchainJob(const std::string &name, const std::string &build);
   void countReceived(uint64_t bytes) { receivedBytes.Increment(bytes); }
   void countSent(uint64_t bytes) { sentBytes.Increment(bytes); }
   void observeWait(double milliseconds) { wait.Observe(milliseconds / 1000); }
@@ -41,9 +45,11 @@ public:
 
 private:
   prometheus::Registry registry;
-  prometheus::Family<prometheus::Counter> &calls;
+  prometheus::Family<prometheus::Counter> &calls, &toolchainJobs;
   prometheus::Counter &receivedBytes, &sentBytes;
   prometheus::Histogram &wait, &run, &peakMemory;
+  Mutex mutex;
+  LruMap<prometheus::Counter *> toolchainSeries ABSL_GUARDED_BY(mutex){100};
 };
 
 } // namespace mlird::server

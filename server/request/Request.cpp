@@ -22,6 +22,7 @@ absl::StatusOr<RequestBuilder>
 RequestBuilder::start(const v1::CompileRequest &first) {
   if (hasUnknownFields(first.options()) || hasUnknownFields(first.opt()) ||
       !v1::Tool_IsValid(first.opt().tool()) ||
+      hasUnknownFields(first.toolchain()) ||
       !v1::OutputFormat_IsValid(first.options().emit()))
     return InvalidArgumentError(
         "the request has an option that this server does not know");
@@ -82,6 +83,8 @@ absl::Status RequestBuilder::beginFile(const std::string &name) {
 
 absl::Status RequestBuilder::add(const v1::CompileRequest &piece) {
   wire::JobRequest &job = request.job;
+  if (!piece.worker().empty())
+    return InvalidArgumentError("`worker` may be sent only when it is wanted");
   if (!piece.input().empty()) {
     if (job.settings().has_opt())
       return InvalidArgumentError("`opt` excludes `input`");

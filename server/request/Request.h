@@ -4,7 +4,7 @@
 #define MLIRD_SERVER_REQUEST_REQUEST_H
 
 #include "mlird/wire/worker.pb.h"
-#include "server/request/Digest.h"
+#include "support/Digest.h"
 #include "support/FileDescriptor.h"
 
 #include <functional>
@@ -26,6 +26,8 @@ struct Request {
   uint64_t size = 0;
   /// Of all that can change the reply. Absent if the cache is not to be used.
   std::optional<std::string> digest;
+  /// Set if it has chosen a toolchain, and must run on no later build of it.
+  std::string requiredBuildId;
   /// Set if the request asks for a trace.
   SendStep sendStep;
 };

@@ -3,7 +3,9 @@
 #include "server/rpc/CompileCall.h"
 
 #include "proto/Protocol.h"
-#include "support/ErrorCode.h"
+#include "proto/Refusal.h"
+#include "proto/ToolchainNames.h"
+#include "server/rpc/WorkerUpload.h"
 #include "support/Text.h"
 
 #include "absl/strings/ascii.h"
@@ -27,6 +29,7 @@ static constexpr size_t maxLabelSize = 256;
 const char *Backend::findObstacle() const {
   if (scheduler.isClosed())
     return "draining";
+  Supervisor &supervisor = toolchains.getDefault();
   if (!supervisor.getWorker())
     return "no worker";
   return supervisor.canStartJobs() ? nullptr : "cannot start jobs";
@@ -38,25 +41,65 @@ CompileCall::CompileCall(const Backend &backend, std::string requestId,
       caller(std::move(caller)), isCancelled(std::move(isCancelled)),
       user(this->caller.name) {}
 
-absl::StatusOr<std::optional<Request>>
-CompileCall::upload(const Receive &receive) {
-  const v1::CompileRequest *piece = receive();
-  if (!piece)
-    return absl::InvalidArgumentError("the call holds no request");
+bool CompileCall::mustLeave() const {
+  return isCancelled() || !ticket->checkPlace().ok();
+}
+
+absl::Status CompileCall::admit(const v1::CompileRequest &first) {
   if (!caller.isAuthenticated)
-    user = piece->user().substr(0, maxLabelSize) + "@" + caller.name;
-  inputName = piece->input_name().substr(0, maxLabelSize);
-  pipeline = (piece->has_opt() ? absl::StrJoin(piece->opt().arguments(), " ")
-                               : piece->pipeline())
+    user = first.user().substr(0, maxLabelSize) + "@" + caller.name;
+  inputName = first.input_name().substr(0, maxLabelSize);
+  pipeline = (first.has_opt() ? absl::StrJoin(first.opt().arguments(), " ")
+                              : first.pipeline())
                  .substr(0, maxLabelSize);
   MLIRD_ASSIGN_OR_RETURN(
       ticket,
-      backend.scheduler.admit({user, piece->batch().substr(0, maxLabelSize)}));
+      backend.scheduler.admit({user, first.batch().substr(0, maxLabelSize)}));
+  return absl::OkStatus();
+}
+
+/// A worker comes in the call that needs it, so no proxy can part the two.
+absl::Status CompileCall::chooseToolchain(const v1::CompileRequest &first,
+                                          const Peer &peer) {
+  if (first.asks_first() &&
+      (!peer.sendWanted || RequestBuilder::measure(first)))
+    return absl::InvalidArgumentError(
+        "`asks_first` is for the first message of a stream, without any file");
+  bool hasAnswered = !first.asks_first();
+  WorkerStore::Fill fill = [&](int descriptor) {
+    hasAnswered = true;
+    peer.sendWanted(v1::WANTED_WORKER);
+    return receiveWorker(peer.receive, first.toolchain().worker_size(),
+                         descriptor);
+  };
+  MLIRD_ASSIGN_OR_RETURN(
+      toolchain, backend.toolchains.choose(first.toolchain(), caller.getOwner(),
+                                           hasAnswered ? nullptr : fill,
+                                           [&] { return mustLeave(); }));
+  if (!hasAnswered)
+    peer.sendWanted(v1::WANTED_INPUT);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<Request>> CompileCall::upload(const Peer &peer) {
+  const v1::CompileRequest *piece = peer.receive();
+  if (!piece)
+    return absl::InvalidArgumentError("the call holds no request");
+  // The worker's messages would take its place.
+  std::optional<v1::CompileRequest> kept;
+  if (piece->asks_first())
+    piece = &kept.emplace(*piece);
+  MLIRD_RETURN_IF_ERROR(admit(*piece));
   MLIRD_ASSIGN_OR_RETURN(RequestBuilder builder, RequestBuilder::start(*piece));
+  if (absl::Status status = chooseToolchain(*piece, peer); !status.ok()) {
+    MLIRD_RETURN_IF_ERROR(ticket->checkPlace());
+    return status;
+  }
 
   // The settings take room too, and so do file names.
   uint64_t overhead = 0;
-  for (uint64_t announced = piece->total_size(); piece; piece = receive()) {
+  for (uint64_t announced = piece->total_size(); piece;
+       piece = peer.receive()) {
     uint64_t content = RequestBuilder::measure(*piece);
     receivedBytes += content;
     overhead += piece->ByteSizeLong() - content;
@@ -89,10 +132,11 @@ absl::StatusOr<Reply> CompileCall::runJob(const Request &request,
               request.size < smallestThreadedInput
                   ? 1
                   : std::min(1 + grant.idleWorkers, backend.cores);
-          outcome = backend.supervisor.run(
-              request,
-              {backend.limits.allot(grant.memory), threads, timings.run_ms()},
-              shouldStop);
+          outcome = backend.toolchains.supervise(*toolchain)
+                        ->run(request,
+                              {backend.limits.allot(grant.memory), threads,
+                               timings.run_ms()},
+                              shouldStop);
           double ran = stopwatch.lap();
           timings.set_run_ms(timings.run_ms() + ran);
           backend.metrics.observeRun(ran);
@@ -110,13 +154,15 @@ absl::StatusOr<Cache::Answer> CompileCall::answer(const Request &request) {
     MLIRD_ASSIGN_OR_RETURN(Reply fresh, runJob(request, isCancelled));
     return Cache::Answer{std::make_shared<Reply>(std::move(fresh)), false};
   }
-  MLIRD_ASSIGN_OR_RETURN(auto worker, backend.supervisor.awaitWorker());
-  std::string buildId = worker->getHello().toolchain().build_id();
-  worker.reset();
-  // A call that waits for an identical job can lose its place too.
-  auto mustLeave = [&] { return isCancelled() || !ticket->checkPlace().ok(); };
+  std::string buildId = request.requiredBuildId;
+  if (buildId.empty()) {
+    MLIRD_ASSIGN_OR_RETURN(auto worker,
+                           backend.toolchains.getDefault().awaitWorker());
+    buildId = worker->getHello().toolchain().build_id();
+  }
   absl::StatusOr<Cache::Answer> found = backend.cache.findOrCompute(
-      Digest().add(*request.digest).add(buildId).finish(), mustLeave,
+      Digest().add(*request.digest).add(buildId).finish(),
+      [&] { return mustLeave(); },
       [&](const CancelCheck &shouldStop) {
         absl::StatusOr<Reply> fresh = runJob(request, shouldStop);
         // The worker may have been replaced by a new build in the meantime.
@@ -134,6 +180,7 @@ void CompileCall::setReply(Cache::Answer answer) {
   reply = std::move(answer.reply);
   ticket->holdReply(reply->getSize());
   result = reply->summary.result();
+  *result.mutable_toolchain() = toolchain->label(result.toolchain());
   result.set_request_id(requestId);
   result.set_cached(answer.cached);
   if (answer.cached) {
@@ -148,9 +195,12 @@ void CompileCall::refuse(const std::string &message) {
   auto refusal = std::make_shared<Reply>();
   refusal->fail(v1::OUTCOME_LIMIT, message)
       .set_code(getName(ErrorCode::LimitInput));
-  if (auto worker = backend.supervisor.getWorker())
-    *refusal->summary.mutable_result()->mutable_toolchain() =
-        worker->getHello().toolchain();
+  v1::Toolchain &identity =
+      *refusal->summary.mutable_result()->mutable_toolchain();
+  identity = toolchain->identity;
+  if (auto worker = backend.toolchains.getDefault().getWorker();
+      worker && identity.build_id().empty())
+    identity = worker->getHello().toolchain();
   setReply({refusal, false});
 }
 
@@ -171,13 +221,13 @@ static SendStep withoutRepeats(const SendStep &sendStep) {
   };
 }
 
-absl::Status CompileCall::run(const Receive &receive,
-                              const SendStep &sendStep) {
-  MLIRD_ASSIGN_OR_RETURN(std::optional<Request> request, upload(receive));
+absl::Status CompileCall::run(const Peer &peer) {
+  MLIRD_ASSIGN_OR_RETURN(std::optional<Request> request, upload(peer));
   if (!request)
     return absl::OkStatus();
+  request->requiredBuildId = toolchain->identity.build_id();
   if (request->job.settings().options().trace())
-    request->sendStep = withoutRepeats(sendStep);
+    request->sendStep = withoutRepeats(peer.sendStep);
   timings.set_upload_ms(sinceStart.milliseconds());
   MLIRD_ASSIGN_OR_RETURN(Cache::Answer found, answer(*request));
   setReply(std::move(found));
@@ -190,7 +240,8 @@ std::string server::getFailureName(absl::StatusCode code) {
 
 void CompileCall::log(const absl::Status &status) const {
   bool isFault = status.ok() ? result.outcome() > v1::OUTCOME_ERROR
-                             : !absl::IsCancelled(status);
+                             : !absl::IsCancelled(status) &&
+                                   !isRefusal(status, ErrorCode::WorkerMissing);
   using Word = LogField::Word;
   std::vector<LogField> fields = {{"user", user},
                                   {"input", inputName},
@@ -206,6 +257,15 @@ void CompileCall::log(const absl::Status &status) const {
     fields.insert(fields.end(),
                   {{"outcome", Word{getFailureName(status.code())}},
                    {"reason", messageOf(status)}});
+  if (toolchain) {
+    const v1::Toolchain &used =
+        status.ok() ? result.toolchain() : toolchain->identity;
+    std::string name = used.name().empty() ? "uploaded" : used.name();
+    std::string build = shortenBuildId(used.build_id());
+    fields.insert(fields.end(), {{"toolchain", name}, {"build", build}});
+    if (status.ok())
+      backend.metrics.countToolchainJob(name, build);
+  }
   fields.insert(fields.end(), {{"queue_ms", timings.queue_ms()},
                                {"run_ms", timings.run_ms()},
                                {"total_ms", sinceStart.milliseconds()}});

@@ -4,10 +4,10 @@
 #define MLIRD_SERVER_RPC_COMPILECALL_H
 
 #include "server/cache/Cache.h"
-#include "server/jobs/Supervisor.h"
 #include "server/monitoring/Log.h"
 #include "server/monitoring/Metrics.h"
 #include "server/scheduling/Scheduler.h"
+#include "server/toolchains/Toolchains.h"
 #include "support/Stopwatch.h"
 
 namespace mlird::server {
@@ -17,7 +17,7 @@ struct Backend {
   const Limits &limits;
   Scheduler &scheduler;
   Cache &cache;
-  Supervisor &supervisor;
+  Toolchains &toolchains;
   Metrics &metrics;
   /// The most threads that one job can put to use.
   unsigned cores;
@@ -31,6 +31,9 @@ struct Caller {
   /// A token's or a certificate's name, or else the network address.
   std::string name;
   bool isAuthenticated;
+
+  /// Whose uploaded workers it uses. Anyone can claim an address.
+  std::string getOwner() const { return isAuthenticated ? name : ""; }
 };
 
 /// The word for a call that could not be served, in logs and metrics.
@@ -40,15 +43,21 @@ std::string getFailureName(absl::StatusCode code);
 /// It knows nothing of gRPC. For one thread.
 class CompileCall {
 public:
-  /// Gives the next message, or null after the last.
-  using Receive = std::function<const v1::CompileRequest *()>;
+  /// How the call hears from its client, and speaks to it ahead of the reply.
+  struct Peer {
+    /// Gives the next message, or null after the last.
+    std::function<const v1::CompileRequest *()> receive;
+    SendStep sendStep;
+    /// Null unless the call is a stream.
+    std::function<void(v1::Wanted)> sendWanted;
+  };
 
   CompileCall(const Backend &backend, std::string requestId, Caller caller,
               CancelCheck isCancelled);
 
   /// An error means that the call could not be served. The reply counts against
   /// the queue for as long as this object lives.
-  absl::Status run(const Receive &receive, const SendStep &sendStep);
+  absl::Status run(const Peer &peer);
 
   // These are for after `run` has succeeded.
   const Reply &getReply() const { return *reply; }
@@ -57,12 +66,18 @@ public:
   /// Replaces the reply with one whose outcome is a limit.
   void refuse(const std::string &message);
 
-  /// Writes the call's one line, which holds nothing of the module.
+  /// Writes the call's one line, which holds nothing of the module, and counts
+  /// it for its toolchain.
   void log(const absl::Status &status) const;
 
 private:
+  /// A call that waits for another's upload or job can lose its place too.
+  bool mustLeave() const;
+  absl::Status admit(const v1::CompileRequest &first);
+  absl::Status chooseToolchain(const v1::CompileRequest &first,
+                               const Peer &peer);
   /// Gives nothing if it has refused the request.
-  absl::StatusOr<std::optional<Request>> upload(const Receive &receive);
+  absl::StatusOr<std::optional<Request>> upload(const Peer &peer);
   absl::StatusOr<Reply> runJob(const Request &request,
                                const CancelCheck &shouldStop);
   absl::StatusOr<Cache::Answer> answer(const Request &request);
@@ -74,6 +89,7 @@ private:
   const CancelCheck isCancelled;
   const Stopwatch sinceStart;
   std::unique_ptr<Scheduler::Ticket> ticket;
+  std::optional<ChosenToolchain> toolchain;
   v1::Timings timings;
   std::shared_ptr<const Reply> reply;
   v1::CompileResult result;

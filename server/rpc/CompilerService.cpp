@@ -3,6 +3,7 @@
 #include "server/rpc/CompilerService.h"
 
 #include "proto/Protocol.h"
+#include "proto/Refusal.h"
 #include "proto/TraceSteps.h"
 #include "server/rpc/Heartbeat.h"
 #include "server/rpc/ReplyWriter.h"
@@ -23,9 +24,9 @@ static constexpr uint64_t maxUnaryReplySize = 64 << 20;
 static absl::StatusCode getPublicCode(const absl::Status &failure) {
   // Any other code would come from the server's own troubles, such as a full
   // disk, and another server may do better.
-  bool isAboutCall = absl::IsCancelled(failure) ||
-                     absl::IsInvalidArgument(failure) ||
-                     absl::IsUnauthenticated(failure);
+  bool isAboutCall =
+      absl::IsCancelled(failure) || absl::IsInvalidArgument(failure) ||
+      absl::IsUnauthenticated(failure) || !getRefusalCode(failure).empty();
   return isAboutCall ? failure.code() : absl::StatusCode::kUnavailable;
 }
 
@@ -34,6 +35,8 @@ static grpc::Status toGrpc(const absl::Status &failure,
                            grpc::ServerContext &context) {
   if (auto wait = Scheduler::getRetryMilliseconds(failure))
     context.AddTrailingMetadata(retryAfterTrailer, *wait);
+  if (std::string code = getRefusalCode(failure); !code.empty())
+    context.AddTrailingMetadata(errorCodeTrailer, code);
   if (getPublicCode(failure) != failure.code())
     context.AddTrailingMetadata(troubleTrailer, "1");
   context.AddTrailingMetadata(requestIdTrailer, requestId);
@@ -85,9 +88,7 @@ CompilerService::authenticate(const grpc::ServerContext &context) const {
 }
 
 grpc::Status
-CompilerService::serve(grpc::ServerContext &context,
-                       const CompileCall::Receive &receive,
-                       const SendStep &sendStep,
+CompilerService::serve(grpc::ServerContext &context, CompileCall::Peer peer,
                        const std::function<bool(CompileCall &)> &respond) {
   absl::StatusOr<Caller> caller = authenticate(context);
   if (!caller.ok()) {
@@ -97,13 +98,13 @@ CompilerService::serve(grpc::ServerContext &context,
   std::string requestId = takeRequestId();
   CompileCall call(backend, requestId, *caller,
                    [&] { return context.IsCancelled(); });
-  auto receiveAndCount = [&] {
+  peer.receive = [this, receive = peer.receive] {
     const v1::CompileRequest *piece = receive();
     if (piece)
       backend.metrics.countReceived(piece->ByteSizeLong());
     return piece;
   };
-  absl::Status status = call.run(receiveAndCount, sendStep);
+  absl::Status status = call.run(peer);
   if (status.ok() && !respond(call))
     status = absl::CancelledError("the client did not read the reply");
   call.log(status);
@@ -123,7 +124,7 @@ grpc::Status CompilerService::Compile(grpc::ServerContext *context,
     if ((stepBytes += piece.SpaceUsedLong()) <= maxUnaryReplySize)
       joinStep(steps, std::move(piece));
   };
-  return serve(*context, receive, keepStep, [&](CompileCall &call) {
+  return serve(*context, {receive, keepStep}, [&](CompileCall &call) {
     if (stepBytes + call.getReply().getSize() > maxUnaryReplySize) {
       steps.Clear();
       call.refuse("the reply is over " + formatSize(maxUnaryReplySize) +
@@ -143,12 +144,13 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
                                             Stream *stream) {
   v1::CompileRequest piece;
   StallWatch::Allowance reading, writing;
-  bool received = true;
+  bool received = true, clientWaits = false;
   auto receive = [&] {
     received = stalls.watch(*context, reading, [&] {
       return stream->Read(&piece) ? std::optional(piece.ByteSizeLong())
                                   : std::nullopt;
     });
+    clientWaits = received && piece.asks_first();
     return received ? &piece : nullptr;
   };
   // gRPC allows one write at a time, and none may follow the result.
@@ -176,11 +178,19 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
     *part.add_steps() = std::move(step);
     send(part);
   };
+  auto sendWanted = [&](v1::Wanted wanted) {
+    clientWaits = false;
+    v1::CompileResponse part;
+    part.set_wanted(wanted);
+    send(part);
+  };
   grpc::Status status =
-      serve(*context, receive, sendStep, [&](CompileCall &call) {
+      serve(*context, {receive, sendStep, sendWanted}, [&](CompileCall &call) {
         return writeReply(call.getReply(), call.getResult(), streamChunkSize,
                           send);
       });
+  if (clientWaits)
+    sendWanted(v1::WANTED_NOTHING);
   // HAProxy loses the status of a call that ends during its upload, so it asks
   // for the rest to be read. A stranger gets no thread for that long.
   if (context->client_metadata().contains("mlird-finish-upload") &&
@@ -196,7 +206,8 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
 grpc::Status CompilerService::GetStatus(grpc::ServerContext *context,
                                         const v1::GetStatusRequest *,
                                         v1::GetStatusResponse *response) {
-  if (absl::StatusOr<Caller> caller = authenticate(*context); !caller.ok())
+  absl::StatusOr<Caller> caller = authenticate(*context);
+  if (!caller.ok())
     return refuse(caller.status(), *context);
   response->set_version(MLIRD_VERSION);
   response->set_pid(getpid());
@@ -204,23 +215,33 @@ grpc::Status CompilerService::GetStatus(grpc::ServerContext *context,
   response->set_uptime_seconds(uptime.milliseconds() / 1000);
   *response->mutable_jobs() = backend.scheduler.getCounts();
   *response->mutable_cache() = backend.cache.getStatus();
-  if (auto worker =
-          backend.supervisor.getLatestWorker(std::chrono::seconds(3))) {
+  if (auto worker = backend.toolchains.getDefault().getLatestWorker(
+          std::chrono::seconds(3))) {
     response->set_serving(!backend.findObstacle());
-    *response->mutable_toolchain() = worker->getHello().toolchain();
+    *response->mutable_toolchain() = backend.toolchains.chooseDefault().label(
+        worker->getHello().toolchain());
     *response->mutable_sandbox() = worker->getHello().sandbox();
   }
+  backend.toolchains.describe(caller->getOwner(), *response);
   return grpc::Status::OK;
 }
 
 grpc::Status CompilerService::ListPasses(grpc::ServerContext *context,
-                                         const v1::ListPassesRequest *,
+                                         const v1::ListPassesRequest *request,
                                          v1::ListPassesResponse *response) {
-  if (absl::StatusOr<Caller> caller = authenticate(*context); !caller.ok())
+  absl::StatusOr<Caller> caller = authenticate(*context);
+  if (!caller.ok())
     return refuse(caller.status(), *context);
-  auto worker = backend.supervisor.awaitWorker();
+  absl::StatusOr<ChosenToolchain> toolchain = backend.toolchains.choose(
+      request->toolchain(), caller->getOwner(), /*fill=*/nullptr,
+      [&] { return context->IsCancelled(); });
+  if (!toolchain.ok())
+    return refuse(toolchain.status(), *context);
+  auto worker = backend.toolchains.supervise(*toolchain)->awaitWorker();
   if (!worker.ok())
     return refuse(worker.status(), *context);
   *response = (*worker)->getHello().catalogue();
+  *response->mutable_toolchain() =
+      toolchain->label((*worker)->getHello().toolchain());
   return grpc::Status::OK;
 }

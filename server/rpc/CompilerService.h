@@ -43,9 +43,7 @@ private:
   absl::StatusOr<Caller> authenticate(const grpc::ServerContext &context) const;
 
   /// What both forms of the compile call share. `respond` sends the reply.
-  grpc::Status serve(grpc::ServerContext &context,
-                     const CompileCall::Receive &receive,
-                     const SendStep &sendStep,
+  grpc::Status serve(grpc::ServerContext &context, CompileCall::Peer peer,
                      const std::function<bool(CompileCall &)> &respond);
 
   const Backend backend;

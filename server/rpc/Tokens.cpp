@@ -2,7 +2,7 @@
 
 #include "server/rpc/Tokens.h"
 
-#include "server/request/Digest.h"
+#include "support/Digest.h"
 #include "support/FileDescriptor.h"
 #include "support/Text.h"
 

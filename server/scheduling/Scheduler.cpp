@@ -72,12 +72,17 @@ bool Scheduler::makeRoomFor(const Ticket &ticket) {
 absl::Status Scheduler::busyError() const {
   // By then a quarter of the queue should have gone.
   double expected = meanRunMilliseconds * tickets.size() / options.workers / 4;
-  int wait = std::clamp(expected, 20.0, 2000.0);
-  absl::Status busy = absl::UnavailableError(
-      absl::StrCat("the server is busy: its queue is full (see mlird-server "
-                   "--max-queue-jobs and --max-queue-bytes); try again in ",
-                   wait, " ms"));
-  busy.SetPayload(retryAfterTrailer, absl::Cord(absl::AlphaNum(wait).Piece()));
+  return makeBusy("its queue is full (see mlird-server --max-queue-jobs and "
+                  "--max-queue-bytes)",
+                  std::clamp(expected, 20.0, 2000.0));
+}
+
+absl::Status Scheduler::makeBusy(const std::string &reason,
+                                 int waitMilliseconds) {
+  std::string wait = absl::StrCat(waitMilliseconds);
+  absl::Status busy = absl::UnavailableError(absl::StrCat(
+      "the server is busy: ", reason, "; try again in ", wait, " ms"));
+  busy.SetPayload(retryAfterTrailer, absl::Cord(wait));
   return busy;
 }
 

@@ -64,6 +64,9 @@ public:
   /// How long no call has been in progress; nothing if one is.
   std::optional<std::chrono::steady_clock::duration> getIdleTime() const;
 
+  /// Returns an error that asks the client to try again after a wait.
+  static absl::Status makeBusy(const std::string &reason, int waitMilliseconds);
+
   /// The wait that a busy error asks for, if `status` is one.
   static std::optional<std::string>
   getRetryMilliseconds(const absl::Status &status);

@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,21 +29,31 @@ private:
   FileDescriptor childSignals;
   /// The jobs that are alive and wanted.
   std::map<pid_t, Channel> lifelines;
+  /// Whether `server` is mlird-launcher, which keeps the lifelines itself.
+  bool hasLauncher = false;
 };
 } // namespace
+
+/// The launcher intercepts this call, and answers with a socket of its own.
+static bool receiveFromLauncher(ForkedJob &job) {
+  Channel launcher{FileDescriptor(socket(AF_UNIX, SOCK_STREAM, 0))};
+  return launcher.receive(job.limits, &job.descriptors).ok() &&
+         job.descriptors.size() == wire::ForkDescriptor_ARRAYSIZE;
+}
 
 bool ForkServer::forkJob(ForkedJob &job) {
   pid_t worker = getpid();
   pid_t child = fork();
   if (child == 0) {
     // The worker may have died before this call.
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != worker)
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != worker ||
+        (hasLauncher && !receiveFromLauncher(job)))
       _exit(EXIT_FAILURE);
     job.descriptors[wire::FORK_LIFELINE] = FileDescriptor();
     return true;
   }
   // If the fork failed, the server sees the lifeline close.
-  if (child > 0)
+  if (child > 0 && !hasLauncher)
     lifelines.emplace(child, std::move(job.descriptors[wire::FORK_LIFELINE]));
   return false;
 }
@@ -53,11 +64,13 @@ void ForkServer::reapJobs() {
     return;
   int status;
   for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
-    if (auto entry = lifelines.extract(child)) {
-      wire::JobExit exit;
-      exit.set_wait_status(status);
+    wire::JobExit exit;
+    exit.set_wait_status(status);
+    exit.set_pid(child);
+    if (hasLauncher)
+      server.send(exit).IgnoreError();
+    else if (auto entry = lifelines.extract(child))
       entry.mapped().send(exit).IgnoreError();
-    }
   }
 }
 
@@ -87,7 +100,9 @@ absl::StatusOr<std::optional<ForkedJob>> ForkServer::run() {
       ForkedJob job;
       if (!server.receive(job.limits, &job.descriptors).ok())
         return std::nullopt;
-      if (job.descriptors.size() == wire::ForkDescriptor_ARRAYSIZE &&
+      hasLauncher = job.limits.through_launcher();
+      if ((hasLauncher ||
+           job.descriptors.size() == wire::ForkDescriptor_ARRAYSIZE) &&
           forkJob(job))
         return job;
     }

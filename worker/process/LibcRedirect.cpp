@@ -74,6 +74,12 @@ int open(const char *path, int flags, ...) {
 
 int open64(const char *path, int flags, ...) __attribute__((alias("open")));
 
+// The library's own uses newfstatat, which the launcher refuses because it can
+// also describe any path.
+int fstat(int file, struct stat *info) noexcept {
+  return syscall(SYS_fstat, file, info);
+}
+
 int stat(const char *path, struct stat *info) noexcept {
   return describe(path, info, 0);
 }

@@ -2,13 +2,10 @@
 
 #include "worker/process/Sandbox.h"
 
-#include "support/FileDescriptor.h"
+#include "sandbox/Landlock.h"
 
-#include <linux/landlock.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 using namespace mlird;
 
@@ -19,33 +16,10 @@ absl::StatusOr<Sandbox> Sandbox::prepare() {
   rlimit none = {0, 0};
   setrlimit(RLIMIT_CORE, &none);
 
-  int abi = std::max<int>(0, syscall(SYS_landlock_create_ruleset, nullptr, 0,
-                                     LANDLOCK_CREATE_RULESET_VERSION));
+  int abi = findLandlockAbi();
   MLIRD_ASSIGN_OR_RETURN(SyscallFilter filter,
                          SyscallFilter::compile(/*allowPaths=*/abi > 0));
   return Sandbox(abi, std::move(filter));
-}
-
-absl::Status Sandbox::restrictFilesTo(int folder) const {
-  // These are the rights of Landlock's first version. The calls that later
-  // rights govern are ones that the seccomp filter refuses.
-  landlock_ruleset_attr handled = {};
-  handled.handled_access_fs = (LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1;
-  landlock_path_beneath_attr rule = {};
-  rule.parent_fd = folder;
-  rule.allowed_access =
-      LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE |
-      LANDLOCK_ACCESS_FS_READ_DIR | LANDLOCK_ACCESS_FS_MAKE_REG |
-      LANDLOCK_ACCESS_FS_MAKE_DIR | LANDLOCK_ACCESS_FS_REMOVE_FILE;
-
-  FileDescriptor ruleset(
-      syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0));
-  if (!ruleset || fchdir(folder) != 0 ||
-      syscall(SYS_landlock_add_rule, ruleset.get(), LANDLOCK_RULE_PATH_BENEATH,
-              &rule, 0) != 0 ||
-      syscall(SYS_landlock_restrict_self, ruleset.get(), 0) != 0)
-    return systemError("cannot confine the job to its folder");
-  return absl::OkStatus();
 }
 
 /// A stricter limit that the server was started under stays.

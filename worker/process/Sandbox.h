@@ -24,8 +24,6 @@ private:
   Sandbox(int landlockAbi, SyscallFilter filter)
       : landlockAbi(landlockAbi), filter(std::move(filter)) {}
 
-  absl::Status restrictFilesTo(int folder) const;
-
   int landlockAbi;
   SyscallFilter filter;
 };

@@ -10,9 +10,7 @@
 
 namespace mlird {
 
-/// A seccomp filter, compiled once in the worker and loaded by each job. A call
-/// that is not listed fails with EPERM; killing would not do, because the C
-/// library tries a few that it can do without.
+/// A seccomp filter, compiled once in the worker and loaded by each job.
 class SyscallFilter {
 public:
   /// `allowPaths` admits the calls that take a path. Only Landlock makes that

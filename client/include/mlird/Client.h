@@ -41,6 +41,16 @@ struct ClientOptions {
   /// none, unless they have a server already.
   bool sharesServerSettings = false;
 
+  /// The name or the build id of the compiler that must run each job.
+  std::string toolchain;
+  /// Or the executable that must. A server that lacks it is sent it.
+  std::string worker;
+  /// Is told from any thread how many of that file's bytes have been sent.
+  std::function<void(uint64_t sent, uint64_t size)> onUpload;
+  /// Has every job run on the build that gave the first answer, and refuses
+  /// them once no server has it. That suits one batch, and not a long life.
+  bool keepsToolchain = false;
+
   /// Reads the environment and the config files, as the command line does.
   static absl::StatusOr<ClientOptions> load();
 };
@@ -94,8 +104,9 @@ public:
   ///
   /// The error is DeadlineExceeded if a server had the job when the timeout
   /// passed, FailedPrecondition if a file cannot be read or written,
-  /// InvalidArgument for a request that breaks the protocol's rules, and
-  /// otherwise says why no server took it.
+  /// InvalidArgument for a request that breaks the protocol's rules, NotFound
+  /// if no server can give the toolchain, and otherwise says why no server took
+  /// it.
   absl::StatusOr<v1::CompileResponse> compile(CompileJob job) const;
 
   absl::StatusOr<v1::GetStatusResponse> getStatus() const;

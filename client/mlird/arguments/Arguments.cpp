@@ -202,7 +202,8 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
       .add_option("CODE", arguments.word, "Its code; with none, all are listed")
       ->type_name("");
   addCommand(Stop, "stop", "Stop your private server");
-  addCommand(Trust, "trust", "Let a checkout's .mlird.toml name the server")
+  addCommand(Trust, "trust",
+             "Let a checkout's .mlird.toml name the server or the worker")
       .add_option("DIR", arguments.folder,
                   "Where to look for it; by default the working folder")
       ->type_name("")

@@ -42,7 +42,8 @@ static Json toJson(const v1::Diagnostic &diagnostic) {
 }
 
 static Json toJson(const v1::Toolchain &toolchain) {
-  return {{"build_id", toolchain.build_id()},
+  return {{"name", toolchain.name()},
+          {"build_id", toolchain.build_id()},
           {"mlird_version", toolchain.mlird_version()},
           {"llvm_version", toolchain.llvm_version()}};
 }
@@ -92,11 +93,20 @@ std::string client::formatJson(const std::string &file,
 std::string client::formatJson(const v1::GetStatusResponse &status) {
   const v1::JobCounts &jobs = status.jobs();
   const v1::CacheStatus &cache = status.cache();
+  Json toolchains = Json::array();
+  for (const v1::OfferedToolchain &offer : status.toolchains()) {
+    Json &entry = toolchains.emplace_back(toJson(offer.toolchain()));
+    entry["warm"] = offer.warm();
+    entry["problem"] = offer.problem();
+  }
   return toLine({{"version", status.version()},
                  {"serving", status.serving()},
                  {"pid", status.pid()},
                  {"uptime_seconds", status.uptime_seconds()},
                  {"toolchain", toJson(status.toolchain())},
+                 {"toolchains", toolchains},
+                 {"accepts_workers", status.accepts_workers()},
+                 {"upload_refusal", status.upload_refusal()},
                  {"sandbox",
                   {{"seccomp", status.sandbox().seccomp()},
                    {"landlock_abi", status.sandbox().landlock_abi()}}},

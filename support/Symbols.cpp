@@ -1,6 +1,6 @@
 //===- Symbols.cpp - Names for the addresses in a stack trace -------------===//
 
-#include "server/jobs/Symbols.h"
+#include "support/Symbols.h"
 
 #include <cxxabi.h>
 #include <gelf.h>
@@ -13,8 +13,7 @@ static std::string demangle(const char *symbol) {
 }
 
 std::vector<std::string>
-mlird::server::findFunctions(int executable,
-                             std::span<const uint64_t> addresses) {
+mlird::findFunctions(int executable, std::span<const uint64_t> addresses) {
   std::vector<std::string> names(addresses.size());
   elf_version(EV_CURRENT);
   std::unique_ptr<Elf, decltype(&elf_end)> file(

@@ -1,0 +1,96 @@
+//===- Toolchains.h - The compilers that a server offers --------*- C++ -*-===//
+
+#ifndef MLIRD_SERVER_TOOLCHAINS_TOOLCHAINS_H
+#define MLIRD_SERVER_TOOLCHAINS_TOOLCHAINS_H
+
+#include "server/toolchains/InstalledWorkers.h"
+#include "server/toolchains/WorkerPool.h"
+#include "server/toolchains/WorkerStore.h"
+
+#include <set>
+
+namespace mlird::server {
+
+struct ToolchainOptions {
+  /// As InstalledWorkers takes them. The first is a file, and the default.
+  std::vector<WorkerSpec> workers;
+  /// The names of those who may upload a worker, or "all".
+  std::set<std::string> uploaders;
+  PoolOptions pool;
+  StoreOptions store;
+};
+
+/// The compiler of one call. It keeps an uploaded worker's file.
+struct ChosenToolchain {
+  /// Its name, build id and digest. The build id is empty if the call chose
+  /// none, and so runs on whichever build the default worker has by then.
+  v1::Toolchain identity;
+  WorkerProgram program;
+  WorkerStore::Lease lease;
+
+  /// Returns what a worker reports, under the name that the call knows it by.
+  v1::Toolchain label(v1::Toolchain reported) const;
+};
+
+/// Safe to use from any thread. A user is the name of a token or a certificate,
+/// and is empty on a server that authenticates nobody.
+class Toolchains {
+public:
+  /// Fails if the default worker does not start.
+  static absl::StatusOr<std::unique_ptr<Toolchains>>
+  start(ToolchainOptions options, const SupervisorOptions &supervision);
+
+  Toolchains(ToolchainOptions options, const SupervisorOptions &supervision);
+
+  /// It always runs.
+  Supervisor &getDefault() const { return *defaultWorker; }
+  ChosenToolchain chooseDefault() const;
+
+  /// Finds exactly that compiler, or returns a refusal. A worker that is
+  /// missing is stored with `fill`, if that is set and the user may upload.
+  absl::StatusOr<ChosenToolchain> choose(const v1::ToolchainChoice &choice,
+                                         const std::string &user,
+                                         const WorkerStore::Fill &fill,
+                                         const CancelCheck &isCancelled);
+
+  /// The worker keeps running for at least as long as the result is held.
+  std::shared_ptr<Supervisor> supervise(const ChosenToolchain &toolchain);
+
+  /// Adds what `user` can choose and upload.
+  void describe(const std::string &user, v1::GetStatusResponse &status);
+
+  /// Drops the workers that have been idle for too long.
+  void expire();
+
+  unsigned countWarm() const { return 1 + pool.countWarm(); }
+  WorkerStore::Usage getStoreUsage() const {
+    return store ? store->getUsage() : WorkerStore::Usage();
+  }
+
+private:
+  absl::Status openStore(const WorkerSite &site);
+  /// Empty if `user` may upload.
+  std::string explainNoUploads(const std::string &user) const;
+  std::vector<v1::OfferedToolchain> list(const std::string &user);
+
+  absl::StatusOr<ChosenToolchain> chooseByName(const std::string &nameOrId,
+                                               const std::string &user,
+                                               const CancelCheck &isCancelled);
+  absl::StatusOr<ChosenToolchain>
+  chooseByDigest(const v1::ToolchainChoice &choice, const std::string &user,
+                 const WorkerStore::Fill &fill, const CancelCheck &isCancelled);
+
+  const ToolchainOptions options;
+  InstalledWorkers installed;
+  const std::shared_ptr<Supervisor> defaultWorker;
+  /// Holds the store, unless that has a folder of its own.
+  std::optional<JobFolder> temporaryFolder;
+  WorkerPool pool;
+  /// Null if no upload is accepted. `cannotConfine` may then say why.
+  std::unique_ptr<WorkerStore> store;
+  absl::Status cannotConfine;
+};
+
+} // namespace mlird::server
+
+#endif // MLIRD_SERVER_TOOLCHAINS_TOOLCHAINS_H
