@@ -100,7 +100,7 @@ absl::Status WorkerProcess::explainFault(const wire::Hello &last) const {
 
 absl::Status WorkerProcess::readLastWords() {
   wire::Hello last;
-  channel.tryReceive(last, 0ms).IgnoreError();
+  channel.tryReceive(last, 1s).IgnoreError();
   return explainFault(last);
 }
 

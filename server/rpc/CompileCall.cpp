@@ -238,10 +238,15 @@ std::string server::getFailureName(absl::StatusCode code) {
   return absl::AsciiStrToLower(absl::StatusCodeToString(code));
 }
 
+/// Clients ask server after server for a toolchain, until one has it.
+static bool isRoutine(const absl::Status &status) {
+  return isRefusal(status, ErrorCode::WorkerMissing) ||
+         isRefusal(status, ErrorCode::UnknownToolchain);
+}
+
 void CompileCall::log(const absl::Status &status) const {
   bool isFault = status.ok() ? result.outcome() > v1::OUTCOME_ERROR
-                             : !absl::IsCancelled(status) &&
-                                   !isRefusal(status, ErrorCode::WorkerMissing);
+                             : !absl::IsCancelled(status) && !isRoutine(status);
   using Word = LogField::Word;
   std::vector<LogField> fields = {{"user", user},
                                   {"input", inputName},

@@ -1,8 +1,12 @@
 """Small steps that the service tests share."""
 
+import contextlib
+import hashlib
+import http.client
 import json
 import os
 import pty
+import re
 import subprocess
 from pathlib import Path
 
@@ -71,6 +75,36 @@ def health_of(server):
     """Asks grpc.health.v1, whose reply is one enum field."""
     reply = open_channel(server).unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=30)
     return {b"\x08\x01": "SERVING", b"\x08\x02": "NOT_SERVING"}[reply]
+
+
+def http_port(server):
+    return int(re.search(r"serving HTTP on \S+:(\d+)", server.log)[1])
+
+
+def fetch(server, path, method="GET"):
+    connection = http.client.HTTPConnection("127.0.0.1", http_port(server), timeout=30)
+    with contextlib.closing(connection):
+        connection.request(method, path)
+        reply = connection.getresponse()
+        return reply.status, reply.read().decode()
+
+
+def metrics(server):
+    status, page = fetch(server, "/metrics")
+    assert status == 200
+    samples = (line.split() for line in page.splitlines() if not line.startswith("#"))
+    return {name.removeprefix("mlird_"): float(value) for name, value in samples}
+
+
+def build_worker(path, source, commit):
+    """Writes a copy of a worker with a build id of its own, and replaces `path` as a linker does."""
+    program = Path(source).read_bytes()
+    start = program.index(b"\4\0\0\0\x14\0\0\0\3\0\0\0GNU\0") + 16
+    build_id = hashlib.sha1(str(commit).encode()).digest()
+    partial = Path(path).with_name(".partial")
+    partial.write_bytes(program[:start] + build_id + program[start + 20:])
+    partial.chmod(0o755)
+    return partial.replace(path).resolve()
 
 
 def with_own_mount(arguments):

@@ -7,3 +7,7 @@ target_link_libraries(without-landlock PRIVATE mlird::seccomp)
 file(GLOB example ${PROJECT_SOURCE_DIR}/examples/custom-worker/*.cpp)
 add_library(custom_worker_example OBJECT EXCLUDE_FROM_ALL ${example})
 target_link_libraries(custom_worker_example PRIVATE mlird::worker)
+
+add_executable(hostile-worker HostileWorker.cpp)
+target_link_libraries(hostile-worker PRIVATE mlird_proto)
+target_link_options(hostile-worker PRIVATE -static)

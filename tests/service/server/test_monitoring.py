@@ -1,7 +1,5 @@
 """Probes, metrics and the log."""
 
-import contextlib
-import http.client
 import json
 import os
 import re
@@ -17,25 +15,6 @@ from helpers import compile_add, fault, open_channel, start_job, stub_for, wait_
 from service import wait_for
 
 HTTP = "--http=127.0.0.1:0"
-
-
-def http_port(server):
-    return int(re.search(r"serving HTTP on \S+:(\d+)", server.log)[1])
-
-
-def fetch(server, path, method="GET"):
-    connection = http.client.HTTPConnection("127.0.0.1", http_port(server), timeout=30)
-    with contextlib.closing(connection):
-        connection.request(method, path)
-        reply = connection.getresponse()
-        return reply.status, reply.read().decode()
-
-
-def metrics(server):
-    status, page = fetch(server, "/metrics")
-    assert status == 200
-    samples = (line.split() for line in page.splitlines() if not line.startswith("#"))
-    return {name.removeprefix("mlird_"): float(value) for name, value in samples}
 
 
 def json_log(server):
