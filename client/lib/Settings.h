@@ -51,7 +51,7 @@ struct Configuration {
   std::optional<std::chrono::milliseconds> timeout;
   bool noCache = false;
   std::filesystem::path baseDir;
-  /// The config files, and the worker, and the files of tokens and of TLS.
+  /// The config files, the worker, and the files of tokens and of TLS.
   std::vector<std::string> files;
   /// Those of `files` that choose the compiler, and so can change a result.
   std::vector<std::string> compilerFiles;

@@ -109,6 +109,11 @@ def test_config_file_is_listed_but_no_token(server, tmp_path):
     assert found == ["add.mlir", f"{tmp_path}/.mlird.toml"]
 
 
+def test_worker_is_listed(server):
+    worker = str(server.programs / "mlird-worker")
+    assert listed(server, "add.mlir", "--worker", worker) == ["add.mlir", worker]
+
+
 def test_linked_weights_keep_their_name(server):
     write_model("m.onnx", "weights")
     os.rename("weights", "version-1")

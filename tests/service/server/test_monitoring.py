@@ -1,5 +1,6 @@
 """Probes, metrics and the log."""
 
+import contextlib
 import json
 import os
 import re
@@ -11,7 +12,10 @@ import grpc
 import pytest
 from mlird.v1.compile_pb2 import CompileRequest
 
-from helpers import compile_add, fault, open_channel, start_job, stub_for, wait_for_jobs, worker_of
+from helpers import (
+    compile_add, fault, fetch, http_port, metrics, open_channel, start_job, stub_for,
+    wait_for_jobs, worker_of,
+)
 from service import wait_for
 
 HTTP = "--http=127.0.0.1:0"

@@ -63,7 +63,7 @@ def test_by_name_or_id(serve, build):
 def test_each_command_uses_the_chosen_one(serve, helpers):
     server = serve(f"--worker=faulty={helpers}/faulty-worker", "--worker",
                    helpers.parents[1] / "bin/mlird-worker", faulty=False)
-    for words in ["mlird", "passes", "fault"], ["mlird-opt", "add.mlir", "--fault=kind=rename"]:
+    for words in ["mlird", "passes", "probe"], ["mlird-opt", "add.mlir", "--fault=kind=rename"]:
         assert server.run(*words).returncode == 1
         assert server.run(*words, "--toolchain", "faulty").returncode == 0
         assert server.run(*words, env=server.environment | {"MLIRD_TOOLCHAIN": "faulty"}).stdout

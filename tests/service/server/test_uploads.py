@@ -63,7 +63,7 @@ def test_other_commands_send_it_too(serve, build):
     server = serve(*OPEN, faulty=False)
     for name in "abc":
         build(name)
-    assert "fault" in server.run("mlird", "passes", "--worker=a").stdout
+    assert "\nprobe " in server.run("mlird", "passes", "--worker=a").stdout
     assert "@renamed" in server.run("mlird-opt", "add.mlir", "--fault=kind=rename",
                                     "--worker", "b").stdout
     shown = run_on_terminal(server, "mlird", "compile", "add.mlir", "--worker=c")
