@@ -16,7 +16,6 @@ using namespace mlird;
 using namespace mlird::server;
 
 static constexpr uint64_t mebibyte = 1 << 20;
-static constexpr uint64_t leastJobMemory = 64 * mebibyte;
 
 static CLI::Option *addSize(CLI::App &app, const std::string &flag,
                             uint64_t &value, const std::string &help,
@@ -65,20 +64,17 @@ static void addAccessFlags(CLI::App &app, ListenOptions &listen) {
 
 static void addLimitFlags(CLI::App &app, Options &options) {
   app.option_defaults()->group("Limits (a SIZE is like 512M or 1.5GiB)");
-  Limits &limits = options.limits;
-  auto help = [](const Limit &limit) {
-    return std::string("The limit on ") + limit.subject;
-  };
-  for (Limit *limit : {&limits.time, &limits.diagnostics})
-    app.add_option(limit->flag, limit->value, help(*limit))
-        ->check(CLI::Range(1, INT_MAX).description(""));
-  for (Limit *limit : {&limits.input, &limits.output, &limits.diagnosticBytes})
-    addSize(app, limit->flag, limit->value, help(*limit), 1);
-  addSize(app, limits.memory.flag, limits.memory.value, help(limits.memory),
-          leastJobMemory);
-  // The kernel leaves 128 MiB free below the main thread's stack.
-  addSize(app, limits.stack.flag, limits.stack.value, help(limits.stack),
-          mebibyte, 120 * mebibyte);
+  for (Limit *limit : options.limits.getAll()) {
+    if (limit->unit == Limit::Unit::Bytes)
+      addSize(app, limit->flag, limit->value,
+              absl::StrCat("The limit on ", limit->subject, ", in bytes"),
+              limit->least, limit->most);
+    else
+      app.add_option(limit->flag, limit->value,
+                     absl::StrCat("The limit on ", limit->subject))
+          ->check(
+              CLI::Range(int(limit->least), int(limit->most)).description(""));
+  }
   app.add_option("--max-queue-jobs", options.queue.maxQueueJobs,
                  "How many calls may wait for a worker")
       ->check(CLI::Range(0, 10'000).description(""));
@@ -111,9 +107,10 @@ static void addToolchainFlags(CLI::App &app, ToolchainOptions &options) {
   app.add_option_function<std::vector<std::string>>(
          "--worker",
          [&](const std::vector<std::string> &lists) {
+           std::error_code ignored;
            for (const std::string &list : lists)
-             for (const WorkerSpec &spec :
-                  WorkerSpec::parse(list, std::filesystem::current_path()))
+             for (const WorkerSpec &spec : WorkerSpec::parse(
+                      list, std::filesystem::current_path(ignored)))
                options.workers.push_back(spec);
          },
          "A worker program, or a folder of them; may be repeated")
@@ -140,36 +137,6 @@ static void addToolchainFlags(CLI::App &app, ToolchainOptions &options) {
            "How many workers are kept running, beside the default one");
   addCount("--warm-worker-seconds", options.pool.idleSeconds,
            "Stop such a worker after this long without a job");
-}
-
-/// Puts the default worker first: the file without a name, or else the first
-/// with one, or else the stock worker.
-static void arrangeWorkers(std::vector<WorkerSpec> &workers) {
-  auto refuse = [](const std::string &reason) {
-    throw CLI::ValidationError("--worker", toPrintableLine(reason));
-  };
-  std::error_code ignored;
-  std::set<std::string> names;
-  for (auto &[name, path] : workers) {
-    bool isFolder =
-        std::filesystem::is_directory(path, ignored) || !path.has_filename();
-    if (isFolder && !name.empty())
-      refuse("'" + path.string() +
-             "' is a folder, whose files have their own "
-             "names; leave out '" +
-             name + "='");
-    if (!isFolder && name.empty())
-      name = "default";
-    if (!isFolder && !names.insert(name).second)
-      refuse("two workers are named '" + name + "'; write each as NAME=PATH");
-  }
-  if (names.empty())
-    workers.push_back({"default", getSiblingProgram("mlird-worker")});
-  auto first = std::ranges::find(workers, "default", &WorkerSpec::name);
-  if (first == workers.end())
-    first = std::ranges::find_if_not(workers, &std::string::empty,
-                                     &WorkerSpec::name);
-  std::rotate(workers.begin(), first, first + 1);
 }
 
 static void checkUploaders(const Options &options) {
@@ -299,7 +266,10 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
   app.set_version_flag("--version", "mlird-server " MLIRD_VERSION);
   try {
     app.parse(argc, argv);
-    arrangeWorkers(options.toolchains.workers);
+    if (absl::Status status = arrangeWorkers(options.toolchains.workers);
+        !status.ok())
+      throw CLI::ValidationError("--worker",
+                                 toPrintableLine(messageOf(status)));
     options.toolchains.uploaders.erase("");
     checkUploaders(options);
   } catch (const CLI::ParseError &error) {
@@ -314,9 +284,7 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
   options.queue.jobsMemory =
       std::max({plan.jobs, limits.memory.value + smallJobMemory,
                 options.queue.workers * leastJobMemory});
-  for (Limit *limit :
-       {&limits.time, &limits.stack, &limits.memory, &limits.input,
-        &limits.output, &limits.diagnostics, &limits.diagnosticBytes})
+  for (Limit *limit : limits.getAll())
     limit->isPrivate = options.isPrivate;
   return options;
 }

@@ -5,8 +5,10 @@
 
 #include "support/ErrorCode.h"
 
+#include <climits>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace mlird::server {
 
@@ -19,12 +21,20 @@ struct Limit {
   const char *subject;
   Unit unit;
   uint64_t value;
+  /// The values that its flag takes.
+  uint64_t least = 1, most = unit == Unit::Bytes ? 1ull << 50 : INT_MAX;
   /// The readers of a private server's messages cannot give it a flag.
   bool isPrivate = false;
 
   /// Gives "<what>: the limit on <subject> is 8 MiB; raise it with <flag>".
   std::string explain(const std::string &what) const;
 };
+
+constexpr uint64_t leastJobMemory = 64 << 20;
+
+/// Limits that have no flag.
+constexpr size_t maxFilesInRequest = 10'000;
+constexpr uint64_t maxUnaryReplySize = 64 << 20;
 
 /// Gives MLIRD_SERVER_MAX_STACK for --max-stack.
 std::string getVariableName(std::string_view flag);
@@ -49,11 +59,15 @@ struct Limits {
 
   Limit time = {"--max-job-seconds", ErrorCode::LimitJobSeconds,
                 "a job's run time", Seconds, 300};
-  Limit stack = {"--max-stack", ErrorCode::LimitStack, "a job's stack", Bytes,
-                 8 << 20};
+  // The kernel leaves 128 MiB free below the main thread's stack.
+  Limit stack = {"--max-stack",   ErrorCode::LimitStack,
+                 "a job's stack", Bytes,
+                 8 << 20,         1 << 20,
+                 120 << 20};
   // The defaults of these three depend on the machine.
-  Limit memory = {"--max-job-memory", ErrorCode::LimitJobMemory,
-                  "a job's memory", Bytes, 0};
+  Limit memory = {
+      "--max-job-memory", ErrorCode::LimitJobMemory, "a job's memory", Bytes, 0,
+      leastJobMemory};
   Limit input = {"--max-input", ErrorCode::LimitInput, "a request's files",
                  Bytes, 0};
   Limit output = {"--max-output", ErrorCode::LimitOutput, "a job's output",
@@ -63,6 +77,13 @@ struct Limits {
   Limit diagnosticBytes = {"--max-diagnostic-bytes",
                            ErrorCode::LimitDiagnosticBytes,
                            "the size of diagnostics", Bytes, 64 << 20};
+
+  /// Each of these gets its flag.
+  std::vector<Limit *> getAll() {
+    return {&time,   &memory,      &stack,          &input,
+            &output, &diagnostics, &diagnosticBytes};
+  }
+
   /// Whether the running jobs share one limit on output, as they do memory.
   bool sharesOutput = false;
 

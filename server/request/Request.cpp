@@ -2,6 +2,7 @@
 
 #include "server/request/Request.h"
 
+#include "server/request/Limits.h"
 #include "support/Bytes.h"
 
 #include <climits>
@@ -10,8 +11,6 @@
 using namespace mlird;
 using namespace mlird::server;
 using absl::InvalidArgumentError;
-
-static constexpr size_t maxFiles = 10'000;
 
 /// To ignore an option of a newer client would be to give a wrong answer.
 static bool hasUnknownFields(const google::protobuf::Message &message) {
@@ -67,9 +66,11 @@ absl::Status RequestBuilder::beginFile(const std::string &name) {
         "a file's name is empty, too long or has a zero byte");
   if (!names.insert(name).second)
     return InvalidArgumentError("two files have the same name");
-  if (names.size() > maxFiles)
+  if (names.size() > maxFilesInRequest)
     return InvalidArgumentError(
-        absl::StrCat("a request holds at most ", maxFiles, " files"));
+        absl::StrCat("a request holds at most ", maxFilesInRequest,
+                     " files; name a smaller folder, or save a model's weights "
+                     "in one file"));
 
   // The gap is at least one byte, and reads as zeros.
   uint64_t page = getpagesize();

@@ -105,7 +105,8 @@ absl::StatusOr<std::optional<Request>> CompileCall::upload(const Peer &peer) {
     overhead += piece->ByteSizeLong() - content;
     uint64_t size = std::max(receivedBytes, announced);
     if (size > backend.limits.input.value) {
-      refuse(backend.limits.input.explain("the input is too large"));
+      refuse(backend.limits.input.code,
+             backend.limits.input.explain("the input is too large"));
       return std::nullopt;
     }
     MLIRD_RETURN_IF_ERROR(ticket->reserve(size + overhead));
@@ -191,10 +192,9 @@ void CompileCall::setReply(Cache::Answer answer) {
   result.mutable_timings()->MergeFrom(timings);
 }
 
-void CompileCall::refuse(const std::string &message) {
+void CompileCall::refuse(ErrorCode code, const std::string &message) {
   auto refusal = std::make_shared<Reply>();
-  refusal->fail(v1::OUTCOME_LIMIT, message)
-      .set_code(getName(ErrorCode::LimitInput));
+  refusal->fail(v1::OUTCOME_LIMIT, message).set_code(getName(code));
   v1::Toolchain &identity =
       *refusal->summary.mutable_result()->mutable_toolchain();
   identity = toolchain->identity;

@@ -64,7 +64,7 @@ public:
   const v1::CompileResult &getResult() const { return result; }
 
   /// Replaces the reply with one whose outcome is a limit.
-  void refuse(const std::string &message);
+  void refuse(ErrorCode code, const std::string &message);
 
   /// Writes the call's one line, which holds nothing of the module, and counts
   /// it for its toolchain.

@@ -19,8 +19,6 @@
 using namespace mlird;
 using namespace mlird::server;
 
-static constexpr uint64_t maxUnaryReplySize = 64 << 20;
-
 static absl::StatusCode getPublicCode(const absl::Status &failure) {
   // Any other code would come from the server's own troubles, such as a full
   // disk, and another server may do better.
@@ -127,8 +125,9 @@ grpc::Status CompilerService::Compile(grpc::ServerContext *context,
   return serve(*context, {receive, keepStep}, [&](CompileCall &call) {
     if (stepBytes + call.getReply().getSize() > maxUnaryReplySize) {
       steps.Clear();
-      call.refuse("the reply is over " + formatSize(maxUnaryReplySize) +
-                  ", which is too large for Compile; call CompileStream");
+      call.refuse(ErrorCode::LimitOutput,
+                  "the reply is over " + formatSize(maxUnaryReplySize) +
+                      ", which is too large for Compile; call CompileStream");
     }
     return writeReply(call.getReply(), call.getResult(), SIZE_MAX,
                       [&](v1::CompileResponse &whole) {

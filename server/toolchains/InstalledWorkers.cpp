@@ -13,6 +13,32 @@ using namespace mlird;
 using namespace mlird::server;
 namespace fs = std::filesystem;
 
+absl::Status server::arrangeWorkers(std::vector<WorkerSpec> &workers) {
+  std::error_code ignored;
+  std::set<std::string> names;
+  for (auto &[name, path] : workers) {
+    bool isFolder = fs::is_directory(path, ignored) || !path.has_filename();
+    if (isFolder && !name.empty())
+      return absl::InvalidArgumentError(
+          "'" + path.string() +
+          "' is a folder, whose files have their own names; leave out '" +
+          name + "='");
+    if (!isFolder && name.empty())
+      name = "default";
+    if (!isFolder && !names.insert(name).second)
+      return absl::InvalidArgumentError("two workers are named '" + name +
+                                        "'; write each as NAME=PATH");
+  }
+  if (names.empty())
+    workers.push_back({"default", getSiblingProgram("mlird-worker")});
+  auto first = std::ranges::find(workers, "default", &WorkerSpec::name);
+  if (first == workers.end())
+    first = std::ranges::find_if_not(workers, &std::string::empty,
+                                     &WorkerSpec::name);
+  std::rotate(workers.begin(), first, first + 1);
+  return absl::OkStatus();
+}
+
 static bool isProgram(const fs::path &path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;

@@ -10,6 +10,10 @@
 
 namespace mlird::server {
 
+/// Names each file of `--worker`, and puts the default first: the one without a
+/// name, or else the first with one, or else the stock worker.
+absl::Status arrangeWorkers(std::vector<WorkerSpec> &workers);
+
 /// The files and folders of `--worker`, as they are on disk at each call. Safe
 /// to use from any thread.
 class InstalledWorkers {

@@ -180,7 +180,7 @@ void DiagnosticReporter::addFrames(Location location, v1::Location &frame,
     frame.set_column(place.getStartColumn());
     addExcerpt(place, frame);
   } else if (auto named = dyn_cast<NameLoc>(location)) {
-    if (frame.names_size() < maxNames)
+    if (!named.getName().empty() && frame.names_size() < maxNames)
       frame.add_names(shorten(named.getName(), maxNameBytes));
     addFrames(named.getChildLoc(), frame, diagnostic);
   } else if (auto fused = dyn_cast<FusedLoc>(location)) {

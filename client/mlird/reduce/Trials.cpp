@@ -6,6 +6,7 @@
 #include "client/common/LocalFiles.h"
 #include "client/common/Terminal.h"
 #include "proto/Protocol.h"
+#include "support/ErrorCode.h"
 #include "support/Text.h"
 
 #include "absl/strings/str_join.h"
@@ -88,6 +89,9 @@ absl::Status Trials::noteFailure() {
   if (worked(reply))
     return FailedPreconditionError(
         "'" + input.name + "' compiles, so there is no failure to reduce");
+  for (const v1::Diagnostic &error : reply.diagnostics())
+    if (error.code() == getName(ErrorCode::LimitInput))
+      return absl::OutOfRangeError(error.message());
   failure = Failure::of(reply, input.name);
   record.noteLimit(reply);
   timedOut = failure.outcome == v1::OUTCOME_LIMIT &&

@@ -99,6 +99,11 @@ def test_limit(serve):
     assert repeat(server, done.stdout).returncode == 4
 
 
+def test_input_that_the_server_does_not_take(serve):
+    done = reduce(serve("--max-input=16"), "cse", file="add.mlir")
+    assert done.returncode == 4 and "mlird explain limit-input" in done.stderr
+
+
 def test_interrupt_leaves_the_best_so_far(serve):
     server = serve()
     write_functions("large.mlir", 8)

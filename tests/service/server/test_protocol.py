@@ -4,7 +4,7 @@ from pathlib import Path
 
 import grpc
 import pytest
-from helpers import FOLDED, compile_json, health_of, open_channel, stub_for
+from helpers import FOLDED, compile_json, fault, health_of, open_channel, stub_for
 from mlird.v1 import diagnostic_pb2, status_pb2
 from mlird.v1.compile_pb2 import OUTCOME_ERROR, OUTCOME_OK, CompileRequest, File, OptCommand
 
@@ -100,3 +100,15 @@ def test_log_has_one_line_per_request_and_no_module_content(serve):
     lines = [line for line in server.log.splitlines() if "request=" in line]
     assert sorted("outcome=ok" in line for line in lines) == [False, True]
     assert "top_secret" not in server.log and "nonsense" not in server.log
+
+
+def test_reply_that_is_too_large_for_a_unary_call(serve):
+    request = CompileRequest(input=Path("add.mlir").read_bytes(), pipeline=fault("print", 65 << 10))
+    [error] = stub_for(serve()).Compile(request).diagnostics
+    assert error.code == "limit-output" and "call CompileStream" in error.message
+
+
+def test_too_many_files(serve):
+    files = [File(name=b"%d" % number) for number in range(10_001)]
+    with pytest.raises(grpc.RpcError, match="at most 10000 files; name a smaller folder"):
+        stub_for(serve()).Compile(CompileRequest(input=b"module {}", files=files))
