@@ -1,12 +1,13 @@
 //===- OperatorLists.cpp - Generates the manual's lists of operators ------===//
 
 // Usage: operator-lists check|update FOLDER
-// Fills the part between two markers in each FOLDER/*-operators.md from the
-// front end's table of op lowerings.
+// Fills the parts between markers in each FOLDER/*-operators.md from the front
+// end's tables of ops.
 
 #include "passes/onnx/Passes.h"
 #include "passes/stablehlo/Passes.h"
 #include "passes/tf/Passes.h"
+#include "passes/tflite/Format/Operators.h"
 #include "passes/tflite/Passes.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -42,25 +43,56 @@ static std::string makeTable(StringRef dialect, Names names,
   return table + "\n";
 }
 
-/// Returns whether the page now holds `table`.
-static bool fillPage(const std::string &path, StringRef table, bool update) {
+/// A paragraph of `names`, which wraps like the rest of the page.
+static std::string makeList(Names names) {
+  constexpr size_t width = 110;
+  llvm::sort(names);
+  Names lines(1);
+  for (const std::string &name : names) {
+    std::string word = "`" + name + (name == names.back() ? "`." : "`,");
+    if (lines.back().size() + word.size() >= width)
+      lines.emplace_back();
+    lines.back() += (lines.back().empty() ? "" : " ") + word;
+  }
+  return "\n" + join(lines, "\n") + "\n\n";
+}
+
+/// The builtin ops that a TFLite file may have, but that have no lowering.
+static Names listUnloweredTFLiteOps() {
+  Names lowered = mlird::tflite::listOperators(), names;
+  for (StringRef name : mlird::tflite::file::listSupported())
+    if (name != "tfl.custom" && !is_contained(lowered, name))
+      names.push_back(name.split('.').second.str());
+  return names;
+}
+
+/// Returns whether the page now holds `parts`, each between its own markers.
+static bool fillPage(const std::string &path, ArrayRef<std::string> parts,
+                     bool update) {
   auto page = MemoryBuffer::getFile(path);
   std::string text = page ? (*page)->getBuffer().str() : "";
-  auto [before, rest] = StringRef(text).split(startMarker);
-  if (!rest.contains(endMarker)) {
-    errs() << path << " must hold these two lines:\n"
-           << startMarker << endMarker;
-    return false;
+  std::string filled;
+  StringRef rest = text;
+  for (const std::string &part : parts) {
+    auto [before, marked] = rest.split(startMarker);
+    if (!marked.contains(endMarker)) {
+      errs() << path << " must hold these two lines for each of its "
+             << parts.size() << " generated parts:\n"
+             << startMarker << endMarker;
+      return false;
+    }
+    filled += (before + startMarker + part + endMarker).str();
+    rest = marked.split(endMarker).second;
   }
-  auto [found, after] = rest.split(endMarker);
-  if (found == table)
+  filled += rest;
+  if (filled == text)
     return true;
   if (!update) {
     errs() << path << " is stale: build the target update-docs\n";
     return false;
   }
   Error error = writeToOutput(path, [&](raw_ostream &output) {
-    output << before << startMarker << table << endMarker << after;
+    output << filled;
     return Error::success();
   });
   if (!error)
@@ -79,15 +111,18 @@ int main(int argc, char **argv) {
   // The importer's op for an omitted input is no operator of ONNX.
   Names onnxNames = onnx::listOperators();
   llvm::erase(onnxNames, "onnx.NoValue");
-  const std::pair<StringRef, std::string> tables[] = {
-      {"onnx", makeTable("onnx", onnxNames)},
-      {"stablehlo", makeTable("stablehlo", stablehlo::listOperators())},
-      {"tensorflow", makeTable("tf", tf::listOperators())},
-      {"tflite", makeTable("tfl", tflite::listOperators(),
-                           tflite::listQuantizedOperators())}};
+  const std::pair<StringRef, std::vector<std::string>> pages[] = {
+      {"onnx", {makeTable("onnx", onnxNames)}},
+      {"stablehlo", {makeTable("stablehlo", stablehlo::listOperators())}},
+      {"tensorflow", {makeTable("tf", tf::listOperators())}},
+      {"tflite",
+       {makeTable("tfl", tflite::listOperators(),
+                  tflite::listQuantizedOperators()),
+        makeList(listUnloweredTFLiteOps()),
+        makeList(tflite::file::listUnsupported())}}};
   bool areCurrent = true;
-  for (const auto &[format, table] : tables)
+  for (const auto &[format, parts] : pages)
     areCurrent &= fillPage((argv[2] + ("/" + format) + "-operators.md").str(),
-                           table, action == "update");
+                           parts, action == "update");
   return areCurrent ? 0 : 1;
 }

@@ -77,6 +77,11 @@ inline constexpr llvm::StringLiteral lstmIntermediates[] = {
 const OperatorInfo *findOperator(int32_t code);
 const OperatorInfo *findOperator(llvm::StringRef name);
 
+/// The names of the ops that a file may have, with their "tfl.".
+std::vector<std::string> listSupported();
+/// What TFLite calls the builtin ops for which a file is refused.
+std::vector<std::string> listUnsupported();
+
 /// What TFLite calls an op that is not supported.
 std::string nameUnsupported(int32_t code);
 
