@@ -22,25 +22,37 @@ struct Setting {
 
 constexpr Setting allSettings[] = {
     {"server", Setting::Kind::Text, "ADDRESS,...",
-     "HOST:PORT or unix:PATH; by default, a private server"},
+     "The server, as HOST:PORT or unix:PATH; by default, a private server that "
+     "starts by itself"},
     {"fallback-local", Setting::Kind::Switch, "",
-     "Use the private server when no named one can be reached"},
+     "Use the private server if the server that you named cannot be reached"},
     {"toolchain", Setting::Kind::Text, "NAME_OR_ID",
-     "Run on this one of the server's compilers"},
+     "Use the server's compiler with this name or build id; mlird status lists "
+     "them"},
     {"worker", Setting::Kind::Path, "PATH",
-     "Run on this executable, and send it if the server lacks it"},
-    {"token", Setting::Kind::Text, "TOKEN", "The bearer token"},
-    {"token-file", Setting::Kind::Path, "FILE", "A file that holds the token"},
-    {"tls", Setting::Kind::Switch, "", "Use TLS, trusting the system's CAs"},
-    {"tls-ca", Setting::Kind::Path, "FILE", "Use TLS, trusting this CA"},
-    {"tls-cert", Setting::Kind::Path, "FILE", "The client's certificate"},
-    {"tls-key", Setting::Kind::Path, "FILE", "The client's key"},
+     "Use this worker executable as the compiler, and upload it if the server "
+     "lacks it"},
+    {"token", Setting::Kind::Text, "TOKEN",
+     "The bearer token that identifies you to the server"},
+    {"token-file", Setting::Kind::Path, "FILE",
+     "Read the token from this file"},
+    {"tls", Setting::Kind::Switch, "",
+     "Use TLS, and trust the system's certificate authorities"},
+    {"tls-ca", Setting::Kind::Path, "FILE",
+     "Use TLS, and trust the certificate authority in this file"},
+    {"tls-cert", Setting::Kind::Path, "FILE",
+     "The client's certificate, for mutual TLS"},
+    {"tls-key", Setting::Kind::Path, "FILE",
+     "The private key of that certificate"},
     {"insecure", Setting::Kind::Switch, "",
-     "Send the token to another machine without TLS"},
-    {"timeout", Setting::Kind::Text, "SECONDS", "Give up on a file after this"},
-    {"no-cache", Setting::Kind::Switch, "", "Neither read nor fill the cache"},
+     "Allow the token to be sent to another machine without TLS"},
+    {"timeout", Setting::Kind::Text, "SECONDS",
+     "The time limit for each file, including its wait in the queue"},
+    {"no-cache", Setting::Kind::Switch, "",
+     "Compile even if the result is cached, and do not cache it"},
     {"base-dir", Setting::Kind::Path, "DIR",
-     "Send paths under it as relative, so that checkouts share cache hits"},
+     "Make paths under DIR relative to the working folder, so that two "
+     "checkouts share cache hits"},
 };
 
 /// By name. A switch is "true" or "false".

@@ -16,6 +16,19 @@
 using namespace mlird;
 using namespace mlird::client;
 
+namespace {
+/// Shows only what a flag takes, without CLI11's notes such as "REQUIRED".
+struct PlainFormatter : CLI::Formatter {
+  std::string make_option_opts(const CLI::Option *option) const override {
+    std::string value = option->get_type_size() ? option->get_type_name() : "";
+    // A choice is named like "TEXT:{a,b}".
+    if (size_t colon = value.find(':'); colon != std::string::npos)
+      value.erase(0, colon + 1);
+    return value.empty() ? "" : " " + value;
+  }
+};
+} // namespace
+
 static void addSettings(CLI::App &app, SettingValues &values) {
   for (const Setting &setting : allSettings) {
     std::string flag = std::string("--") + setting.name;
@@ -28,8 +41,8 @@ static void addSettings(CLI::App &app, SettingValues &values) {
                   flag, [store] { store("true"); }, setting.help)
             : app.add_option_function<std::string>(flag, store, setting.help)
                   ->type_name(setting.valueName);
-    option->group("Settings (also MLIRD_NAME in the environment, or NAME in "
-                  ".mlird.toml)");
+    option->group("Settings (--tls-ca is also MLIRD_TLS_CA, or tls-ca in "
+                  ".mlird.toml, and so on)");
   }
 }
 
@@ -38,7 +51,8 @@ static std::string isNamed(const std::string &path) {
   return path.empty() ? "the name is empty" : "";
 }
 
-static void addEmitFlag(CLI::App &app, v1::CompileOptions &options) {
+static void addEmitFlag(CLI::App &app, v1::CompileOptions &options,
+                        const char *help) {
   std::map<std::string, v1::OutputFormat> formats;
   for (const OutputFormatInfo &info : outputFormats)
     formats[info.name] = info.format;
@@ -47,7 +61,7 @@ static void addEmitFlag(CLI::App &app, v1::CompileOptions &options) {
          [&, formats](const std::string &name) {
            options.set_emit(formats.at(name));
          },
-         "The form of the result")
+         help)
       ->check(CLI::IsMember(formats));
 }
 
@@ -64,12 +78,21 @@ static v1::OutputFormat pickFormat(std::string_view output) {
 static void addPipelineFlag(CLI::App &app, std::string &pipeline,
                             const std::string &help) {
   app.add_option_function<std::string>(
-      "-p,--pipeline",
-      [&](const std::string &text) {
-        pipeline = text.empty() ? "builtin.module()" : text;
-      },
-      help + ". A reproducer has its own");
+         "-p,--pipeline",
+         [&](const std::string &text) {
+           pipeline = text.empty() ? "builtin.module()" : text;
+         },
+         help +
+             "; by default, those that the input records if it is a reproducer")
+      ->type_name("PASSES");
 }
+
+static constexpr const char *transformHelp =
+    "Run this transform script where the pipeline has transform-interpreter, "
+    "or else before the pipeline";
+static constexpr const char *unregisteredHelp =
+    "Accept ops of unknown dialects";
+static constexpr const char *werrorHelp = "Treat warnings as errors";
 
 static void addCompileFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
@@ -79,56 +102,67 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
       ->required()
       ->type_name("");
   addPipelineFlag(app, arguments.pipeline,
-                  "Passes, such as 'canonicalize,cse'; see mlird passes");
+                  "The passes to run, such as 'canonicalize,cse'");
   CLI::Option *output =
       app.add_option("-o,--output", arguments.output,
-                     "Where the result goes; without --emit, its extension "
-                     "picks the form")
+                     "Write the result to FILE, and not to standard output")
+          ->type_name("FILE")
           ->check(isNamed);
   app.add_option("--out-dir", arguments.outputFolder,
-                 "A folder for the results of several files")
+                 "Write each result to a file in DIR; use it instead of -o for "
+                 "several inputs")
+      ->type_name("DIR")
       ->check(isNamed)
       ->excludes(output);
-  addEmitFlag(app, options);
-  auto addText = [&](const char *flag, std::string &value, const char *help) {
-    return app.add_option(flag, value, help)->check(isNamed);
+  addEmitFlag(app, options,
+              "The output format; by default, that of the extension of -o, or "
+              "else mlir");
+  auto addText = [&](const char *flag, const char *valueName,
+                     std::string &value, const char *help) {
+    return app.add_option(flag, value, help)
+        ->type_name(valueName)
+        ->check(isNamed);
   };
-  addText("--transform", arguments.script,
-          "A transform script, to run before the pipeline or where it has "
-          "transform-interpreter");
-  addText("--target-triple", *options.mutable_target_triple(),
-          "For llvm and obj, such as aarch64-linux-gnu");
-  addText("--target-cpu", *options.mutable_target_cpu(),
-          "For llvm and obj, such as x86-64-v3, or native for this machine's");
-  addText("--symbol-prefix", *options.mutable_symbol_prefix(),
-          "For llvm and obj; by default the input's stem");
-  addText("--depfile", arguments.depfile,
-          "A file that lists what the compile read, for make or Ninja");
-  addText("--trace", arguments.traceFolder,
-          "A folder for the IR after each pass, and a page that compares them");
-  addText("--reproducer", arguments.reproducer,
-          "On a failure, one file that fails in the same way");
+  addText("--transform", "SCRIPT", arguments.script, transformHelp);
+  addText("--target-triple", "TRIPLE", *options.mutable_target_triple(),
+          "The target of llvm and obj output, such as aarch64-linux-gnu");
+  addText("--target-cpu", "CPU", *options.mutable_target_cpu(),
+          "The CPU of llvm and obj output, such as x86-64-v3, or native for "
+          "this machine's");
+  addText("--symbol-prefix", "PREFIX", *options.mutable_symbol_prefix(),
+          "The prefix of the symbols in llvm and obj output; by default, the "
+          "input's name without its extension");
+  addText("--depfile", "FILE", arguments.depfile,
+          "List the files that the compile read in FILE, for make or Ninja");
+  addText("--trace", "DIR", arguments.traceFolder,
+          "Write the IR after each pass to DIR, with a web page of the "
+          "differences");
+  addText(
+      "--reproducer", "FILE", arguments.reproducer,
+      "If the compile fails, write a single file that reproduces the failure");
   app.add_flag_callback(
       "--timing", [&] { options.set_time_passes(true); },
-      "Print where the time went, pass by pass");
-  app.add_flag("--json", arguments.json, "Print one JSON object for each file");
+      "Print the time that each pass took");
+  app.add_flag("--json", arguments.json,
+               "Print each file's result and diagnostics as a JSON object");
   app.add_option_function<std::string>(
          "--diagnostics-format",
          [&](const std::string &name) {
            arguments.annotates = name == "github";
          },
-         "With github, errors annotate a pull request")
+         "How diagnostics are printed; github also shows them on a pull "
+         "request, in GitHub Actions")
       ->check(CLI::IsMember({"github", "text"}));
   app.add_flag_callback(
-      "--werror", [&] { options.set_warnings_as_errors(true); },
-      "Fail on warnings");
+      "--werror", [&] { options.set_warnings_as_errors(true); }, werrorHelp);
   app.add_option("-j,--jobs", arguments.jobs,
-                 "Files in flight; by default, enough to keep the server full")
+                 "How many files to compile at once; by default, enough to "
+                 "keep the server busy")
+      ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
   app.add_flag_callback(
       "--allow-unregistered-dialect",
-      [&] { options.set_allow_unregistered_dialects(true); },
-      "Accept ops of unknown dialects");
+      [&] { options.set_allow_unregistered_dialects(true); }, unregisteredHelp);
   app.add_flag_callback(
       "--print-locations", [&] { options.set_print_locations(true); },
       "Print each op's location");
@@ -144,31 +178,37 @@ static void addReduceFlags(CLI::App &app, Arguments &arguments) {
          "An input that fails to compile")
       ->required()
       ->type_name("");
-  addPipelineFlag(app, arguments.pipeline, "The passes with which it fails");
-  app.add_option("-o,--output", arguments.output, "Where the small module goes")
+  addPipelineFlag(app, arguments.pipeline, "The passes that fail on the input");
+  app.add_option("-o,--output", arguments.output,
+                 "Write the reduced module to FILE; this flag is required")
+      ->type_name("FILE")
       ->required()
       ->check(isNamed);
   app.add_option("--match", arguments.match,
-                 "Keep any failure with this text, and not the exact one")
+                 "Accept any failure that mentions TEXT; by default, the "
+                 "failure must stay the same")
       ->check(isNamed);
   app.add_option("-j,--jobs", arguments.jobs,
-                 "Candidates in flight; by default, one for each worker")
+                 "How many smaller modules to try at once; by default, as many "
+                 "as the server runs jobs")
+      ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
-  addEmitFlag(app, options);
-  app.add_option("--transform", arguments.script, "As for compile")
+  addEmitFlag(app, options, "The output format of the compile that fails");
+  app.add_option("--transform", arguments.script, transformHelp)
+      ->type_name("SCRIPT")
       ->check(isNamed);
   app.add_flag_callback(
       "--allow-unregistered-dialect",
-      [&] { options.set_allow_unregistered_dialects(true); }, "As for compile");
+      [&] { options.set_allow_unregistered_dialects(true); }, unregisteredHelp);
   app.add_flag_callback(
-      "--werror", [&] { options.set_warnings_as_errors(true); },
-      "As for compile");
+      "--werror", [&] { options.set_warnings_as_errors(true); }, werrorHelp);
 }
 
 std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   using enum Arguments::Command;
   Arguments arguments;
   CLI::App app("Compiles MLIR and models on an mlird server.", "mlird");
+  app.formatter(std::make_shared<PlainFormatter>());
   app.set_version_flag("--version", "mlird " MLIRD_VERSION);
   app.require_subcommand(1);
   app.failure_message([](const CLI::App *app, const CLI::Error &error) {
@@ -187,25 +227,34 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
                 ->callback(
                     [&arguments, command] { arguments.command = command; });
   };
-  addCompileFlags(addCommand(Compile, "compile", "Run passes on files"),
-                  arguments);
+  addCompileFlags(
+      addCommand(Compile, "compile",
+                 "Compile models or MLIR files, or run passes on them"),
+      arguments);
   addReduceFlags(
-      addCommand(Reduce, "reduce", "Shrink an input and a pipeline that fail"),
+      addCommand(
+          Reduce, "reduce",
+          "Shrink a failing input and its pipeline to a small test case"),
       arguments);
   addCommand(Status, "status", "Describe the server and its load")
       .add_flag("--json", arguments.json, "Print a JSON object");
   addCommand(Passes, "passes", "List the passes")
       .add_option("WORD", arguments.word,
-                  "Show those with it, and their options")
+                  "List only the passes with WORD in their name or summary, "
+                  "and show their options")
       ->type_name("");
-  addCommand(Explain, "explain", "Give an error's cause and fix")
-      .add_option("CODE", arguments.word, "Its code; with none, all are listed")
+  addCommand(Explain, "explain",
+             "Print the cause and the fix for an error code")
+      .add_option("CODE", arguments.word,
+                  "The error code; without one, all codes are listed")
       ->type_name("");
-  addCommand(Stop, "stop", "Stop your private server");
+  addCommand(Stop, "stop",
+             "Stop the private servers that mlird started for you");
   addCommand(Trust, "trust",
              "Let a checkout's .mlird.toml name the server or the worker")
       .add_option("DIR", arguments.folder,
-                  "Where to look for it; by default the working folder")
+                  "Use the nearest .mlird.toml in or above DIR; by default, "
+                  "the working folder")
       ->type_name("")
       ->check(isNamed);
   try {

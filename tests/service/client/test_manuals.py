@@ -85,7 +85,27 @@ def test_man_page_has_no_default_of_the_build_machine(share):
     page = read(share, "man/man1/mlird-server.1.gz").replace("\\-", "-")
     assert str(PROGRAMS) not in page and "127.0.0.1:7447" in page
     for flag in "max-input", "max-job-memory", "max-output", "max-queue-bytes":
-        assert "=" not in page.partition(f"--{flag}")[2].partition("\n")[0] != ""
+        entry = page.partition(f"\\fB--{flag}\\fR SIZE")[2].partition("\n.")[0]
+        assert entry and not re.search("=|default:", entry)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_man_page_has_a_description_and_no_parser_notation(share, command):
+    assert read_section(share, command, "DESCRIPTION").startswith(command)
+    page = read(share, f"man/man1/{command.replace(' ', '-')}.1.gz")
+    assert re.findall(r"UINT|REQUIRED|TEXT[:=]|Excludes:|Needs:|Env:", page) == []
+
+
+def test_the_server_page_tells_a_default_from_a_value(share):
+    options = re.sub(r"\\f[BIPR]", "", read_section(share, "mlird-server", "OPTIONS"))
+    assert re.search(r"^--drain-seconds N\n.* \(default: 30\)$", options, re.M)
+    assert "--worker [NAME=]PATH\n" in options
+
+
+def test_the_client_page_says_where_settings_come_from(share):
+    assert "private server" in read_section(share, "mlird", "DESCRIPTION")
+    assert "MLIRD_SERVER" in read_section(share, "mlird", "ENVIRONMENT")
+    assert ".mlird.toml" in read_section(share, "mlird", "FILES")
 
 
 def test_every_man_page_is_tested(share):
