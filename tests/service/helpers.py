@@ -97,7 +97,7 @@ def metrics(server):
 
 
 def build_worker(path, source, commit):
-    """Writes a copy of a worker with a build id of its own, and replaces `path` as a linker does."""
+    """Writes a copy of a worker with its own build id, and replaces `path` as a linker does."""
     program = Path(source).read_bytes()
     start = program.index(b"\4\0\0\0\x14\0\0\0\3\0\0\0GNU\0") + 16
     build_id = hashlib.sha1(str(commit).encode()).digest()

@@ -167,10 +167,10 @@ def test_uploads_that_are_not_what_they_say(serve):
 
 def test_a_waiting_client_takes_over_an_upload_that_broke_off(serve, build):
     server, digest = serve(*OPEN), build("own")
-    size = os.path.getsize("own")
+    choice = dict(worker_sha256=digest, worker_size=os.path.getsize("own"))
 
     def pieces():
-        yield CompileRequest(asks_first=True, toolchain=dict(worker_sha256=digest, worker_size=size))
+        yield CompileRequest(asks_first=True, toolchain=choice)
         wait_for(stalled.done)
 
     stalled = stub_for(server).CompileStream(pieces())
