@@ -26,6 +26,24 @@ add_library(mlird::mlir_static INTERFACE IMPORTED GLOBAL)
 target_link_libraries(mlird::mlir_static INTERFACE mlird::mlir_headers
   "$<LINK_GROUP:RESCAN,${mlird_archives}>" z zstd)
 
+# Sets <result> to a generator expression that is 1 if a flag of <target> matches
+# <regex>. It also sees options that the target gets later. Of several in one
+# property, CMake shows only the first the options that come from libraries.
+function(_mlird_has_flag result target regex)
+  set(tests "$<BOOL:$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,${regex}>>")
+  get_target_property(link_options ${target} LINK_OPTIONS)
+  if("${CMAKE_CXX_FLAGS} ${CMAKE_EXE_LINKER_FLAGS} ${link_options}" MATCHES "${regex}")
+    string(APPEND tests ",1")
+  endif()
+  foreach(config ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+    string(TOUPPER ${config} suffix)
+    if("${CMAKE_CXX_FLAGS_${suffix}} ${CMAKE_EXE_LINKER_FLAGS_${suffix}}" MATCHES "${regex}")
+      string(APPEND tests ",$<CONFIG:${config}>")
+    endif()
+  endforeach()
+  set(${result} "$<OR:${tests}>" PARENT_SCOPE)
+endfunction()
+
 # mlird_add_worker(<target> <source>...)
 # A program for `mlird-server --worker`, whose main calls mlird::workerMain.
 function(mlird_add_worker target)
@@ -33,9 +51,16 @@ function(mlird_add_worker target)
   target_link_libraries(${target} PRIVATE mlird::worker)
   if(MLIRD_STATIC)
     target_link_libraries(${target} PRIVATE mlird::mlir_static)
+    # A sanitizer's runtime needs the shared C library.
+    _mlird_has_flag(is_sanitized ${target} "-fsanitize=")
     # The alignment lets the kernel map the code in huge pages.
-    target_link_options(${target} PRIVATE -static LINKER:-z,max-page-size=0x200000)
+    target_link_options(${target} PRIVATE
+      "$<$<NOT:${is_sanitized}>:-static>" LINKER:-z,max-page-size=0x200000)
   else()
     target_link_libraries(${target} PRIVATE mlird::mlir_shared)
   endif()
+  # GCC links these two only on demand, and the worker's references are weak.
+  _mlird_has_flag(has_gcov ${target} "--coverage|-fprofile-arcs")
+  target_link_options(${target} PRIVATE
+    "$<${has_gcov}:LINKER:--undefined=__gcov_dump,--undefined=__gcov_reset>")
 endfunction()

@@ -11,7 +11,13 @@ namespace mlird {
 /// died. It starts as zeros. The server trusts no value in it, not even that
 /// text is terminated.
 struct CrashPage {
-  enum class Cause : uint32_t { Unknown, OutOfMemory, OutOfStack, Trouble };
+  enum class Cause : uint32_t {
+    Unknown,
+    OutOfMemory,
+    OutOfStack,
+    Trouble,
+    Sanitizer
+  };
   enum class Stage : uint32_t { Unknown, Reading, RunningPasses, Printing };
 
   /// The pass that one thread is running. Both are empty between passes.

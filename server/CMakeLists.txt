@@ -21,6 +21,7 @@ add_library(mlird_server STATIC
   jobs/Launcher.cpp
   jobs/StepRelay.cpp
   jobs/Supervisor.cpp
+  jobs/WorkerEnvironment.cpp
   jobs/WorkerProcess.cpp
   monitoring/HttpServer.cpp
   monitoring/Log.cpp

@@ -199,6 +199,9 @@ absl::Status server::runServer(const Options &options) {
   MLIRD_ASSIGN_OR_RETURN(auto redis, RedisCache::open(options.redis));
   WorkerSite site = {options.workDir, /*remakesWorkDir=*/options.isPrivate,
                      options.limits.stack.value, options.cores};
+  // The socket of a private server is in a folder that only its user can enter.
+  site.freesInstrumentedWorkers =
+      options.isPrivate && options.listen.address.starts_with("unix:");
   MLIRD_ASSIGN_OR_RETURN(
       auto toolchains,
       Toolchains::start(

@@ -28,10 +28,16 @@ add_library(cpp-client-example OBJECT EXCLUDE_FROM_ALL
   ${PROJECT_SOURCE_DIR}/examples/cpp-client/main.cpp)
 target_link_libraries(cpp-client-example PRIVATE mlird::client)
 
+# The same for this worker.
+if(TARGET mlird_worker)
+  add_library(instrumented-worker OBJECT EXCLUDE_FROM_ALL service/worker/instrumented/Worker.cpp)
+  target_link_libraries(instrumented-worker PRIVATE mlird::worker)
+endif()
+
 # These run the programs themselves.
 file(GLOB scenarios CONFIGURE_DEPENDS service/*/test_*.py)
 if(MLIRD_SANITIZE)
-  list(FILTER scenarios EXCLUDE REGEX "cmake_package|custom_worker|example_clients")
+  list(FILTER scenarios EXCLUDE REGEX "cmake_package|custom_worker|example_clients|instrumented_worker")
   set(soak_flags --sanitized)
 endif()
 foreach(scenario ${scenarios})
@@ -55,8 +61,8 @@ function(mlird_add_lit_test name folder)
 endfunction()
 
 if(MLIRD_SANITIZE)
-  # A sanitizer's runtime cannot live in the sandbox, so the servers' workers are
-  # those of the default build.
+  # A sanitizer's runtime cannot live in the sandbox, which the tests need, so the
+  # servers' workers are those of the default build.
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   foreach(program
       bin/mlird-worker tests/bin/faulty-worker tests/bin/hostile-worker tests/bin/without-landlock)

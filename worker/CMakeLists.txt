@@ -34,6 +34,7 @@ add_library(mlird_worker STATIC
   process/Faults.cpp
   process/ForkServer.cpp
   process/Identity.cpp
+  process/Instrumentation.cpp
   process/Job.cpp
   process/JobFiles.cpp
   process/LibcRedirect.cpp

@@ -8,6 +8,7 @@
 #include "worker/process/Faults.h"
 #include "worker/process/ForkServer.h"
 #include "worker/process/Identity.h"
+#include "worker/process/Instrumentation.h"
 #include "worker/process/Job.h"
 #include "worker/process/OptJob.h"
 #include "worker/process/Paging.h"
@@ -37,6 +38,7 @@ static absl::StatusOr<wire::Hello> describeWorker(const Sandbox &sandbox) {
   hello.mutable_sandbox()->set_seccomp(true);
   hello.mutable_sandbox()->set_landlock_abi(sandbox.getLandlockAbi());
   hello.set_knows_launcher(true);
+  hello.set_instrumentation(findInstrumentation());
   hello.set_load_bias(getLoadBias());
   // No field is ever removed, so they are numbered without a gap.
   hello.set_last_option(v1::CompileOptions::descriptor()->field_count());

@@ -19,6 +19,13 @@ static constexpr char workerVariable[] = "MLIRD_SERVER_WORKER";
 /// Its file may name a worker.
 static constexpr char configVariable[] = "MLIRD_SERVER_CONFIG";
 
+/// What the runtimes of coverage and the sanitizers read, besides *SAN_OPTIONS.
+static constexpr const char *instrumentationPathVariables[] = {
+    "GCOV_PREFIX",          "LLVM_PROFILE_FILE",
+    "ASAN_SYMBOLIZER_PATH", "HWASAN_SYMBOLIZER_PATH",
+    "LSAN_SYMBOLIZER_PATH", "MSAN_SYMBOLIZER_PATH",
+    "TSAN_SYMBOLIZER_PATH", "UBSAN_SYMBOLIZER_PATH"};
+
 static bool namesPath(const std::string &variable) {
   return variable.ends_with("_STORE") || variable.ends_with("_DIR") ||
          variable.ends_with("_FILE") || variable == configVariable;
@@ -66,7 +73,23 @@ ServerEnvironment ServerEnvironment::capture(const std::string &worker) {
   }
   if (!worker.empty())
     captured.base[workerVariable] = worker;
+  if (captured.base.contains(workerVariable) ||
+      captured.base.contains(configVariable))
+    captured.captureForInstrumentedWorker();
   return captured;
+}
+
+void ServerEnvironment::captureForInstrumentedWorker() {
+  for (const char *name : instrumentationPathVariables) {
+    const char *path = std::getenv(name);
+    std::error_code ignored;
+    if (path && *path)
+      base[name] = fs::absolute(path, ignored);
+  }
+  if (const char *levels = std::getenv("GCOV_PREFIX_STRIP"))
+    base["GCOV_PREFIX_STRIP"] = levels;
+  if (const char *path = std::getenv("PATH"))
+    searchPath = path;
 }
 
 std::string
@@ -90,6 +113,8 @@ ServerEnvironment::getVariables(const std::string &workDir) const {
               {"MLIRD_SERVER_LOG_LEVEL", "warning"},
               {"MLIRD_SERVER_PRIVATE", "true"},
               {"TMPDIR", workDir}});
+  if (!searchPath.empty())
+    all["PATH"] = searchPath;
   std::vector<std::string> variables;
   for (const auto &[name, value] : all)
     variables.push_back(absl::StrCat(name, "=", value));

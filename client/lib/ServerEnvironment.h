@@ -28,7 +28,13 @@ public:
   std::string describeSettings() const;
 
 private:
+  /// The stock worker needs none of this, so its clients keep sharing a server.
+  void captureForInstrumentedWorker();
+
   std::map<std::string, std::string> base, settings;
+  /// PATH, where a sanitizer looks for llvm-symbolizer. It does not tell
+  /// servers apart: test runners change it, and any symbolizer will do.
+  std::string searchPath;
   std::string processLimits;
 };
 

@@ -21,6 +21,9 @@ static int print(const std::string &text) {
 }
 
 static std::string describe(const v1::Sandbox &sandbox) {
+  if (sandbox.unconfined())
+    return "none: jobs are not confined, because the worker was built with a "
+           "sanitizer or coverage";
   if (!sandbox.seccomp())
     return "unknown until there is a worker";
   if (sandbox.landlock_abi() == 0)

@@ -89,8 +89,11 @@ void server::explainDeath(int waitStatus, const CrashPage &page,
   if (WIFSIGNALED(waitStatus) && WTERMSIG(waitStatus) == SIGXFSZ)
     return hit(limits.output, "the output is too large");
 
-  v1::Diagnostic &error = reply.fail(
-      v1::OUTCOME_CRASH, "the compiler crashed: " + describeEnd(waitStatus));
+  std::string end = page.cause == CrashPage::Cause::Sanitizer
+                        ? "a sanitizer stopped it; see the sanitizer's report"
+                        : describeEnd(waitStatus);
+  v1::Diagnostic &error =
+      reply.fail(v1::OUTCOME_CRASH, "the compiler crashed: " + end);
   error.set_code(getName(ErrorCode::CompilerCrash));
   describeActivity(page, error);
   addStackTrace(page, worker, error);

@@ -68,6 +68,7 @@ JobProcess::fork(std::shared_ptr<WorkerProcess> worker, const Limits &limits,
   message.set_max_memory_bytes(allotment.memory);
   message.set_max_stack_bytes(limits.stack.value);
   message.set_max_output_bytes(allotment.output);
+  message.set_unconfined(worker->isUnconfined());
   if (!worker->fork(message, descriptors).ok())
     return workerIsGone();
   job->lifeline = std::move(lifelines.first);
@@ -206,7 +207,7 @@ absl::Status JobProcess::acceptAnswer(const wire::JobDone &done, Reply &reply) {
   if (succeeded)
     reply.output = std::move(main);
   reply.files = std::move(files);
-  reply.cacheable = !done.uncacheable();
+  reply.cacheable = !done.uncacheable() && !worker->isUnconfined();
   v1::CompileResult &result = *reply.summary.mutable_result();
   result.set_outcome(succeeded ? v1::OUTCOME_OK : v1::OUTCOME_ERROR);
   result.set_exit_status(done.exit_status());

@@ -20,7 +20,10 @@ static void announce(const WorkerProcess &worker) {
   const wire::Hello &hello = worker.getHello();
   spdlog::info("the worker has LLVM {}, build {}",
                hello.toolchain().llvm_version(), hello.toolchain().build_id());
-  if (!worker.isUploaded() && hello.sandbox().landlock_abi() == 0)
+  if (worker.isUnconfined())
+    spdlog::warn("the worker was built with a sanitizer or coverage: its jobs "
+                 "are not confined, and their answers are not cached");
+  else if (!worker.isUploaded() && hello.sandbox().landlock_abi() == 0)
     spdlog::warn("the kernel lacks Landlock: jobs open no files, and requests "
                  "that need one are refused");
 }

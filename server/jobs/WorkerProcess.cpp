@@ -5,6 +5,7 @@
 #include "proto/Refusal.h"
 #include "proto/ToolchainNames.h"
 #include "server/jobs/Launcher.h"
+#include "server/jobs/WorkerEnvironment.h"
 #include "support/Spawn.h"
 #include "support/Symbols.h"
 #include "support/Text.h"
@@ -49,9 +50,9 @@ absl::Status WorkerProcess::spawn(const WorkerSite &site) {
     launch.set_max_threads(2 * site.cores + 16);
     MLIRD_RETURN_IF_ERROR(channel.send(launch));
     command.arguments = {getLauncherPath()};
-  } else if (const char *path = std::getenv("LD_LIBRARY_PATH")) {
-    // A team's worker may need this one to find its libraries.
-    command.environment = {{absl::StrCat("LD_LIBRARY_PATH=", path)}};
+  } else {
+    command.environment =
+        getWorkerEnvironment(program.path, site.freesInstrumentedWorkers);
   }
   MLIRD_ASSIGN_OR_RETURN(pid, spawnDetached(command));
   return absl::OkStatus();
@@ -71,6 +72,7 @@ WorkerProcess::start(const WorkerProgram &program, const WorkerSite &site,
     return absl::UnavailableError(absl::StrCat(
         "the worker '", program.path, "' did not start: ", status.message()));
   if (!program.isUploaded()) {
+    MLIRD_RETURN_IF_ERROR(worker->admitInstrumentation(site));
     worker->findLibraries();
     return worker;
   }
@@ -86,6 +88,22 @@ WorkerProcess::start(const WorkerProgram &program, const WorkerSite &site,
   identity.set_llvm_version(
       toPrintableLine(claimed.llvm_version().substr(0, maxVersionSize)));
   return worker;
+}
+
+absl::Status WorkerProcess::admitInstrumentation(const WorkerSite &site) {
+  unconfined = site.freesInstrumentedWorkers &&
+               hello.instrumentation() != wire::INSTRUMENTATION_NONE;
+  if (unconfined) {
+    hello.clear_sandbox();
+    hello.mutable_sandbox()->set_unconfined(true);
+  } else if (hello.instrumentation() == wire::INSTRUMENTATION_SHADOW_MEMORY) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the worker '", program.path,
+        "' was built with a sanitizer, which cannot work in the sandbox of a "
+        "shared server; build it without -fsanitize, or use it on a private "
+        "server: give the client --worker or MLIRD_WORKER, and no server"));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status WorkerProcess::explainFault(const wire::Hello &last) const {

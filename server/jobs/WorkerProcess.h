@@ -26,6 +26,9 @@ struct WorkerSite {
   bool remakesWorkDir;
   uint64_t maxStackBytes;
   unsigned cores;
+  /// Whether an installed worker that was built with a sanitizer or coverage
+  /// runs its jobs without the sandbox. Only for a server with one user.
+  bool freesInstrumentedWorkers = false;
 
   const std::filesystem::path &prepareWorkDir() const;
 };
@@ -47,6 +50,9 @@ public:
 
   const wire::Hello &getHello() const { return hello; }
   bool isUploaded() const { return folder.has_value(); }
+  /// Whether its jobs run without the sandbox. They are run for their reports
+  /// and profiles, so their answers are not cached.
+  bool isUnconfined() const { return unconfined; }
 
   /// An uploaded worker can reach no folder but this one, which ends with it.
   const std::optional<JobFolder> &getFolder() const { return folder; }
@@ -83,12 +89,14 @@ private:
   absl::Status spawn(const WorkerSite &site);
   absl::Status shakeHands(std::chrono::seconds startPatience);
   absl::Status explainFault(const wire::Hello &last) const;
+  absl::Status admitInstrumentation(const WorkerSite &site);
   void findLibraries();
 
   WorkerProgram program;
   std::optional<JobFolder> folder;
   pid_t pid = 0;
   wire::Hello hello;
+  bool unconfined = false;
   FileDescriptor executable;
   std::vector<std::string> files;
   std::string stampAtStart;

@@ -151,14 +151,19 @@ absl::StatusOr<Reply> CompileCall::runJob(const Request &request,
 }
 
 absl::StatusOr<Cache::Answer> CompileCall::answer(const Request &request) {
-  if (!request.digest) {
+  auto runUncached = [&]() -> absl::StatusOr<Cache::Answer> {
     MLIRD_ASSIGN_OR_RETURN(Reply fresh, runJob(request, isCancelled));
     return Cache::Answer{std::make_shared<Reply>(std::move(fresh)), false};
-  }
+  };
+  if (!request.digest)
+    return runUncached();
   std::string buildId = request.requiredBuildId;
   if (buildId.empty()) {
     MLIRD_ASSIGN_OR_RETURN(auto worker,
                            backend.toolchains.getDefault().awaitWorker());
+    // A server that confines this worker may have filled the same cache.
+    if (worker->isUnconfined())
+      return runUncached();
     buildId = worker->getHello().toolchain().build_id();
   }
   absl::StatusOr<Cache::Answer> found = backend.cache.findOrCompute(

@@ -3,6 +3,7 @@
 #include "worker/process/Faults.h"
 
 #include "worker/process/Allocation.h"
+#include "worker/process/Instrumentation.h"
 #include "worker/process/Job.h"
 #include "worker/process/Registers.h"
 
@@ -45,6 +46,19 @@ static void onFatalSignal(int signal, siginfo_t *info, void *context) {
   raise(signal);
 }
 
+static void onSanitizerReport() {
+  if (Job *job = Job::getCurrent()) {
+    job->getCrashPage().crashedThread = pthread_self();
+    job->getCrashPage().cause = CrashPage::Cause::Sanitizer;
+  }
+}
+
+static bool hasHandler(int signal) {
+  struct sigaction present = {};
+  return sigaction(signal, nullptr, &present) == 0 &&
+         present.sa_handler != SIG_DFL;
+}
+
 void mlird::prepareFaultHandlers() {
   void *frame;
   backtrace(&frame, 1);
@@ -65,8 +79,12 @@ void mlird::installFaultHandlers() {
   struct sigaction action = {};
   action.sa_sigaction = onFatalSignal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  // A sanitizer's own report of a signal has source lines.
+  bool sanitizerReports = Job::getCurrent()->isUnconfined() &&
+                          setSanitizerCallback(onSanitizerReport);
   for (int signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
-    sigaction(signal, &action, nullptr);
+    if (!sanitizerReports || !hasHandler(signal))
+      sigaction(signal, &action, nullptr);
   installAllocationHandlers();
 }
 

@@ -9,7 +9,8 @@ namespace mlird {
 void prepareFaultHandlers();
 
 /// From now on, a fatal signal or a failed allocation leaves its cause and a
-/// stack trace in the current job's crash page.
+/// stack trace in the current job's crash page. In an unconfined job, a
+/// sanitizer keeps the signals that it handles.
 void installFaultHandlers();
 
 /// Lets the handlers run on this thread after its stack has run out.

@@ -2,6 +2,8 @@
 
 #include "worker/process/ForkServer.h"
 
+#include "worker/process/Instrumentation.h"
+
 #include <csignal>
 #include <map>
 #include <poll.h>
@@ -10,6 +12,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <utility>
 
 using namespace mlird;
 
@@ -31,6 +34,7 @@ private:
   std::map<pid_t, Channel> lifelines;
   /// Whether `server` is mlird-launcher, which keeps the lifelines itself.
   bool hasLauncher = false;
+  bool hasWrittenCoverage = false;
 };
 } // namespace
 
@@ -42,6 +46,10 @@ static bool receiveFromLauncher(ForkedJob &job) {
 }
 
 bool ForkServer::forkJob(ForkedJob &job) {
+  // What ran at the start, such as `main`, counts once. The worker is killed in
+  // the end, so it cannot wait until then.
+  if (job.limits.unconfined() && !std::exchange(hasWrittenCoverage, true))
+    writeCoverage();
   pid_t worker = getpid();
   pid_t child = fork();
   if (child == 0) {
@@ -50,6 +58,8 @@ bool ForkServer::forkJob(ForkedJob &job) {
         (hasLauncher && !receiveFromLauncher(job)))
       _exit(EXIT_FAILURE);
     job.descriptors[wire::FORK_LIFELINE] = FileDescriptor();
+    if (job.limits.unconfined())
+      resetCoverage();
     return true;
   }
   // If the fork failed, the server sees the lifeline close.

@@ -6,6 +6,7 @@
 #include "support/Text.h"
 #include "worker/process/Allocation.h"
 #include "worker/process/Faults.h"
+#include "worker/process/Instrumentation.h"
 #include "worker/process/Sandbox.h"
 
 #include <fcntl.h>
@@ -16,7 +17,7 @@
 
 using namespace mlird;
 
-/// Set once, before the job has a second thread.
+/// Set before the job has a second thread, and cleared when its work is done.
 static Job *currentJob = nullptr;
 
 Job *Job::getCurrent() { return currentJob; }
@@ -40,7 +41,7 @@ absl::Status Job::confine(const Sandbox &sandbox) {
   if (page == MAP_FAILED)
     return systemError("cannot map the crash page");
   crashPage = static_cast<CrashPage *>(page);
-  files.emplace(/*hasFolder=*/sandbox.getLandlockAbi() > 0);
+  files.emplace(/*hasFolder=*/sandbox.getLandlockAbi() > 0 || isUnconfined());
   currentJob = this;
   installFaultHandlers();
   return sandbox.enter(forked.limits,
@@ -149,6 +150,11 @@ void Job::finish(int exitStatus) {
   rusage usage = {};
   getrusage(RUSAGE_SELF, &usage);
   summary.set_peak_memory_bytes(uint64_t(usage.ru_maxrss) * 1024);
+  // Before the answer, so that the profile is whole when the client exits.
+  if (isUnconfined()) {
+    currentJob = nullptr; // LibcRedirect.cpp now leaves paths alone.
+    writeCoverage();
+  }
   MutexLock lock(sendMutex);
   _exit(server.send(done).ok() ? EXIT_SUCCESS : EXIT_FAILURE);
 }

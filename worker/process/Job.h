@@ -34,6 +34,9 @@ public:
   absl::Status confine(const Sandbox &sandbox);
   absl::Status awaitRequest();
 
+  /// Whether it runs without the sandbox, for a sanitizer or for coverage.
+  bool isUnconfined() const { return forked.limits.unconfined(); }
+
   const v1::CompileRequest &getSettings() const { return request.settings(); }
   /// A zero byte follows it, as it does each of the files.
   llvm::StringRef getInput() const { return getContent(request.input()); }

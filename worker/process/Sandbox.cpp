@@ -6,6 +6,7 @@
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 using namespace mlird;
 
@@ -32,7 +33,21 @@ static absl::Status setLimit(int resource, uint64_t value) {
   return absl::OkStatus();
 }
 
+/// Keeps only what does not hinder a sanitizer or the writing of a profile.
+static absl::Status enterUnconfined(const wire::Fork &limits, int folder) {
+  MLIRD_RETURN_IF_ERROR(setLimit(RLIMIT_STACK, limits.max_stack_bytes()));
+  // Only the soft limit, which writeCoverage lifts.
+  rlimit size;
+  getrlimit(RLIMIT_FSIZE, &size);
+  size.rlim_cur = std::min<uint64_t>(limits.max_output_bytes(), size.rlim_max);
+  if (setrlimit(RLIMIT_FSIZE, &size) != 0 || fchdir(folder) != 0)
+    return systemError("cannot prepare the job");
+  return absl::OkStatus();
+}
+
 absl::Status Sandbox::enter(const wire::Fork &limits, int folder) const {
+  if (limits.unconfined())
+    return enterUnconfined(limits, folder);
   // RLIMIT_CORE does not stop a dump that the kernel hands to a program. The
   // worker stays dumpable, or the server could not open its /proc/PID/exe.
   if (prctl(PR_SET_DUMPABLE, 0) != 0)

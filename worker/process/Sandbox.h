@@ -17,7 +17,8 @@ public:
   /// The kernel's Landlock version, or 0 if jobs can open no file at all.
   int getLandlockAbi() const { return landlockAbi; }
 
-  /// Confines this process for good, with `folder` as its working folder.
+  /// Confines this process for good, with `folder` as its working folder. If
+  /// `limits` say unconfined, only its stack and its output are limited.
   absl::Status enter(const wire::Fork &limits, int folder) const;
 
 private:

@@ -14,6 +14,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 
 #include <new>
 
@@ -72,9 +73,14 @@ void TranslateDriver::run(Job &job) {
   // signals and of `new`. Parsing comes next, so a flag can put the job's back.
   std::set_new_handler(nullptr);
   llvm::remove_bad_alloc_error_handler();
-  cl::opt<bool> restoreHandlers(
-      "mlird-restore-handlers", cl::ReallyHidden,
-      cl::callback([](const bool &) { installFaultHandlers(); }));
+  cl::opt<bool> restoreHandlers("mlird-restore-handlers", cl::ReallyHidden,
+                                cl::callback([&](const bool &) {
+                                  // This brings back the handlers of a
+                                  // sanitizer.
+                                  if (job.isUnconfined())
+                                    llvm::sys::unregisterHandlers();
+                                  installFaultHandlers();
+                                }));
   // Its contexts would start a thread for each core, whatever the job's share.
   std::vector<const char *> ours = {"--mlird-restore-handlers",
                                     "--mlir-disable-threading"};
