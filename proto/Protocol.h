@@ -39,9 +39,9 @@ constexpr char errorCodeTrailer[] = "mlird-error-code";
 /// same one to the same few servers.
 constexpr char workerHeader[] = "mlird-worker";
 
-/// The header of a call whose toolchain one server has lacked. A proxy picks
-/// the next at random, since the least busy server may be idle for that very
-/// reason.
+/// The header of a call that one server has refused for its toolchain, or for
+/// trouble of its own. A proxy picks the next at random, since the least busy
+/// server may be idle for that very reason.
 constexpr char anyServerHeader[] = "mlird-any-server";
 
 /// The window of an uploaded worker's compression is at most 2 to this power.

@@ -92,7 +92,7 @@ absl::Status Servers::callOne(Endpoint &endpoint, Route &route,
   const auto &trailers = context.GetServerTrailingMetadata();
   auto hint = trailers.find(retryAfterTrailer);
   if (trailers.contains(troubleTrailer))
-    round.metTrouble = true;
+    round.metTrouble = route.metRefusal = true;
   else if (uint32_t wait;
            hint != trailers.end() &&
            absl::SimpleAtoi({hint->second.data(), hint->second.size()}, &wait))

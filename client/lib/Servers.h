@@ -21,7 +21,7 @@ struct Route {
   bool wasBusy = false;
   /// Whether some server is known to have had the toolchain.
   bool toolchainExists = false;
-  /// Whether one has refused it.
+  /// Whether one has refused it, or is in trouble, and so may do that again.
   bool metRefusal = false;
 };
 

@@ -77,7 +77,11 @@ WorkerProcess::start(const WorkerProgram &program, const WorkerSite &site,
     return worker;
   }
 
-  MLIRD_RETURN_IF_ERROR(worker->explainFault(worker->hello));
+  absl::Status fault = worker->explainFault(worker->hello);
+  // This machine's trouble, such as a noexec store: another may do better.
+  if (absl::IsUnavailable(fault))
+    return absl::FailedPreconditionError(fault.message());
+  MLIRD_RETURN_IF_ERROR(fault);
   // Of what it says about itself, only the versions are passed on, as text.
   constexpr size_t maxVersionSize = 40;
   v1::Toolchain &identity = *worker->hello.mutable_toolchain();
