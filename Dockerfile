@@ -42,8 +42,12 @@ RUN --mount=type=bind,from=packages,target=/packages \
  && rm -rf /var/lib/apt/lists/* \
  && groupadd --gid 10001 mlird \
  && useradd --uid 10001 --gid 10001 --no-create-home --home-dir /nonexistent \
-      --shell /usr/sbin/nologin mlird
+      --shell /usr/sbin/nologin mlird \
+ && install -d -o mlird -g mlird -m 700 /var/cache/mlird-workers
 USER 10001:10001
+# For --accept-workers. Programs cannot run from Docker's tmpfs.
+VOLUME /var/cache/mlird-workers
+ENV MLIRD_SERVER_WORKER_STORE=/var/cache/mlird-workers
 # With these, the server still asks for TLS and authentication, or --insecure.
 ENV MLIRD_SERVER_LISTEN=0.0.0.0:7447 \
     MLIRD_SERVER_HTTP=0.0.0.0:7448 \

@@ -51,14 +51,22 @@ services:
       - --max-output=512M
       - --max-queue-bytes=1024M
       - --cache-memory=256M
+      - --max-warm-workers=4
+      - --worker-store=/var/cache/mlird-workers
+      - --worker-store-size=4096M
+    environment:
+      # The users who may upload a worker, separated by commas. By default, nobody.
+      MLIRD_SERVER_ACCEPT_WORKERS: ${MLIRD_ACCEPT_WORKERS:-}
     deploy:
       replicas: ${MLIRD_SERVERS:-3}
       resources:
-        limits: {cpus: "2", memory: 7168M}
+        limits: {cpus: "2", memory: 7680M}
     # It reaps the jobs of a worker that died.
     init: true
     tmpfs: ["/tmp:mode=1777"]
     volumes:
+      # It has no name, so each server gets its own. Only --worker-store-size bounds it.
+      - {type: volume, target: /var/cache/mlird-workers}
       - *tls
       - *redis-password
       - {type: bind, source: ./secrets/tokens, target: /secrets/tokens, read_only: true, bind: {create_host_path: false}}

@@ -74,6 +74,8 @@ kind: Service
 metadata:
   name: mlird
 spec:
+  # Each proxy may pick other servers for a worker, so a client keeps to one proxy.
+  sessionAffinity: ClientIP
   selector: {app.kubernetes.io/name: mlird-proxy}
   ports:
     - {name: grpc, port: 7447}

@@ -55,9 +55,15 @@ spec:
             - --max-output=512M
             - --max-queue-bytes=1024M
             - --cache-memory=256M
+            - --max-warm-workers=4
+            - --worker-store=/var/cache/mlird-workers
+            - --worker-store-size=4096M
+          env:
+            # The users who may upload a worker, separated by commas. By default, nobody.
+            - {name: MLIRD_SERVER_ACCEPT_WORKERS, value: ""}
           resources:
-            requests: {cpu: "2", memory: 7168Mi, ephemeral-storage: 3Gi}
-            limits: {cpu: "2", memory: 7168Mi}
+            requests: {cpu: "2", memory: 7680Mi, ephemeral-storage: 8Gi}
+            limits: {cpu: "2", memory: 7680Mi}
           ports:
             - {name: grpc, containerPort: 7447}
             - {name: http, containerPort: 7448}
@@ -79,12 +85,16 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: work, mountPath: /tmp}
+            - {name: workers, mountPath: /var/cache/mlird-workers}
             - {name: tls, mountPath: /secrets/tls, readOnly: true}
             - {name: tokens, mountPath: /secrets/tokens, readOnly: true}
             - {name: redis, mountPath: /secrets/redis, readOnly: true}
       volumes:
         - name: work
           emptyDir: {sizeLimit: 3Gi}
+        - name: workers
+          # A pod that exceeds this is evicted, so keep it above --worker-store-size.
+          emptyDir: {sizeLimit: 4608Mi}
         - name: tls
           secret: {secretName: mlird-tls, defaultMode: 0440}
         - name: tokens

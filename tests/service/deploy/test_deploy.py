@@ -16,15 +16,27 @@ def number(text):
     return int(re.fullmatch(r"(\d+)(M|Mi|s)?", str(text))[1])
 
 
+def read_service():
+    return yaml.safe_load((DEPLOY / "compose/compose.yaml").read_text())["services"]["server"]
+
+
+def read_pod():
+    deployment = next(yaml.safe_load_all((DEPLOY / "kubernetes/server.yaml").read_text()))
+    return deployment["spec"]["template"]["spec"]
+
+
+def parse_flags(arguments):
+    return dict(argument.split("=") for argument in arguments)
+
+
 def in_compose():
-    server = yaml.safe_load((DEPLOY / "compose/compose.yaml").read_text())["services"]["server"]
+    server = read_service()
     limits = server["deploy"]["resources"]["limits"]
     return server["command"], limits["cpus"], limits["memory"], server["stop_grace_period"]
 
 
 def in_kubernetes():
-    deployment = next(yaml.safe_load_all((DEPLOY / "kubernetes/server.yaml").read_text()))
-    pod = deployment["spec"]["template"]["spec"]
+    pod = read_pod()
     [server] = pod["containers"]
     limits = server["resources"]["limits"]
     return server["args"], limits["cpu"], limits["memory"], pod["terminationGracePeriodSeconds"]
@@ -33,7 +45,7 @@ def in_kubernetes():
 @pytest.mark.parametrize("read", [in_compose, in_kubernetes])
 def test_a_container_fits_its_flags(read):
     arguments, cores, memory, grace = read()
-    flags = dict(argument.split("=") for argument in arguments)
+    flags = parse_flags(arguments)
     usage = subprocess.check_output([PROGRAMS / "mlird-server", "--help"], text=True)
     assert set(flags) <= set(re.findall(r"--[\w-]+", usage))
 
@@ -43,7 +55,31 @@ def test_a_container_fits_its_flags(read):
     assert total("workers") == number(cores)
     assert total("drain-seconds") + 5 <= number(grace)
     jobs = total("workers") * total("max-job-memory", "max-output")
-    assert jobs + total("max-queue-bytes", "max-input", "cache-memory") + 256 <= number(memory)
+    server = total("max-queue-bytes", "max-input", "cache-memory") + 256
+    assert jobs + server + 128 * total("max-warm-workers") <= number(memory)
+
+
+def test_each_container_has_a_store_of_its_own():
+    service = read_service()
+    store = parse_flags(service["command"])["--worker-store"]
+    assert {"type": "volume", "target": store} in service["volumes"]
+    # A new volume gets the owner of the image's folder.
+    assert f"-o mlird -g mlird -m 700 {store}\n" in (DEPLOY.parent / "Dockerfile").read_text()
+
+    pod = read_pod()
+    [server] = pod["containers"]
+    flags = parse_flags(server["args"])
+    mounts = {mount["mountPath"]: mount["name"] for mount in server["volumeMounts"]}
+    volumes = {volume["name"]: volume for volume in pod["volumes"]}
+    size = volumes[mounts[flags["--worker-store"]]]["emptyDir"]["sizeLimit"]
+    assert number(size) > number(flags["--worker-store-size"])
+
+
+def test_uploads_are_off_until_the_pods_variable_names_users(serve):
+    [variable] = read_pod()["containers"][0]["env"]
+    assert read_service()["environment"] == {variable["name"]: "${MLIRD_ACCEPT_WORKERS:-}"}
+    for value, accepts in (variable["value"], False), ("all", True):
+        assert serve(environment={variable["name"]: value}).status()["accepts_workers"] == accepts
 
 
 def test_renewing_the_certificate_keeps_the_other_secrets():
