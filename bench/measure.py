@@ -18,6 +18,8 @@ __all__ = ["PROGRAMS", "Server", "children"]
 
 MLIR_OPT = Path("/usr/lib/llvm-22/bin/mlir-opt")
 MEBIBYTE = 1 << 20
+# For modules made with `function`.
+PIPELINE = "builtin.module(func.func(canonicalize,cse,linalg-generalize-named-ops))"
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,20 @@ def cost(*arguments: str | Path) -> tuple[float, float]:
         job = max(json.loads(line)["peak_memory_bytes"] for line in done.stdout.splitlines())
         total = client * 1024 + job + status_field_bytes(server.process.pid, "VmHWM")
     return seconds, total / MEBIBYTE
+
+
+def function(number: int) -> str:
+    """Returns a small linalg function that differs for each number."""
+    left, right, result = (f"tensor<{shape}xf32>" for shape in ("4x8", "8x4", "4x4"))
+    return (
+        f"func.func @f{number}(%a: {left}, %b: {right}) -> {result} {{\n"
+        f"  %start = arith.constant {number}.0 : f32\n"
+        f"  %empty = tensor.empty() : {result}\n"
+        f"  %init = linalg.fill ins(%start : f32) outs(%empty : {result}) -> {result}\n"
+        f"  %c = linalg.matmul ins(%a, %b : {left}, {right}) outs(%init : {result}) -> {result}\n"
+        f"  return %c : {result}\n"
+        "}\n"
+    )
 
 
 def format_seconds(seconds: float) -> str:
