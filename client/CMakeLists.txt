@@ -10,14 +10,16 @@ add_library(mlird_client STATIC
   lib/ServerEnvironment.cpp
   lib/Servers.cpp
   lib/Settings.cpp
+  lib/StoreKey.cpp
   lib/ToolchainGuard.cpp
   lib/Transfer.cpp
   lib/Trust.cpp
+  lib/Uploader.cpp
   lib/WorkerFile.cpp)
 add_library(mlird::client ALIAS mlird_client)
 target_include_directories(mlird_client PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(mlird_client PUBLIC mlird_rpc PRIVATE crypto zstd)
+target_link_libraries(mlird_client PUBLIC mlird_rpc PRIVATE crypto)
 target_precompile_headers(mlird_client PRIVATE ${MLIRD_RPC_HEADERS})
 mlird_install_library(mlird_client client client)
 

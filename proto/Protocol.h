@@ -35,17 +35,18 @@ constexpr char requestIdTrailer[] = "mlird-request-id";
 /// The trailer of a NOT_FOUND call that holds its error code.
 constexpr char errorCodeTrailer[] = "mlird-error-code";
 
-/// The header with the digest of a call's worker. A proxy sends calls with the
-/// same one to the same few servers.
-constexpr char workerHeader[] = "mlird-worker";
+/// The header with the digest of a call's worker, or else of its largest stored
+/// file. A proxy sends calls with the same one to the same few servers.
+constexpr char affinityHeader[] = "mlird-affinity";
 
 /// The header of a call that one server has refused for its toolchain, or for
 /// trouble of its own. A proxy picks the next at random, since the least busy
 /// server may be idle for that very reason.
 constexpr char anyServerHeader[] = "mlird-any-server";
 
-/// The window of an uploaded worker's compression is at most 2 to this power.
-constexpr int workerWindowLog = 23;
+/// A smaller file is not worth a round trip. In the store, it counts as this
+/// size.
+constexpr size_t smallestStoredFile = 256 << 10;
 
 /// The name under which a request carries standard input.
 constexpr char standardInputName[] = "-";

@@ -33,15 +33,15 @@ add_library(mlird_server STATIC
   rpc/CompileCall.cpp
   rpc/CompilerService.cpp
   rpc/Listener.cpp
+  rpc/Negotiation.cpp
   rpc/ReplyWriter.cpp
   rpc/Tokens.cpp
-  rpc/WorkerUpload.cpp
   scheduling/Machine.cpp
   scheduling/Scheduler.cpp
+  store/FileStore.cpp
   toolchains/InstalledWorkers.cpp
   toolchains/Toolchains.cpp
-  toolchains/WorkerPool.cpp
-  toolchains/WorkerStore.cpp)
+  toolchains/WorkerPool.cpp)
 target_link_libraries(mlird_server
   PUBLIC mlird_rpc spdlog::spdlog PkgConfig::server_libraries
   PRIVATE mlird_symbols CLI11::CLI11 grpc++_reflection)

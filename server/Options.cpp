@@ -39,6 +39,12 @@ static CLI::Option *addSize(CLI::App &app, const std::string &flag,
       ->default_str(formatSize(value));
 }
 
+static void addCount(CLI::App &app, const std::string &flag, unsigned &value,
+                     const std::string &help) {
+  app.add_option(flag, value, help)
+      ->check(CLI::Range(1, INT_MAX).description(""));
+}
+
 /// In a config file, its value is relative to that file's folder.
 static CLI::Option *addPath(CLI::App &app, const std::string &flag,
                             std::string &value, const std::string &help) {
@@ -121,22 +127,22 @@ static void addToolchainFlags(CLI::App &app, ToolchainOptions &options) {
       ->delimiter(',')
       ->type_name("USER,...")
       ->default_str("");
-  addPath(app, "--worker-store", options.store.folder,
-          "Keep uploaded workers in this folder, also over a restart");
-  addSize(app, "--worker-store-size", options.store.maxBytes,
-          "How much uploaded workers may hold together", 1);
-  auto addCount = [&](const char *flag, unsigned &value, const char *help) {
-    app.add_option(flag, value, help)
-        ->check(CLI::Range(1, INT_MAX).description(""));
-  };
-  addCount("--max-stored-workers", options.store.maxWorkers,
-           "How many uploaded workers are kept");
-  addCount("--stored-worker-seconds", options.store.idleSeconds,
-           "Remove an uploaded worker after this long without a job");
-  addCount("--max-warm-workers", options.pool.maxWorkers,
+  addCount(app, "--max-warm-workers", options.pool.maxWorkers,
            "How many workers are kept running, beside the default one");
-  addCount("--warm-worker-seconds", options.pool.idleSeconds,
+  addCount(app, "--warm-worker-seconds", options.pool.idleSeconds,
            "Stop such a worker after this long without a job");
+}
+
+static void addStoreFlags(CLI::App &app, StoreOptions &store) {
+  app.option_defaults()->group("Uploaded workers and large files");
+  addPath(app, "--store-dir", store.folder,
+          "Keep them in this folder, also across restarts");
+  addSize(app, "--store-size", store.maxBytes,
+          "How much they may hold together");
+  addCount(app, "--store-seconds", store.idleSeconds,
+           "Remove one after this long without a job");
+  addCount(app, "--max-stored-workers", store.maxWorkers,
+           "How many uploaded workers are kept");
 }
 
 static void checkUploaders(const Options &options) {
@@ -156,7 +162,8 @@ static void addOperationFlags(CLI::App &app, Options &options) {
       ->check(CLI::Range(1, 4096).description(""));
   addPath(app, "--work-dir", options.workDir, "Where jobs get their folders");
   addPath(app, "--cache-dir", options.cacheDir, "Keep replies in this folder");
-  addSize(app, "--cache-disk", options.cacheDiskBytes, "That folder's size");
+  addSize(app, "--cache-disk", options.cacheDiskBytes,
+          "The size of the cache in that folder");
   addSize(app, "--cache-memory", options.cacheMemoryBytes,
           "The size of the cache in memory");
   app.add_option("--drain-seconds", options.drainSeconds,
@@ -253,6 +260,7 @@ std::variant<Options, int> server::parseOptions(int argc, char **argv) {
   addAccessFlags(app, options.listen);
   addOperationFlags(app, options);
   addToolchainFlags(app, options.toolchains);
+  addStoreFlags(app, options.store);
   addRedisFlags(app, options.redis);
   addLimitFlags(app, options);
   settings = app.get_options();

@@ -20,6 +20,7 @@ struct Options {
   Limits limits;
   unsigned cores;
   ToolchainOptions toolchains;
+  StoreOptions store;
   std::string workDir;
   /// Empty for no cache on disk.
   std::string cacheDir;

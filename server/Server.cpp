@@ -153,14 +153,10 @@ serveHttp(const std::string &address, const Backend &backend,
                     : Page{200, "ok\n"};
   };
   routes["/metrics"] = [&readiness, &backend] {
-    WorkerStore::Usage store = backend.toolchains.getStoreUsage();
-    Metrics::Readings readings = {backend.scheduler.getCounts(),
-                                  backend.cache.getStatistics(),
-                                  /*isReady=*/!readiness.check(),
-                                  backend.toolchains.countWarm(),
-                                  store.workers,
-                                  store.bytes,
-                                  store.uploads};
+    Metrics::Readings readings = {
+        backend.scheduler.getCounts(), backend.cache.getStatistics(),
+        backend.store.getUsage(), backend.toolchains.countWarm(),
+        /*isReady=*/!readiness.check()};
     return Page{200, backend.metrics.render(readings), Metrics::contentType};
   };
   MLIRD_ASSIGN_OR_RETURN(auto http,
@@ -202,19 +198,22 @@ absl::Status server::runServer(const Options &options) {
   // The socket of a private server is in a folder that only its user can enter.
   site.freesInstrumentedWorkers =
       options.isPrivate && options.listen.address.starts_with("unix:");
+  MLIRD_ASSIGN_OR_RETURN(auto store,
+                         FileStore::open(options.store, options.workDir));
   MLIRD_ASSIGN_OR_RETURN(
       auto toolchains,
       Toolchains::start(
           options.toolchains,
           {site, options.limits,
            /*spareJobs=*/options.queue.workers,
-           /*spareAllotment=*/options.limits.allot(options.queue.getShare())}));
+           /*spareAllotment=*/options.limits.allot(options.queue.getShare())},
+          *store));
   Cache cache(options.cacheMemoryBytes, openDiskCache(options),
               std::move(redis));
   Scheduler scheduler(options.queue);
   StallWatch stalls{seconds(options.stallSeconds)};
   Metrics metrics;
-  Backend backend = {options.limits, scheduler, cache,
+  Backend backend = {options.limits, scheduler, cache,        *store,
                      *toolchains,    metrics,   options.cores};
   CompilerService service(backend, tokens.get(), stalls);
   Readiness readiness(backend);
@@ -232,6 +231,7 @@ absl::Status server::runServer(const Options &options) {
   while (!stopSignals.arrivesWithin(500ms) && !hasIdledOut()) {
     stalls.cancelStalledCalls();
     toolchains->expire();
+    store->expire();
     readiness.check();
     absl::Status status = tokens ? tokens->reload() : absl::OkStatus();
     if (std::exchange(tokenFileStatus, status) != status && !status.ok())

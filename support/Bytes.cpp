@@ -26,7 +26,33 @@ absl::StatusOr<Bytes> Bytes::map(int descriptor) {
   bytes.owner = std::shared_ptr<void>(
       start, [size](void *mapping) { munmap(mapping, size); });
   bytes.range = {static_cast<const char *>(start), size};
+  bytes.isMapped = true;
   return bytes;
+}
+
+absl::StatusOr<Bytes> Bytes::mapTerminated(int descriptor) {
+  MLIRD_ASSIGN_OR_RETURN(uint64_t size, fileSize(descriptor));
+  // A file that ends with a page has no zeros of its own after it.
+  void *start =
+      mmap(nullptr, size + 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED)
+    return systemError("cannot map ", size, " bytes");
+  Bytes bytes;
+  bytes.owner = std::shared_ptr<void>(
+      start, [size](void *mapping) { munmap(mapping, size + 1); });
+  if (size > 0 && mmap(start, size, PROT_READ, MAP_PRIVATE | MAP_FIXED,
+                       descriptor, 0) == MAP_FAILED)
+    return systemError("cannot map ", size, " bytes");
+  bytes.range = {static_cast<const char *>(start), size};
+  bytes.isMapped = true;
+  return bytes;
+}
+
+void Bytes::release(std::string_view part) const {
+  size_t intoPage = reinterpret_cast<uintptr_t>(part.data()) % getpagesize();
+  if (isMapped)
+    madvise(const_cast<char *>(part.data()) - intoPage, intoPage + part.size(),
+            MADV_DONTNEED);
 }
 
 absl::StatusOr<Bytes> Bytes::load(int descriptor) {

@@ -20,11 +20,18 @@ public:
   /// Maps the whole of a file that cannot shrink. The bytes start on a page.
   static absl::StatusOr<Bytes> map(int descriptor);
 
+  /// Like `map`, and a zero byte follows them.
+  static absl::StatusOr<Bytes> mapTerminated(int descriptor);
+
   /// Like `map`, but copies a small file: a process has few mappings to spend.
   static absl::StatusOr<Bytes> load(int descriptor);
 
   /// Gives nothing if the range does not lie inside.
   std::optional<Bytes> slice(uint64_t offset, uint64_t size) const;
+
+  /// Lets go of the mapped pages of a `part` that has been read. They come back
+  /// if it is read again.
+  void release(std::string_view part) const;
 
   std::string_view view() const { return range; }
   size_t size() const { return range.size(); }
@@ -32,6 +39,7 @@ public:
 private:
   std::shared_ptr<const void> owner;
   std::string_view range;
+  bool isMapped = false;
 };
 
 absl::StatusOr<FileDescriptor> createMemoryFile(const char *name);

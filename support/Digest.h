@@ -34,13 +34,19 @@ public:
     return bytes;
   }
 
-  /// The same in lowercase hexadecimal.
+  /// Whether `text` has the form that `finishAsHex` returns.
+  static bool isHex(std::string_view text) {
+    return text.size() == 2 * size &&
+           text.find_first_not_of("0123456789abcdef") == text.npos;
+  }
+
+  /// The same as `finish`, in lowercase hexadecimal.
   std::string finishAsHex() { return absl::BytesToHexString(finish()); }
 
   /// Returns the digest of a whole file in hexadecimal.
   static absl::StatusOr<std::string> ofFile(int descriptor) {
     Digest digest;
-    std::string chunk(1 << 20, '\0');
+    std::string chunk(256 << 10, '\0');
     for (off_t offset = 0;;) {
       ssize_t count = pread(descriptor, chunk.data(), chunk.size(), offset);
       if (count < 0)

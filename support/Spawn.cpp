@@ -73,8 +73,9 @@ std::string mlird::getSiblingProgram(const std::string &name) {
 std::string mlird::getFileStamp(const std::string &path) {
   struct stat info = {};
   stat(path.c_str(), &info);
+  // No program can set this time, unlike that of the last write.
   return absl::StrCat(info.st_ino, " ", info.st_size, " ", info.st_mode, " ",
-                      info.st_mtim.tv_sec, ".", info.st_mtim.tv_nsec, ";");
+                      info.st_ctim.tv_sec, ".", info.st_ctim.tv_nsec, ";");
 }
 
 std::string mlird::getFileStamps(const std::vector<std::string> &paths) {

@@ -39,6 +39,7 @@ static absl::StatusOr<wire::Hello> describeWorker(const Sandbox &sandbox) {
   hello.mutable_sandbox()->set_landlock_abi(sandbox.getLandlockAbi());
   hello.set_knows_launcher(true);
   hello.set_instrumentation(findInstrumentation());
+  hello.set_maps_separate_files(true);
   hello.set_load_bias(getLoadBias());
   // No field is ever removed, so they are numbered without a gap.
   hello.set_last_option(v1::CompileOptions::descriptor()->field_count());

@@ -3,6 +3,7 @@
 #include "mlird/Client.h"
 
 #include "client/lib/Servers.h"
+#include "client/lib/StoreKey.h"
 #include "client/lib/ToolchainGuard.h"
 #include "client/lib/Transfer.h"
 #include "proto/Grpc.h"
@@ -18,6 +19,8 @@ using namespace std::chrono_literals;
 using Stub = v1::Compiler::Stub;
 
 static constexpr auto queryTimeout = 20s;
+/// Behind a proxy, the server that lacks the worker may not get the next call.
+static constexpr int maxWorkerRequests = 8;
 /// How long jobs go straight to the private server once the others have failed.
 static constexpr auto fallbackPeriod = 60s;
 
@@ -79,30 +82,36 @@ static bool addMissingFiles(const v1::CompileResult &result, CompileJob &job) {
   return job.files.size() > countBefore;
 }
 
-static void addWorkerHeader(grpc::ClientContext &context,
-                            const v1::ToolchainChoice &choice) {
-  if (!choice.worker_sha256().empty())
-    context.AddMetadata(workerHeader, choice.worker_sha256());
+static void addAffinity(grpc::ClientContext &context,
+                        const v1::ToolchainChoice &choice,
+                        const LargeFiles &largeFiles = {}) {
+  std::string digest = choice.worker_sha256().empty()
+                           ? largeFiles.getLargestDigest()
+                           : choice.worker_sha256();
+  if (!digest.empty())
+    context.AddMetadata(affinityHeader, digest);
 }
 
 absl::StatusOr<v1::CompileResponse>
 Client::State::compile(Servers &target, Route &route, CompileJob &job) {
   absl::StatusOr<v1::CompileResponse> reply;
-  job.settings.set_asks_first(false);
+  LargeFiles largeFiles;
+  bool mayNegotiate = true;
+  int workerRequests = 0;
   auto attempt = [&](Stub &stub, grpc::ClientContext &context) -> absl::Status {
     MLIRD_ASSIGN_OR_RETURN(*job.settings.mutable_toolchain(),
                            guard->choose(target.isPrivate()));
-    addWorkerHeader(context, job.settings.toolchain());
-    reply = transfer(stub, context, job, guard->getWorker());
+    addAffinity(context, job.settings.toolchain(), largeFiles);
+    bool negotiates =
+        mayNegotiate && (workerRequests > 0 || !largeFiles.empty());
+    reply = transfer(stub, context, job,
+                     {negotiates ? &largeFiles : nullptr, guard->getWorker(),
+                      route.isOverTcp});
     if (absl::IsDeadlineExceeded(reply.status()) && job.timeout)
       reply = absl::DeadlineExceededError(
           absl::StrCat("the job was cancelled: the limit on waiting and "
                        "running together is ",
                        job.timeout->count() / 1000.0, " s"));
-    // The search for the right server must not send a model to each.
-    if (isRefusal(reply.status(), ErrorCode::UnknownToolchain) &&
-        measureFiles(job) > streamChunkSize)
-      job.settings.set_asks_first(true);
     route.toolchainExists = guard->isPinned();
     return reply.ok()
                ? guard->accept(reply->result().toolchain(), target.isPrivate())
@@ -110,10 +119,18 @@ Client::State::compile(Servers &target, Route &route, CompileJob &job) {
   };
   std::optional<v1::CompileResponse> crash;
   while (true) {
+    if (absl::Status status = largeFiles.update(job); !status.ok())
+      return absl::FailedPreconditionError(status.message());
+    if (!largeFiles.empty())
+      job.settings.set_store_key(findStoreKey(options.servers));
     absl::Status status = target.call(route, attempt);
+    // An older server gets whole files. A newer one says if it needs the
+    // worker.
+    if (absl::IsUnimplemented(status) && std::exchange(mayNegotiate, false))
+      continue;
     if (isRefusal(status, ErrorCode::WorkerMissing) &&
-        !job.settings.asks_first()) {
-      job.settings.set_asks_first(true);
+        ++workerRequests <= maxWorkerRequests) {
+      mayNegotiate = true;
       continue;
     }
     if (isRefusal(status, ErrorCode::UnknownToolchain) && guard->isPinned())
@@ -179,14 +196,12 @@ absl::StatusOr<v1::GetStatusResponse> Client::getStatus() const {
 
 absl::StatusOr<v1::ListPassesResponse>
 Client::State::listPasses(Servers &target) {
-  // Behind a proxy, the question may not reach the server that got the worker.
-  constexpr int maxUploads = 8;
   v1::ListPassesResponse response;
   auto attempt = [&](Stub &stub, grpc::ClientContext &context) -> absl::Status {
     v1::ListPassesRequest request;
     MLIRD_ASSIGN_OR_RETURN(*request.mutable_toolchain(),
                            guard->choose(target.isPrivate()));
-    addWorkerHeader(context, request.toolchain());
+    addAffinity(context, request.toolchain());
     MLIRD_RETURN_IF_ERROR(
         toStatus(stub.ListPasses(&context, request, &response), context));
     return request.toolchain().ByteSizeLong() == 0
@@ -198,7 +213,8 @@ Client::State::listPasses(Servers &target) {
     absl::Status status = target.call(route, attempt);
     if (status.ok())
       return response;
-    if (!isRefusal(status, ErrorCode::WorkerMissing) || uploads == maxUploads)
+    if (!isRefusal(status, ErrorCode::WorkerMissing) ||
+        uploads == maxWorkerRequests)
       return status;
     // Only a compile carries a worker.
     CompileJob empty = {

@@ -27,8 +27,8 @@ static constexpr const char *instrumentationPathVariables[] = {
     "TSAN_SYMBOLIZER_PATH", "UBSAN_SYMBOLIZER_PATH"};
 
 static bool namesPath(const std::string &variable) {
-  return variable.ends_with("_STORE") || variable.ends_with("_DIR") ||
-         variable.ends_with("_FILE") || variable == configVariable;
+  return variable.ends_with("_DIR") || variable.ends_with("_FILE") ||
+         variable == configVariable;
 }
 
 /// A process cannot shed these, so its server has them too.

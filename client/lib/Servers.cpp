@@ -60,6 +60,7 @@ absl::Status Servers::callOne(Endpoint &endpoint, Route &route,
     context.AddMetadata("authorization", "Bearer " + options.token);
   if (route.metRefusal)
     context.AddMetadata(anyServerHeader, "1");
+  route.isOverTcp = !endpoint.getAddress().starts_with("unix:");
   Stopwatch waiting;
   absl::Status status = attempt(*stub, context);
   if (isRefusal(status, ErrorCode::UnknownToolchain) ||

@@ -23,6 +23,8 @@ struct Route {
   bool toolchainExists = false;
   /// Whether one has refused it, or is in trouble, and so may do that again.
   bool metRefusal = false;
+  /// Whether the present attempt goes through TCP.
+  bool isOverTcp = false;
 };
 
 /// The named servers, or the private one. Safe to use from any thread.

@@ -3,14 +3,12 @@
 #include "client/lib/WorkerFile.h"
 
 #include "client/lib/PrivateServer.h"
-#include "proto/Protocol.h"
 #include "support/Digest.h"
 #include "support/Spawn.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <zstd.h>
 
 using namespace mlird;
 using namespace mlird::client;
@@ -93,34 +91,4 @@ absl::StatusOr<v1::ToolchainChoice> WorkerFile::describe() {
   choice.set_worker_sha256(sha256);
   choice.set_worker_size(size);
   return choice;
-}
-
-absl::Status
-WorkerFile::compress(const std::function<bool(std::string piece)> &send) const {
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> encoder(
-      ZSTD_createCCtx(), ZSTD_freeCCtx);
-  // On a farm's network, a higher level takes longer than it saves.
-  ZSTD_CCtx_setParameter(encoder.get(), ZSTD_c_compressionLevel, 1);
-  std::string plain(streamChunkSize, '\0');
-  for (uint64_t offset = 0, end = 0; offset < size || end == 0; offset = end) {
-    size_t count = std::min<uint64_t>(plain.size(), size - offset);
-    if (pread(file.get(), plain.data(), count, offset) != ssize_t(count))
-      return absl::FailedPreconditionError(
-          "cannot read the worker '" + path +
-          "' to its end; if it was being rebuilt, run the command again");
-    end = offset + plain.size();
-    std::string piece(ZSTD_compressBound(plain.size()), '\0');
-    ZSTD_inBuffer input = {plain.data(), count, 0};
-    ZSTD_outBuffer output = {piece.data(), piece.size(), 0};
-    if (ZSTD_compressStream2(encoder.get(), &output, &input,
-                             end >= size ? ZSTD_e_end : ZSTD_e_flush) != 0)
-      return absl::FailedPreconditionError("cannot compress the worker");
-    piece.resize(output.pos);
-    bool isHeard = send(std::move(piece));
-    if (progress)
-      progress(isHeard ? offset + count : size, size);
-    if (!isHeard)
-      break;
-  }
-  return absl::OkStatus();
 }

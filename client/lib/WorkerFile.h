@@ -29,9 +29,10 @@ public:
   /// Names it by its digest. All of a user's processes hash a build only once.
   absl::StatusOr<v1::ToolchainChoice> describe();
 
-  /// Gives `send` the pieces of its compressed form, until that returns false.
-  absl::Status
-  compress(const std::function<bool(std::string piece)> &send) const;
+  int getDescriptor() const { return file.get(); }
+
+  /// May be null.
+  const Progress &getProgress() const { return progress; }
 
 private:
   std::string path, pathStamp;

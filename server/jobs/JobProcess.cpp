@@ -125,6 +125,12 @@ absl::Status JobProcess::start(const Request &request, const RunTerms &terms) {
       checkWorkerKnows(request.job.settings(), worker->getHello()));
   wire::JobRequest message = request.job;
   message.set_threads(terms.threads);
+  // An older worker takes all files in one memfd, at the cost of a copy.
+  FileDescriptor joined;
+  if (!request.separateFiles.empty() &&
+      !worker->getHello().maps_separate_files()) {
+    MLIRD_ASSIGN_OR_RETURN(joined, request.joinFiles(message));
+  }
   millisecondsLeft = 1000.0 * limits.time.value - terms.spentMilliseconds;
   sinceStart.lap();
   inputSize = request.size;
@@ -132,8 +138,16 @@ absl::Status JobProcess::start(const Request &request, const RunTerms &terms) {
   // Until this byte, the launcher allows the job little memory and time.
   if (worker->isUploaded())
     send(lifeline.descriptor(), "", 1, MSG_NOSIGNAL);
-  int contents = request.contents.get();
+  int contents = joined ? joined.get() : request.contents.get();
   absl::Status status = channel.send(message, {&contents, 1});
+  for (const StoredFile &stored : request.separateFiles) {
+    if (joined || !status.ok())
+      break;
+    MLIRD_ASSIGN_OR_RETURN(FileDescriptor file,
+                           openFile(stored.path, O_RDONLY));
+    contents = file.get();
+    status = channel.send(wire::JobRequest(), {&contents, 1});
+  }
   // If the process is dead, `wait` finds out why.
   return absl::IsUnavailable(status) ? absl::OkStatus() : status;
 }

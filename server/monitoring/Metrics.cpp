@@ -94,14 +94,21 @@ static void addReadings(Registry &registry, const Metrics::Readings &readings) {
            readings.isReady);
   addGauge(registry, "mlird_warm_workers",
            "Worker programs that are kept running.", readings.warmWorkers);
+
+  const FileStore::Usage &store = readings.store;
   addGauge(registry, "mlird_stored_workers", "Uploaded workers on disk.",
-           readings.storedWorkers);
-  addGauge(registry, "mlird_stored_worker_bytes", "The size of those.",
-           readings.storedWorkerBytes);
+           store.workers);
+  addGauge(registry, "mlird_stored_files", "Large input files on disk.",
+           store.inputs);
+  addGauge(registry, "mlird_stored_bytes", "The size of both.", store.bytes);
   addCounters(registry, "mlird_worker_uploads_total",
-              "Workers that were received whole.")
+              "Workers that were stored.")
       .Add({})
-      .Increment(readings.workerUploads);
+      .Increment(store.workerUploads);
+  addCounters(registry, "mlird_file_uploads_total",
+              "Large input files that were stored.")
+      .Add({})
+      .Increment(store.inputUploads);
 
   const CacheStatistics &cache = readings.cache;
   Family<Counter> &hits =

@@ -4,6 +4,7 @@
 #define MLIRD_SERVER_MONITORING_METRICS_H
 
 #include "server/cache/Cache.h"
+#include "server/store/FileStore.h"
 
 #include <prometheus/counter.h>
 #include <prometheus/histogram.h>
@@ -18,8 +19,9 @@ public:
   struct Readings {
     v1::JobCounts jobs;
     CacheStatistics cache;
+    FileStore::Usage store;
+    unsigned warmWorkers;
     bool isReady;
-    uint64_t warmWorkers, storedWorkers, storedWorkerBytes, workerUploads;
   };
 
   static constexpr char contentType[] =

@@ -6,6 +6,8 @@
 #include "support/Bytes.h"
 
 #include <climits>
+#include <fcntl.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 using namespace mlird;
@@ -60,7 +62,7 @@ absl::Status RequestBuilder::append(wire::Span &span,
   return writeAll(request.contents.get(), bytes);
 }
 
-absl::Status RequestBuilder::beginFile(const std::string &name) {
+absl::Status RequestBuilder::addName(const std::string &name) {
   if (name.empty() || name.size() > PATH_MAX || name.find('\0') != name.npos)
     return InvalidArgumentError(
         "a file's name is empty, too long or has a zero byte");
@@ -71,10 +73,18 @@ absl::Status RequestBuilder::beginFile(const std::string &name) {
         absl::StrCat("a request holds at most ", maxFilesInRequest,
                      " files; name a smaller folder, or save a model's weights "
                      "in one file"));
+  return absl::OkStatus();
+}
 
-  // The gap is at least one byte, and reads as zeros.
+/// The gap is at least one byte, and reads as zeros.
+static uint64_t findNextPage(uint64_t end) {
   uint64_t page = getpagesize();
-  end = (end / page + 1) * page;
+  return (end / page + 1) * page;
+}
+
+absl::Status RequestBuilder::beginFile(const std::string &name) {
+  MLIRD_RETURN_IF_ERROR(addName(name));
+  end = findNextPage(end);
   lseek(request.contents.get(), end, SEEK_SET);
   wire::Span &span = *request.job.add_files();
   span.set_name(name);
@@ -84,8 +94,9 @@ absl::Status RequestBuilder::beginFile(const std::string &name) {
 
 absl::Status RequestBuilder::add(const v1::CompileRequest &piece) {
   wire::JobRequest &job = request.job;
-  if (!piece.worker().empty())
-    return InvalidArgumentError("`worker` may be sent only when it is wanted");
+  if (!piece.upload().empty() || !piece.compressed().empty())
+    return InvalidArgumentError("`upload` is for a file that is wanted, and "
+                                "`compressed` for NegotiatedCompile");
   if (!piece.input().empty()) {
     if (job.settings().has_opt())
       return InvalidArgumentError("`opt` excludes `input`");
@@ -100,6 +111,56 @@ absl::Status RequestBuilder::add(const v1::CompileRequest &piece) {
         append(*job.mutable_files()->rbegin(), file.content()));
   }
   return absl::OkStatus();
+}
+
+absl::Status RequestBuilder::addStored(const std::string &name,
+                                       StoredFile file) {
+  wire::JobRequest &job = request.job;
+  if (!name.empty())
+    MLIRD_RETURN_IF_ERROR(addName(name));
+  else if (job.has_input() || job.settings().has_opt())
+    return InvalidArgumentError("a stored file without a name excludes "
+                                "`input`, `opt` and another such");
+  wire::Span &span = name.empty() ? *job.mutable_input() : *job.add_files();
+  span.set_name(name);
+  span.set_size(file.size);
+  span.set_is_separate(true);
+  request.size += file.size;
+  if (digest)
+    digest->add(file.sha256);
+  std::vector<StoredFile> &files = request.separateFiles;
+  files.insert(name.empty() ? files.begin() : files.end(), std::move(file));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<FileDescriptor>
+Request::joinFiles(wire::JobRequest &message) const {
+  MLIRD_ASSIGN_OR_RETURN(FileDescriptor joined, createMemoryFile("request"));
+  MLIRD_ASSIGN_OR_RETURN(uint64_t end, fileSize(contents.get()));
+  auto copy = [&](int source, off_t size) {
+    for (off_t offset = 0; offset < size;)
+      if (sendfile(joined.get(), source, &offset, size - offset) <= 0)
+        return absl::UnavailableError("cannot copy a stored file");
+    return absl::OkStatus();
+  };
+  MLIRD_RETURN_IF_ERROR(copy(contents.get(), end));
+  std::vector<wire::Span *> spans = {message.mutable_input()};
+  for (wire::Span &span : *message.mutable_files())
+    spans.push_back(&span);
+  for (auto next = separateFiles.begin(); wire::Span *span : spans) {
+    if (!span->is_separate())
+      continue;
+    MLIRD_ASSIGN_OR_RETURN(FileDescriptor file,
+                           openFile(next++->path, O_RDONLY));
+    span->set_is_separate(false);
+    span->set_offset(lseek(joined.get(), findNextPage(end), SEEK_SET));
+    MLIRD_RETURN_IF_ERROR(copy(file.get(), span->size()));
+    end = span->offset() + span->size();
+  }
+  if (ftruncate(joined.get(), end + 1) != 0)
+    return systemError("cannot store the request");
+  MLIRD_RETURN_IF_ERROR(sealMemoryFile(joined.get()));
+  return joined;
 }
 
 absl::StatusOr<Request> RequestBuilder::finish() && {

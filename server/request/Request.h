@@ -4,6 +4,7 @@
 #define MLIRD_SERVER_REQUEST_REQUEST_H
 
 #include "mlird/wire/worker.pb.h"
+#include "server/request/StoredFile.h"
 #include "support/Digest.h"
 #include "support/FileDescriptor.h"
 
@@ -23,6 +24,8 @@ struct Request {
   wire::JobRequest job;
   /// A sealed memfd, laid out as `job` says.
   FileDescriptor contents;
+  /// The files of `job`'s separate spans, in their order.
+  std::vector<StoredFile> separateFiles;
   uint64_t size = 0;
   /// Of all that can change the reply. Absent if the cache is not to be used.
   std::optional<std::string> digest;
@@ -30,6 +33,10 @@ struct Request {
   std::string requiredBuildId;
   /// Set if the request asks for a trace.
   SendStep sendStep;
+
+  /// Returns a memfd that also holds the separate files, and changes the spans
+  /// of `message`, a copy of `job`, to match.
+  absl::StatusOr<FileDescriptor> joinFiles(wire::JobRequest &message) const;
 };
 
 /// Joins the messages of a call. Its errors are the client's mistakes.
@@ -43,9 +50,13 @@ public:
   /// Stores the file contents in `piece`. Give it the first message too.
   absl::Status add(const v1::CompileRequest &piece);
 
+  /// For after the last `add`. An empty name stands for the input.
+  absl::Status addStored(const std::string &name, StoredFile file);
+
   absl::StatusOr<Request> finish() &&;
 
 private:
+  absl::Status addName(const std::string &name);
   absl::Status beginFile(const std::string &name);
   absl::Status append(wire::Span &span, const std::string &bytes);
 

@@ -5,7 +5,7 @@
 #include "proto/Protocol.h"
 #include "proto/Refusal.h"
 #include "proto/ToolchainNames.h"
-#include "server/rpc/WorkerUpload.h"
+#include "server/rpc/Negotiation.h"
 #include "support/Text.h"
 
 #include "absl/strings/ascii.h"
@@ -58,63 +58,53 @@ absl::Status CompileCall::admit(const v1::CompileRequest &first) {
   return absl::OkStatus();
 }
 
-/// A worker comes in the call that needs it, so no proxy can part the two.
-absl::Status CompileCall::chooseToolchain(const v1::CompileRequest &first,
-                                          const Peer &peer) {
-  if (first.asks_first() &&
-      (!peer.sendWanted || RequestBuilder::measure(first)))
-    return absl::InvalidArgumentError(
-        "`asks_first` is for the first message of a stream, without any file");
-  bool hasAnswered = !first.asks_first();
-  WorkerStore::Fill fill = [&](int descriptor) {
-    hasAnswered = true;
-    peer.sendWanted(v1::WANTED_WORKER);
-    return receiveWorker(peer.receive, first.toolchain().worker_size(),
-                         descriptor);
-  };
-  MLIRD_ASSIGN_OR_RETURN(
-      toolchain, backend.toolchains.choose(first.toolchain(), caller.getOwner(),
-                                           hasAnswered ? nullptr : fill,
-                                           [&] { return mustLeave(); }));
-  if (!hasAnswered)
-    peer.sendWanted(v1::WANTED_INPUT);
-  return absl::OkStatus();
-}
-
 absl::StatusOr<std::optional<Request>> CompileCall::upload(const Peer &peer) {
-  const v1::CompileRequest *piece = peer.receive();
+  MLIRD_ASSIGN_OR_RETURN(const v1::CompileRequest *piece, peer.receive());
   if (!piece)
     return absl::InvalidArgumentError("the call holds no request");
-  // The worker's messages would take its place.
+  // The messages of an upload would take its place.
   std::optional<v1::CompileRequest> kept;
-  if (piece->asks_first())
+  if (peer.sendWanted)
     piece = &kept.emplace(*piece);
   MLIRD_RETURN_IF_ERROR(admit(*piece));
   MLIRD_ASSIGN_OR_RETURN(RequestBuilder builder, RequestBuilder::start(*piece));
-  if (absl::Status status = chooseToolchain(*piece, peer); !status.ok()) {
-    MLIRD_RETURN_IF_ERROR(ticket->checkPlace());
-    return status;
-  }
+  MLIRD_ASSIGN_OR_RETURN(
+      Negotiation negotiation,
+      Negotiation::begin(*piece, caller, peer, [&] { return mustLeave(); }));
+  MLIRD_ASSIGN_OR_RETURN(toolchain,
+                         negotiation.chooseToolchain(backend.toolchains));
+
+  uint64_t announced = piece->total_size();
+  receivedBytes = negotiation.getSize();
+  auto refusesSize = [&] {
+    const Limit &limit = backend.limits.input;
+    bool isTooLarge = std::max(receivedBytes, announced) > limit.value;
+    if (isTooLarge)
+      refuse(limit.code, limit.explain("the input is too large"));
+    return isTooLarge;
+  };
+  if (refusesSize())
+    return std::nullopt;
+  MLIRD_ASSIGN_OR_RETURN(uint64_t storedInMemory,
+                         negotiation.obtainFiles(backend.store, *ticket));
+  uint64_t onDisk = negotiation.getSize() - storedInMemory;
 
   // The settings take room too, and so do file names.
-  uint64_t overhead = 0;
-  for (uint64_t announced = piece->total_size(); piece;
-       piece = peer.receive()) {
+  for (uint64_t overhead = 0; piece;) {
     uint64_t content = RequestBuilder::measure(*piece);
     receivedBytes += content;
     overhead += piece->ByteSizeLong() - content;
-    uint64_t size = std::max(receivedBytes, announced);
-    if (size > backend.limits.input.value) {
-      refuse(backend.limits.input.code,
-             backend.limits.input.explain("the input is too large"));
+    if (refusesSize())
       return std::nullopt;
-    }
-    MLIRD_RETURN_IF_ERROR(ticket->reserve(size + overhead));
+    MLIRD_RETURN_IF_ERROR(ticket->reserve(std::max(receivedBytes, announced) -
+                                          onDisk + overhead));
     MLIRD_RETURN_IF_ERROR(builder.add(*piece));
+    MLIRD_ASSIGN_OR_RETURN(piece, peer.receive());
   }
   // A stream that breaks ends as a whole one does.
   if (isCancelled())
     return absl::CancelledError("the upload broke off");
+  MLIRD_RETURN_IF_ERROR(negotiation.addFilesTo(builder));
   return std::move(builder).finish();
 }
 
@@ -144,6 +134,11 @@ absl::StatusOr<Reply> CompileCall::runJob(const Request &request,
           wantedMemory = memoryGrowth * grant.memory;
         }));
   } while (outcome.ok() && outcome->needsMoreMemory);
+  // The job read them in place. The client's next attempt sends what is
+  // damaged.
+  if (!std::ranges::all_of(request.separateFiles, &StoredFile::isIntact))
+    return Scheduler::makeBusy("a stored file has changed on its disk",
+                               /*waitMilliseconds=*/5);
   if (outcome.ok())
     if (uint64_t peak = outcome->summary.result().peak_memory_bytes())
       backend.metrics.observePeakMemory(peak);
@@ -227,7 +222,10 @@ static SendStep withoutRepeats(const SendStep &sendStep) {
 }
 
 absl::Status CompileCall::run(const Peer &peer) {
-  MLIRD_ASSIGN_OR_RETURN(std::optional<Request> request, upload(peer));
+  absl::StatusOr<std::optional<Request>> uploaded = upload(peer);
+  if (absl::IsCancelled(uploaded.status()))
+    MLIRD_RETURN_IF_ERROR(ticket->checkPlace());
+  MLIRD_ASSIGN_OR_RETURN(std::optional<Request> request, std::move(uploaded));
   if (!request)
     return absl::OkStatus();
   request->requiredBuildId = toolchain->identity.build_id();

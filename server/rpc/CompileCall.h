@@ -6,6 +6,7 @@
 #include "server/cache/Cache.h"
 #include "server/monitoring/Log.h"
 #include "server/monitoring/Metrics.h"
+#include "server/rpc/Peer.h"
 #include "server/scheduling/Scheduler.h"
 #include "server/toolchains/Toolchains.h"
 #include "support/Stopwatch.h"
@@ -17,6 +18,7 @@ struct Backend {
   const Limits &limits;
   Scheduler &scheduler;
   Cache &cache;
+  FileStore &store;
   Toolchains &toolchains;
   Metrics &metrics;
   /// The most threads that one job can put to use.
@@ -26,16 +28,6 @@ struct Backend {
   const char *findObstacle() const;
 };
 
-/// Who is calling.
-struct Caller {
-  /// A token's or a certificate's name, or else the network address.
-  std::string name;
-  bool isAuthenticated;
-
-  /// Whose uploaded workers it uses. Anyone can claim an address.
-  std::string getOwner() const { return isAuthenticated ? name : ""; }
-};
-
 /// The word for a call that could not be served, in logs and metrics.
 std::string getFailureName(absl::StatusCode code);
 
@@ -43,15 +35,6 @@ std::string getFailureName(absl::StatusCode code);
 /// It knows nothing of gRPC. For one thread.
 class CompileCall {
 public:
-  /// How the call hears from its client, and speaks to it ahead of the reply.
-  struct Peer {
-    /// Gives the next message, or null after the last.
-    std::function<const v1::CompileRequest *()> receive;
-    SendStep sendStep;
-    /// Null unless the call is a stream.
-    std::function<void(v1::Wanted)> sendWanted;
-  };
-
   CompileCall(const Backend &backend, std::string requestId, Caller caller,
               CancelCheck isCancelled);
 
@@ -74,8 +57,6 @@ private:
   /// A call that waits for another's upload or job can lose its place too.
   bool mustLeave() const;
   absl::Status admit(const v1::CompileRequest &first);
-  absl::Status chooseToolchain(const v1::CompileRequest &first,
-                               const Peer &peer);
   /// Gives nothing if it has refused the request.
   absl::StatusOr<std::optional<Request>> upload(const Peer &peer);
   absl::StatusOr<Reply> runJob(const Request &request,

@@ -2,6 +2,7 @@
 
 #include "server/rpc/CompilerService.h"
 
+#include "proto/Compression.h"
 #include "proto/Protocol.h"
 #include "proto/Refusal.h"
 #include "proto/TraceSteps.h"
@@ -86,7 +87,7 @@ CompilerService::authenticate(const grpc::ServerContext &context) const {
 }
 
 grpc::Status
-CompilerService::serve(grpc::ServerContext &context, CompileCall::Peer peer,
+CompilerService::serve(grpc::ServerContext &context, const Peer &peer,
                        const std::function<bool(CompileCall &)> &respond) {
   absl::StatusOr<Caller> caller = authenticate(context);
   if (!caller.ok()) {
@@ -96,12 +97,6 @@ CompilerService::serve(grpc::ServerContext &context, CompileCall::Peer peer,
   std::string requestId = takeRequestId();
   CompileCall call(backend, requestId, *caller,
                    [&] { return context.IsCancelled(); });
-  peer.receive = [this, receive = peer.receive] {
-    const v1::CompileRequest *piece = receive();
-    if (piece)
-      backend.metrics.countReceived(piece->ByteSizeLong());
-    return piece;
-  };
   absl::Status status = call.run(peer);
   if (status.ok() && !respond(call))
     status = absl::CancelledError("the client did not read the reply");
@@ -115,7 +110,10 @@ CompilerService::serve(grpc::ServerContext &context, CompileCall::Peer peer,
 grpc::Status CompilerService::Compile(grpc::ServerContext *context,
                                       const v1::CompileRequest *request,
                                       v1::CompileResponse *response) {
-  auto receive = [&] { return std::exchange(request, nullptr); };
+  backend.metrics.countReceived(request->ByteSizeLong());
+  auto receive = [&]() -> absl::StatusOr<const v1::CompileRequest *> {
+    return std::exchange(request, nullptr);
+  };
   google::protobuf::RepeatedPtrField<v1::TraceStep> steps;
   uint64_t stepBytes = 0;
   auto keepStep = [&](v1::TraceStep piece) {
@@ -141,35 +139,58 @@ grpc::Status CompilerService::Compile(grpc::ServerContext *context,
 
 grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
                                             Stream *stream) {
+  return serveStream(context, stream, /*negotiates=*/false);
+}
+
+grpc::Status CompilerService::NegotiatedCompile(grpc::ServerContext *context,
+                                                Stream *stream) {
+  return serveStream(context, stream, /*negotiates=*/true);
+}
+
+grpc::Status CompilerService::serveStream(grpc::ServerContext *context,
+                                          Stream *stream, bool negotiates) {
   v1::CompileRequest piece;
   StallWatch::Allowance reading, writing;
-  bool received = true, clientWaits = false;
-  auto receive = [&] {
+  bool received = true, clientWaits = negotiates, compresses = false;
+  auto read = [&] {
     received = stalls.watch(*context, reading, [&] {
       return stream->Read(&piece) ? std::optional(piece.ByteSizeLong())
                                   : std::nullopt;
     });
-    clientWaits = received && piece.asks_first();
-    return received ? &piece : nullptr;
+  };
+  auto receive = [&]() -> absl::StatusOr<const v1::CompileRequest *> {
+    if (read(); !received)
+      return nullptr;
+    backend.metrics.countReceived(piece.ByteSizeLong());
+    compresses |= piece.accepts_compressed();
+    if (negotiates)
+      MLIRD_RETURN_IF_ERROR(decompress(piece));
+    return &piece;
   };
   // gRPC allows one write at a time, and none may follow the result.
   Mutex writeMutex;
   bool hasSentResult = false;
-  auto write = [&](v1::CompileResponse &part,
-                   StallWatch::Allowance &allowance) {
+  auto write = [&](v1::CompileResponse &part, StallWatch::Allowance &allowance,
+                   bool isLast) {
     size_t size = part.ByteSizeLong();
     backend.metrics.countSent(size);
     MutexLock lock(writeMutex);
-    return !std::exchange(hasSentResult, hasSentResult || part.has_result()) &&
+    return !std::exchange(hasSentResult, hasSentResult || isLast) &&
            stalls.watch(*context, allowance, [&] {
              return stream->Write(part) ? std::optional(size) : std::nullopt;
            });
   };
-  auto send = [&](v1::CompileResponse &part) { return write(part, writing); };
+  Compressor compressor;
+  auto send = [&](v1::CompileResponse &part) {
+    bool isLast = part.has_result();
+    if (compresses)
+      compressor.compress(part);
+    return write(part, writing, isLast);
+  };
   Heartbeat heartbeat([&] {
     v1::CompileResponse empty;
     StallWatch::Allowance allowance;
-    write(empty, allowance);
+    write(empty, allowance, /*isLast=*/false);
   });
   // If the client has gone, the job's next check for a cancel finds that out.
   auto sendStep = [&](v1::TraceStep step) {
@@ -177,19 +198,26 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
     *part.add_steps() = std::move(step);
     send(part);
   };
-  auto sendWanted = [&](v1::Wanted wanted) {
-    clientWaits = false;
+  auto sendWanted = [&](const v1::Wanted &wanted) {
+    clientWaits = !wanted.rest() && !wanted.nothing();
     v1::CompileResponse part;
-    part.set_wanted(wanted);
+    *part.mutable_wanted() = wanted;
     send(part);
   };
-  grpc::Status status =
-      serve(*context, {receive, sendStep, sendWanted}, [&](CompileCall &call) {
-        return writeReply(call.getReply(), call.getResult(), streamChunkSize,
-                          send);
-      });
-  if (clientWaits)
-    sendWanted(v1::WANTED_NOTHING);
+  auto dismissClient = [&] {
+    v1::Wanted wanted;
+    wanted.set_nothing(true);
+    if (clientWaits)
+      sendWanted(wanted);
+  };
+  Peer peer = {receive, sendStep};
+  if (negotiates)
+    peer.sendWanted = sendWanted;
+  grpc::Status status = serve(*context, peer, [&](CompileCall &call) {
+    dismissClient();
+    return writeReply(call.getReply(), call.getResult(), streamChunkSize, send);
+  });
+  dismissClient();
   // HAProxy loses the status of a call that ends during its upload, so it asks
   // for the rest to be read. A stranger gets no thread for that long.
   if (context->client_metadata().contains("mlird-finish-upload") &&
@@ -197,7 +225,7 @@ grpc::Status CompilerService::CompileStream(grpc::ServerContext *context,
     constexpr int patienceMilliseconds = 60'000;
     Stopwatch discarding;
     while (received && discarding.milliseconds() < patienceMilliseconds)
-      receive();
+      read();
   }
   return status;
 }

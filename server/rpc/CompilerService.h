@@ -26,6 +26,8 @@ public:
                        v1::CompileResponse *response) override;
   grpc::Status CompileStream(grpc::ServerContext *context,
                              Stream *stream) override;
+  grpc::Status NegotiatedCompile(grpc::ServerContext *context,
+                                 Stream *stream) override;
   grpc::Status GetStatus(grpc::ServerContext *context,
                          const v1::GetStatusRequest *request,
                          v1::GetStatusResponse *response) override;
@@ -42,9 +44,12 @@ private:
 
   absl::StatusOr<Caller> authenticate(const grpc::ServerContext &context) const;
 
-  /// What both forms of the compile call share. `respond` sends the reply.
-  grpc::Status serve(grpc::ServerContext &context, CompileCall::Peer peer,
+  /// What all forms of the compile call share. `respond` sends the reply.
+  grpc::Status serve(grpc::ServerContext &context, const Peer &peer,
                      const std::function<bool(CompileCall &)> &respond);
+
+  grpc::Status serveStream(grpc::ServerContext *context, Stream *stream,
+                           bool negotiates);
 
   const Backend backend;
   const Tokens *const tokens;

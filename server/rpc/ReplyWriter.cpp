@@ -25,6 +25,7 @@ bool server::writeReply(
       std::string_view part = rest.substr(0, chunkSize - filled);
       rest.remove_prefix(part.size());
       getField()->append(part);
+      bytes.release(part);
       added(part.size());
     } while (connected && !rest.empty());
   };

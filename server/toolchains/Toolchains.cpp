@@ -4,6 +4,7 @@
 
 #include "proto/Refusal.h"
 #include "server/jobs/Launcher.h"
+#include "server/scheduling/Scheduler.h"
 #include "support/Digest.h"
 #include "support/Text.h"
 
@@ -21,40 +22,26 @@ v1::Toolchain ChosenToolchain::label(v1::Toolchain reported) const {
 }
 
 Toolchains::Toolchains(ToolchainOptions given,
-                       const SupervisorOptions &supervision)
+                       const SupervisorOptions &supervision, FileStore &store)
     : options(std::move(given)), installed(options.workers, supervision.site),
       defaultWorker(std::make_shared<Supervisor>(
           WorkerProgram{options.workers.front().path}, supervision)),
-      pool(options.pool, supervision) {}
-
-absl::Status Toolchains::openStore(const WorkerSite &site) {
-  cannotConfine = checkLauncher();
-  if (!cannotConfine.ok()) {
-    spdlog::warn("{}", explainNoUploads(*options.uploaders.begin()));
-    return absl::OkStatus();
-  }
-  StoreOptions place = options.store;
-  if (place.folder.empty()) {
-    MLIRD_ASSIGN_OR_RETURN(JobFolder made,
-                           JobFolder::createIn(site.prepareWorkDir()));
-    place.folder =
-        temporaryFolder.emplace(std::move(made)).getPath() / "workers";
-  }
-  MLIRD_ASSIGN_OR_RETURN(
-      store, WorkerStore::open(
-                 place, [this](const std::string &path) { pool.drop(path); }));
-  return absl::OkStatus();
+      pool(options.pool, supervision), store(store),
+      cannotConfine(options.uploaders.empty() ? absl::OkStatus()
+                                              : checkLauncher()) {
+  store.onRemoveWorker = [this](const std::string &path) { pool.drop(path); };
 }
 
 absl::StatusOr<std::unique_ptr<Toolchains>>
 Toolchains::start(ToolchainOptions options,
-                  const SupervisorOptions &supervision) {
+                  const SupervisorOptions &supervision, FileStore &store) {
   JobFolder::removeAbandoned(supervision.site.workDir);
-  auto toolchains = std::make_unique<Toolchains>(options, supervision);
+  auto toolchains = std::make_unique<Toolchains>(options, supervision, store);
   MLIRD_RETURN_IF_ERROR(toolchains->getDefault().awaitWorker().status());
   MLIRD_RETURN_IF_ERROR(toolchains->getDefault().addSpareJob());
-  if (!options.uploaders.empty())
-    MLIRD_RETURN_IF_ERROR(toolchains->openStore(supervision.site));
+  if (!toolchains->cannotConfine.ok())
+    spdlog::warn("{}",
+                 toolchains->explainNoUploads(*options.uploaders.begin()));
   for (const auto &[name, path] : options.workers)
     if (std::error_code ignored; !std::filesystem::exists(path, ignored))
       spdlog::warn("'{}' does not exist; it is offered once it does",
@@ -91,7 +78,7 @@ std::vector<v1::OfferedToolchain> Toolchains::list(const std::string &user) {
     offer.set_warm(running || pool.isWarm(worker.path));
   }
   if (explainNoUploads(user).empty())
-    for (const WorkerStore::Worker &worker : store->list(user)) {
+    for (const StoredFile &worker : store.listWorkers(user)) {
       v1::OfferedToolchain &offer = offers.emplace_back();
       offer.mutable_toolchain()->set_build_id(worker.sha256);
       offer.set_warm(pool.isWarm(worker.path));
@@ -131,6 +118,28 @@ ChosenToolchain Toolchains::chooseDefault() const {
   return chosen;
 }
 
+absl::StatusOr<std::optional<ChosenToolchain>>
+Toolchains::chooseUpload(const FileStore::Key &key, const FileStore::Fill &fill,
+                         const CancelCheck &isCancelled) {
+  absl::StatusOr<std::optional<StoredFile>> stored =
+      store.obtain(key, fill, isCancelled);
+  if (absl::IsOutOfRange(stored.status()))
+    return makeRefusal(ErrorCode::WorkerRefused,
+                       "the worker is too large: " +
+                           messageOf(stored.status()));
+  if (absl::IsResourceExhausted(stored.status()))
+    return Scheduler::makeBusy(messageOf(stored.status()),
+                               /*waitMilliseconds=*/1000);
+  MLIRD_ASSIGN_OR_RETURN(std::optional<StoredFile> file, stored);
+  if (!file)
+    return std::nullopt;
+  ChosenToolchain chosen = {.program = {file->path, key.sha256},
+                            .keeper = file->keeper};
+  chosen.identity.set_build_id(key.sha256);
+  chosen.identity.set_sha256(key.sha256);
+  return chosen;
+}
+
 absl::StatusOr<ChosenToolchain>
 Toolchains::chooseByName(const std::string &nameOrId, const std::string &user,
                          const CancelCheck &isCancelled) {
@@ -166,20 +175,21 @@ Toolchains::chooseByName(const std::string &nameOrId, const std::string &user,
     if (!identity.name().empty())
       break;
     MLIRD_ASSIGN_OR_RETURN(
-        WorkerStore::Lease lease,
-        store->obtain(user, buildId, 0, nullptr, isCancelled));
-    if (lease)
-      return ChosenToolchain{identity, {lease->path, buildId}, lease};
+        std::optional<ChosenToolchain> upload,
+        chooseUpload({FileStore::Kind::Worker, user, buildId}, nullptr,
+                     isCancelled));
+    if (upload)
+      return *upload;
   }
   return refuse("this server has no toolchain " + quoted);
 }
 
-absl::StatusOr<ChosenToolchain> Toolchains::chooseByDigest(
-    const v1::ToolchainChoice &choice, const std::string &user,
-    const WorkerStore::Fill &fill, const CancelCheck &isCancelled) {
+absl::StatusOr<ChosenToolchain>
+Toolchains::chooseByDigest(const v1::ToolchainChoice &choice,
+                           const std::string &user, const FileStore::Fill &fill,
+                           const CancelCheck &isCancelled) {
   const std::string &sha256 = choice.worker_sha256();
-  if (sha256.size() != 2 * Digest::size || !isLowercaseHex(sha256) ||
-      !choice.name_or_id().empty())
+  if (!Digest::isHex(sha256) || !choice.name_or_id().empty())
     return absl::InvalidArgumentError(
         "`worker_sha256` is 64 lowercase hexadecimal "
         "digits, and excludes `name_or_id`");
@@ -192,22 +202,20 @@ absl::StatusOr<ChosenToolchain> Toolchains::chooseByDigest(
   if (std::string reason = explainNoUploads(user); !reason.empty())
     return makeRefusal(ErrorCode::WorkerRefused,
                        reason + "; it has " + enumerate(list(user)));
-  MLIRD_ASSIGN_OR_RETURN(
-      WorkerStore::Lease lease,
-      store->obtain(user, sha256, choice.worker_size(), fill, isCancelled));
-  if (!lease)
+  MLIRD_ASSIGN_OR_RETURN(std::optional<ChosenToolchain> upload,
+                         chooseUpload({FileStore::Kind::Worker, user, sha256,
+                                       choice.worker_size()},
+                                      fill, isCancelled));
+  if (!upload)
     return makeRefusal(ErrorCode::WorkerMissing,
                        "this server lacks the worker " +
                            shortenBuildId(sha256));
-  ChosenToolchain chosen = {.program = {lease->path, sha256}, .lease = lease};
-  chosen.identity.set_build_id(sha256);
-  chosen.identity.set_sha256(sha256);
-  return chosen;
+  return *upload;
 }
 
 absl::StatusOr<ChosenToolchain>
 Toolchains::choose(const v1::ToolchainChoice &choice, const std::string &user,
-                   const WorkerStore::Fill &fill,
+                   const FileStore::Fill &fill,
                    const CancelCheck &isCancelled) {
   if (!choice.worker_sha256().empty())
     return chooseByDigest(choice, user, fill, isCancelled);
@@ -221,10 +229,4 @@ Toolchains::supervise(const ChosenToolchain &toolchain) {
   if (toolchain.program.path == options.workers.front().path)
     return defaultWorker;
   return pool.acquire(toolchain.program);
-}
-
-void Toolchains::expire() {
-  pool.expire();
-  if (store)
-    store->expire();
 }

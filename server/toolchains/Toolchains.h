@@ -3,9 +3,9 @@
 #ifndef MLIRD_SERVER_TOOLCHAINS_TOOLCHAINS_H
 #define MLIRD_SERVER_TOOLCHAINS_TOOLCHAINS_H
 
+#include "server/store/FileStore.h"
 #include "server/toolchains/InstalledWorkers.h"
 #include "server/toolchains/WorkerPool.h"
-#include "server/toolchains/WorkerStore.h"
 
 #include <set>
 
@@ -17,7 +17,6 @@ struct ToolchainOptions {
   /// The names of those who may upload a worker, or "all".
   std::set<std::string> uploaders;
   PoolOptions pool;
-  StoreOptions store;
 };
 
 /// The compiler of one call. It keeps an uploaded worker's file.
@@ -26,7 +25,7 @@ struct ChosenToolchain {
   /// none, and so runs on whichever build the default worker has by then.
   v1::Toolchain identity;
   WorkerProgram program;
-  WorkerStore::Lease lease;
+  std::shared_ptr<const void> keeper;
 
   /// Returns what a worker reports, under the name that the call knows it by.
   v1::Toolchain label(v1::Toolchain reported) const;
@@ -38,9 +37,11 @@ class Toolchains {
 public:
   /// Fails if the default worker does not start.
   static absl::StatusOr<std::unique_ptr<Toolchains>>
-  start(ToolchainOptions options, const SupervisorOptions &supervision);
+  start(ToolchainOptions options, const SupervisorOptions &supervision,
+        FileStore &store);
 
-  Toolchains(ToolchainOptions options, const SupervisorOptions &supervision);
+  Toolchains(ToolchainOptions options, const SupervisorOptions &supervision,
+             FileStore &store);
 
   /// It always runs.
   Supervisor &getDefault() const { return *defaultWorker; }
@@ -50,7 +51,7 @@ public:
   /// missing is stored with `fill`, if that is set and the user may upload.
   absl::StatusOr<ChosenToolchain> choose(const v1::ToolchainChoice &choice,
                                          const std::string &user,
-                                         const WorkerStore::Fill &fill,
+                                         const FileStore::Fill &fill,
                                          const CancelCheck &isCancelled);
 
   /// The worker keeps running for at least as long as the result is held.
@@ -59,36 +60,34 @@ public:
   /// Adds what `user` can choose and upload.
   void describe(const std::string &user, v1::GetStatusResponse &status);
 
-  /// Drops the workers that have been idle for too long.
-  void expire();
+  /// Stops the workers that have been idle for too long.
+  void expire() { pool.expire(); }
 
   unsigned countWarm() const { return 1 + pool.countWarm(); }
-  WorkerStore::Usage getStoreUsage() const {
-    return store ? store->getUsage() : WorkerStore::Usage();
-  }
 
 private:
-  absl::Status openStore(const WorkerSite &site);
   /// Empty if `user` may upload.
   std::string explainNoUploads(const std::string &user) const;
   std::vector<v1::OfferedToolchain> list(const std::string &user);
 
+  /// Returns nothing if the store lacks it.
+  absl::StatusOr<std::optional<ChosenToolchain>>
+  chooseUpload(const FileStore::Key &key, const FileStore::Fill &fill,
+               const CancelCheck &isCancelled);
   absl::StatusOr<ChosenToolchain> chooseByName(const std::string &nameOrId,
                                                const std::string &user,
                                                const CancelCheck &isCancelled);
   absl::StatusOr<ChosenToolchain>
   chooseByDigest(const v1::ToolchainChoice &choice, const std::string &user,
-                 const WorkerStore::Fill &fill, const CancelCheck &isCancelled);
+                 const FileStore::Fill &fill, const CancelCheck &isCancelled);
 
   const ToolchainOptions options;
   InstalledWorkers installed;
   const std::shared_ptr<Supervisor> defaultWorker;
-  /// Holds the store, unless that has a folder of its own.
-  std::optional<JobFolder> temporaryFolder;
   WorkerPool pool;
-  /// Null if no upload is accepted. `cannotConfine` may then say why.
-  std::unique_ptr<WorkerStore> store;
-  absl::Status cannotConfine;
+  FileStore &store;
+  /// Why no upload can be accepted, if that is so.
+  const absl::Status cannotConfine;
 };
 
 } // namespace mlird::server

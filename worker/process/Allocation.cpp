@@ -82,7 +82,7 @@ void mlird::installAllocationHandlers() {
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
     struct mallinfo2 heap = mallinfo2();
     endAfterRefusal(maxListGrowth * (heap.uordblks + heap.hblkhd +
-                                     Job::getCurrent()->getContents().size()));
+                                     Job::getCurrent()->getRequestSize()));
   });
 }
 

@@ -48,19 +48,34 @@ absl::Status Job::confine(const Sandbox &sandbox) {
                        forked.descriptors[wire::FORK_FOLDER].get());
 }
 
-absl::Status Job::awaitRequest() {
+absl::StatusOr<FileDescriptor> Job::receiveFile(wire::JobRequest &message) {
   std::vector<FileDescriptor> descriptors;
-  MLIRD_RETURN_IF_ERROR(server.receive(request, &descriptors));
+  MLIRD_RETURN_IF_ERROR(server.receive(message, &descriptors));
   if (descriptors.size() != 1)
     return absl::InternalError("the request came without its files");
-  MLIRD_ASSIGN_OR_RETURN(contents, Bytes::map(descriptors.front().get()));
-  for (const wire::Span &span : request.files())
-    files->add(span.name(), getContent(span));
-  return absl::OkStatus();
+  return std::move(descriptors.front());
 }
 
-llvm::StringRef Job::getContent(const wire::Span &span) const {
-  return getContents().substr(span.offset(), span.size());
+absl::StatusOr<llvm::StringRef> Job::receiveContent(const wire::Span &span) {
+  requestSize += span.size();
+  if (!span.is_separate())
+    return mappings.front().view().substr(span.offset(), span.size());
+  wire::JobRequest empty;
+  MLIRD_ASSIGN_OR_RETURN(FileDescriptor file, receiveFile(empty));
+  MLIRD_ASSIGN_OR_RETURN(mappings.emplace_back(),
+                         Bytes::mapTerminated(file.get()));
+  return mappings.back().view();
+}
+
+absl::Status Job::awaitRequest() {
+  MLIRD_ASSIGN_OR_RETURN(FileDescriptor contents, receiveFile(request));
+  MLIRD_ASSIGN_OR_RETURN(mappings.emplace_back(), Bytes::map(contents.get()));
+  MLIRD_ASSIGN_OR_RETURN(input, receiveContent(request.input()));
+  for (const wire::Span &span : request.files()) {
+    MLIRD_ASSIGN_OR_RETURN(llvm::StringRef content, receiveContent(span));
+    files->add(span.name(), content);
+  }
+  return absl::OkStatus();
 }
 
 int Job::openOutput() {

@@ -39,9 +39,9 @@ public:
 
   const v1::CompileRequest &getSettings() const { return request.settings(); }
   /// A zero byte follows it, as it does each of the files.
-  llvm::StringRef getInput() const { return getContent(request.input()); }
-  /// The input and all the files.
-  llvm::StringRef getContents() const { return contents.view(); }
+  llvm::StringRef getInput() const { return input; }
+  /// The size of the input and all the files.
+  uint64_t getRequestSize() const { return requestSize; }
   JobFiles &getFiles() { return *files; }
   CrashPage &getCrashPage() { return *crashPage; }
   llvm::raw_ostream &getOutput() { return output; }
@@ -69,7 +69,8 @@ public:
 
 private:
   void send(const wire::JobEvent &event);
-  llvm::StringRef getContent(const wire::Span &span) const;
+  absl::StatusOr<FileDescriptor> receiveFile(wire::JobRequest &message);
+  absl::StatusOr<llvm::StringRef> receiveContent(const wire::Span &span);
 
   ForkedJob forked;
   /// Keeps the messages of two threads apart.
@@ -79,7 +80,10 @@ private:
   CrashPage *crashPage = nullptr;
   std::optional<JobFiles> files;
   wire::JobRequest request;
-  Bytes contents;
+  /// The request's memfd, and then its separate files.
+  std::vector<Bytes> mappings;
+  llvm::StringRef input;
+  uint64_t requestSize = 0;
   wire::JobEvent done;
   std::atomic<uint64_t> refusedBytes = 0;
   std::optional<llvm::DefaultThreadPool> threadPool;

@@ -82,7 +82,7 @@ def test_files(server, plan, tmp_path):
 def test_folders_of_other_workers(server, plan):
     compile_add(server, "nothing", *plan())
     folders = list(server.folder.glob("mlird-job-*"))
-    [stored] = server.folder.glob("mlird-job-*/workers/*")
+    [stored] = server.folder.glob("mlird-job-*/*.mlird-worker")
     # The default worker's spare job, the store, and the first upload.
     assert len(folders) >= 3
     acts = [f"{verb} {stored}" for verb in ("read", "write")]

@@ -13,7 +13,7 @@ from helpers import (
     FOLDED, build_worker, compile_add, compile_json, fault, metrics, run_on_terminal, start_job,
     stub_for,
 )
-from mlird.v1.compile_pb2 import WANTED_WORKER, CompileRequest
+from mlird.v1.compile_pb2 import CompileRequest
 
 from service import Server, wait_for
 
@@ -52,7 +52,7 @@ def test_it_is_sent_once_and_compressed(serve, build):
         assert FOLDED in output and errors == ""
     counts = metrics(server)
     assert counts["worker_uploads_total"] == counts["stored_workers"] == 1
-    assert counts["received_bytes_total"] < counts["stored_worker_bytes"] / 2
+    assert counts["received_bytes_total"] < counts["stored_bytes"] / 2
     assert counts[f'toolchain_jobs_total{{build="{digest[:12]}",toolchain="uploaded"}}'] == 20
     by_id = compile_json(server, "add.mlir", "--toolchain", digest[:12])
     assert by_id["toolchain"]["build_id"] == digest
@@ -138,31 +138,34 @@ def test_a_digest_gives_nobody_another_users_worker(serve, build):
     assert use(server, "own", "--token=b")["outcome"] == "ok" and uploads(server) == 2
 
 
-def offer(server, digest, size, *frames):
-    first = CompileRequest(asks_first=True, toolchain=dict(worker_sha256=digest, worker_size=size))
-    pieces = [first, *(CompileRequest(worker=frame) for frame in frames)]
-    replies = stub_for(server).CompileStream(iter(pieces))
+def offer(server, digest, size, *pieces):
+    first = CompileRequest(toolchain=dict(worker_sha256=digest, worker_size=size))
+    replies = stub_for(server).NegotiatedCompile(iter([first, *pieces]))
     with pytest.raises(grpc.RpcError) as failure:
         for reply in replies:
-            assert reply.wanted
+            assert reply.HasField("wanted")
     return failure.value.details()
 
 
+def compress(content):
+    message = CompileRequest(upload=content).SerializeToString()
+    command = ["zstd", "-c", f"--stream-size={len(message)}"]
+    return CompileRequest(compressed=subprocess.check_output(command, input=message))
+
+
 def test_uploads_that_are_not_what_they_say(serve):
-    server = serve(*OPEN, "--worker-store-size=1M")
+    server = serve(*OPEN, "--store-size=1M")
     content = b"x" * 1000
     digest = hashlib.sha256(content).hexdigest()
-    frame = subprocess.check_output(["zstd", "-c"], input=content)
-    bomb = subprocess.check_output(["zstd", "-c"], input=bytes(100 << 20))
-    assert "does not have the SHA-256" in offer(server, "0" * 64, 1000, frame)
-    assert "larger than" in offer(server, digest, 1000, bomb)
-    assert "smaller than" in offer(server, digest, 1001, frame)
-    assert "cannot decompress" in offer(server, digest, 1000, content)
-    assert "broke off" in offer(server, digest, 1000, frame[:10])
-    assert "--worker-store-size" in offer(server, digest, 2 << 20)
+    assert "does not have the SHA-256" in offer(server, "0" * 64, 1000, compress(content))
+    assert "does not have the size" in offer(server, digest, 999, compress(content))
+    assert "broke off" in offer(server, digest, 1001, compress(content))
+    assert "at most 16 MiB" in offer(server, digest, 1000, compress(bytes(100 << 20)))
+    assert "Zstandard" in offer(server, digest, 1000, CompileRequest(compressed=content))
+    assert "--store-size" in offer(server, digest, 2 << 20)
     assert "64 lowercase" in offer(server, "../" + digest[3:], 1000)
-    assert metrics(server)["stored_worker_bytes"] == 0
-    assert not list(server.folder.glob("mlird-job-*/workers/*"))
+    assert metrics(server)["stored_bytes"] == 0
+    assert not list(server.folder.glob("mlird-job-*/*.mlird-worker"))
 
 
 def test_a_waiting_client_takes_over_an_upload_that_broke_off(serve, build):
@@ -170,11 +173,11 @@ def test_a_waiting_client_takes_over_an_upload_that_broke_off(serve, build):
     choice = dict(worker_sha256=digest, worker_size=os.path.getsize("own"))
 
     def pieces():
-        yield CompileRequest(asks_first=True, toolchain=choice)
+        yield CompileRequest(toolchain=choice)
         wait_for(stalled.done)
 
-    stalled = stub_for(server).CompileStream(pieces())
-    assert next(stalled).wanted == WANTED_WORKER
+    stalled = stub_for(server).NegotiatedCompile(pieces())
+    assert next(stalled).wanted.worker
     waiting = server.start("mlird", "compile", "add.mlir", "--json", "--worker=own")
     with pytest.raises(subprocess.TimeoutExpired):
         waiting.wait(0.5)
@@ -185,7 +188,7 @@ def test_a_waiting_client_takes_over_an_upload_that_broke_off(serve, build):
 @pytest.mark.parametrize("bound", ["count", "size"])
 def test_the_least_recently_used_is_dropped_but_never_in_a_job(serve, build, bound):
     digests = {name: build(name) for name in "abcd"}
-    size = f"--worker-store-size={os.path.getsize('a') * 5 // 2}"
+    size = f"--store-size={os.path.getsize('a') * 5 // 2}"
     server = serve(*OPEN, "--workers=2", size if bound == "size" else "--max-stored-workers=2")
     for name in "abac":
         assert use(server, name)["outcome"] == "ok"
@@ -194,14 +197,14 @@ def test_the_least_recently_used_is_dropped_but_never_in_a_job(serve, build, bou
     for name in "cbd":
         assert use(server, name)["outcome"] == "ok"
     assert stored(server) == {digests["a"], digests["d"]} and running.poll() is None
-    assert len(list(server.folder.glob("mlird-job-*/workers/*"))) == 2
+    assert len(list(server.folder.glob("mlird-job-*/*.mlird-worker"))) == 2
     assert metrics(server)["warm_workers"] == 3
     running.kill()
     running.communicate()
 
 
 def test_an_idle_one_is_dropped_and_sent_again(serve, build):
-    server = serve(*OPEN, "--stored-worker-seconds=1")
+    server = serve(*OPEN, "--store-seconds=1")
     build("own")
     assert use(server, "own", "-p", fault("sleep", 2000))["outcome"] == "ok"
     wait_for(lambda: metrics(server)["stored_workers"] == 0)
@@ -211,13 +214,13 @@ def test_an_idle_one_is_dropped_and_sent_again(serve, build):
 
 def test_a_store_outlasts_a_restart_and_is_checked(serve, build):
     kept, damaged = build("a"), build("b")
-    with Server(*OPEN, "--worker-store=store") as first:
+    with Server(*OPEN, "--store-dir=store") as first:
         use(first, "a"), use(first, "b")
-        with pytest.raises(RuntimeError, match="a --worker-store of its own"):
-            Server(*OPEN, "--worker-store=store")
+        with pytest.raises(RuntimeError, match="a --store-dir of its own"):
+            Server(*OPEN, "--store-dir=store")
     [file] = Path("store").glob(f"*{damaged}*")
     build(file, "something else")
-    server = serve(*OPEN, "--worker-store=store")
+    server = serve(*OPEN, "--store-dir=store")
     assert use(server, "a")["toolchain"]["build_id"] == kept and uploads(server) == 0
     assert use(server, "b")["outcome"] == "ok" and uploads(server) == 1
     assert file.read_bytes() == Path("b").read_bytes()

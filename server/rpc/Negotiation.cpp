@@ -1,0 +1,131 @@
+//===- Negotiation.cpp - Asking for what the server lacks -----------------===//
+
+#include "server/rpc/Negotiation.h"
+
+#include "support/Bytes.h"
+
+using namespace mlird;
+using namespace mlird::server;
+using absl::InvalidArgumentError;
+
+absl::StatusOr<Negotiation> Negotiation::begin(const v1::CompileRequest &first,
+                                               const Caller &caller,
+                                               const Peer &peer,
+                                               CancelCheck isCancelled) {
+  constexpr size_t smallestStoreKey = 16;
+  // Below this, no sum of sizes overflows.
+  constexpr uint64_t absurdSize = 1ull << 48;
+  if (peer.sendWanted ? !first.input().empty() || !first.files().empty()
+                      : !first.stored_files().empty())
+    return InvalidArgumentError(
+        "`stored_files` is for NegotiatedCompile, whose first "
+        "message has no `input` and no `files`");
+  if (size_t(first.stored_files_size()) > maxFilesInRequest + 1)
+    return InvalidArgumentError(
+        absl::StrCat("a request holds at most ", maxFilesInRequest, " files"));
+  Negotiation negotiation(peer);
+  negotiation.isCancelled = std::move(isCancelled);
+  negotiation.choice = first.toolchain();
+  negotiation.workerOwner = caller.getOwner();
+  if (caller.isAuthenticated)
+    negotiation.fileOwner = "user " + caller.name;
+  else if (first.store_key().size() >= smallestStoreKey)
+    negotiation.fileOwner = "key " + first.store_key();
+  for (const v1::StoredFile &file : first.stored_files()) {
+    if (!Digest::isHex(file.sha256()))
+      return InvalidArgumentError(
+          "a stored file's `sha256` is 64 lowercase hexadecimal digits");
+    negotiation.named.push_back(file);
+    negotiation.size += std::min(file.size(), absurdSize);
+  }
+  return negotiation;
+}
+
+FileStore::Fill Negotiation::makeFill(v1::Wanted wanted,
+                                      const std::string &sha256,
+                                      uint64_t size) const {
+  return [=, this](int descriptor) -> absl::Status {
+    peer.sendWanted(wanted);
+    Digest digest;
+    for (uint64_t written = 0; written < size;) {
+      MLIRD_ASSIGN_OR_RETURN(const v1::CompileRequest *piece, peer.receive());
+      if (!piece)
+        return absl::CancelledError("the upload broke off");
+      const std::string &bytes = piece->upload();
+      written += bytes.size();
+      if (bytes.empty() || written > size ||
+          RequestBuilder::measure(*piece) != 0)
+        return InvalidArgumentError(
+            "an upload does not have the size that the request names");
+      digest.add(bytes);
+      if (!writeAll(descriptor, bytes).ok())
+        return systemError("cannot store an upload");
+    }
+    if (digest.finishAsHex() != sha256)
+      return InvalidArgumentError(
+          absl::StrCat(wanted.worker() ? "the worker" : "a file",
+                       " that was sent does not have the SHA-256 that the "
+                       "request names; if it "
+                       "was being written, run the command again"));
+    return absl::OkStatus();
+  };
+}
+
+absl::StatusOr<ChosenToolchain>
+Negotiation::chooseToolchain(Toolchains &toolchains) const {
+  FileStore::Fill fill;
+  if (peer.sendWanted) {
+    v1::Wanted wanted;
+    wanted.set_worker(true);
+    fill = makeFill(wanted, choice.worker_sha256(), choice.worker_size());
+  }
+  return toolchains.choose(choice, workerOwner, fill, isCancelled);
+}
+
+static absl::StatusOr<StoredFile> holdInMemory(const v1::StoredFile &file,
+                                               const FileStore::Fill &fill) {
+  MLIRD_ASSIGN_OR_RETURN(FileDescriptor memory, createMemoryFile("upload"));
+  MLIRD_RETURN_IF_ERROR(fill(memory.get()));
+  MLIRD_RETURN_IF_ERROR(sealMemoryFile(memory.get()));
+  std::string path = absl::StrCat("/proc/self/fd/", memory.get());
+  return StoredFile{path, file.sha256(), file.size(), getFileStamp(path),
+                    std::make_shared<FileDescriptor>(std::move(memory))};
+}
+
+absl::StatusOr<uint64_t> Negotiation::obtainFiles(FileStore &store,
+                                                  Scheduler::Ticket &ticket) {
+  uint64_t bytesInMemory = 0;
+  v1::Wanted wanted;
+  for (const v1::StoredFile &file : named) {
+    wanted.set_stored_file(obtained.size());
+    FileStore::Fill fill = makeFill(wanted, file.sha256(), file.size());
+    absl::StatusOr<std::optional<StoredFile>> found = std::nullopt;
+    if (!fileOwner.empty())
+      found = store.obtain(
+          {FileStore::Kind::Input, fileOwner, file.sha256(), file.size()}, fill,
+          isCancelled);
+    if (absl::IsOutOfRange(found.status()) ||
+        absl::IsResourceExhausted(found.status()))
+      found = std::nullopt;
+    MLIRD_ASSIGN_OR_RETURN(std::optional<StoredFile> stored, found);
+    if (!stored) {
+      MLIRD_RETURN_IF_ERROR(ticket.reserve(bytesInMemory += file.size()));
+      MLIRD_ASSIGN_OR_RETURN(stored, holdInMemory(file, fill));
+    }
+    // The limit on the input went by what the request said.
+    if (stored->size != file.size())
+      return InvalidArgumentError(
+          "a stored file does not have the size that the request names");
+    obtained.push_back(*std::move(stored));
+  }
+  wanted.set_rest(true);
+  if (peer.sendWanted)
+    peer.sendWanted(wanted);
+  return bytesInMemory;
+}
+
+absl::Status Negotiation::addFilesTo(RequestBuilder &builder) const {
+  for (size_t i = 0; i < named.size(); ++i)
+    MLIRD_RETURN_IF_ERROR(builder.addStored(named[i].name(), obtained[i]));
+  return absl::OkStatus();
+}
