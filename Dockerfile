@@ -43,11 +43,11 @@ RUN --mount=type=bind,from=packages,target=/packages \
  && groupadd --gid 10001 mlird \
  && useradd --uid 10001 --gid 10001 --no-create-home --home-dir /nonexistent \
       --shell /usr/sbin/nologin mlird \
- && install -d -o mlird -g mlird -m 700 /var/cache/mlird-workers
+ && install -d -o mlird -g mlird -m 700 /var/cache/mlird-store
 USER 10001:10001
 # For --accept-workers. Programs cannot run from Docker's tmpfs.
-VOLUME /var/cache/mlird-workers
-ENV MLIRD_SERVER_WORKER_STORE=/var/cache/mlird-workers
+VOLUME /var/cache/mlird-store
+ENV MLIRD_SERVER_STORE_DIR=/var/cache/mlird-store
 # With these, the server still asks for TLS and authentication, or --insecure.
 ENV MLIRD_SERVER_LISTEN=0.0.0.0:7447 \
     MLIRD_SERVER_HTTP=0.0.0.0:7448 \

@@ -11,6 +11,7 @@ add_executable(service-tests
   unit/server/EntryFormatTest.cpp
   unit/server/ListenerTest.cpp
   unit/server/MachineTest.cpp
+  unit/server/RequestTest.cpp
   unit/server/SchedulerTest.cpp
   unit/support/TextTest.cpp)
 target_link_libraries(service-tests PRIVATE

@@ -19,7 +19,10 @@ void mlird::registerUpstream(mlir::DialectRegistry &registry) {
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
   mlir::registerAllGPUToLLVMIRTranslations(registry);
-  registerForTranslate(mlir::registerAllTranslations);
-  registerForTranslate(mlir::registerTestRoundtripSPIRV);
-  registerForTranslate(mlir::registerTestRoundtripDebugSPIRV);
+}
+
+void mlird::registerUpstreamTranslations() {
+  mlir::registerAllTranslations();
+  mlir::registerTestRoundtripSPIRV();
+  mlir::registerTestRoundtripDebugSPIRV();
 }

@@ -58,10 +58,11 @@ static void initializeDialectStatics(const mlir::DialectRegistry &registry) {
 
 static absl::Status serve(mlir::DialectRegistry &registry,
                           llvm::ArrayRef<Importer> importers,
-                          llvm::ArrayRef<Exporter> exporters) {
+                          llvm::ArrayRef<Exporter> exporters,
+                          void (*registerTranslations)()) {
   // A frozen worker would not notice that the server has been killed.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  TranslateDriver translateDriver;
+  TranslateDriver translateDriver(registerTranslations);
   OptDriver optDriver(registry);
   prepareFaultHandlers();
   MLIRD_ASSIGN_OR_RETURN(Sandbox sandbox, Sandbox::prepare());
@@ -90,7 +91,8 @@ static absl::Status serve(mlir::DialectRegistry &registry,
 
 int mlird::workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
                       llvm::ArrayRef<Importer> importers,
-                      llvm::ArrayRef<Exporter> exporters) {
+                      llvm::ArrayRef<Exporter> exporters,
+                      void (*registerTranslations)()) {
   if (argc == 2 && llvm::StringRef(argv[1]) == "--version") {
     llvm::outs() << "mlird-worker " MLIRD_VERSION " (LLVM " LLVM_VERSION_STRING
                  << ", build " << computeBuildId() << ")\n";
@@ -104,7 +106,7 @@ int mlird::workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
   }
   if (argc >= 2 && llvm::StringRef(argv[1]) == "--translate") {
     argv[1] = argv[0];
-    return translateMain(argc - 1, argv + 1);
+    return translateMain(argc - 1, argv + 1, registerTranslations);
   }
   if (argc != 1 || !wasStartedByServer()) {
     llvm::errs()
@@ -114,7 +116,8 @@ int mlird::workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
         << " --translate [FLAG...] [FILE]\n";
     return 2;
   }
-  absl::Status status = serve(registry, importers, exporters);
+  absl::Status status =
+      serve(registry, importers, exporters, registerTranslations);
   if (status.ok())
     return EXIT_SUCCESS;
   llvm::errs() << "mlird-worker: " << messageOf(status) << "\n";

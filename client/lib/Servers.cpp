@@ -58,14 +58,14 @@ absl::Status Servers::callOne(Endpoint &endpoint, Route &route,
     context.set_deadline(*route.deadline);
   if (!options.token.empty())
     context.AddMetadata("authorization", "Bearer " + options.token);
-  if (route.metRefusal)
+  if (route.wantsAnyServer)
     context.AddMetadata(anyServerHeader, "1");
   route.isOverTcp = !endpoint.getAddress().starts_with("unix:");
   Stopwatch waiting;
   absl::Status status = attempt(*stub, context);
   if (isRefusal(status, ErrorCode::UnknownToolchain) ||
       isRefusal(status, ErrorCode::WorkerRefused)) {
-    route.metRefusal = true;
+    route.wantsAnyServer = true;
     round.refusalCode = getRefusalCode(status);
     // Without the request's id, equal reasons can be given once.
     std::string reason = messageOf(status);
@@ -93,7 +93,7 @@ absl::Status Servers::callOne(Endpoint &endpoint, Route &route,
   const auto &trailers = context.GetServerTrailingMetadata();
   auto hint = trailers.find(retryAfterTrailer);
   if (trailers.contains(troubleTrailer))
-    round.metTrouble = route.metRefusal = true;
+    round.metTrouble = route.wantsAnyServer = true;
   else if (uint32_t wait;
            hint != trailers.end() &&
            absl::SimpleAtoi({hint->second.data(), hint->second.size()}, &wait))

@@ -22,7 +22,7 @@ struct Route {
   /// Whether some server is known to have had the toolchain.
   bool toolchainExists = false;
   /// Whether one has refused it, or is in trouble, and so may do that again.
-  bool metRefusal = false;
+  bool wantsAnyServer = false;
   /// Whether the present attempt goes through TCP.
   bool isOverTcp = false;
 };

@@ -52,8 +52,8 @@ services:
       - --max-queue-bytes=1024M
       - --cache-memory=256M
       - --max-warm-workers=4
-      - --worker-store=/var/cache/mlird-workers
-      - --worker-store-size=4096M
+      - --store-dir=/var/cache/mlird-store
+      - --store-size=4096M
     environment:
       # The users who may upload a worker, separated by commas. By default, nobody.
       MLIRD_SERVER_ACCEPT_WORKERS: ${MLIRD_ACCEPT_WORKERS:-}
@@ -65,8 +65,8 @@ services:
     init: true
     tmpfs: ["/tmp:mode=1777"]
     volumes:
-      # It has no name, so each server gets its own. Only --worker-store-size bounds it.
-      - {type: volume, target: /var/cache/mlird-workers}
+      # It has no name, so each server gets its own. Only --store-size bounds it.
+      - {type: volume, target: /var/cache/mlird-store}
       - *tls
       - *redis-password
       - {type: bind, source: ./secrets/tokens, target: /secrets/tokens, read_only: true, bind: {create_host_path: false}}

@@ -56,8 +56,8 @@ spec:
             - --max-queue-bytes=1024M
             - --cache-memory=256M
             - --max-warm-workers=4
-            - --worker-store=/var/cache/mlird-workers
-            - --worker-store-size=4096M
+            - --store-dir=/var/cache/mlird-store
+            - --store-size=4096M
           env:
             # The users who may upload a worker, separated by commas. By default, nobody.
             - {name: MLIRD_SERVER_ACCEPT_WORKERS, value: ""}
@@ -85,15 +85,15 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: work, mountPath: /tmp}
-            - {name: workers, mountPath: /var/cache/mlird-workers}
+            - {name: store, mountPath: /var/cache/mlird-store}
             - {name: tls, mountPath: /secrets/tls, readOnly: true}
             - {name: tokens, mountPath: /secrets/tokens, readOnly: true}
             - {name: redis, mountPath: /secrets/redis, readOnly: true}
       volumes:
         - name: work
           emptyDir: {sizeLimit: 3Gi}
-        - name: workers
-          # A pod that exceeds this is evicted, so keep it above --worker-store-size.
+        - name: store
+          # A pod that exceeds this is evicted, so keep it above --store-size.
           emptyDir: {sizeLimit: 4608Mi}
         - name: tls
           secret: {secretName: mlird-tls, defaultMode: 0440}

@@ -272,6 +272,5 @@ int main(int argc, char **argv) {
   registerCSEPass();
   PassRegistration<FaultPass>();
   PassRegistration<ProbePass>();
-  mlird::registerForTranslate(registerEcho);
-  return mlird::workerMain(argc, argv, registry);
+  return mlird::workerMain(argc, argv, registry, {}, {}, registerEcho);
 }

@@ -2,7 +2,6 @@
 
 #include "worker/process/TranslateJob.h"
 
-#include "mlird/Worker.h"
 #include "proto/Protocol.h"
 #include "worker/process/Faults.h"
 #include "worker/process/Job.h"
@@ -11,7 +10,6 @@
 #include "mlir/IR/AsmState.h"
 #include "mlir/Support/Timing.h"
 #include "mlir/Tools/mlir-translate/MlirTranslateMain.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
@@ -22,24 +20,15 @@ using namespace mlir;
 using namespace mlird;
 namespace cl = llvm::cl;
 
-/// Like MLIR's own registries, it is filled before `workerMain` and then only
-/// read.
-static llvm::SetVector<void (*)()> &getRegistrations() {
-  static llvm::SetVector<void (*)()> registrations;
-  return registrations;
-}
-
-void mlird::registerForTranslate(void (*registration)()) {
-  getRegistrations().insert(registration);
-}
-
-int mlird::translateMain(int argc, char **argv) {
-  for (auto registration : getRegistrations())
-    registration();
+int mlird::translateMain(int argc, char **argv,
+                         void (*registerTranslations)()) {
+  if (registerTranslations)
+    registerTranslations();
   return failed(mlirTranslateMain(argc, argv, "MLIR Translation Testing Tool"));
 }
 
-TranslateDriver::TranslateDriver() {
+TranslateDriver::TranslateDriver(void (*registerTranslations)())
+    : registerTranslations(registerTranslations) {
   // Both tools have these, and a process can register them only once.
   registerAsmPrinterCLOptions();
   registerMLIRContextCLOptions();
@@ -89,7 +78,8 @@ void TranslateDriver::run(Job &job) {
   for (const char *argument : llvm::reverse(ours))
     argv.insert(argv.begin() + 1, const_cast<char *>(argument));
 
-  int exitStatus = translateMain(argv.size(), argv.data());
+  int exitStatus =
+      translateMain(argv.size(), argv.data(), registerTranslations);
   job.getSummary().set_no_output(false);
   job.finish(exitStatus);
 }

@@ -10,7 +10,7 @@ namespace mlird {
 class Job;
 
 /// Is mlir-translate's `main`, with the translations of this worker.
-int translateMain(int argc, char **argv);
+int translateMain(int argc, char **argv, void (*registerTranslations)());
 
 /// Runs that in a job. LLVM has one table of flags, which the worker fills with
 /// mlir-opt's so that those jobs start fast. A translation's job first goes
@@ -18,12 +18,13 @@ int translateMain(int argc, char **argv);
 class TranslateDriver {
 public:
   /// Make one, in the worker, before the OptDriver.
-  TranslateDriver();
+  explicit TranslateDriver(void (*registerTranslations)());
 
   /// Runs the job's command line, and finishes the job.
   [[noreturn]] void run(Job &job);
 
 private:
+  void (*const registerTranslations)();
   decltype(llvm::cl::SubCommand::OptionsMap) flags;
   decltype(llvm::cl::SubCommand::PositionalOpts) positionals;
 };

@@ -61,7 +61,7 @@ def test_a_container_fits_its_flags(read):
 
 def test_each_container_has_a_store_of_its_own():
     service = read_service()
-    store = parse_flags(service["command"])["--worker-store"]
+    store = parse_flags(service["command"])["--store-dir"]
     assert {"type": "volume", "target": store} in service["volumes"]
     # A new volume gets the owner of the image's folder.
     assert f"-o mlird -g mlird -m 700 {store}\n" in (DEPLOY.parent / "Dockerfile").read_text()
@@ -71,8 +71,8 @@ def test_each_container_has_a_store_of_its_own():
     flags = parse_flags(server["args"])
     mounts = {mount["mountPath"]: mount["name"] for mount in server["volumeMounts"]}
     volumes = {volume["name"]: volume for volume in pod["volumes"]}
-    size = volumes[mounts[flags["--worker-store"]]]["emptyDir"]["sizeLimit"]
-    assert number(size) > number(flags["--worker-store-size"])
+    size = volumes[mounts[flags["--store-dir"]]]["emptyDir"]["sizeLimit"]
+    assert number(size) > number(flags["--store-size"])
 
 
 def test_uploads_are_off_until_the_pods_variable_names_users(serve):

@@ -122,7 +122,7 @@ def test_a_worker_leaves_a_server_whose_store_is_unusable(farm, build, options):
     farm.wait_for_servers(2)
     Path("store").mkdir()
     launcher = with_own_mount(f"-t tmpfs -o {options} tmpfs store")
-    flags = [*farm.flags, "--worker-store=store"]
+    flags = [*farm.flags, "--store-dir=store"]
     farm.servers[home] = farm.start_server(farm.hosts[home], *flags, launcher=launcher)
     farm.wait_for_servers(3)
     assert find_server(farm, worker) != home

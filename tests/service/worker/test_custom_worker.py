@@ -143,7 +143,7 @@ def test_two_commits_are_tested_at_once_on_a_farm_that_loses_a_server(commits):
             for suite in suites:
                 suite.result()
         assert max(farm.count(UPLOADS)) <= len(commits)
-        cut_off = r'haproxy_backend_response_errors_total{proxy="by-worker"} [1-9]'
+        cut_off = r'haproxy_backend_response_errors_total{proxy="by-digest"} [1-9]'
         assert re.search(cut_off, read_metrics("127.0.0.1", farm.stats_port))
 
         # The suites can tell the commits apart.

@@ -62,22 +62,22 @@ struct Exporter {
   std::string errorCode = "";
 };
 
+/// Registers the translations that mlir-translate ships with.
+void registerUpstreamTranslations();
+
 /// Serves the mlird-server that started this process, with the dialects in
 /// `registry` and the passes and translations registered so far. It forks, so
 /// no thread may have been started. Gives the status for `main` to return.
+///
+/// `registerTranslations` may be null. It is called only in a process that runs
+/// mlir-translate's driver, so its flags stay apart from mlir-opt's.
 int workerMain(int argc, char **argv, mlir::DialectRegistry &registry,
                llvm::ArrayRef<Importer> importers = {},
-               llvm::ArrayRef<Exporter> exporters = {});
+               llvm::ArrayRef<Exporter> exporters = {},
+               void (*registerTranslations)() = registerUpstreamTranslations);
 
-/// Registers every dialect, extension and pass that mlir-opt ships with, and
-/// mlir-translate's translations.
+/// Registers every dialect, extension and pass that mlir-opt ships with.
 void registerUpstream(mlir::DialectRegistry &registry);
-
-/// Has `registration` called only in a process that runs mlir-translate's
-/// driver, so that the flags of the translations that it registers stay apart
-/// from mlir-opt's. Translations without flags can simply be registered in
-/// `main`.
-void registerForTranslate(void (*registration)());
 
 /// Registers mlird's own dialects, passes and importers. Link mlird::passes.
 void registerOwn(mlir::DialectRegistry &registry,

@@ -33,5 +33,5 @@ struct ProbePass : PassWrapper<ProbePass, OperationPass<ModuleOp>> {
 int main(int argc, char **argv) {
   PassRegistration<ProbePass>(); // LINE: start
   DialectRegistry registry;
-  return mlird::workerMain(argc, argv, registry);
+  return mlird::workerMain(argc, argv, registry, {}, {}, nullptr);
 }
