@@ -9,13 +9,16 @@
 
 namespace mlird {
 
+/// The file that the `constants` of a trace's steps make up.
+inline constexpr char traceConstantsName[] = "mlird-constants.bin";
+
 /// Adds a piece to the last of `steps`, or begins the next with it.
 inline void joinStep(google::protobuf::RepeatedPtrField<v1::TraceStep> &steps,
                      v1::TraceStep piece) {
-  if (!steps.empty() && steps.rbegin()->index() == piece.index())
-    steps.rbegin()->mutable_ir()->append(piece.ir());
-  else
-    steps.Add(std::move(piece));
+  if (steps.empty() || steps.rbegin()->index() != piece.index())
+    return steps.Add(std::move(piece));
+  steps.rbegin()->mutable_ir()->append(piece.ir());
+  steps.rbegin()->mutable_constants()->append(piece.constants());
 }
 
 /// A job that dies cannot say which pass it was in. This gives the step that

@@ -80,6 +80,7 @@ endif()
 
 add_executable(worker-tests
   unit/worker/CompileTest.cpp
+  unit/worker/ConstantsTest.cpp
   unit/worker/InProcess.cpp
   unit/worker/ReproducerTest.cpp)
 target_link_libraries(worker-tests PRIVATE

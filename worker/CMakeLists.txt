@@ -2,6 +2,7 @@
 add_library(mlird_compile STATIC
   compile/Catalogue.cpp
   compile/Compile.cpp
+  compile/Constants.cpp
   compile/Diagnostics.cpp
   compile/Input.cpp
   compile/InvalidIr.cpp

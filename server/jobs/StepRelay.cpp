@@ -19,10 +19,12 @@ bool StepRelay::isNext(const v1::TraceStep &piece) const {
   const v1::CompileOptions &options = request.job.settings().options();
   if (!options.trace() && !options.time_passes())
     return false;
-  if (awaitedBytes > 0)
-    return piece.index() == last->index() && piece.ir().size() <= awaitedBytes;
+  if (isWithinStep())
+    return piece.index() == last->index() && piece.ir().size() <= awaitedIr &&
+           piece.constants().size() <= awaitedConstants;
   return piece.index() == (last ? last->index() + 1 : 0) &&
-         piece.ir().size() <= piece.ir_size();
+         piece.ir().size() <= piece.ir_size() &&
+         piece.constants().size() <= piece.constants_size();
 }
 
 void StepRelay::forward(v1::TraceStep piece) {
@@ -53,12 +55,15 @@ bool StepRelay::accept(v1::TraceStep piece, Reply &reply) {
   if ((totalBytes += std::max(size, smallestCharge)) > limit.value)
     return stop(v1::OUTCOME_LIMIT, limit.explain("the trace is too large"));
 
-  if (awaitedBytes == 0) {
-    awaitedBytes = piece.ir_size();
+  if (!isWithinStep()) {
+    awaitedIr = piece.ir_size();
+    awaitedConstants = piece.constants_size();
     last = piece;
     last->clear_ir();
+    last->clear_constants();
   }
-  awaitedBytes -= piece.ir().size();
+  awaitedIr -= piece.ir().size();
+  awaitedConstants -= piece.constants().size();
   forward(std::move(piece));
   return true;
 }
@@ -66,7 +71,7 @@ bool StepRelay::accept(v1::TraceStep piece, Reply &reply) {
 void StepRelay::finish(Reply &reply) {
   v1::CompileResult &result = *reply.summary.mutable_result();
   bool died = result.outcome() > v1::OUTCOME_ERROR && !stoppedJob;
-  if (died && last && awaitedBytes == 0)
+  if (died && last && !isWithinStep())
     if (auto step = inferFailedStep(*last, sinceLast.milliseconds()))
       forward(*std::move(step));
   if (request.job.settings().options().time_passes())

@@ -25,14 +25,16 @@ public:
   void finish(Reply &reply);
 
 private:
+  bool isWithinStep() const { return awaitedIr > 0 || awaitedConstants > 0; }
   bool isNext(const v1::TraceStep &piece) const;
   void forward(v1::TraceStep piece);
 
   const Request &request;
   const Limit &limit;
-  /// The latest step, without its IR, and how much of that is still to come.
+  /// The latest step, without its IR and constants, and how much of each is
+  /// still to come.
   std::optional<v1::TraceStep> last;
-  uint64_t awaitedBytes = 0;
+  uint64_t awaitedIr = 0, awaitedConstants = 0;
   uint64_t totalBytes = 0, reportBytes = 0;
   bool stoppedJob = false;
   std::vector<v1::PassReport> passes;

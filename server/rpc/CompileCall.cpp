@@ -213,7 +213,7 @@ static SendStep withoutRepeats(const SendStep &sendStep) {
     if (piece.index() != position.first || piece.ir_size() != 0)
       position = {piece.index(), 0};
     Position start = position;
-    position.second += piece.ir().size();
+    position.second += piece.ir().size() + piece.constants().size();
     if (start <= lastSent)
       return;
     lastSent = start;

@@ -6,6 +6,8 @@
 #include "proto/Replay.h"
 #include "support/DiagnosticCode.h"
 #include "support/Stopwatch.h"
+#include "support/Text.h"
+#include "worker/compile/Constants.h"
 #include "worker/compile/Diagnostics.h"
 #include "worker/compile/Input.h"
 #include "worker/compile/InvalidIr.h"
@@ -50,6 +52,8 @@ private:
   const Toolchain &toolchain;
   const v1::CompileRequest &settings;
   StringRef input;
+  /// The input with its constants, if it is a step of a trace that shares them.
+  std::optional<std::string> restored;
   CompileHost &host;
   ReplayReader reproducer;
   /// The request's, completed from the input if that is a reproducer.
@@ -105,6 +109,11 @@ LogicalResult Compilation::check(LogicalResult stage) {
 }
 
 LogicalResult Compilation::findExporter() {
+  if (options.elide_constants() &&
+      settings.options().emit() != v1::OUTPUT_FORMAT_MLIR)
+    return emitError(UnknownLoc::get(&context))
+           << "constants can be elided only from MLIR text, and not from "
+           << StringRef(describe(settings.options().emit()).name) << " output";
   v1::OutputFormat format = options.emit();
   if (format == v1::OUTPUT_FORMAT_MLIR || format == v1::OUTPUT_FORMAT_BYTECODE)
     return success();
@@ -144,7 +153,12 @@ LogicalResult Compilation::readModule() {
   ParserConfig config(&context, /*verifyAfterParse=*/false, &resources);
   ReplayReader::skipRecord(config);
   StringRef name = settings.input_name();
-  module = readInput({input, name.empty() ? "<input>" : name}, config,
+  if (name.empty())
+    name = "<input>";
+  if (llvm::Error error = restoreConstants(input, host).moveInto(restored))
+    return emitError(FileLineColLoc::get(&context, name, 0, 0))
+           << ErrorCode::ElidedConstant << toString(std::move(error));
+  module = readInput({restored ? *restored : input, name}, config,
                      toolchain.importers, host, reporter);
   if (!module)
     return failure();
@@ -245,7 +259,7 @@ LogicalResult Compilation::run(CompileResult &result) {
   // the text that it asked for.
   bool isTrial = options.emit() != settings.options().emit();
   if (isTrial)
-    printModule(*module, options, resources, host.getOutput());
+    printResult(*module, options, resources, host.getOutput());
   double printMs = stopwatch.lap();
 
   if (!getExportPasses().empty()) {
@@ -260,13 +274,27 @@ LogicalResult Compilation::run(CompileResult &result) {
   return success();
 }
 
+static CompileResult runReproducerJob(const Toolchain &toolchain,
+                                      const v1::CompileRequest &settings,
+                                      StringRef input, CompileHost &host) {
+  std::optional<std::string> restored;
+  if (llvm::Error error = restoreConstants(input, host).moveInto(restored)) {
+    v1::Diagnostic diagnostic;
+    diagnostic.set_severity(v1::SEVERITY_ERROR);
+    diagnostic.set_message(toValidUtf8(toString(std::move(error))));
+    host.report(std::move(diagnostic));
+    return {.succeeded = false};
+  }
+  return {.succeeded = true,
+          .reproducer = writeReproducer(toolchain.registry, settings,
+                                        restored ? *restored : input, host)};
+}
+
 CompileResult mlird::compile(const Toolchain &toolchain,
                              const v1::CompileRequest &settings,
                              StringRef input, CompileHost &host) {
   if (settings.options().has_reproducer())
-    return {.succeeded = true,
-            .reproducer =
-                writeReproducer(toolchain.registry, settings, input, host)};
+    return runReproducerJob(toolchain, settings, input, host);
   // The constructor looks for a reproducer's record in the input.
   host.getCrashPage().stage = CrashPage::Stage::Reading;
   auto compilation =

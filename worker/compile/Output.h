@@ -15,6 +15,11 @@ void printModule(mlir::ModuleOp module, const v1::CompileOptions &options,
                  mlir::FallbackAsmResourceMap &resources,
                  llvm::raw_ostream &output, bool isValid = true);
 
+/// Writes the text of a compile's result, which alone may elide constants.
+void printResult(mlir::ModuleOp module, const v1::CompileOptions &options,
+                 mlir::FallbackAsmResourceMap &resources,
+                 llvm::raw_ostream &output);
+
 /// Writes bytecode if `options` ask for that, and otherwise text.
 mlir::LogicalResult writeMlir(mlir::ModuleOp module,
                               const v1::CompileOptions &options,

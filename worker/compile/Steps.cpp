@@ -23,6 +23,9 @@ using namespace mlird;
 /// does not take a job over its limit on memory.
 static constexpr size_t maxKeptText = 8 << 20;
 
+/// A module of up to this size is printed whole, so that any tool can read it.
+static constexpr size_t maxSmallModule = 1 << 20;
+
 namespace {
 /// Hands on what is written to it, in pieces that fit in a message.
 class PieceStream : public raw_ostream {
@@ -71,20 +74,47 @@ void StepRunner::listPasses(OpPassManager &manager) {
   }
 }
 
+uint64_t StepRunner::printStep(bool isValid,
+                               function_ref<void(StringRef)> takeText,
+                               ConstantSplitter::TakeConstant takeConstant) {
+  PieceStream text(takeText);
+  if (!takeConstant) {
+    print(text, isValid);
+    return text.tell();
+  }
+  ConstantSplitter splitter(constants, text, takeConstant);
+  auto split = [&](StringRef piece) { splitter.add(piece); };
+  PieceStream whole(split);
+  print(whole, isValid);
+  whole.flush();
+  splitter.finish();
+  return whole.tell();
+}
+
 void StepRunner::sendWithIr(v1::TraceStep step) {
   bool isValid = !step.invalid();
   module.walk([&](Operation *) { step.set_op_count(step.op_count() + 1); });
   llvm::BLAKE3 hasher;
   std::string kept;
-  uint64_t size = 0;
+  uint64_t size = 0, sentConstants = constants.fileSize;
   auto measure = [&](StringRef piece) {
     hasher.update(piece);
     if ((size += piece.size()) <= maxKeptText)
       kept += piece;
   };
-  {
-    PieceStream stream(measure);
-    print(stream, isValid);
+  auto ignore = [](uint64_t, StringRef) {};
+  bool shares = options.share_constants();
+  auto ifShares = [&](ConstantSplitter::TakeConstant take) {
+    return shares ? take : nullptr;
+  };
+  if (printStep(isValid, measure, ifShares(ignore)) <= maxSmallModule &&
+      sentConstants == 0 && constants.fileSize > 0) {
+    shares = false;
+    constants = {};
+    hasher.init();
+    kept.clear();
+    size = 0;
+    printStep(isValid, measure, nullptr);
   }
   if (auto digest = hasher.final();
       std::exchange(lastDigest, digest) == digest) {
@@ -93,16 +123,29 @@ void StepRunner::sendWithIr(v1::TraceStep step) {
   }
 
   step.set_ir_size(size);
-  auto sendPiece = [&](StringRef piece) {
-    step.set_ir(piece.str());
+  step.set_constants_size(constants.fileSize - sentConstants);
+  auto sendPiece = [&] {
     host.report(std::exchange(step, {}));
     step.set_index(index);
   };
-  PieceStream stream(sendPiece);
-  if (kept.size() == size)
-    stream << kept;
-  else
-    print(stream, isValid);
+  auto sendText = [&](StringRef piece) {
+    step.set_ir(piece.str());
+    sendPiece();
+  };
+  if (kept.size() == size && step.constants_size() == 0) {
+    PieceStream(sendText) << kept;
+    return;
+  }
+  auto sendBytes = [&](StringRef piece) {
+    step.set_constants(piece.str());
+    sendPiece();
+  };
+  PieceStream newConstants(sendBytes);
+  auto sendIfNew = [&](uint64_t offset, StringRef bytes) {
+    if (offset == sentConstants + newConstants.tell())
+      newConstants << bytes;
+  };
+  printStep(isValid, sendText, ifShares(sendIfNew));
 }
 
 void StepRunner::send(bool failed, IrState state, v1::TraceStep step) {

@@ -5,6 +5,7 @@
 
 #include "mlird/v1/compile.pb.h"
 #include "support/Stopwatch.h"
+#include "worker/compile/Constants.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassManager.h"
@@ -51,6 +52,11 @@ private:
   void listPasses(mlir::OpPassManager &manager);
   /// Sends the next step, with whatever `step` has already.
   void send(bool failed, IrState state, v1::TraceStep step = {});
+  /// Writes the text of a step, and returns the size of the module printed
+  /// whole. With `takeConstant`, the text refers to its large constants.
+  uint64_t printStep(bool isValid,
+                     llvm::function_ref<void(llvm::StringRef)> takeText,
+                     ConstantSplitter::TakeConstant takeConstant);
   void sendWithIr(v1::TraceStep step);
 
   mlir::ModuleOp module;
@@ -66,6 +72,7 @@ private:
   uint32_t index = 0;
   bool ended = false;
   std::optional<llvm::BLAKE3Result<>> lastDigest;
+  ConstantIndex constants;
   Stopwatch stopwatch;
 };
 

@@ -169,6 +169,9 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
   app.add_flag_callback(
       "--print-generic", [&] { options.set_print_generic(true); },
       "Print ops in their generic form");
+  app.add_flag_callback(
+      "--elide-constants", [&] { options.set_elide_constants(true); },
+      "Leave the values of large constants out of MLIR text");
 }
 
 static void addReduceFlags(CLI::App &app, Arguments &arguments) {

@@ -179,6 +179,16 @@ static absl::Status checkTarget(const v1::CompileOptions &options) {
                               "or an -o that ends in .ll or .o");
 }
 
+static absl::Status checkElision(const v1::CompileOptions &options) {
+  if (!options.elide_constants() || options.emit() == v1::OUTPUT_FORMAT_MLIR)
+    return absl::OkStatus();
+  return InvalidArgumentError(
+      std::string("--elide-constants is only for MLIR text, and the output "
+                  "format is ") +
+      describe(options.emit()).name +
+      "; leave the flag out, or give --emit mlir");
+}
+
 static size_t chooseParallelism(const Arguments &arguments,
                                 const Configuration &configuration,
                                 const Client &client) {
@@ -215,6 +225,8 @@ int client::runCompile(const Arguments &arguments,
     return fail(outputs.status(), ExitUsage);
 
   if (absl::Status status = checkTarget(arguments.options); !status.ok())
+    return fail(status, ExitUsage);
+  if (absl::Status status = checkElision(arguments.options); !status.ok())
     return fail(status, ExitUsage);
   std::string pipeline =
       makePathsRelative(arguments.pipeline, configuration.baseDir);

@@ -2,6 +2,7 @@
 
 #include "client/mlird/trace/Folder.h"
 
+#include "proto/TraceSteps.h"
 #include "support/FileDescriptor.h"
 
 #include "absl/strings/ascii.h"
@@ -66,7 +67,7 @@ bool TraceFolder::hasSteps() const {
 
 bool TraceFolder::mayUse(const std::string &name) {
   size_t digits = name.find_first_not_of("0123456789");
-  return name == pageName ||
+  return name == pageName || name == traceConstantsName ||
          (digits >= 3 && digits != name.npos && name[digits] == '-');
 }
 

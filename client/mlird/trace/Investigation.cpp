@@ -130,8 +130,9 @@ static std::optional<Checkpoint> findCheckpoint(const Client &client,
   if (!recorder.attach(job).ok())
     return std::nullopt;
   // Where it did not fail again, its last step says nothing of the failure.
-  if (toReply(client.compile(std::move(job))).result().outcome() ==
-      v1::OUTCOME_OK)
+  if (toReply(TraceRecorder::compile(client, std::move(job)))
+          .result()
+          .outcome() == v1::OUTCOME_OK)
     return std::nullopt;
   return recorder.takeCheckpoint();
 }
@@ -168,7 +169,9 @@ v1::CompileResponse Investigation::compile(size_t index, const Client &client,
   }
 
   Stopwatch stopwatch;
-  absl::StatusOr<v1::CompileResponse> answer = client.compile(std::move(job));
+  absl::StatusOr<v1::CompileResponse> answer =
+      recorder ? TraceRecorder::compile(client, std::move(job))
+               : client.compile(std::move(job));
   bool compileFailed = answer.ok()
                            ? answer->result().outcome() != v1::OUTCOME_OK
                            : absl::IsDeadlineExceeded(answer.status());

@@ -38,11 +38,14 @@ absl::StatusOr<Reproducer> Record::write(const Client &client,
   form.mutable_lacks()->Add(lacks.begin(), lacks.end());
 
   CompileJob job = {.input = {.content = std::move(module)}};
+  if (constants)
+    job.files.push_back(*constants);
   job.settings.set_pipeline(pipeline);
   job.settings.set_no_cache(true);
   v1::CompileOptions &sent = *job.settings.mutable_options() = options;
   sent.clear_trace();
   sent.clear_time_passes();
+  sent.clear_elide_constants();
   *sent.mutable_reproducer() = std::move(form);
   if (timeout)
     job.timeout = std::max(*timeout, shortestTimeout);

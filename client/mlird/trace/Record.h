@@ -30,6 +30,8 @@ struct Record {
   std::string pipeline;
   v1::CompileOptions options;
   std::vector<InputFile> files;
+  /// The file of constants that the module refers to, if it is a step.
+  std::optional<InputFile> constants;
   /// Each completes "the reproducer lacks".
   std::vector<std::string> lacks;
   /// That of the failing compile.

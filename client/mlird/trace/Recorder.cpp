@@ -6,6 +6,8 @@
 #include "proto/TraceSteps.h"
 #include "support/Text.h"
 
+#include <fcntl.h>
+
 using namespace mlird;
 using namespace mlird::client;
 
@@ -35,14 +37,57 @@ absl::Status TraceRecorder::attach(CompileJob &job) {
   return folder->create();
 }
 
+absl::StatusOr<v1::CompileResponse> TraceRecorder::compile(const Client &client,
+                                                           CompileJob job) {
+  CompileJob sharing = job;
+  sharing.settings.mutable_options()->set_share_constants(true);
+  absl::StatusOr<v1::CompileResponse> reply =
+      client.compile(std::move(sharing));
+  // That is how an unknown option is refused, before any job has run.
+  if (absl::IsInvalidArgument(reply.status()))
+    return client.compile(std::move(job));
+  return reply;
+}
+
 absl::Status TraceRecorder::restart() {
   if (finished)
     return absl::OkStatus();
-  bool wroteSteps = folder && !page.steps.empty();
   page = {};
   partial.reset();
   checkpoint.reset();
-  return wroteSteps ? folder->clear() : absl::OkStatus();
+  constants.reset();
+  constantsFile = {};
+  partialConstants = 0;
+  return std::exchange(wroteFiles, false) ? folder->clear() : absl::OkStatus();
+}
+
+absl::StatusOr<std::filesystem::path>
+TraceRecorder::claim(const std::string &name) {
+  if (!wroteFiles)
+    MLIRD_RETURN_IF_ERROR(folder->clear());
+  wroteFiles = true;
+  return folder->claim(name);
+}
+
+absl::Status TraceRecorder::addConstants(const std::string &bytes) {
+  if (bytes.empty())
+    return absl::OkStatus();
+  partialConstants += bytes.size();
+  if (!constants)
+    constants = {.name = traceConstantsName};
+  if (!folder) {
+    constants->content += bytes;
+    return absl::OkStatus();
+  }
+  if (!constantsFile) {
+    MLIRD_ASSIGN_OR_RETURN(constants->path, claim(traceConstantsName));
+    constantsFile =
+        FileDescriptor(open(constants->path.c_str(),
+                            O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  }
+  if (!constantsFile || !writeAll(constantsFile.get(), bytes).ok())
+    return systemError("cannot write '", constants->path, "'");
+  return absl::OkStatus();
 }
 
 absl::Status TraceRecorder::addPiece(v1::TraceStep piece) {
@@ -50,21 +95,23 @@ absl::Status TraceRecorder::addPiece(v1::TraceStep piece) {
     return absl::OkStatus();
   if (piece.index() != page.steps.size())
     return absl::DataLossError("the server sent a step out of order");
+  MLIRD_RETURN_IF_ERROR(
+      addConstants(std::exchange(*piece.mutable_constants(), {})));
   if (partial)
     partial->mutable_ir()->append(piece.ir());
   else
     partial = std::move(piece);
-  if (partial->ir().size() < partial->ir_size())
+  if (partial->ir().size() < partial->ir_size() ||
+      partialConstants < partial->constants_size())
     return absl::OkStatus();
+  partialConstants = 0;
   return addStep(*std::exchange(partial, std::nullopt));
 }
 
 absl::Status TraceRecorder::addStep(v1::TraceStep step) {
   std::filesystem::path file;
   if (folder) {
-    if (page.steps.empty())
-      MLIRD_RETURN_IF_ERROR(folder->clear());
-    MLIRD_ASSIGN_OR_RETURN(file, folder->claim(TraceFolder::nameFile(step)));
+    MLIRD_ASSIGN_OR_RETURN(file, claim(TraceFolder::nameFile(step)));
     MLIRD_RETURN_IF_ERROR(writeOutput(file, step.ir()));
   }
   std::string ir = std::exchange(*step.mutable_ir(), {});
@@ -85,12 +132,9 @@ absl::Status TraceRecorder::finish(const v1::CompileResponse &reply) {
   MutexLock lock(mutex);
   if (std::exchange(finished, true) || !folder)
     return absl::OkStatus();
-  if (page.steps.empty()) {
-    keptEarlier = folder->hasSteps();
-    if (keptEarlier)
-      return absl::OkStatus();
-    MLIRD_RETURN_IF_ERROR(folder->clear());
-  }
+  keptEarlier = !wroteFiles && folder->hasSteps();
+  if (keptEarlier)
+    return absl::OkStatus();
   // The server names the failing pass, unless it was the client that gave up.
   const v1::CompileResult &result = reply.result();
   if (result.request_id().empty() && result.outcome() == v1::OUTCOME_LIMIT &&
@@ -105,7 +149,7 @@ absl::Status TraceRecorder::finish(const v1::CompileResponse &reply) {
   page.source = source;
   *page.reply.mutable_result() = result;
   *page.reply.mutable_diagnostics() = reply.diagnostics();
-  MLIRD_ASSIGN_OR_RETURN(auto file, folder->claim(TraceFolder::pageName));
+  MLIRD_ASSIGN_OR_RETURN(auto file, claim(TraceFolder::pageName));
   return writeTracePage(page, file);
 }
 
@@ -116,5 +160,7 @@ bool TraceRecorder::keptEarlierTrace() {
 
 std::optional<Checkpoint> TraceRecorder::takeCheckpoint() {
   MutexLock lock(mutex);
+  if (checkpoint)
+    checkpoint->constants = std::exchange(constants, std::nullopt);
   return std::exchange(checkpoint, std::nullopt);
 }

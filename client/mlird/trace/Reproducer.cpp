@@ -35,6 +35,7 @@ struct Draft {
 static Draft beginAt(Checkpoint state, const Record &whole) {
   Draft draft = {.module = std::move(state.ir), .record = whole};
   draft.record.pipeline = std::move(state.pipeline);
+  draft.record.constants = std::move(state.constants);
   draft.form.set_from_step(true);
   draft.form.set_whole_pipeline(whole.pipeline);
   return draft;

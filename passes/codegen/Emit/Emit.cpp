@@ -5,6 +5,7 @@
 #include "passes/codegen/Emit/HalfHelpers.h"
 #include "passes/codegen/Emit/LargeGlobals.h"
 #include "passes/codegen/Target/Settings.h"
+#include "passes/codegen/ToLLVM/Steps.h"
 #include "support/DiagnosticCode.h"
 
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
@@ -55,7 +56,7 @@ static LogicalResult compile(
     function_ref<LogicalResult(llvm::Module &, llvm::TargetMachine &)> write) {
   MLIRContext *context = module.getContext();
   FailureOr<Target> target = findTarget(module);
-  if (failed(target))
+  if (failed(target) || failed(checkGlobalsNotElided(module)))
     return failure();
   std::unique_ptr<llvm::TargetMachine> machine = createMachine(*target);
 

@@ -2,6 +2,7 @@
 
 #include "passes/codegen/Graph/Steps.h"
 #include "passes/codegen/Target/ByteWidth.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -22,8 +23,9 @@ static FailureOr<Attribute> prepareResource(Operation *op,
   if (!type.hasStaticShape() ||
       !(element.isIntOrIndexOrFloat() || isa<ComplexType>(element)) ||
       std::ssize(bytes) != type.getNumElements() * getByteWidth(element))
-    return op->emitError() << "resource '" << value.getRawHandle().getKey()
-                           << "' has " << bytes.size()
+    return op->emitError() << ErrorCode::ElidedConstant << "resource '"
+                           << value.getRawHandle().getKey() << "' has "
+                           << bytes.size()
                            << " bytes, which is not the data of a " << type;
   if (element.isInteger(1))
     return DenseElementsAttr::get(

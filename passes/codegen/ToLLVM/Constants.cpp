@@ -2,6 +2,7 @@
 
 #include "passes/codegen/Target/ByteWidth.h"
 #include "passes/codegen/ToLLVM/Steps.h"
+#include "support/DiagnosticCode.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -22,7 +23,22 @@ static std::string getBytes(ElementsAttr value) {
   return bytes;
 }
 
+LogicalResult checkGlobalsNotElided(ModuleOp module) {
+  for (auto global : module.getOps<LLVM::GlobalOp>()) {
+    auto resource =
+        dyn_cast_if_present<DenseResourceElementsAttr>(global.getValueOrNull());
+    if (resource && !resource.getRawHandle().getBlob())
+      return emitError(global.getLoc())
+             << ErrorCode::ElidedConstant << "the values of global '"
+             << global.getSymName()
+             << "' were left out when the module was printed";
+  }
+  return success();
+}
+
 LogicalResult flattenConstants(ModuleOp module) {
+  if (failed(checkGlobalsNotElided(module)))
+    return failure();
   Builder b(module);
   for (auto global : module.getOps<LLVM::GlobalOp>()) {
     if (!isa_and_present<DenseIntOrFPElementsAttr, DenseResourceElementsAttr>(

@@ -17,6 +17,9 @@ mlir::LogicalResult lowerAssertions(mlir::ModuleOp module);
 mlir::LogicalResult flattenConstants(mlir::ModuleOp module);
 mlir::LogicalResult exportEntryPoints(mlir::ModuleOp module);
 
+/// Fails with an error if a global of the LLVM dialect lacks its data.
+mlir::LogicalResult checkGlobalsNotElided(mlir::ModuleOp module);
+
 /// The first op in `module` that is outside the LLVM dialect, if any.
 mlir::Operation *findUnloweredOp(mlir::ModuleOp module);
 

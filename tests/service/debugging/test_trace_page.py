@@ -148,8 +148,9 @@ def test_renumbering_is_hidden_in_a_long_module(trace):
     assert page.texts("#status") == ["4 lines removed, 3 added"]
 
 
-def test_a_change_deep_in_a_long_line_shows(trace):
-    values = [1] * 500_000 + [2] + [1] * 500_000
+@pytest.mark.parametrize("half, stand_in", [(200_000, "left out"), (500_000, "digest=")])
+def test_a_change_deep_in_a_long_line_shows(trace, half, stand_in):
+    values = [1] * half + [2] + [1] * half
     Path("wide.mlir").write_text(
         f"!t = tensor<{len(values)}xi8>\nfunc.func @f() -> !t {{\n"
         f'  %0 = arith.constant dense<"0x{bytes(values).hex()}"> : !t\n'
@@ -159,8 +160,8 @@ def test_a_change_deep_in_a_long_line_shows(trace):
     assert page.texts("#status") == ["2 lines removed, 1 added"]
     assert "arith.constant" in page.texts(".added")[0]
     assert Path("alone.html").stat().st_size < 100_000
-    find(page, "left out")
-    assert page.texts(".found") == ["left out"] * 2
+    find(page, stand_in)
+    assert page.texts(".found") == [stand_in] * 2
     assert len(page.texts("#rows")[0]) < 2000
 
 
