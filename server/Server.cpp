@@ -74,6 +74,7 @@ private:
 
 static void prepareProcess() {
   startGrpc();
+  keepBuffersOfPieces();
   std::signal(SIGPIPE, SIG_IGN);
   // It is how other servers are told to reload. This one needs no telling.
   std::signal(SIGHUP, SIG_IGN);

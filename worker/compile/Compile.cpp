@@ -82,7 +82,9 @@ Compilation::Compilation(const Toolchain &toolchain,
                          const v1::CompileRequest &settings, StringRef input,
                          CompileHost &host)
     : toolchain(toolchain), settings(settings), input(input), host(host),
-      reproducer(input, !settings.pipeline().empty(), toolchain.registry),
+      // A model is no reproducer, and searching its weights would take long.
+      reproducer(findImporter(input, toolchain.importers) ? "" : input,
+                 !settings.pipeline().empty(), toolchain.registry),
       pipeline(settings.pipeline().empty() ? reproducer.get().pipeline()
                                            : settings.pipeline()),
       options(replay::combine(reproducer.get().options(), settings.options())),

@@ -170,16 +170,24 @@ static OwningOpRef<ModuleOp> parseBytecode(llvm::MemoryBufferRef file,
   return parse(file, config);
 }
 
+const Importer *mlird::findImporter(StringRef input,
+                                    ArrayRef<Importer> importers) {
+  if (isBytecode({input, ""}))
+    return nullptr;
+  for (const Importer &importer : importers)
+    if (importer.matches(input))
+      return &importer;
+  return nullptr;
+}
+
 OwningOpRef<ModuleOp> mlird::readInput(llvm::MemoryBufferRef file,
                                        const ParserConfig &config,
                                        ArrayRef<Importer> importers,
                                        CompileHost &host,
                                        DiagnosticReporter &reporter) {
   MLIRContext *context = config.getContext();
-  for (const Importer &importer : importers) {
-    if (isBytecode(file) || !importer.matches(file.getBuffer()))
-      continue;
-    OwningOpRef<ModuleOp> module = importer.import(
+  if (const Importer *importer = findImporter(file.getBuffer(), importers)) {
+    OwningOpRef<ModuleOp> module = importer->import(
         file, context, [&](StringRef path) { return host.readFile(path); });
     if (!module || failed(verify(*module)))
       return nullptr;

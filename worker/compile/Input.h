@@ -12,6 +12,10 @@ namespace mlird {
 class CompileHost;
 class DiagnosticReporter;
 
+/// Returns null for an input that is left to MLIR's own readers.
+const Importer *findImporter(llvm::StringRef input,
+                             llvm::ArrayRef<Importer> importers);
+
 /// Tells the kind of a request's input from its content, reads it and verifies
 /// it. On failure, emits an error that names the cause and gives null. The
 /// parser must not verify, since a workaround comes between the two.
