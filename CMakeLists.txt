@@ -31,6 +31,7 @@ if(NOT MLIRD_SANITIZE MATCHES thread)
   endif()
   add_subdirectory(worker)
   add_dependencies(programs mlird-worker)
+  add_subdirectory(bench)
   list(APPEND components worker)
 endif()
 
