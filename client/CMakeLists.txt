@@ -35,6 +35,7 @@ add_library(mlird_client_common STATIC
   common/OutputNames.cpp
   common/Parallelism.cpp
   common/ReadFiles.cpp
+  common/Startup.cpp
   common/Terminal.cpp)
 target_link_libraries(mlird_client_common PUBLIC mlird_client)
 target_precompile_headers(mlird_client_common REUSE_FROM mlird_client)
@@ -93,7 +94,7 @@ foreach(program mlird mlird-opt mlird-translate)
   target_precompile_headers(${program} REUSE_FROM mlird_client)
   # Loading gRPC's 55 shared libraries takes longer than a small compile.
   if(MLIRD_STATIC)
-    target_link_options(${program} PRIVATE -static)
+    _mlird_link_statically(${program})
   endif()
 endforeach()
 install(TARGETS mlird mlird-opt mlird-translate COMPONENT programs)

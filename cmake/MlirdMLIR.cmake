@@ -44,6 +44,19 @@ function(_mlird_has_flag result target regex)
   set(${result} "$<OR:${tests}>" PARENT_SCOPE)
 endfunction()
 
+function(_mlird_link_statically target)
+  set(options -static LINKER:--eh-frame-hdr)
+  # The start-up code skips these two if they are null. The first exception or
+  # stack trace then uses the linker's index of all functions, and does not sort
+  # one in memory, which takes milliseconds and makes each later fork slower.
+  foreach(name __register_frame_info __deregister_frame_info)
+    list(APPEND options LINKER:--wrap=${name} LINKER:--defsym=__wrap_${name}=0)
+  endforeach()
+  # A sanitizer's runtime needs the shared C library.
+  _mlird_has_flag(is_sanitized ${target} "-fsanitize=")
+  target_link_options(${target} PRIVATE "$<$<NOT:${is_sanitized}>:${options}>")
+endfunction()
+
 # mlird_add_worker(<target> <source>...)
 # A program for `mlird-server --worker`, whose main calls mlird::workerMain.
 function(mlird_add_worker target)
@@ -51,11 +64,9 @@ function(mlird_add_worker target)
   target_link_libraries(${target} PRIVATE mlird::worker)
   if(MLIRD_STATIC)
     target_link_libraries(${target} PRIVATE mlird::mlir_static)
-    # A sanitizer's runtime needs the shared C library.
-    _mlird_has_flag(is_sanitized ${target} "-fsanitize=")
+    _mlird_link_statically(${target})
     # The alignment lets the kernel map the code in huge pages.
-    target_link_options(${target} PRIVATE
-      "$<$<NOT:${is_sanitized}>:-static>" LINKER:-z,max-page-size=0x200000)
+    target_link_options(${target} PRIVATE LINKER:-z,max-page-size=0x200000,-z,separate-code)
   else()
     target_link_libraries(${target} PRIVATE mlird::mlir_shared)
   endif()

@@ -4,6 +4,7 @@
 
 #include "client/common/Explain.h"
 #include "client/common/GitHubLog.h"
+#include "client/common/Startup.h"
 #include "proto/Grpc.h"
 #include "proto/Refusal.h"
 #include "support/FileDescriptor.h"
@@ -133,6 +134,7 @@ bool client::shouldUseColor() {
 
 void client::prepareProcess() {
   keepBuffersOfPieces();
+  tuneForShortRun();
   if (!std::getenv("GRPC_VERBOSITY"))
     gpr_set_log_function([](gpr_log_func_args *) {});
 }

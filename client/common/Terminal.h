@@ -41,7 +41,7 @@ int failToConfigure(const absl::Status &status);
 /// Whether standard error is a terminal that wants colour.
 bool shouldUseColor();
 
-/// Keeps gRPC's own log lines out of the program's output.
+/// Shortens gRPC's start, and keeps its log lines out of the program's output.
 void prepareProcess();
 
 /// Makes a client that says so when it falls back to the private server.

@@ -15,11 +15,18 @@ static constexpr uintptr_t hugePageSize = 2 << 20;
 /// MADV_COLLAPSE, which came with Linux 6.1 and is not in glibc 2.36.
 static constexpr int collapseAdvice = 25;
 
+// Only a whole huge page can be mapped as one, and the end of the code is the C
+// library, which every job runs. This empty section pads the code.
+asm(".pushsection .text_padding, \"axR\"; .p2align 21; .popsection");
+
 static void advise(uintptr_t start, uintptr_t end, int advice) {
   start = llvm::alignTo(start, hugePageSize);
   end = llvm::alignDown(end, hugePageSize);
-  if (start < end)
-    madvise(reinterpret_cast<void *>(start), end - start, advice);
+  // A page that the kernel is reading or writing is busy for a moment.
+  for (int tries = 0; start < end && tries < 3; ++tries)
+    if (madvise(reinterpret_cast<void *>(start), end - start, advice) == 0 ||
+        errno != EAGAIN)
+      return;
 }
 
 /// A fork does not copy the page tables of code, so each job faults in what it
@@ -34,14 +41,22 @@ static int putCodeInHugePages(dl_phdr_info *program, size_t, void *) {
   return 1; // The program comes first, and libraries are left alone.
 }
 
+static void leak(size_t size) {
+  [[maybe_unused]] void *volatile neverFreed = malloc(size);
+}
+
 /// Each hole that a job filled would cost it a copy of the worker's page.
 static void useUpFreeHeap() {
   constexpr size_t smallestChunk = 4 * sizeof(size_t);
+  // mallinfo2 does not count the few chunks of each size in the thread's cache.
+  constexpr size_t largestCachedSize = 1032, cachedPerSize = 7;
+  for (size_t size = largestCachedSize; size >= 24; size -= 16)
+    for (size_t i = 0; i < cachedPerSize; ++i)
+      leak(size);
   malloc_trim(0);
   struct mallinfo2 heap = mallinfo2();
-  for (size_t i = (heap.fordblks - heap.keepcost) / smallestChunk; i > 0; --i) {
-    [[maybe_unused]] void *volatile neverFreed = malloc(1);
-  }
+  for (size_t i = (heap.fordblks - heap.keepcost) / smallestChunk; i > 0; --i)
+    leak(1);
 }
 
 void mlird::preparePagesForForking() {
