@@ -32,6 +32,7 @@ add_library(mlird_server STATIC
   request/Request.cpp
   rpc/CompileCall.cpp
   rpc/CompilerService.cpp
+  rpc/Heartbeat.cpp
   rpc/Listener.cpp
   rpc/Negotiation.cpp
   rpc/ReplyWriter.cpp

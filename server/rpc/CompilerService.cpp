@@ -6,7 +6,6 @@
 #include "proto/Protocol.h"
 #include "proto/Refusal.h"
 #include "proto/TraceSteps.h"
-#include "server/rpc/Heartbeat.h"
 #include "server/rpc/ReplyWriter.h"
 #include "support/Mutex.h"
 #include "support/Text.h"
@@ -187,7 +186,7 @@ grpc::Status CompilerService::serveStream(grpc::ServerContext *context,
       compressor.compress(part);
     return write(part, writing, isLast);
   };
-  Heartbeat heartbeat([&] {
+  Heartbeat heartbeat(heartbeats, [&] {
     v1::CompileResponse empty;
     StallWatch::Allowance allowance;
     write(empty, allowance, /*isLast=*/false);

@@ -5,6 +5,7 @@
 
 #include "mlird/v1/compiler.grpc.pb.h"
 #include "server/rpc/CompileCall.h"
+#include "server/rpc/Heartbeat.h"
 #include "server/rpc/StallWatch.h"
 #include "server/rpc/Tokens.h"
 
@@ -54,6 +55,7 @@ private:
   const Backend backend;
   const Tokens *const tokens;
   StallWatch &stalls;
+  HeartbeatStarter heartbeats;
   const Stopwatch uptime;
   /// Starts at random, so that the servers of a farm do not share ids.
   std::atomic<uint64_t> nextRequestId;

@@ -3,50 +3,59 @@
 #ifndef MLIRD_SERVER_RPC_HEARTBEAT_H
 #define MLIRD_SERVER_RPC_HEARTBEAT_H
 
-#include "proto/Protocol.h"
 #include "support/Mutex.h"
 
+#include <chrono>
 #include <functional>
 #include <pthread.h>
+#include <set>
+#include <thread>
 
 namespace mlird::server {
 
-/// Calls `beat` every few seconds for as long as it lives. It has a thread of
+class Heartbeat;
+
+/// Starts the threads of the heartbeats that have lasted for a while. Most
+/// calls end sooner, and need not wait for a thread to start and to end.
+class HeartbeatStarter {
+public:
+  HeartbeatStarter();
+  ~HeartbeatStarter();
+
+  void add(Heartbeat &heartbeat);
+  /// After this, the heartbeat either has its thread or never gets one.
+  void remove(Heartbeat &heartbeat);
+
+private:
+  void run();
+
+  Mutex mutex;
+  ConditionVariable stopped;
+  bool isStopping ABSL_GUARDED_BY(mutex) = false;
+  std::set<Heartbeat *> waiting ABSL_GUARDED_BY(mutex);
+  std::jthread thread;
+};
+
+/// Calls `beat` every few seconds for as long as it lives. It gets a thread of
 /// its own, because the call's thread may wait for an upload, a disk or a job.
 class Heartbeat {
 public:
-  explicit Heartbeat(std::function<void()> beat) : beat(std::move(beat)) {
-    // Unlike std::thread, this does not end the server when threads run out.
-    hasThread = pthread_create(&thread, nullptr, run, this) == 0;
-  }
+  Heartbeat(HeartbeatStarter &starter, std::function<void()> beat);
+  ~Heartbeat();
 
-  ~Heartbeat() {
-    MutexLock lock(mutex);
-    isOver = true;
-    lock.unlock();
-    ended.notify_one();
-    if (hasThread)
-      pthread_join(thread, nullptr);
-  }
+  /// For the starter. Returns false if threads have run out.
+  bool startThread();
 
 private:
-  static void *run(void *self) {
-    auto &heartbeat = *static_cast<Heartbeat *>(self);
-    while (heartbeat.awaitNextBeat())
-      heartbeat.beat();
-    return nullptr;
-  }
+  static void *run(void *self);
+  bool awaitBeat(std::chrono::steady_clock::time_point time);
 
-  bool awaitNextBeat() {
-    MutexLock lock(mutex);
-    return !ended.wait_for(
-        lock, std::chrono::milliseconds(heartbeatMilliseconds),
-        [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) { return isOver; });
-  }
-
+  HeartbeatStarter &starter;
   const std::function<void()> beat;
+  const std::chrono::steady_clock::time_point created =
+      std::chrono::steady_clock::now();
   pthread_t thread;
-  bool hasThread;
+  bool hasThread = false;
   Mutex mutex;
   ConditionVariable ended;
   bool isOver ABSL_GUARDED_BY(mutex) = false;
