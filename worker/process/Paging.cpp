@@ -47,6 +47,9 @@ static void leak(size_t size) {
 
 /// Each hole that a job filled would cost it a copy of the worker's page.
 static void useUpFreeHeap() {
+  // Another allocator is in use, such as a sanitizer's, which reports leaks.
+  if (mallinfo2().arena == 0)
+    return;
   constexpr size_t smallestChunk = 4 * sizeof(size_t);
   // mallinfo2 does not count the few chunks of each size in the thread's cache.
   constexpr size_t largestCachedSize = 1032, cachedPerSize = 7;
