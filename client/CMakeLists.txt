@@ -19,7 +19,7 @@ add_library(mlird_client STATIC
 add_library(mlird::client ALIAS mlird_client)
 target_include_directories(mlird_client PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(mlird_client PUBLIC mlird_rpc PRIVATE crypto)
+target_link_libraries(mlird_client PUBLIC mlird_rpc PRIVATE mlird_digest)
 target_precompile_headers(mlird_client PRIVATE ${MLIRD_RPC_HEADERS})
 mlird_install_library(mlird_client client client)
 

@@ -45,7 +45,7 @@ add_library(mlird_server STATIC
   toolchains/WorkerPool.cpp)
 target_link_libraries(mlird_server
   PUBLIC mlird_rpc spdlog::spdlog PkgConfig::server_libraries
-  PRIVATE mlird_symbols CLI11::CLI11 grpc++_reflection)
+  PRIVATE mlird_digest mlird_symbols CLI11::CLI11 grpc++_reflection)
 target_link_libraries(mlird_server PRIVATE ${redis_libraries_LINK_LIBRARIES})
 target_link_libraries(mlird_server
   PUBLIC PkgConfig::metrics_libraries PRIVATE nlohmann_json::nlohmann_json)

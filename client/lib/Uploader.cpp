@@ -3,7 +3,8 @@
 #include "client/lib/Uploader.h"
 
 #include "proto/Protocol.h"
-#include "support/Digest.h"
+#include "support/BlockDigest.h"
+#include "support/FileDescriptor.h"
 #include "support/Text.h"
 
 #include <fcntl.h>
@@ -42,10 +43,11 @@ absl::Status LargeFiles::update(const CompileJob &job) {
     if (byPath.contains(path))
       continue;
     MLIRD_ASSIGN_OR_RETURN(FileDescriptor file, openFile(path, O_RDONLY));
-    absl::StatusOr<std::string> sha256 = Digest::ofFile(file.get());
-    if (!sha256.ok())
-      return systemError("cannot read '", path, "'");
-    byPath[path].set_sha256(*sha256);
+    absl::StatusOr<std::string> digest = digestBlocks(file.get(), size);
+    if (!digest.ok())
+      return absl::DataLossError("cannot read '" + path +
+                                 "': " + messageOf(digest.status()));
+    byPath[path].set_digest(*digest);
     byPath[path].set_size(size);
   }
   return absl::OkStatus();
@@ -59,7 +61,7 @@ const v1::StoredFile *LargeFiles::find(const InputFile &file) const {
 std::string LargeFiles::getLargestDigest() const {
   auto largest = std::ranges::max_element(
       byPath, {}, [](const auto &entry) { return entry.second.size(); });
-  return largest == byPath.end() ? "" : largest->second.sha256();
+  return largest == byPath.end() ? "" : largest->second.digest();
 }
 
 void Uploader::send(bool compresses, grpc::WriteOptions options) {

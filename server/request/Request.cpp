@@ -127,7 +127,7 @@ absl::Status RequestBuilder::addStored(const std::string &name,
   span.set_is_separate(true);
   request.size += file.size;
   if (digest)
-    digest->add(file.sha256);
+    digest->add(file.digest);
   std::vector<StoredFile> &files = request.separateFiles;
   files.insert(name.empty() ? files.begin() : files.end(), std::move(file));
   return absl::OkStatus();

@@ -11,7 +11,7 @@ namespace mlird::server {
 
 /// The server has checked that the file has this digest.
 struct StoredFile {
-  std::string path, sha256;
+  std::string path, digest;
   uint64_t size = 0;
   /// The file's stamp at that time.
   std::string stamp;

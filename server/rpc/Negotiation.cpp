@@ -2,8 +2,6 @@
 
 #include "server/rpc/Negotiation.h"
 
-#include "support/Bytes.h"
-
 using namespace mlird;
 using namespace mlird::server;
 using absl::InvalidArgumentError;
@@ -32,21 +30,18 @@ absl::StatusOr<Negotiation> Negotiation::begin(const v1::CompileRequest &first,
   else if (first.store_key().size() >= smallestStoreKey)
     negotiation.fileOwner = "key " + first.store_key();
   for (const v1::StoredFile &file : first.stored_files()) {
-    if (!Digest::isHex(file.sha256()))
+    if (!Digest::isHex(file.digest()))
       return InvalidArgumentError(
-          "a stored file's `sha256` is 64 lowercase hexadecimal digits");
+          "a stored file's `digest` is 64 lowercase hexadecimal digits");
     negotiation.named.push_back(file);
     negotiation.size += std::min(file.size(), absurdSize);
   }
   return negotiation;
 }
 
-FileStore::Fill Negotiation::makeFill(v1::Wanted wanted,
-                                      const std::string &sha256,
-                                      uint64_t size) const {
+FileStore::Fill Negotiation::makeFill(v1::Wanted wanted, uint64_t size) const {
   return [=, this](int descriptor) -> absl::Status {
     peer.sendWanted(wanted);
-    Digest digest;
     for (uint64_t written = 0; written < size;) {
       MLIRD_ASSIGN_OR_RETURN(const v1::CompileRequest *piece, peer.receive());
       if (!piece)
@@ -57,16 +52,9 @@ FileStore::Fill Negotiation::makeFill(v1::Wanted wanted,
           RequestBuilder::measure(*piece) != 0)
         return InvalidArgumentError(
             "an upload does not have the size that the request names");
-      digest.add(bytes);
       if (!writeAll(descriptor, bytes).ok())
         return systemError("cannot store an upload");
     }
-    if (digest.finishAsHex() != sha256)
-      return InvalidArgumentError(
-          absl::StrCat(wanted.worker() ? "the worker" : "a file",
-                       " that was sent does not have the SHA-256 that the "
-                       "request names; if it "
-                       "was being written, run the command again"));
     return absl::OkStatus();
   };
 }
@@ -77,19 +65,9 @@ Negotiation::chooseToolchain(Toolchains &toolchains) const {
   if (peer.sendWanted) {
     v1::Wanted wanted;
     wanted.set_worker(true);
-    fill = makeFill(wanted, choice.worker_sha256(), choice.worker_size());
+    fill = makeFill(wanted, choice.worker_size());
   }
   return toolchains.choose(choice, workerOwner, fill, isCancelled);
-}
-
-static absl::StatusOr<StoredFile> holdInMemory(const v1::StoredFile &file,
-                                               const FileStore::Fill &fill) {
-  MLIRD_ASSIGN_OR_RETURN(FileDescriptor memory, createMemoryFile("upload"));
-  MLIRD_RETURN_IF_ERROR(fill(memory.get()));
-  MLIRD_RETURN_IF_ERROR(sealMemoryFile(memory.get()));
-  std::string path = absl::StrCat("/proc/self/fd/", memory.get());
-  return StoredFile{path, file.sha256(), file.size(), getFileStamp(path),
-                    std::make_shared<FileDescriptor>(std::move(memory))};
 }
 
 absl::StatusOr<uint64_t> Negotiation::obtainFiles(FileStore &store,
@@ -98,19 +76,19 @@ absl::StatusOr<uint64_t> Negotiation::obtainFiles(FileStore &store,
   v1::Wanted wanted;
   for (const v1::StoredFile &file : named) {
     wanted.set_stored_file(obtained.size());
-    FileStore::Fill fill = makeFill(wanted, file.sha256(), file.size());
+    FileStore::Fill fill = makeFill(wanted, file.size());
+    FileStore::Key key = {FileStore::Kind::Input, fileOwner, file.digest(),
+                          file.size()};
     absl::StatusOr<std::optional<StoredFile>> found = std::nullopt;
     if (!fileOwner.empty())
-      found = store.obtain(
-          {FileStore::Kind::Input, fileOwner, file.sha256(), file.size()}, fill,
-          isCancelled);
+      found = store.obtain(key, fill, isCancelled);
     if (absl::IsOutOfRange(found.status()) ||
         absl::IsResourceExhausted(found.status()))
       found = std::nullopt;
     MLIRD_ASSIGN_OR_RETURN(std::optional<StoredFile> stored, found);
     if (!stored) {
       MLIRD_RETURN_IF_ERROR(ticket.reserve(bytesInMemory += file.size()));
-      MLIRD_ASSIGN_OR_RETURN(stored, holdInMemory(file, fill));
+      MLIRD_ASSIGN_OR_RETURN(stored, FileStore::holdInMemory(key, fill));
     }
     // The limit on the input went by what the request said.
     if (stored->size != file.size())

@@ -35,9 +35,8 @@ public:
 private:
   Negotiation(const Peer &peer) : peer(peer) {}
 
-  /// Returns a function that asks for a file, and writes and checks what comes.
-  FileStore::Fill makeFill(v1::Wanted wanted, const std::string &sha256,
-                           uint64_t size) const;
+  /// Returns a function that asks for a file, and writes what comes.
+  FileStore::Fill makeFill(v1::Wanted wanted, uint64_t size) const;
 
   const Peer &peer;
   CancelCheck isCancelled;

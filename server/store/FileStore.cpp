@@ -1,12 +1,14 @@
 //===- FileStore.cpp - Uploaded workers and large files on disk -----------===//
 
-// A file is named OWNER-SHA256.mlird-worker or .mlird-input, where OWNER is a
-// digest too. A name proves nothing: a file is hashed as it arrives, and again
-// whenever its stamp has changed or an earlier server wrote it.
+// A file is named OWNER-DIGEST.mlird-worker or .mlird-input, where OWNER is a
+// digest too. A name proves nothing: a file is hashed when it has arrived, and
+// again whenever its stamp has changed or an earlier server wrote it.
 
 #include "server/store/FileStore.h"
 
 #include "proto/Protocol.h"
+#include "support/BlockDigest.h"
+#include "support/Bytes.h"
 #include "support/Text.h"
 
 #include <fcntl.h>
@@ -147,9 +149,26 @@ void FileStore::settle(StoredFile &file, bool isWhole) {
 
 static bool hasItsDigest(FileStore::Kind kind, const StoredFile &stored) {
   absl::StatusOr<FileDescriptor> file = openFile(stored.path, O_RDONLY);
-  return file.ok() &&
-         (kind != Worker || access(stored.path.c_str(), X_OK) == 0) &&
-         Digest::ofFile(file->get()).value_or("") == stored.sha256;
+  if (!file.ok())
+    return false;
+  if (kind == Input)
+    return digestBlocks(file->get(), stored.size).value_or("") == stored.digest;
+  return access(stored.path.c_str(), X_OK) == 0 &&
+         Digest::ofFile(file->get()).value_or("") == stored.digest;
+}
+
+static absl::Status checkUpload(FileStore::Kind kind,
+                                const StoredFile &stored) {
+  if (hasItsDigest(kind, stored))
+    return absl::OkStatus();
+  if (kind == Worker && access(stored.path.c_str(), X_OK) != 0)
+    return systemError("cannot run '", stored.path,
+                       "', perhaps on a noexec mount");
+  return absl::InvalidArgumentError(
+      absl::StrCat(kind == Worker ? "the worker" : "a file",
+                   " that was sent does not have the digest that the request "
+                   "names; if it was "
+                   "being written, run the command again"));
 }
 
 static absl::Status write(FileStore::Kind kind, const StoredFile &stored,
@@ -166,13 +185,26 @@ static absl::Status write(FileStore::Kind kind, const StoredFile &stored,
   absl::Status status = fill(file.get());
   if (absl::IsResourceExhausted(status) || absl::IsOutOfRange(status))
     return absl::UnavailableError(status.message());
-  return status;
+  MLIRD_RETURN_IF_ERROR(status);
+  return checkUpload(kind, stored);
+}
+
+absl::StatusOr<StoredFile> FileStore::holdInMemory(const Key &key,
+                                                   const Fill &fill) {
+  MLIRD_ASSIGN_OR_RETURN(FileDescriptor memory, createMemoryFile("upload"));
+  MLIRD_RETURN_IF_ERROR(fill(memory.get()));
+  MLIRD_RETURN_IF_ERROR(sealMemoryFile(memory.get()));
+  std::string path = absl::StrCat("/proc/self/fd/", memory.get());
+  StoredFile file = {path, key.digest, key.size, getFileStamp(path),
+                     std::make_shared<FileDescriptor>(std::move(memory))};
+  MLIRD_RETURN_IF_ERROR(checkUpload(key.kind, file));
+  return file;
 }
 
 absl::StatusOr<std::optional<StoredFile>>
 FileStore::obtain(const Key &key, const Fill &fill,
                   const CancelCheck &isCancelled) {
-  std::string name = getPrefix(key.owner) + key.sha256 + getExtension(key.kind);
+  std::string name = getPrefix(key.owner) + key.digest + getExtension(key.kind);
   MutexLock lock(mutex);
   for (Entries::iterator found;
        (found = entries.find(name)) != entries.end();) {
@@ -210,7 +242,7 @@ FileStore::obtain(const Key &key, const Fill &fill,
     return absl::ResourceExhaustedError(
         "its store is full of files that are in use (see mlird-server "
         "--store-size and --max-stored-workers)");
-  Entry &entry = add(key.kind, {*folder / name, key.sha256, key.size});
+  Entry &entry = add(key.kind, {*folder / name, key.digest, key.size});
   entry.isBusy = true;
   StoredFile file = entry.file;
   lock.unlock();
@@ -228,7 +260,7 @@ std::vector<StoredFile> FileStore::listWorkers(const std::string &owner) const {
   MutexLock lock(mutex);
   for (const auto &[name, entry] : entries)
     if (entry.kind == Worker && name.starts_with(prefix) && !entry.isBusy)
-      workers.push_back({entry.file.path, entry.file.sha256, entry.file.size});
+      workers.push_back({entry.file.path, entry.file.digest, entry.file.size});
   return workers;
 }
 

@@ -24,16 +24,18 @@ struct StoreOptions {
 /// from any thread.
 class FileStore {
 public:
-  /// A worker cannot be named as an input, nor the reverse.
+  /// A worker cannot be named as an input, nor the reverse. Its digest is the
+  /// plain SHA-256 that its users can check, and an input's is that of
+  /// `digestBlocks`.
   enum class Kind { Worker, Input };
 
   struct Key {
     Kind kind;
-    std::string owner, sha256;
+    std::string owner, digest;
     uint64_t size;
   };
 
-  /// Writes the file to a descriptor, and fails unless it has the key's digest.
+  /// Writes the file to a descriptor.
   using Fill = std::function<absl::Status(int descriptor)>;
 
   /// Takes over what an earlier server left in the folder. No other server may
@@ -52,6 +54,10 @@ public:
   /// ResourceExhausted, when there is no room for now.
   absl::StatusOr<std::optional<StoredFile>>
   obtain(const Key &key, const Fill &fill, const CancelCheck &isCancelled);
+
+  /// For a file that is not to be stored: gets and checks it as `obtain` does.
+  static absl::StatusOr<StoredFile> holdInMemory(const Key &key,
+                                                 const Fill &fill);
 
   /// They do not keep their files.
   std::vector<StoredFile> listWorkers(const std::string &owner) const;

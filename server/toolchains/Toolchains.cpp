@@ -80,7 +80,7 @@ std::vector<v1::OfferedToolchain> Toolchains::list(const std::string &user) {
   if (explainNoUploads(user).empty())
     for (const StoredFile &worker : store.listWorkers(user)) {
       v1::OfferedToolchain &offer = offers.emplace_back();
-      offer.mutable_toolchain()->set_build_id(worker.sha256);
+      offer.mutable_toolchain()->set_build_id(worker.digest);
       offer.set_warm(pool.isWarm(worker.path));
     }
   return offers;
@@ -133,10 +133,10 @@ Toolchains::chooseUpload(const FileStore::Key &key, const FileStore::Fill &fill,
   MLIRD_ASSIGN_OR_RETURN(std::optional<StoredFile> file, stored);
   if (!file)
     return std::nullopt;
-  ChosenToolchain chosen = {.program = {file->path, key.sha256},
+  ChosenToolchain chosen = {.program = {file->path, key.digest},
                             .keeper = file->keeper};
-  chosen.identity.set_build_id(key.sha256);
-  chosen.identity.set_sha256(key.sha256);
+  chosen.identity.set_build_id(key.digest);
+  chosen.identity.set_sha256(key.digest);
   return chosen;
 }
 

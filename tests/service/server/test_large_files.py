@@ -46,7 +46,9 @@ def stored_files(server):
 
 def name_file(path, **fields):
     content = Path(path).read_bytes()
-    file = dict(sha256=hashlib.sha256(content).hexdigest(), size=len(content))
+    blocks = (content[start:start + (1 << 20)] for start in range(0, len(content), 1 << 20))
+    digest = hashlib.sha256(b"".join(hashlib.sha256(block).digest() for block in blocks))
+    file = dict(digest=digest.hexdigest(), size=len(content))
     return CompileRequest(input_name=path, stored_files=[file], **fields)
 
 
@@ -147,7 +149,7 @@ def test_damage_while_the_server_is_down(serve):
     with Server(HTTP, "--store-dir=store", "--token-file", token_file()) as first:
         for path in "a.mlir", "b.mlir":
             compile_json(first, path, "--token=a")
-    overwrite(*Path("store").glob(f"*{name_file('a.mlir').stored_files[0].sha256}*"))
+    overwrite(*Path("store").glob(f"*{name_file('a.mlir').stored_files[0].digest}*"))
     server = serve(HTTP, "--store-dir=store", "--token-file", token_file())
     assert_answers(server, "a.mlir", "first", "--token=a", uploads=True)
     assert_answers(server, "b.mlir", "kept", "--token=a", uploads=False)
@@ -191,8 +193,8 @@ def ask(server, request, *pieces, token="a"):
 def test_half_sent_or_false_content_is_not_kept(serve):
     server = serve(HTTP, "--token-file", token_file())
     write_module("a.mlir", "first"), write_module("b.mlir", "wrong")
-    content = Path("a.mlir").read_bytes()
-    for sent, reason in (content[:SIZE // 2], "broke off"), (Path("b.mlir").read_bytes(), "SHA"):
+    content, other = Path("a.mlir").read_bytes(), Path("b.mlir").read_bytes()
+    for sent, reason in (content[:SIZE // 2], "broke off"), (other, "the digest"):
         assert reason in ask(server, name_file("a.mlir"), CompileRequest(upload=sent))[1]
         assert not stored_files(server)
     assert_answers(server, "a.mlir", "first", "--token=a", uploads=True)
@@ -282,4 +284,4 @@ def test_a_server_that_does_not_negotiate_gets_the_whole_file(client):
     write_module("a.mlir", "first")
     done = client("compile", "a.mlir", f"--server=127.0.0.1:{port}")
     server.stop(0).wait()
-    assert done.stdout == name_file("a.mlir").stored_files[0].sha256
+    assert done.stdout == hashlib.sha256(Path("a.mlir").read_bytes()).hexdigest()

@@ -94,7 +94,7 @@ def test_a_build_is_hashed_once_and_a_change_is_noticed(serve, build):
     # The client believes its record, so it has not read the file.
     [record] = server.folder.glob("mlird-*/*.sha256")
     record.write_text(record.read_text().replace(digest, "0" * 64))
-    assert "does not have the SHA-256" in use(server, "own")["diagnostics"][0]["message"]
+    assert "does not have the digest" in use(server, "own")["diagnostics"][0]["message"]
 
     before = os.stat("own")
     with open("own", "r+b") as file:
@@ -157,7 +157,7 @@ def test_uploads_that_are_not_what_they_say(serve):
     server = serve(*OPEN, "--store-size=1M")
     content = b"x" * 1000
     digest = hashlib.sha256(content).hexdigest()
-    assert "does not have the SHA-256" in offer(server, "0" * 64, 1000, compress(content))
+    assert "does not have the digest" in offer(server, "0" * 64, 1000, compress(content))
     assert "does not have the size" in offer(server, digest, 999, compress(content))
     assert "broke off" in offer(server, digest, 1001, compress(content))
     assert "at most 16 MiB" in offer(server, digest, 1000, compress(bytes(100 << 20)))
