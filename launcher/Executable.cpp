@@ -53,7 +53,10 @@ absl::Status launcher::checkExecutable(int file) {
         "it is an object file and not an executable; link it first");
   for (uint64_t i = 0; i < header.e_phnum; ++i) {
     ElfW(Phdr) segment;
-    if (!readAt(file, header.e_phoff + i * sizeof segment, segment))
+    char lastByte;
+    if (!readAt(file, header.e_phoff + i * sizeof segment, segment) ||
+        (segment.p_filesz > 0 &&
+         !readAt(file, segment.p_offset + segment.p_filesz - 1, lastByte)))
       return InvalidArgumentError("its file is cut short; build it again");
     if (segment.p_type == PT_INTERP)
       return InvalidArgumentError(

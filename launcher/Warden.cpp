@@ -76,9 +76,8 @@ absl::Status Warden::hearWorker() {
   if (!hasStarted)
     return acceptHello(hello);
   for (Job &job : jobs)
-    if (job.process.getPid() == exit.pid() &&
+    if (job.process.getPid() == exit.pid() && job.process.isGone() &&
         !std::exchange(job.hasExited, true)) {
-      job.process.kill();
       wire::JobExit checked;
       checked.set_wait_status(exit.wait_status());
       std::exchange(job.lifeline, {}).send(checked).IgnoreError();
@@ -126,7 +125,8 @@ absl::Status Warden::explainEnd() {
     return InvalidArgumentError(end + " between jobs");
   return InvalidArgumentError(absl::StrCat(
       end, " at its start", said.empty() ? "" : ", saying '" + said + "'",
-      "; its main must reach mlird::workerMain with no file, thread or "
+      "; it must be built against this server's release of mlird, and its main "
+      "must reach mlird::workerMain with no file, thread or "
       "network, and under ",
       formatSize(idleMemoryBytes), " of memory"));
 }

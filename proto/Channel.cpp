@@ -80,14 +80,16 @@ void Channel::limitSending(std::chrono::seconds patience) {
   setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
 }
 
-absl::StatusOr<bool>
-Channel::readSome(MessageLite &message,
-                  std::vector<FileDescriptor> *descriptors) {
+absl::StatusOr<bool> Channel::readSome(MessageLite &message,
+                                       std::vector<FileDescriptor> *descriptors,
+                                       int flags) {
   Packet packet(frame.data() + filled, frame.size() - filled);
   if (descriptors)
     packet.makeRoomForDescriptors(maxDescriptors);
   ssize_t count = TEMP_FAILURE_RETRY(
-      recvmsg(socket.get(), &packet.header, MSG_CMSG_CLOEXEC));
+      recvmsg(socket.get(), &packet.header, MSG_CMSG_CLOEXEC | flags));
+  if (count < 0 && errno == EAGAIN)
+    return false;
   if (count <= 0)
     return peerIsGone();
   if (cmsghdr *rights = CMSG_FIRSTHDR(&packet.header)) {
@@ -120,7 +122,8 @@ Channel::readSome(MessageLite &message,
 absl::Status Channel::receive(MessageLite &message,
                               std::vector<FileDescriptor> *descriptors) {
   for (;;) {
-    MLIRD_ASSIGN_OR_RETURN(bool whole, readSome(message, descriptors));
+    MLIRD_ASSIGN_OR_RETURN(bool whole,
+                           readSome(message, descriptors, /*flags=*/0));
     if (whole)
       return absl::OkStatus();
   }
@@ -131,7 +134,9 @@ absl::StatusOr<bool> Channel::tryReceive(MessageLite &message,
   auto end = std::chrono::steady_clock::now() + patience;
   pollfd readable = {socket.get(), POLLIN, 0};
   while (poll(&readable, 1, patience.count()) > 0) {
-    MLIRD_ASSIGN_OR_RETURN(bool whole, readSome(message, nullptr));
+    // What a hostile peer has made readable may be nothing that can be read.
+    MLIRD_ASSIGN_OR_RETURN(bool whole,
+                           readSome(message, nullptr, MSG_DONTWAIT));
     if (whole)
       return true;
     if (std::chrono::steady_clock::now() > end)

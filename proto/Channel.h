@@ -47,7 +47,8 @@ public:
 private:
   /// Reads once, never past the current frame. Gives true if that ends it.
   absl::StatusOr<bool> readSome(google::protobuf::MessageLite &message,
-                                std::vector<FileDescriptor> *descriptors);
+                                std::vector<FileDescriptor> *descriptors,
+                                int flags);
 
   FileDescriptor socket;
   /// The frame being received, as long as is known, and how much has come.

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 
 using namespace mlird;
@@ -15,8 +16,10 @@ using namespace mlird;
 SyscallRules::SyscallRules() {
   allowAll({SCMP_SYS(read), SCMP_SYS(pread64), SCMP_SYS(write),
             SCMP_SYS(pwrite64), SCMP_SYS(writev), SCMP_SYS(lseek),
-            SCMP_SYS(close), SCMP_SYS(fstat), SCMP_SYS(dup3), SCMP_SYS(recvmsg),
-            SCMP_SYS(sendmsg)});
+            SCMP_SYS(close), SCMP_SYS(fstat), SCMP_SYS(dup3),
+            SCMP_SYS(recvmsg)});
+  // Out-of-band data makes a socket readable, with nothing to read.
+  allow(SCMP_SYS(sendmsg), {hasBits(2, MSG_OOB, 0)});
   add(SCMP_ACT_ERRNO(ENOTTY), SCMP_SYS(ioctl));
   allowMemory();
   allowThreadsToRun();

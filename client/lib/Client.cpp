@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 using Stub = v1::Compiler::Stub;
 
 static constexpr auto queryTimeout = 20s;
-/// Behind a proxy, the server that lacks the worker may not get the next call.
+/// Behind a proxy, a question may not reach the server that got the worker.
 static constexpr int maxWorkerRequests = 8;
 /// How long jobs go straight to the private server once the others have failed.
 static constexpr auto fallbackPeriod = 60s;
@@ -96,26 +96,35 @@ absl::StatusOr<v1::CompileResponse>
 Client::State::compile(Servers &target, Route &route, CompileJob &job) {
   absl::StatusOr<v1::CompileResponse> reply;
   LargeFiles largeFiles;
-  bool mayNegotiate = true;
-  int workerRequests = 0;
+  // An older server cannot negotiate. It would compile for nothing, or else
+  // needs whole files.
+  enum { ForLargeFiles, Always, Never } negotiation = ForLargeFiles;
   auto attempt = [&](Stub &stub, grpc::ClientContext &context) -> absl::Status {
     MLIRD_ASSIGN_OR_RETURN(*job.settings.mutable_toolchain(),
                            guard->choose(target.isPrivate()));
     addAffinity(context, job.settings.toolchain(), largeFiles);
-    bool negotiates =
-        mayNegotiate && (workerRequests > 0 || !largeFiles.empty());
+    bool negotiates = negotiation == Always ||
+                      (negotiation == ForLargeFiles && !largeFiles.empty());
     reply = transfer(stub, context, job,
                      {negotiates ? &largeFiles : nullptr, guard->getWorker(),
                       route.isOverTcp});
+    if (absl::IsUnimplemented(reply.status()) && negotiation == Always)
+      return refuseOldServer();
     if (absl::IsDeadlineExceeded(reply.status()) && job.timeout)
       reply = absl::DeadlineExceededError(
           absl::StrCat("the job was cancelled: the limit on waiting and "
                        "running together is ",
                        job.timeout->count() / 1000.0, " s"));
     route.toolchainExists = guard->isPinned();
-    return reply.ok()
-               ? guard->accept(reply->result().toolchain(), target.isPrivate())
-               : reply.status();
+    MLIRD_RETURN_IF_ERROR(reply.status());
+    absl::Status accepted =
+        guard->accept(reply->result().toolchain(), target.isPrivate());
+    if (isRefusal(accepted, ErrorCode::ServerTooOld))
+      negotiation = Always;
+    // The steps of a trace that have come are from the wrong compiler too.
+    if (!accepted.ok() && job.onReplyStart)
+      job.onReplyStart().IgnoreError();
+    return accepted;
   };
   std::optional<v1::CompileResponse> crash;
   while (true) {
@@ -124,15 +133,12 @@ Client::State::compile(Servers &target, Route &route, CompileJob &job) {
     if (!largeFiles.empty())
       job.settings.set_store_key(findStoreKey(options.servers));
     absl::Status status = target.call(route, attempt);
-    // An older server gets whole files. A newer one says if it needs the
-    // worker.
-    if (absl::IsUnimplemented(status) && std::exchange(mayNegotiate, false))
+    if (absl::IsUnimplemented(status) &&
+        std::exchange(negotiation, Never) != Never)
       continue;
     if (isRefusal(status, ErrorCode::WorkerMissing) &&
-        ++workerRequests <= maxWorkerRequests) {
-      mayNegotiate = true;
+        std::exchange(negotiation, Always) != Always)
       continue;
-    }
     if (isRefusal(status, ErrorCode::UnknownToolchain) && guard->isPinned())
       status =
           makeRefusal(ErrorCode::UnknownToolchain,

@@ -64,7 +64,8 @@ absl::Status Servers::callOne(Endpoint &endpoint, Route &route,
   Stopwatch waiting;
   absl::Status status = attempt(*stub, context);
   if (isRefusal(status, ErrorCode::UnknownToolchain) ||
-      isRefusal(status, ErrorCode::WorkerRefused)) {
+      isRefusal(status, ErrorCode::WorkerRefused) ||
+      isRefusal(status, ErrorCode::ServerTooOld)) {
     route.wantsAnyServer = true;
     round.refusalCode = getRefusalCode(status);
     // Without the request's id, equal reasons can be given once.
@@ -127,13 +128,6 @@ absl::Status Servers::callEach(Route &route, const Attempt &attempt,
   return status;
 }
 
-RetryPolicy::Prospect Servers::judge(const Route &route) const {
-  using enum RetryPolicy::Prospect;
-  if (Clock::now() < refusedUntil.load())
-    return None;
-  return route.toolchainExists ? Good : Unknown;
-}
-
 absl::Status Servers::call(Route &route, const Attempt &attempt) {
   constexpr size_t maxRefusalsShown = 8;
   if (Clock::now() < silentUntil.load() &&
@@ -158,11 +152,18 @@ absl::Status Servers::call(Route &route, const Attempt &attempt) {
     bool wasRefused = !route.wasBusy && !round.refusalCode.empty();
     if (wasRefused && refusals.size() < maxRefusalsShown)
       refusals.insert(round.reasons.begin(), round.reasons.end());
-    RetryPolicy::Prospect prospect = judge(route);
+    // That no server knows an option says nothing about a toolchain.
+    std::atomic<Clock::time_point> &refusedUntil =
+        round.refusalCode == getName(ErrorCode::ServerTooOld) ? tooOldUntil
+                                                              : lackingUntil;
+    using enum RetryPolicy::Prospect;
+    RetryPolicy::Prospect prospect = route.toolchainExists ? Good : Unknown;
+    if (Clock::now() < refusedUntil.load())
+      prospect = None;
     std::optional<Milliseconds> pause = policy.planNext(round, prospect);
     if (!pause && round.metSilence && !privateServer)
       silentUntil = Clock::now() + failFastPeriod;
-    if (!pause && wasRefused && prospect != RetryPolicy::Prospect::None)
+    if (!pause && wasRefused && prospect != None)
       refusedUntil = Clock::now() + failFastPeriod;
     bool givesUp = !pause || Clock::now() + *pause >= giveUp;
     if (!givesUp)

@@ -55,13 +55,11 @@ private:
   /// Tries each endpoint once, until the error is not Unavailable.
   absl::Status callEach(Route &route, const Attempt &attempt, Round &round);
 
-  RetryPolicy::Prospect judge(const Route &route) const;
-
   ClientOptions options;
   std::optional<PrivateServer> privateServer;
   std::deque<Endpoint> endpoints;
   /// Until when a job need not find out again what another just has.
-  std::atomic<Clock::time_point> silentUntil, refusedUntil;
+  std::atomic<Clock::time_point> silentUntil, lackingUntil, tooOldUntil;
 };
 
 } // namespace mlird::client

@@ -9,6 +9,11 @@
 using namespace mlird;
 using namespace mlird::client;
 
+absl::Status client::refuseOldServer() {
+  return makeRefusal(ErrorCode::ServerTooOld,
+                     "it is too old to offer a choice of compiler; upgrade it");
+}
+
 absl::StatusOr<std::unique_ptr<ToolchainGuard>>
 ToolchainGuard::create(const ClientOptions &options) {
   if (!options.toolchain.empty() && !options.worker.empty())
@@ -41,26 +46,21 @@ absl::StatusOr<v1::ToolchainChoice> ToolchainGuard::choose(bool isPrivate) {
 absl::Status ToolchainGuard::accept(const v1::Toolchain &answered,
                                     bool isPrivate) {
   const std::string &buildId = answered.build_id();
-  auto refuse = [&](const std::string &reason) {
-    return makeRefusal(ErrorCode::UnknownToolchain,
-                       absl::StrCat("it answered with the build ",
-                                    toPrintableLine(shortenBuildId(buildId)),
-                                    ", ", reason));
-  };
-  const char *tooOld = "as it is too old to offer a choice; upgrade it";
   if (worker && !isPrivate) {
     MLIRD_ASSIGN_OR_RETURN(v1::ToolchainChoice choice, worker->describe());
     return answered.sha256() == choice.worker_sha256() ? absl::OkStatus()
-                                                       : refuse(tooOld);
+                                                       : refuseOldServer();
   }
   MutexLock lock(mutex);
-  if (!pinnedBuildId.empty())
-    return buildId == pinnedBuildId
-               ? absl::OkStatus()
-               : refuse("and not with " + shortenBuildId(pinnedBuildId));
-  if (!nameOrId.empty() && nameOrId != answered.name() &&
-      !abbreviates(nameOrId, buildId))
-    return refuse(tooOld);
+  if (!pinnedBuildId.empty() && buildId != pinnedBuildId)
+    return makeRefusal(ErrorCode::UnknownToolchain,
+                       absl::StrCat("it answered with the build ",
+                                    toPrintableLine(shortenBuildId(buildId)),
+                                    ", and not with ",
+                                    shortenBuildId(pinnedBuildId)));
+  if (pinnedBuildId.empty() && !nameOrId.empty() &&
+      nameOrId != answered.name() && !abbreviates(nameOrId, buildId))
+    return refuseOldServer();
   if (pins)
     pinnedBuildId = buildId;
   return absl::OkStatus();

@@ -8,6 +8,9 @@
 
 namespace mlird::client {
 
+/// The refusal that stands for a server that ignores a request's choice.
+absl::Status refuseOldServer();
+
 /// Says which compiler a job must ask for, and checks which one answered, since
 /// an older server ignores the question. Safe to use from any thread.
 class ToolchainGuard {

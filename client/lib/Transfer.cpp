@@ -7,6 +7,8 @@
 #include "proto/TraceSteps.h"
 #include "support/FileDescriptor.h"
 
+#include "absl/strings/match.h"
+
 #include <unistd.h>
 
 using namespace mlird;
@@ -56,6 +58,12 @@ absl::Status client::toStatus(const grpc::Status &status,
       return makeRefusal(std::string(code->second.data(), code->second.size()),
                          status.error_message());
   }
+  // Released servers have only these words for it. Another server may be newer.
+  const std::string message = status.error_message();
+  if (status.error_code() == grpc::INVALID_ARGUMENT &&
+      (absl::StrContains(message, "an option that this server does not know") ||
+       absl::StrContains(message, "worker is too old to know")))
+    return makeRefusal(ErrorCode::ServerTooOld, message);
   return {absl::StatusCode(status.error_code()), status.error_message()};
 }
 

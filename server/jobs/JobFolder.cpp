@@ -124,6 +124,9 @@ uint64_t JobFolder::measure() const {
        entry.increment(error)) {
     std::error_code notAFile;
     uint64_t size = entry->file_size(notAFile);
+    // What lies deeper than a path can reach could have any size.
+    if (notAFile == std::errc::filename_too_long)
+      return UINT64_MAX;
     total += notAFile ? blockSize : std::max(size, blockSize);
   }
   return total;

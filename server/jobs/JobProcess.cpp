@@ -117,10 +117,7 @@ static absl::Status checkWorkerKnows(const v1::CompileRequest &settings,
 }
 
 absl::Status JobProcess::start(const Request &request, const RunTerms &terms) {
-  if (!request.requiredBuildId.empty() &&
-      request.requiredBuildId != worker->getHello().toolchain().build_id())
-    return absl::UnavailableError(
-        "the worker was rebuilt while the job waited");
+  MLIRD_RETURN_IF_ERROR(worker->checkBuild(request.requiredBuildId));
   MLIRD_RETURN_IF_ERROR(
       checkWorkerKnows(request.job.settings(), worker->getHello()));
   wire::JobRequest message = request.job;
@@ -134,6 +131,9 @@ absl::Status JobProcess::start(const Request &request, const RunTerms &terms) {
   millisecondsLeft = 1000.0 * limits.time.value - terms.spentMilliseconds;
   sinceStart.lap();
   inputSize = request.size;
+  // The worker may have been replaced by a new build since the cache was asked.
+  mayCache = !request.fingerprint.empty() &&
+             request.fingerprint == worker->getFingerprint();
   steps.emplace(request, limits.output);
   // Until this byte, the launcher allows the job little memory and time.
   if (worker->isUploaded())
@@ -221,7 +221,7 @@ absl::Status JobProcess::acceptAnswer(const wire::JobDone &done, Reply &reply) {
   if (succeeded)
     reply.output = std::move(main);
   reply.files = std::move(files);
-  reply.cacheable = !done.uncacheable() && !worker->isUnconfined();
+  reply.cacheable = !done.uncacheable() && mayCache;
   v1::CompileResult &result = *reply.summary.mutable_result();
   result.set_outcome(succeeded ? v1::OUTCOME_OK : v1::OUTCOME_ERROR);
   result.set_exit_status(done.exit_status());

@@ -64,7 +64,7 @@ private:
   Channel lifeline, channel;
   FileDescriptor crashPage, output, standardOutput, standardError;
   std::optional<StepRelay> steps;
-  bool channelIsOpen = true, frozen = false;
+  bool channelIsOpen = true, frozen = false, mayCache = false;
   double millisecondsLeft = 0;
   Stopwatch sinceStart;
   uint64_t inputSize = 0, diagnosticBytes = 0;

@@ -6,6 +6,7 @@
 #include "proto/ToolchainNames.h"
 #include "server/jobs/Launcher.h"
 #include "server/jobs/WorkerEnvironment.h"
+#include "support/BlockDigest.h"
 #include "support/Spawn.h"
 #include "support/Symbols.h"
 #include "support/Text.h"
@@ -14,6 +15,7 @@
 #include "absl/strings/str_split.h"
 
 #include <csignal>
+#include <cstring>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/wait.h>
@@ -120,6 +122,24 @@ absl::Status WorkerProcess::explainFault(const wire::Hello &last) const {
                                    : absl::UnavailableError(message);
 }
 
+absl::Status WorkerProcess::checkBuild(const std::string &buildId) const {
+  if (buildId.empty() || buildId == hello.toolchain().build_id())
+    return absl::OkStatus();
+  return absl::UnavailableError("the worker was rebuilt while the job waited");
+}
+
+std::string WorkerProcess::getFingerprint() {
+  if (isUploaded())
+    return program.uploadSha256;
+  MutexLock lock(fingerprintMutex);
+  if (fingerprint.empty())
+    fingerprint =
+        hello.toolchain().build_id() +
+        digestBlocks(executable.get(), fileSize(executable.get()).value_or(0))
+            .value_or(stampAtStart);
+  return fingerprint;
+}
+
 absl::Status WorkerProcess::readLastWords() {
   wire::Hello last;
   channel.tryReceive(last, 1s).IgnoreError();
@@ -147,10 +167,28 @@ void WorkerProcess::findLibraries() {
 
 std::string WorkerProcess::stampFiles() const { return getFileStamps(files); }
 
+/// For a child that has closed its channel. Leaves it to be waited for.
+static std::string describeEnd(pid_t child) {
+  siginfo_t end = {};
+  for (int tries = 0; tries < 100 && end.si_pid == 0; ++tries)
+    if (waitid(P_PID, child, &end, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+        end.si_pid == 0)
+      usleep(1000);
+  if (end.si_pid == 0)
+    return "it closed its channel to the server";
+  return end.si_code == CLD_EXITED
+             ? absl::StrCat("it exited with status ", end.si_status)
+             : absl::StrCat("it died: ", strsignal(end.si_status));
+}
+
 absl::Status WorkerProcess::shakeHands(std::chrono::seconds startPatience) {
-  MLIRD_ASSIGN_OR_RETURN(bool answered,
-                         channel.tryReceive(hello, startPatience));
-  if (!answered)
+  absl::StatusOr<bool> answered = channel.tryReceive(hello, startPatience);
+  if (absl::IsUnavailable(answered.status()))
+    return absl::UnavailableError(
+        describeEnd(pid) + "; check that it is a whole "
+                           "build of a worker, by running it with --version");
+  MLIRD_RETURN_IF_ERROR(answered.status());
+  if (!*answered)
     return absl::UnavailableError("it does not answer");
   // The launcher has checked an uploaded worker's.
   if (program.isUploaded())
@@ -159,7 +197,7 @@ absl::Status WorkerProcess::shakeHands(std::chrono::seconds startPatience) {
     return absl::UnavailableError(absl::StrCat(
         "it speaks protocol ", hello.protocol(), " and this server speaks ",
         wire::PROTOCOL_VERSION, "; rebuild it against this version of mlird"));
-  // Without it, stack traces lack names and nothing else is lost.
+  // Without it, stack traces lack names, and no other server shares its cache.
   executable = openFile(absl::StrCat("/proc/", pid, "/exe"), O_RDONLY)
                    .value_or(FileDescriptor());
   return absl::OkStatus();

@@ -57,10 +57,15 @@ public:
   /// An uploaded worker can reach no folder but this one, which ends with it.
   const std::optional<JobFolder> &getFolder() const { return folder; }
 
-  /// The file that it runs, even if a new build has since taken the path.
-  int getExecutable() const { return executable.get(); }
+  /// Fails unless `buildId` is its own, or empty.
+  absl::Status checkBuild(const std::string &buildId) const;
 
-  /// Returns the name of the function at each address of that file.
+  /// What its answers are cached under. The build id would not do: it comes
+  /// from the linker, and stays when the file is patched. The first call hashes
+  /// the file.
+  std::string getFingerprint();
+
+  /// Returns the name of the function at each address of its file.
   std::vector<std::string>
   nameFunctions(std::span<const uint64_t> addresses) const;
 
@@ -97,7 +102,10 @@ private:
   pid_t pid = 0;
   wire::Hello hello;
   bool unconfined = false;
+  /// The file that it runs, even if a new build has since taken the path.
   FileDescriptor executable;
+  Mutex fingerprintMutex;
+  std::string fingerprint ABSL_GUARDED_BY(fingerprintMutex);
   std::vector<std::string> files;
   std::string stampAtStart;
   /// Keeps the messages of two threads apart.

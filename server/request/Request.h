@@ -31,6 +31,8 @@ struct Request {
   std::optional<std::string> digest;
   /// Set if it has chosen a toolchain, and must run on no later build of it.
   std::string requiredBuildId;
+  /// Of the worker under whose key the reply is to be cached, if it is.
+  std::string fingerprint;
   /// Set if the request asks for a trace.
   SendStep sendStep;
 

@@ -145,32 +145,29 @@ absl::StatusOr<Reply> CompileCall::runJob(const Request &request,
   return outcome;
 }
 
-absl::StatusOr<Cache::Answer> CompileCall::answer(const Request &request) {
+absl::StatusOr<Cache::Answer> CompileCall::answer(Request &request) {
   auto runUncached = [&]() -> absl::StatusOr<Cache::Answer> {
     MLIRD_ASSIGN_OR_RETURN(Reply fresh, runJob(request, isCancelled));
     return Cache::Answer{std::make_shared<Reply>(std::move(fresh)), false};
   };
   if (!request.digest)
     return runUncached();
-  std::string buildId = request.requiredBuildId;
-  if (buildId.empty()) {
-    MLIRD_ASSIGN_OR_RETURN(auto worker,
-                           backend.toolchains.getDefault().awaitWorker());
+  // An uploaded worker need not be started for a hit.
+  request.fingerprint = toolchain->program.uploadSha256;
+  if (request.fingerprint.empty()) {
+    MLIRD_ASSIGN_OR_RETURN(
+        auto worker, backend.toolchains.supervise(*toolchain)->awaitWorker());
     // A server that confines this worker may have filled the same cache.
     if (worker->isUnconfined())
       return runUncached();
-    buildId = worker->getHello().toolchain().build_id();
+    MLIRD_RETURN_IF_ERROR(worker->checkBuild(request.requiredBuildId));
+    request.fingerprint = worker->getFingerprint();
   }
   absl::StatusOr<Cache::Answer> found = backend.cache.findOrCompute(
-      Digest().add(*request.digest).add(buildId).finish(),
+      Digest().add(*request.digest).add(request.fingerprint).finish(),
       [&] { return mustLeave(); },
       [&](const CancelCheck &shouldStop) {
-        absl::StatusOr<Reply> fresh = runJob(request, shouldStop);
-        // The worker may have been replaced by a new build in the meantime.
-        if (fresh.ok() &&
-            fresh->summary.result().toolchain().build_id() != buildId)
-          fresh->cacheable = false;
-        return fresh;
+        return runJob(request, shouldStop);
       });
   if (!found.ok())
     MLIRD_RETURN_IF_ERROR(ticket->checkPlace());

@@ -61,7 +61,7 @@ private:
   absl::StatusOr<std::optional<Request>> upload(const Peer &peer);
   absl::StatusOr<Reply> runJob(const Request &request,
                                const CancelCheck &shouldStop);
-  absl::StatusOr<Cache::Answer> answer(const Request &request);
+  absl::StatusOr<Cache::Answer> answer(Request &request);
   void setReply(Cache::Answer answer);
 
   const Backend &backend;

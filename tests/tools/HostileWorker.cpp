@@ -116,7 +116,7 @@ static bool attempt(const std::string &act, const std::string &target) {
   sockaddr_un place = {AF_UNIX};
   target.copy(place.sun_path, sizeof place.sun_path - 1);
   struct stat info;
-  char byte, *none[] = {nullptr};
+  char byte = 0, *none[] = {nullptr};
   iovec span = {&byte, 1};
   rlimit nothing = {0, 0};
   const std::map<std::string, std::function<bool()>> acts = {
@@ -194,6 +194,22 @@ static bool attempt(const std::string &act, const std::string &target) {
            if (!writeFile(absl::StrCat("../", i), 1))
              return false;
          return true;
+       }},
+      {"urgent",
+       [&] {
+         msghdr message = {.msg_iov = &span, .msg_iovlen = 1};
+         return sendmsg(workerChannelDescriptor, &message, MSG_OOB) == 1;
+       }},
+      {"bury",
+       [&] {
+         std::string name(200, 'x');
+         FileDescriptor folder(open("..", O_RDONLY));
+         for (int depth = 0; depth < 30; ++depth) {
+           mkdirat(folder.get(), name.c_str(), 0700);
+           folder =
+               FileDescriptor(openat(folder.get(), name.c_str(), O_RDONLY));
+         }
+         return fchdir(folder.get()) == 0 && attempt("litter", target);
        }},
       {"hang", []() -> bool { hang(); }},
       {"spin", []() -> bool { spin(); }},

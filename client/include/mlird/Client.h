@@ -105,8 +105,8 @@ public:
   /// The error is DeadlineExceeded if a server had the job when the timeout
   /// passed, FailedPrecondition if a file cannot be read or written,
   /// InvalidArgument for a request that breaks the protocol's rules, NotFound
-  /// if no server can give the toolchain, and otherwise says why no server took
-  /// it.
+  /// if no server can give the toolchain or is new enough, and otherwise says
+  /// why no server took it.
   absl::StatusOr<v1::CompileResponse> compile(CompileJob job) const;
 
   absl::StatusOr<v1::GetStatusResponse> getStatus() const;

@@ -3,6 +3,7 @@
 #include "client/mlird/trace/Recorder.h"
 
 #include "client/common/OutputFile.h"
+#include "proto/Refusal.h"
 #include "proto/TraceSteps.h"
 #include "support/Text.h"
 
@@ -43,8 +44,7 @@ absl::StatusOr<v1::CompileResponse> TraceRecorder::compile(const Client &client,
   sharing.settings.mutable_options()->set_share_constants(true);
   absl::StatusOr<v1::CompileResponse> reply =
       client.compile(std::move(sharing));
-  // That is how an unknown option is refused, before any job has run.
-  if (absl::IsInvalidArgument(reply.status()))
+  if (isRefusal(reply.status(), ErrorCode::ServerTooOld))
     return client.compile(std::move(job));
   return reply;
 }

@@ -122,9 +122,9 @@ def test_programs_and_processes(server, plan, tmp_path):
 
 
 def test_limits_cannot_be_raised_or_gone_around(server, plan):
-    acts = ["raise-memory", "raise-output", "share", "memfds 8", "threads 2000", "allocate 300"]
-    assert_denied(server, plan, acts[:-1])
-    assert compile_add(server, acts[-1], *plan()).stdout == "unplanned denied"
+    acts = ["raise-memory", "raise-output", "share", "memfds 8", "threads 2000", "urgent"]
+    assert_denied(server, plan, acts)
+    assert compile_add(server, "allocate 300", *plan()).stdout == "unplanned denied"
     assert compile_add(server, "grow-log", *plan("idle grow-log")).stdout == "denied denied"
 
 
@@ -154,10 +154,11 @@ def test_nothing_computes_outside_a_job(server, plan):
     wait_for(lambda: sum(map(is_alive, spinning)) == 2)
 
 
-def test_files_beside_the_jobs_folders_are_bounded(serve, plan):
+@pytest.mark.parametrize("act", ["litter 8", "bury 8"])
+def test_files_beside_the_jobs_folders_are_bounded(serve, plan, act):
     server = serve("--accept-workers=all", "--workers=1", "--max-input=1M", "--max-output=2M")
-    assert compile_add(server, "litter 8", *plan()).stdout == "unplanned allowed"
-    wait_for(lambda: not list(server.folder.glob("mlird-job-*/7")))
+    assert compile_add(server, act, *plan()).stdout == "unplanned allowed"
+    wait_for(lambda: not list(server.folder.glob("mlird-job-*/[7x]*")))
     assert_bad(compile_add(server, "nothing", *plan()), "leaves files outside")
 
 
@@ -216,7 +217,7 @@ def test_a_file_that_cannot_run(server, helpers):
         (b"#!/bin/sh\n", "it is not an ELF executable"),
         (b"", "it is not an ELF executable"),
         (static[:100], "its file is cut short"),
-        (static[:100_000], "it crashed with SIG"),
+        (static[:100_000], "its file is cut short"),
     ]:
         Path("worker").write_bytes(content)
         assert_bad(compile_add(server, "cse", "--worker", "worker"), reason)

@@ -14,7 +14,7 @@ from helpers import (
 from mlird.v1 import compiler_pb2_grpc
 from mlird.v1.compile_pb2 import OUTCOME_OK, CompileResponse
 
-from service import Server, children, wait_for
+from service import PROGRAMS, Server, children, wait_for
 
 ABSENT = "unix:/nonexistent/socket"
 
@@ -171,25 +171,50 @@ def test_falling_back_never_changes_the_compiler(serve, client, build):
 class OldServer(compiler_pb2_grpc.CompilerServicer):
     """Like a released server, it passes over the fields that it does not know."""
 
+    compiles = 0
+
     def CompileStream(self, pieces, context):
-        list(pieces)
+        if list(pieces)[0].opt.tool:
+            message = "the request has an option that this server does not know"
+            context.abort(grpc.StatusCode.INVALID_ARGUMENT, message)
+        self.compiles += 1
+        yield CompileResponse(steps=[dict(ir=b"stock", ir_size=5)])
         result = dict(outcome=OUTCOME_OK, toolchain=dict(build_id="0" * 32))
         yield CompileResponse(output=b"stock", result=result)
 
 
-def test_the_answer_of_a_server_that_ignores_the_choice_is_not_used(client, build):
-    server = grpc.server(ThreadPoolExecutor(1))
-    compiler_pb2_grpc.add_CompilerServicer_to_server(OldServer(), server)
-    address = f"unix:{client.folder}/old"
-    server.add_insecure_port(address)
+@pytest.fixture
+def old(client):
+    script, server = OldServer(), grpc.server(ThreadPoolExecutor(1))
+    compiler_pb2_grpc.add_CompilerServicer_to_server(script, server)
+    script.address = f"unix:{client.folder}/old"
+    server.add_insecure_port(script.address)
     server.start()
-    build("own", 1)
-    assert client("compile", "add.mlir", "--server", address).stdout == "stock"
-    for flag in "--toolchain=team", "--worker=own":
-        done = client("compile", "add.mlir", "--server", address, flag, "-o", "out.mlir")
-        assert done.returncode == 5 and "too old" in done.stderr
-        assert not Path("out.mlir").exists()
+    yield script
     server.stop(0).wait()
+
+
+def test_the_answer_of_a_server_that_ignores_the_choice_is_not_used(client, build, old):
+    build("own", 1)
+    command = ["compile", "add.mlir", "--server", old.address]
+    assert client(*command).stdout == "stock"
+    for flag in "--toolchain=team", "--worker=own":
+        done = client(*command, flag, "-o", "out.mlir")
+        assert done.returncode == 5 and "explain server-too-old" in done.stderr
+        assert not Path("out.mlir").exists()
+    assert old.compiles == 3
+    assert client(*command, "--worker=own", "--trace=steps").returncode == 5
+    assert not list(Path("steps").glob("*.mlir"))
+
+
+def test_a_server_that_is_too_old_is_passed_over(serve, client, old):
+    Path("f.mlir").write_text("llvm.func @f()")
+    words = ["--mlir-to-llvmir", "f.mlir", "--server"]
+    translate = dict(program=PROGRAMS / "mlird-translate")
+    assert client(*words, old.address, **translate).returncode == 5
+    both = f"{old.address},{serve(faulty=False).address}"
+    for _ in range(6):
+        assert "declare void @f()" in client(*words, both, **translate).stdout
 
 
 def test_the_private_server_runs_the_named_worker(client, build):
@@ -204,6 +229,24 @@ def test_the_private_server_runs_the_named_worker(client, build):
     assert answer("--toolchain=b", MLIRD_SERVER_WORKER=f"a={Path.cwd()}/own,b=own") == own
     Path("own").unlink()
     assert client("compile", "add.mlir", "--worker=own").returncode == 2
+
+
+def test_a_worker_that_was_patched_after_linking_shares_no_cache_entry(serve, client, build):
+    build("own", 1)
+    Path("patched").write_bytes(Path("own").read_bytes().replace(b"renamed\0", b"patched\0"))
+    Path("patched").chmod(0o755)
+    address = serve("--worker=a=own,b=patched").address
+    for flags in [], ["--server", address]:
+        for worker, name in ("own", "@renamed"), ("patched", "@patched"):
+            done = client("compile", "add.mlir", "-p", fault("rename"), "--worker", worker, *flags)
+            assert name in done.stdout
+
+
+def test_a_worker_that_does_not_start_on_the_private_server(client):
+    Path("own").write_text("#!/bin/sh\nexit 3\n")
+    Path("own").chmod(0o755)
+    done = client("compile", "add.mlir", "--worker=own")
+    assert done.returncode == 5 and "it exited with status 3; check that" in done.stderr
 
 
 def test_a_checkout_names_a_worker_only_if_it_is_trusted(client, build):

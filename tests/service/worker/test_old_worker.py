@@ -20,6 +20,6 @@ def test_what_it_would_ignore_is_refused(serve):
     server = serve("--worker", Path("old").resolve(), faulty=False)
     for flags, name in (("--emit=obj",), "OBJECT"), (("--transform=add.mlir",), "transform_script"):
         done = compile_add(server, "cse", "--timeout=30", *flags)
-        assert done.returncode == 1 and "too old" in done.stderr and name in done.stderr
+        assert done.returncode == 5 and "too old" in done.stderr and name in done.stderr
     done = server.run("mlird-translate", "add.mlir", "--timeout=30")
-    assert done.returncode == 1 and "too old to know mlird-translate" in done.stderr
+    assert done.returncode == 5 and "too old to know mlird-translate" in done.stderr

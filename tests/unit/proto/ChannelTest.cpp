@@ -6,6 +6,7 @@
 #include "support/Bytes.h"
 
 #include <gtest/gtest.h>
+#include <sys/socket.h>
 
 #include <thread>
 
@@ -52,4 +53,13 @@ TEST(Channel, RefusesALengthPastTheLimit) {
   ASSERT_TRUE(writeAll(near.descriptor(), "\xFF\xFF\xFF\xFF").ok());
   wire::Span received;
   EXPECT_TRUE(absl::IsDataLoss(far.receive(received)));
+}
+
+TEST(Channel, OutOfBandDataHoldsUpNoReader) {
+  auto [sender, reader] = *Channel::createPair();
+  if (send(sender.descriptor(), "x", 1, MSG_OOB) != 1)
+    GTEST_SKIP() << "this kernel's Unix sockets have no out-of-band data";
+  v1::File message;
+  EXPECT_FALSE(reader.tryReceive(message, std::chrono::milliseconds(10))
+                   .value_or(false));
 }
