@@ -47,8 +47,12 @@ def time_model() -> Iterator[Row]:
 
         def into_new_file(*command: str | Path) -> Callable[[], float]:
             measure = timer([*command, "result.mlirbc"], server.environment)
-            Path("result.mlirbc").touch()
-            return lambda: Path("result.mlirbc").unlink() or measure()
+
+            def measure_anew() -> float:
+                Path("result.mlirbc").unlink(missing_ok=True)
+                return measure()
+
+            return measure_anew
 
         def compiler(path: Path, *flags: str) -> Callable[[], float]:
             return into_new_file(PROGRAMS / "mlird", "compile", path, *flags, "-o")
