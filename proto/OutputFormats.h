@@ -15,14 +15,19 @@ struct OutputFormatInfo {
   const char *name;
   const char *extension;
   bool isText;
+  /// Whether it depends on a target and a symbol prefix.
+  bool isNative = false;
 };
 
 inline constexpr OutputFormatInfo outputFormats[] = {
     {v1::OUTPUT_FORMAT_MLIR, "mlir", ".mlir", true},
     {v1::OUTPUT_FORMAT_BYTECODE, "bytecode", ".mlirbc", false},
     {v1::OUTPUT_FORMAT_TFLITE, "tflite", ".tflite", false},
-    {v1::OUTPUT_FORMAT_LLVM, "llvm", ".ll", true},
-    {v1::OUTPUT_FORMAT_OBJECT, "obj", ".o", false},
+    {v1::OUTPUT_FORMAT_LLVM, "llvm", ".ll", true, true},
+    {v1::OUTPUT_FORMAT_OBJECT, "obj", ".o", false, true},
+    {v1::OUTPUT_FORMAT_HEADER, "header", ".h", true, true},
+    {v1::OUTPUT_FORMAT_SHARED, "shared", ".so", false, true},
+    {v1::OUTPUT_FORMAT_SUMMARY, "summary", ".summary.json", true},
 };
 
 /// A format of a later release has no name here.

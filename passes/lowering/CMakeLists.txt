@@ -42,6 +42,7 @@ mlird_add_pass_library(mlird_lowering
   Driver/FunctionLowering.cpp
   Driver/ModuleLowering.cpp
   Driver/Node.cpp
+  Driver/Signature.cpp
   TFCommon/LayoutOperators.cpp
   TFCommon/Operands.cpp
   TFCommon/ValueOperators.cpp)

@@ -171,12 +171,11 @@ static absl::Status checkTarget(const v1::CompileOptions &options) {
       options.target_triple() + options.target_cpu() + options.symbol_prefix();
   if (words != toValidUtf8(words))
     return InvalidArgumentError("a target or a symbol prefix is not UTF-8");
-  if (words.empty() || options.emit() == v1::OUTPUT_FORMAT_LLVM ||
-      options.emit() == v1::OUTPUT_FORMAT_OBJECT)
+  if (words.empty() || describe(options.emit()).isNative)
     return absl::OkStatus();
-  return InvalidArgumentError("--target-triple, --target-cpu and "
-                              "--symbol-prefix need --emit llvm or --emit obj, "
-                              "or an -o that ends in .ll or .o");
+  return InvalidArgumentError(
+      "--target-triple, --target-cpu and --symbol-prefix need --emit llvm, "
+      "obj, header or shared, or an -o that ends in .ll, .o, .h or .so");
 }
 
 static absl::Status checkElision(const v1::CompileOptions &options) {
