@@ -15,7 +15,16 @@ target_precompile_headers(mlird_passes_pch PRIVATE
   <mlir/Pass/Pass.h>
   <mlir/Pass/PassManager.h>)
 
-mlird_add_pass_library(mlird_passes LowerToLinalg.cpp LowerToLLVM.cpp Registration.cpp)
+mlird_add_pass_library(mlird_passes
+  EntryPoints.cpp
+  Formats.cpp
+  inputs/FixInputs.cpp
+  inputs/Literals.cpp
+  inputs/Plan.cpp
+  inputs/ResultShapes.cpp
+  LowerToLinalg.cpp
+  LowerToLLVM.cpp
+  Registration.cpp)
 mlird_tablegen(mlird_passes Passes.td Passes.h.inc -gen-pass-decls -name TopLevel)
 add_subdirectory(codegen)
 add_subdirectory(loops)

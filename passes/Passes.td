@@ -2,6 +2,24 @@
 
 include "mlir/Pass/PassBase.td"
 
+def FixInputsPass : Pass<"fix-inputs", "::mlir::ModuleOp"> {
+  let summary = "Give a model's inputs fixed shapes or values";
+  let description = [{
+    `--input-shape` and `--input-value` run this pass before the pipeline.
+    [Inputs and outputs of a model](../guides/model-inputs.md) has the rules. It
+    works on every front end and on upstream's dialects.
+
+    In the options, write a comma, a space, a quote, a bracket or a `%` as `%`
+    and two hexadecimal digits, as in `values=axes=0%2C1`.
+  }];
+  let options = [
+    ListOption<"shapes", "shapes", "std::string",
+               "The inputs that get a shape, each as NAME=1x3x224x224">,
+    ListOption<"values", "values", "std::string",
+               "The inputs that become constants, each as NAME=16000">
+  ];
+}
+
 def LowerToLinalgPass : Pass<"lower-to-linalg", "::mlir::ModuleOp"> {
   let summary =
       "Lower ONNX, TensorFlow, TFLite or StableHLO to upstream dialects";
@@ -14,7 +32,9 @@ def LowerToLinalgPass : Pass<"lower-to-linalg", "::mlir::ModuleOp"> {
     The result is `linalg` on tensors with signless integers, which stock
     `mlir-opt` can read. Matrix products and convolutions become
     `linalg.generic`, not named ops such as `linalg.matmul`. A condition that
-    cannot be checked at compile time becomes a `cf.assert`.
+    cannot be checked at compile time becomes a `cf.assert`. The arguments and
+    results of an entry point keep the model's names, signedness and quantization
+    [as attributes](../guides/model-inputs.md#in-the-ir).
 
     If the model has unsupported operators, one error lists all of them with
     their counts. If one of the passes above fails, it leaves the module

@@ -4,6 +4,7 @@ add_library(mlird_compile STATIC
   compile/Compile.cpp
   compile/Constants.cpp
   compile/Diagnostics.cpp
+  compile/FixedInputs.cpp
   compile/Input.cpp
   compile/InvalidIr.cpp
   compile/Output.cpp

@@ -45,6 +45,7 @@ mlird_add_pass_library(mlird_lowering
   Driver/Signature.cpp
   TFCommon/LayoutOperators.cpp
   TFCommon/Operands.cpp
+  TFCommon/PortNames.cpp
   TFCommon/ValueOperators.cpp)
 target_link_libraries(mlird_lowering PUBLIC mlird_workarounds)
 target_link_libraries(mlird_passes PUBLIC mlird_lowering)

@@ -14,6 +14,7 @@ mlird_add_pass_library(mlird_stablehlo
   ToLinalg/NormalizationOperators.cpp
   ToLinalg/Operands.cpp
   ToLinalg/OrderingOperators.cpp
+  ToLinalg/PortNames.cpp
   ToLinalg/ProductOperators.cpp
   ToLinalg/Reducer.cpp
   ToLinalg/ReductionOperators.cpp

@@ -5,6 +5,10 @@
 
 #include "mlir/Pass/Pass.h"
 
+namespace mlird::lowering {
+class FrontEnd;
+} // namespace mlird::lowering
+
 namespace mlird::stablehlo {
 
 class StablehloDialect;
@@ -12,6 +16,9 @@ class StablehloDialect;
 /// A dialect extension, which declares the ops that have a pure row.
 void declarePureOperators(mlir::MLIRContext *context,
                           StablehloDialect *dialect);
+
+/// The operators and conventions that stablehlo-to-linalg uses.
+std::unique_ptr<lowering::FrontEnd> createFrontEnd();
 
 /// The names of the ops that stablehlo-to-linalg lowers.
 std::vector<std::string> listOperators();

@@ -5,6 +5,10 @@
 
 #include "mlir/Pass/Pass.h"
 
+namespace mlird::lowering {
+class FrontEnd;
+} // namespace mlird::lowering
+
 namespace mlird::tf {
 
 /// What tf-lower-globals does with a handle that is chosen at run time.
@@ -14,6 +18,9 @@ class TFDialect;
 
 /// A dialect extension, which declares the ops that have a pure row.
 void declarePureOperators(mlir::MLIRContext *context, TFDialect *dialect);
+
+/// The operators and conventions that tf-to-linalg uses.
+std::unique_ptr<lowering::FrontEnd> createFrontEnd();
 
 /// The names of the ops that tf-to-linalg lowers.
 std::vector<std::string> listOperators();

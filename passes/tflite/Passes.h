@@ -5,12 +5,19 @@
 
 #include "mlir/Pass/Pass.h"
 
+namespace mlird::lowering {
+class FrontEnd;
+} // namespace mlird::lowering
+
 namespace mlird::tflite {
 
 class TFLDialect;
 
 /// A dialect extension, which declares the ops that have a pure row.
 void declarePureOperators(mlir::MLIRContext *context, TFLDialect *dialect);
+
+/// The operators and conventions that tfl-to-linalg uses.
+std::unique_ptr<lowering::FrontEnd> createFrontEnd();
 
 /// The names of the ops that tfl-to-linalg lowers.
 std::vector<std::string> listOperators();

@@ -9,6 +9,7 @@
 #include "support/Text.h"
 #include "worker/compile/Constants.h"
 #include "worker/compile/Diagnostics.h"
+#include "worker/compile/FixedInputs.h"
 #include "worker/compile/Input.h"
 #include "worker/compile/InvalidIr.h"
 #include "worker/compile/Output.h"
@@ -131,6 +132,8 @@ LogicalResult Compilation::findExporter() {
 }
 
 LogicalResult Compilation::addPasses(StringRef passes) {
+  if (failed(addFixInputsPass(options, manager)))
+    return failure();
   if (!options.transform_script().empty() &&
       !StringRef(pipeline).contains(interpreterPass) &&
       failed(buildPipeline(interpreterPass, toolchain.catalogue, manager)))

@@ -31,6 +31,15 @@ listUpstreamEntries(const v1::Replay &recorded) {
                                                   : "verify_each: true"};
 }
 
+static std::string joinList(const v1::CompileOptions &options,
+                            const google::protobuf::FieldDescriptor *field) {
+  const auto *fields = v1::CompileOptions::GetReflection();
+  std::vector<std::string> items(fields->FieldSize(options, field));
+  for (int index = 0; std::string &item : items)
+    item = fields->GetRepeatedString(options, field, index++);
+  return llvm::join(items, StringRef("\0", 1));
+}
+
 static std::vector<std::string>
 listOwnEntries(const v1::Replay &recorded, llvm::ArrayRef<std::string> lacks) {
   std::vector<std::string> entries;
@@ -44,7 +53,9 @@ listOwnEntries(const v1::Replay &recorded, llvm::ArrayRef<std::string> lacks) {
   const auto *fields = v1::CompileOptions::GetReflection();
   for (std::string key : replay::optionKeys) {
     const auto *field = v1::CompileOptions::descriptor()->FindFieldByName(key);
-    if (field->type() != google::protobuf::FieldDescriptor::TYPE_BOOL)
+    if (field->is_repeated())
+      add(key, joinList(options, field));
+    else if (field->type() != google::protobuf::FieldDescriptor::TYPE_BOOL)
       add(key, fields->GetString(options, field));
     else if (fields->GetBool(options, field))
       entries.push_back(key + ": true");

@@ -21,14 +21,17 @@ inline constexpr char emitKey[] = "emit";
 inline constexpr char lacksKey[] = "lacks";
 /// With a number after it: a file's name, a zero byte and its content.
 inline constexpr char fileKey[] = "file_";
-/// These are fields of CompileOptions, each a switch or a string.
+/// These are fields of CompileOptions, each a switch, a string, or a list of
+/// strings, which is recorded with a zero byte between them.
 inline constexpr const char *optionKeys[] = {"allow_unregistered_dialects",
                                              "warnings_as_errors",
                                              "transform_script",
                                              "target_triple",
                                              "target_cpu",
                                              "target_features",
-                                             "symbol_prefix"};
+                                             "symbol_prefix",
+                                             "input_shapes",
+                                             "input_values"};
 
 /// A v1::Replay must fit in one message.
 inline constexpr size_t maxFileBytes = 4 << 20;

@@ -13,6 +13,7 @@
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlird;
@@ -81,9 +82,16 @@ LogicalResult ReplayReader::readOption(AsmParsedResourceEntry &entry) {
     return value;
   }
   FailureOr<std::string> value = entry.parseAsString();
-  if (succeeded(value))
+  if (failed(value))
+    return failure();
+  if (!field->is_repeated()) {
     fields->SetString(options, field, toValidUtf8(*value));
-  return value;
+    return success();
+  }
+  fields->ClearField(options, field);
+  for (StringRef item : llvm::split(*value, '\0'))
+    fields->AddString(options, field, toValidUtf8(item));
+  return success();
 }
 
 LogicalResult ReplayReader::readOwnEntry(AsmParsedResourceEntry &entry) {

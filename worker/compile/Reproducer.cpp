@@ -139,6 +139,11 @@ v1::ReproducerReport ReproducerWriter::write() {
   // A step's pipeline names the interpreter if the script is still to run.
   if (wanted.from_step() && !interprets)
     recorded.mutable_options()->clear_transform_script();
+  // Likewise it names fix-inputs, unless the inputs are already fixed.
+  if (wanted.from_step()) {
+    recorded.mutable_options()->clear_input_shapes();
+    recorded.mutable_options()->clear_input_values();
+  }
   if (wanted.reduced())
     host.getOutput() << input.rtrim() << '\n';
   else if (!wanted.from_step() || !interprets || !writeWithScripts())

@@ -87,6 +87,33 @@ static void addPipelineFlag(CLI::App &app, std::string &pipeline,
       ->type_name("PASSES");
 }
 
+static void addInputFlags(CLI::App &app, v1::CompileOptions &options) {
+  auto add = [&](const char *flag, const std::string &form, auto *entries,
+                 const char *help) {
+    app.add_option_function<std::vector<std::string>>(
+           flag,
+           [entries](const std::vector<std::string> &given) {
+             entries->Assign(given.begin(), given.end());
+           },
+           help)
+        ->type_name(form)
+        ->allow_extra_args(false)
+        ->check([form](const std::string &text) -> std::string {
+          if (text != toValidUtf8(text))
+            return "it is not UTF-8";
+          return text.find('=') == text.npos
+                     ? "expected " + form + ", but got '" + text + "'"
+                     : "";
+        });
+  };
+  add("--input-shape", "NAME=SHAPE", options.mutable_input_shapes(),
+      "Fix the shape of an input, as in image=1x3x224x224; repeat it for other "
+      "inputs");
+  add("--input-value", "NAME=VALUE", options.mutable_input_values(),
+      "Make an input a constant, as in rate=16000 or axes=0,1; repeat it for "
+      "other inputs");
+}
+
 static constexpr const char *transformHelp =
     "Run this transform script where the pipeline has transform-interpreter, "
     "or else before the pipeline";
@@ -124,6 +151,7 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
         ->check(isNamed);
   };
   addText("--transform", "SCRIPT", arguments.script, transformHelp);
+  addInputFlags(app, options);
   addText("--target-triple", "TRIPLE", *options.mutable_target_triple(),
           "The target of llvm and obj output, such as aarch64-linux-gnu");
   addText("--target-cpu", "CPU", *options.mutable_target_cpu(),

@@ -4,6 +4,7 @@
 
 #include "passes/lowering/Driver/PureOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/SymbolTable.h"
 
 using namespace mlir;
@@ -29,6 +30,11 @@ SmallVector<StringRef> FrontEnd::getEntryNames(Operation *function) const {
       SymbolTable::Visibility::Public)
     return {};
   return {SymbolTable::getSymbolName(function)};
+}
+
+Value FrontEnd::createConstant(OpBuilder &builder, Location location,
+                               DenseElementsAttr elements, Type) const {
+  return arith::ConstantOp::create(builder, location, elements);
 }
 
 std::string FrontEnd::getOperatorName(Operation *op) const {

@@ -13,6 +13,7 @@
 namespace mlird::lowering {
 
 class Node;
+struct Signature;
 
 /// Checks one op and builds its results from its lowered operands. The shapes
 /// of what it builds are the op's inferred shapes; there is no other inference.
@@ -78,6 +79,21 @@ public:
   /// The entry points that `function` gives: by default one, if it is public.
   virtual llvm::SmallVector<llvm::StringRef>
   getEntryNames(mlir::Operation *function) const;
+
+  /// Gives the ports of a function, one for each argument and result, the names
+  /// that the model has for them and for their sizes.
+  virtual void namePorts(mlir::Operation *, Signature &) const {}
+
+  /// Whether the module itself gives an argument, as it does a variable.
+  virtual bool isBoundArgument(mlir::Operation *, unsigned) const {
+    return false;
+  }
+
+  /// The format's constant of `type`, whose stored numbers are `elements`.
+  virtual mlir::Value createConstant(mlir::OpBuilder &builder,
+                                     mlir::Location location,
+                                     mlir::DenseElementsAttr elements,
+                                     mlir::Type type) const;
 
   /// How messages name an operator and an entry point's argument.
   virtual std::string getOperatorName(mlir::Operation *op) const;

@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Driver/ModuleLowering.h"
 
+#include "passes/lowering/Driver/Signature.h"
 #include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -148,6 +149,25 @@ LogicalResult ModuleLowering::lowerEntryPoints() {
   return success(lowered);
 }
 
+/// Notes on `to` what its types no longer say, and the model's names.
+/// `resultTypes` have the source's elements.
+static void keepSignature(const FrontEnd &frontEnd, func::FuncOp from,
+                          func::FuncOp to, TypeRange resultTypes) {
+  Signature signature = readSignature(from, resultTypes, [&](Signature &ports) {
+    frontEnd.namePorts(from, ports);
+  });
+  auto toAttributes = [&](const Port &port) {
+    return getPortAttributes(port).getDictionary(to.getContext());
+  };
+  to.setAllArgAttrs(llvm::map_to_vector(signature.inputs, toAttributes));
+  to.setAllResultAttrs(llvm::map_to_vector(signature.outputs, toAttributes));
+}
+
+static Type getSourceType(const Tensor &x) {
+  auto type = dyn_cast<RankedTensorType>(x.getValue().getType());
+  return type ? Type(type.clone(x.getElementType())) : x.getElementType();
+}
+
 LogicalResult ModuleLowering::lowerEntryPoint(func::FuncOp from,
                                               func::FuncOp to) {
   SmallVector<Type> types;
@@ -161,6 +181,7 @@ LogicalResult ModuleLowering::lowerEntryPoint(func::FuncOp from,
   }
 
   std::optional<Emitter::Error> error;
+  SmallVector<Type> resultTypes(from.getResultTypes());
   if (from.getBody().hasOneBlock()) {
     to.setFunctionType(FunctionType::get(to.getContext(), types, {}));
     FunctionLowering lowering(*this, from, to);
@@ -169,13 +190,16 @@ LogicalResult ModuleLowering::lowerEntryPoint(func::FuncOp from,
     for (auto [value, type] :
          llvm::zip_equal(to.getArguments(), from.getArgumentTypes()))
       arguments.emplace_back(b, value, getElementTypeOrSelf(type));
-    lowering.lowerInferringResults(arguments);
+    resultTypes = llvm::map_to_vector(lowering.lowerInferringResults(arguments),
+                                      getSourceType);
     error = b.getError();
   } else {
     error = lowerAsDeclared(from, to);
   }
-  if (!error)
+  if (!error) {
+    keepSignature(frontEnd, from, to, resultTypes);
     return success();
+  }
   auto function = dyn_cast<func::FuncOp>(error->source);
   InFlightDiagnostic diagnostic = function ? emitError(function.getLoc())
                                                  << "function '"

@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Driver/Signature.h"
 
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
@@ -9,7 +11,6 @@ namespace json = llvm::json;
 
 namespace mlird::lowering {
 
-constexpr StringLiteral nameAttribute = "mlird.name";
 constexpr StringLiteral dimsAttribute = "mlird.dims";
 constexpr StringLiteral unsignedAttribute = "mlird.unsigned";
 constexpr StringLiteral quantizationAttribute = "mlird.quantization";
@@ -21,6 +22,8 @@ ArrayRef<int64_t> Port::getShape() const {
 
 std::string Port::getElementName() const {
   Type element = getElementTypeOrSelf(type);
+  if (auto quantized = dyn_cast<quant::QuantizedType>(element))
+    element = quantized.getStorageType();
   auto pair = dyn_cast<ComplexType>(element);
   Type part = pair ? pair.getElementType() : element;
   if (element.isInteger(1))
@@ -46,31 +49,75 @@ static std::optional<PortQuantization> readQuantization(DictionaryAttr fields) {
   auto scales = fields.getAs<DenseF64ArrayAttr>("scales");
   auto zeroPoints = fields.getAs<DenseI64ArrayAttr>("zero_points");
   if (!scales || !zeroPoints || scales.empty() ||
-      scales.size() != zeroPoints.size())
+      scales.size() != zeroPoints.size() ||
+      !llvm::all_of(scales.asArrayRef(),
+                    [](double x) { return std::isfinite(x); }))
     return std::nullopt;
   PortQuantization quantization = {llvm::to_vector(scales.asArrayRef()),
-                                   llvm::to_vector(zeroPoints.asArrayRef())};
+                                   llvm::to_vector(zeroPoints.asArrayRef()),
+                                   std::nullopt};
   if (auto axis = fields.getAs<IntegerAttr>("axis"))
     quantization.axis = axis.getValue().trySExtValue();
   return quantization;
 }
 
-static Port readPort(Type type, DictionaryAttr attributes) {
-  Port port = {.type = type,
-               .isUnsigned = getElementTypeOrSelf(type).isUnsignedInteger()};
-  if (!attributes)
-    return port;
+static Port readType(Type type) {
+  Port port;
+  port.type = type;
+  Type element = getElementTypeOrSelf(type);
+  auto quantized = dyn_cast<quant::QuantizedType>(element);
+  port.isUnsigned =
+      quantized ? !quantized.isSigned() : element.isUnsignedInteger();
+  if (auto whole = dyn_cast<quant::UniformQuantizedType>(element))
+    port.quantization = {
+        {whole.getScale()}, {whole.getZeroPoint()}, std::nullopt};
+  if (auto sliced = dyn_cast<quant::UniformQuantizedPerAxisType>(element))
+    port.quantization = {llvm::to_vector(sliced.getScales()),
+                         llvm::to_vector(sliced.getZeroPoints()),
+                         sliced.getQuantizedDimension()};
+  return port;
+}
+
+static void readAttributes(Port &port, DictionaryAttr attributes) {
   if (auto name = attributes.getAs<StringAttr>(nameAttribute))
     port.name = name.str();
   port.isUnsigned |= attributes.contains(unsignedAttribute);
   if (auto dims = attributes.getAs<ArrayAttr>(dimsAttribute);
-      dims && dims.size() == port.getShape().size() &&
-      llvm::all_of(dims, llvm::IsaPred<StringAttr>))
-    for (StringRef dim : dims.getAsValueRange<StringAttr>())
-      port.dimNames.emplace_back(dim);
-  port.quantization =
-      readQuantization(attributes.getAs<DictionaryAttr>(quantizationAttribute));
-  return port;
+      dims && llvm::all_of(dims, llvm::IsaPred<StringAttr>))
+    port.dimNames =
+        llvm::map_to_vector(dims.getAsRange<StringAttr>(),
+                            [](StringAttr dim) { return dim.str(); });
+  if (auto quantization = readQuantization(
+          attributes.getAs<DictionaryAttr>(quantizationAttribute)))
+    port.quantization = std::move(quantization);
+}
+
+/// A size may have become static since it got its name.
+static void dropStaleDimNames(Port &port) {
+  for (auto [name, size] : llvm::zip(port.dimNames, port.getShape()))
+    if (ShapedType::isStatic(size))
+      name.clear();
+  if (port.dimNames.size() != port.getShape().size() ||
+      llvm::all_of(port.dimNames, std::mem_fn(&std::string::empty)))
+    port.dimNames.clear();
+}
+
+Signature readSignature(FunctionOpInterface function, TypeRange resultTypes,
+                        function_ref<void(Signature &)> addNames) {
+  Signature signature = {
+      llvm::map_to_vector<0>(function.getArgumentTypes(), readType),
+      llvm::map_to_vector<0>(resultTypes, readType)};
+  addNames(signature);
+  auto finish = [](Port &port, DictionaryAttr attributes) {
+    if (attributes)
+      readAttributes(port, attributes);
+    dropStaleDimNames(port);
+  };
+  for (auto [number, port] : llvm::enumerate(signature.inputs))
+    finish(port, function.getArgAttrDict(number));
+  for (auto [number, port] : llvm::enumerate(signature.outputs))
+    finish(port, function.getResultAttrDict(number));
+  return signature;
 }
 
 static std::string toUtf8(StringRef text) {
@@ -92,15 +139,15 @@ static void completeNames(MutableArrayRef<Port> ports, StringRef stem) {
   }
 }
 
-Signature getSignature(FunctionOpInterface function) {
-  Signature signature;
-  for (auto [number, type] : llvm::enumerate(function.getArgumentTypes()))
-    signature.inputs.push_back(readPort(type, function.getArgAttrDict(number)));
-  for (auto [number, type] : llvm::enumerate(function.getResultTypes()))
-    signature.outputs.push_back(
-        readPort(type, function.getResultAttrDict(number)));
+void completeNames(Signature &signature) {
   completeNames(signature.inputs, "arg");
   completeNames(signature.outputs, "result");
+}
+
+Signature getSignature(FunctionOpInterface function) {
+  Signature signature =
+      readSignature(function, function.getResultTypes(), [](Signature &) {});
+  completeNames(signature);
   return signature;
 }
 

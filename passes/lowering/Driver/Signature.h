@@ -15,6 +15,8 @@
 
 namespace mlird::lowering {
 
+inline constexpr llvm::StringLiteral nameAttribute = "mlird.name";
+
 /// A stored integer q stands for scale * (q - zeroPoint).
 struct PortQuantization {
   llvm::SmallVector<double> scales;
@@ -30,13 +32,14 @@ struct Port {
   /// A tensor or a scalar, unless the module was written by hand.
   mlir::Type type;
   bool isUnsigned = false;
-  /// Empty, or for each axis the name of its size, which may be empty.
+  /// Empty, or for each axis the name of its size, which may be empty. A
+  /// static size has no name.
   llvm::SmallVector<std::string> dimNames;
   std::optional<PortQuantization> quantization;
 
   /// Empty for a scalar.
   llvm::ArrayRef<int64_t> getShape() const;
-  /// As numpy names the element type, or else as MLIR does.
+  /// As numpy names the stored element type, or else as MLIR does.
   std::string getElementName() const;
 };
 
@@ -48,6 +51,14 @@ struct Signature {
 /// inputs get the same name, and no two outputs. Malformed attributes are
 /// ignored.
 Signature getSignature(mlir::FunctionOpInterface function);
+
+/// The steps of `getSignature`, for a function that is not lowered. Its
+/// results are taken to have `resultTypes`. `addNames` gives the ports the
+/// format's names, which yield to the attributes above.
+Signature readSignature(mlir::FunctionOpInterface function,
+                        mlir::TypeRange resultTypes,
+                        llvm::function_ref<void(Signature &)> addNames);
+void completeNames(Signature &signature);
 
 /// The attributes from which `getSignature` reads all but the type of `port`.
 mlir::NamedAttrList getPortAttributes(const Port &port);

@@ -1,11 +1,13 @@
 //===- OnnxToLinalg.cpp - The onnx-to-linalg pass -------------------------===//
 
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Driver/Signature.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/Passes.h"
 #include "passes/onnx/ToLinalg/Operators.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -23,6 +25,33 @@ Tensor getIntegerList(Emitter &b, Node &node, StringRef name, unsigned index,
   if (!list)
     return {};
   return fromDims(b, Shape(list->begin(), list->end()), b.getI64Type());
+}
+
+/// Reads sizes as in "0:N,2:Max(1,width)", where a name may hold commas.
+static void readDimParams(StringRef text, Port &port) {
+  port.dimNames.resize(port.getShape().size());
+  std::string *last = nullptr;
+  for (StringRef piece : llvm::split(text, ',')) {
+    StringRef name = piece;
+    size_t axis = 0;
+    if (name.consumeInteger(10, axis) || !name.consume_front(":")) {
+      if (last)
+        *last += "," + piece.str();
+      continue;
+    }
+    last = axis < port.dimNames.size() ? &port.dimNames[axis] : nullptr;
+    if (last)
+      *last = name;
+  }
+}
+
+static void namePort(Port &port, DictionaryAttr attributes) {
+  if (!attributes)
+    return;
+  if (auto name = attributes.getAs<StringAttr>(valueNameAttrName))
+    port.name = name.str();
+  if (auto sizes = attributes.getAs<StringAttr>(dimParamsAttrName))
+    readDimParams(sizes, port);
 }
 
 namespace {
@@ -64,6 +93,19 @@ public:
   /// Exporters often leave stale shapes behind.
   bool trustsDeclaredShapes() const override { return false; }
 
+  void namePorts(Operation *op, Signature &signature) const override {
+    auto function = cast<FunctionOpInterface>(op);
+    for (auto [index, port] : llvm::enumerate(signature.inputs))
+      namePort(port, function.getArgAttrDict(index));
+    for (auto [index, port] : llvm::enumerate(signature.outputs))
+      namePort(port, function.getResultAttrDict(index));
+  }
+
+  Value createConstant(OpBuilder &builder, Location location,
+                       DenseElementsAttr elements, Type) const override {
+    return ConstantOp::create(builder, location, elements);
+  }
+
   std::string getOperatorName(Operation *op) const override {
     return ownsDialect(op->getName().getDialectNamespace())
                ? onnx::getOperatorName(op)
@@ -95,6 +137,10 @@ struct OnnxToLinalg : impl::OnnxToLinalgPassBase<OnnxToLinalg> {
 };
 
 } // namespace
+
+std::unique_ptr<FrontEnd> createFrontEnd() {
+  return std::make_unique<OnnxFrontEnd>();
+}
 
 std::vector<std::string> listOperators() {
   OnnxFrontEnd frontEnd;

@@ -3,8 +3,10 @@
 #include "passes/stablehlo/Analysis/Coverage.h"
 #include "passes/stablehlo/Analysis/Loops.h"
 #include "passes/stablehlo/IR/Dialect.h"
+#include "passes/stablehlo/IR/ElementwiseOps.h"
 #include "passes/stablehlo/Passes.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
+#include "passes/stablehlo/ToLinalg/PortNames.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -36,6 +38,15 @@ public:
     return llvm::is_contained({"stablehlo", "chlo", "sdy", "mhlo", "jax"},
                               dialect);
   }
+
+  void namePorts(Operation *function, Signature &signature) const override {
+    stablehlo::namePorts(cast<FunctionOpInterface>(function), signature);
+  }
+
+  Value createConstant(OpBuilder &builder, Location location,
+                       DenseElementsAttr elements, Type type) const override {
+    return ConstantOp::create(builder, location, type, elements);
+  }
 };
 
 struct StablehloToLinalg : impl::StablehloToLinalgPassBase<StablehloToLinalg> {
@@ -52,6 +63,10 @@ struct StablehloToLinalg : impl::StablehloToLinalgPassBase<StablehloToLinalg> {
 };
 
 } // namespace
+
+std::unique_ptr<FrontEnd> createFrontEnd() {
+  return std::make_unique<StablehloFrontEnd>();
+}
 
 std::vector<std::string> listOperators() {
   StablehloFrontEnd frontEnd;

@@ -1,6 +1,8 @@
 //===- TFToLinalg.cpp - The tf-to-linalg pass -----------------------------===//
 
+#include "passes/lowering/TFCommon/PortNames.h"
 #include "passes/tf/IR/Ops.h"
+#include "passes/tf/IR/SavedModel.h"
 #include "passes/tf/Passes.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
@@ -16,6 +18,16 @@ namespace mlird::tf {
 
 #define GEN_PASS_DEF_TFTOLINALGPASS
 #include "passes/tf/Passes.h.inc"
+
+/// An initializer has an exported name too.
+static bool isInitializer(Operation *function) {
+  auto symbol = FlatSymbolRefAttr::get(SymbolTable::getSymbolName(function));
+  return llvm::any_of(function->getBlock()->getOps<SessionInitializerOp>(),
+                      [&](SessionInitializerOp session) {
+                        return llvm::is_contained(session.getInitializers(),
+                                                  symbol);
+                      });
+}
 
 namespace {
 
@@ -47,7 +59,27 @@ public:
   }
 
   SmallVector<StringRef> getEntryNames(Operation *function) const override {
-    return tf::getEntryNames(function);
+    SmallVector<StringRef> names = tf::getEntryNames(function);
+    if (!names.empty() && isInitializer(function))
+      names.clear();
+    return names;
+  }
+
+  void namePorts(Operation *function, Signature &signature) const override {
+    tfcommon::namePorts(cast<FunctionOpInterface>(function), signature);
+  }
+
+  bool isBoundArgument(Operation *function, unsigned index) const override {
+    return cast<FunctionOpInterface>(function).getArgAttr(
+               index, boundInputAttrName) != nullptr;
+  }
+
+  Value createConstant(OpBuilder &builder, Location location,
+                       DenseElementsAttr elements, Type type) const override {
+    OperationState state(location, "tf.Const", {}, type);
+    state.propertiesAttr =
+        builder.getDictionaryAttr(builder.getNamedAttr("value", elements));
+    return builder.create(state)->getResult(0);
   }
 };
 
@@ -71,6 +103,10 @@ struct TFToLinalg : impl::TFToLinalgPassBase<TFToLinalg> {
 };
 
 } // namespace
+
+std::unique_ptr<FrontEnd> createFrontEnd() {
+  return std::make_unique<TFFrontEnd>();
+}
 
 std::vector<std::string> listOperators() {
   TFFrontEnd frontEnd;

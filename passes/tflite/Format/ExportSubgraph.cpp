@@ -7,6 +7,7 @@
 #include "passes/tflite/IR/Constants.h"
 #include "passes/tflite/IR/Ops.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -347,6 +348,14 @@ LogicalResult SubgraphExporter::exportBody(Region &region) {
   for (Operation &op : region.front().without_terminator()) {
     if (isConstant(&op) || isNamed(&op, "tfl.no_value"))
       continue;
+    // fix-inputs leaves these. The runtime passes the actual shape on.
+    if (auto cast = dyn_cast<tensor::CastOp>(op)) {
+      std::vector<int32_t> source;
+      if (failed(use(cast.getSource(), source)))
+        return failure();
+      tensorOf[cast] = source.front();
+      continue;
+    }
     auto call = dyn_cast<func::CallOp>(op);
     if (failed(call                           ? inlineCall(call)
                : isLoop(&op) || isBranch(&op) ? exportControlFlow(&op)

@@ -1,5 +1,6 @@
 //===- TFLToLinalg.cpp - The tfl-to-linalg pass ---------------------------===//
 
+#include "passes/lowering/TFCommon/PortNames.h"
 #include "passes/tflite/IR/Constants.h"
 #include "passes/tflite/IR/Ops.h"
 #include "passes/tflite/Passes.h"
@@ -43,6 +44,15 @@ public:
           keys.push_back(key);
     return keys.empty() ? FrontEnd::getEntryNames(function) : keys;
   }
+
+  void namePorts(Operation *function, Signature &signature) const override {
+    tfcommon::namePorts(cast<FunctionOpInterface>(function), signature);
+  }
+
+  Value createConstant(OpBuilder &builder, Location location,
+                       DenseElementsAttr elements, Type type) const override {
+    return tflite::createConstant(builder, location, elements, type);
+  }
 };
 
 struct TFLToLinalg : impl::TFLToLinalgPassBase<TFLToLinalg> {
@@ -60,6 +70,10 @@ struct TFLToLinalg : impl::TFLToLinalgPassBase<TFLToLinalg> {
 };
 
 } // namespace
+
+std::unique_ptr<FrontEnd> createFrontEnd() {
+  return std::make_unique<TFLFrontEnd>();
+}
 
 std::vector<std::string> listOperators() {
   TFLFrontEnd frontEnd;

@@ -161,7 +161,8 @@ TEST_F(FrontEndTest, QuantizedValuesBecomeTheirStorage) {
     %0 = "toy.storage_max"(%x) : (tensor<9x!q>) -> tensor<!q>
     return %0 : tensor<!q>
   })");
-  EXPECT_TRUE(has("@main(%arg0: tensor<9xi8>) -> tensor<i8>")) << output;
+  EXPECT_TRUE(has("@main(%arg0: tensor<9xi8> {mlird.quantization")) << output;
+  EXPECT_TRUE(has("-> (tensor<i8> {mlird.quantization")) << output;
   EXPECT_TRUE(has("arith.maxui")) << output;
 }
 

@@ -1,7 +1,7 @@
 // RUN: mlird-opt %s --split-input-file --lower-to-linalg --allow-unregistered-dialect --verify-diagnostics | FileCheck %s
 
 // A graph with no operators still gets a signless signature.
-// CHECK-LABEL: func.func @identity(%arg0: tensor<2xi8>) -> tensor<2xi8> {
+// CHECK-LABEL: func.func @identity(%arg0: tensor<2xi8> {mlird.unsigned}) -> (tensor<2xi8> {mlird.unsigned}) {
 func.func @identity(%x: tensor<2xui8>) -> tensor<2xui8> attributes {onnx.opset = 18} {
   return %x : tensor<2xui8>
 }
@@ -27,7 +27,8 @@ func.func private @upstream() {
 
 // TFLite's modules carry TensorFlow's attributes too.
 // CHECK-LABEL: module {
-// CHECK-NEXT: func.func @serving_default(%arg0: tensor<2xi8>) -> tensor<2xi8> {
+// CHECK-NEXT: func.func @serving_default(%arg0: tensor<2xi8> {mlird.name = "x", mlird.unsigned})
+// CHECK-SAME: -> (tensor<2xi8> {mlird.name = "y", mlird.unsigned}) {
 module attributes {tf_saved_model.semantics, tfl.schema_version = 3 : i32} {
   func.func @main(%x: tensor<2xui8> {tf_saved_model.index_path = ["x"]})
       -> (tensor<2xui8> {tf_saved_model.index_path = ["y"]})

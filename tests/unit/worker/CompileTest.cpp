@@ -126,6 +126,12 @@ TEST_F(Compile, ScriptRunsWithoutAPipeline) {
   EXPECT_EQ(getError().location().file(), "script.mlir");
 }
 
+TEST_F(Compile, FixedInputsAreRefusedWithoutTheirPass) {
+  options().add_input_values("arg0=1");
+  EXPECT_FALSE(run(addition));
+  EXPECT_THAT(getError().message(), HasSubstr("cannot fix an input's"));
+}
+
 TEST_F(Compile, ExporterPreparesAddsPassesAndWrites) {
   options().set_emit(v1::OUTPUT_FORMAT_LLVM);
   options().set_symbol_prefix("model");

@@ -3,7 +3,7 @@
 // Static axes give one plain reduction, with signless types.
 // CHECK-DAG: #[[IN:.+]] = affine_map<(d0, d1) -> (d0, d1)>
 // CHECK-DAG: #[[OUT:.+]] = affine_map<(d0, d1) -> (d0)>
-// CHECK-LABEL: func.func @main(%arg0: tensor<?x3xi8>) -> tensor<?xi8> {
+// CHECK-LABEL: func.func @main(%arg0: tensor<?x3xi8> {mlird.name = "x", mlird.unsigned}) -> (tensor<?xi8> {mlird.unsigned}) {
 // CHECK: linalg.fill
 // CHECK: linalg.generic {indexing_maps = [#[[IN]], #[[OUT]]], iterator_types = ["parallel", "reduction"]}
 // CHECK: arith.maxui

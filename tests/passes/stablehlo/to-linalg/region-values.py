@@ -99,6 +99,7 @@ suite.function("""(%x: tensor<?xf32>) -> tensor<i32> {
 suite.run()
 
 # A program with no op is still known as JAX's.
-assert "(%arg0: tensor<i8>)" in lower("""module @jit attributes {mhlo.num_replicas = 1 : i32} {
+assert "tensor<i8> {mlird.unsigned}" in lower("""
+module @jit attributes {mhlo.num_replicas = 1 : i32} {
   func.func @main(%x: tensor<ui8>) -> tensor<ui8> { return %x : tensor<ui8> }
 }""")

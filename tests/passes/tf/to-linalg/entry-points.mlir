@@ -9,8 +9,8 @@ module attributes {tf_saved_model.semantics} {
     return
   }
 
-  // CHECK: func.func @first(%arg0: tensor<?xi8>) -> tensor<?xi8>
-  // CHECK: func.func @second(%arg0: tensor<?xi8>) -> tensor<?xi8>
+  // CHECK: func.func @first(%arg0: tensor<?xi8> {mlird.unsigned}) -> (tensor<?xi8> {mlird.unsigned})
+  // CHECK: func.func @second(%arg0: tensor<?xi8> {mlird.unsigned}) -> (tensor<?xi8> {mlird.unsigned})
   func.func @__inference_1(%x: tensor<?xui8> {tf_saved_model.index_path = [0]}) -> tensor<*xui8>
       attributes {tf_saved_model.exported_names = ["first", "second"]} {
     // Equal ops merge, unless they are checks.
