@@ -18,6 +18,9 @@ from onnx_writer import DataType, node, value
 
 MODELS, SCRATCH = map(Path, sys.argv[1:])
 SCRATCH.mkdir(exist_ok=True)
+DYNAMIC_MODELS = [
+    "onnx/lstm_tagger", "stablehlo/dynamic_attention", "tf/recommender", "tflite/mobilenet"
+]
 
 
 def fix(source, *flags, shapes=(), values=()):
@@ -57,7 +60,7 @@ class FixedInputTest(unittest.TestCase):
             self.assertIsNone(case.difference(actual.view(expected.dtype), expected))
 
     def test_real_exports(self):
-        for name in "onnx/lstm_tagger", "stablehlo/dynamic_attention", "tf/recommender", "tflite/mobilenet":
+        for name in DYNAMIC_MODELS:
             case = Case(MODELS / name)
             call = case.calls[0]
             before = lower(case.source)
