@@ -5,6 +5,7 @@
 #include "passes/LowerToLLVM.h"
 #include "passes/Registration.h"
 #include "passes/codegen/Emit/Emit.h"
+#include "passes/codegen/Library/Header.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/onnx/Format/Import.h"
 #include "passes/tflite/Format/Files.h"
@@ -87,6 +88,8 @@ std::vector<mlird::Exporter> mlird::getOwnExporters() {
   const char *nativeCode = getName(ErrorCode::CannotMakeNative);
   return {{"tflite", exportTFLite, nullptr},
           {"llvm", exportNative<codegen::emitLLVM>, prepareNative,
+           addStepsToLLVM, nativeCode},
+          {"header", exportNative<codegen::emitHeader>, prepareNative,
            addStepsToLLVM, nativeCode},
           {"obj", exportNative<codegen::emitObject>, prepareNative,
            addStepsToLLVM, nativeCode}};

@@ -15,12 +15,25 @@ mlird_add_pass_library(mlird_codegen
   Kernels/SplitReduction.cpp
   Kernels/Sums.cpp
   Kernels/VectorizeReductions.cpp
+  Library/CNames.cpp
+  Library/Description.cpp
+  Library/Exports.cpp
+  Library/GuardAllocations.cpp
+  Library/Header.cpp
+  Library/HeaderModel.cpp
+  Library/Instances.cpp
+  Library/Invokers.cpp
+  Library/PlanScratch.cpp
+  Library/RuntimeLinker.cpp
+  Library/State.cpp
   Memory/Bufferize.cpp
   Memory/Buffers.cpp
   Memory/ControlFlow.cpp
   Memory/Globals.cpp
   Memory/Memrefs.cpp
   Memory/Ownership.cpp
+  Nodes/NodeName.cpp
+  Nodes/Strings.cpp
   Passes.cpp
   Pipelines.cpp
   Target/Settings.cpp
@@ -30,9 +43,25 @@ mlird_add_pass_library(mlird_codegen
   ToLLVM/Constants.cpp
   ToLLVM/Descriptors.cpp
   ToLLVM/EntryPoints.cpp
+  ToLLVM/Messages.cpp
   ToLLVM/SpecialMath.cpp
   ToLLVM/SplitFunctions.cpp
   ToLLVM/TinyFloats.cpp)
 mlird_tablegen(mlird_codegen Passes.td Passes.h.inc -gen-pass-decls -name Codegen)
 target_link_libraries(mlird_codegen PUBLIC mlird_lowering)
 target_link_libraries(mlird_passes PUBLIC mlird_codegen)
+
+# The runtime becomes part of each module, so it is kept as text in the LLVM dialect. It
+# is compiled for RISC-V, whose conventions for integers are safe on the other targets too.
+find_program(MLIRD_RUNTIME_COMPILER clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+set(runtime ${PROJECT_BINARY_DIR}/gen/passes/codegen/Library/Runtime)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/gen/passes/codegen/Library)
+add_custom_command(OUTPUT ${runtime}.mlir.inc
+  COMMAND ${MLIRD_RUNTIME_COMPILER} --target=riscv64-linux-gnu -std=c11 -Os -fPIC -nostdlibinc
+    -fno-strict-aliasing -fno-semantic-interposition -Wall -Wextra -Werror
+    -I ${PROJECT_SOURCE_DIR} -S -emit-llvm Library/Runtime.c -o ${runtime}.ll
+  COMMAND ${CMAKE_COMMAND} -DTRANSLATE=$<TARGET_FILE:mlir-translate> -DRUNTIME=${runtime}
+    -P Library/EmbedRuntime.cmake
+  DEPENDS Library/Runtime.c Library/Tables.h Library/EmbedRuntime.cmake
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+target_sources(mlird_codegen PRIVATE ${runtime}.mlir.inc)

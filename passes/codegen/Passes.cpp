@@ -4,6 +4,7 @@
 
 #include "passes/codegen/Graph/Steps.h"
 #include "passes/codegen/Kernels/Steps.h"
+#include "passes/codegen/Library/Steps.h"
 #include "passes/codegen/Memory/Memrefs.h"
 #include "passes/codegen/Memory/Steps.h"
 #include "passes/codegen/Pipelines.h"
@@ -15,6 +16,7 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
+#define GEN_PASS_DEF_ADDINSTANCESPASS
 #define GEN_PASS_DEF_BUFFERIZEPASS
 #define GEN_PASS_DEF_CLASSIFYMEMREFSPASS
 #define GEN_PASS_DEF_DECLAREGLOBALACCESSPASS
@@ -24,6 +26,7 @@ namespace mlird::codegen {
 #define GEN_PASS_DEF_EXPORTENTRYPOINTSPASS
 #define GEN_PASS_DEF_FLATTENCONSTANTSPASS
 #define GEN_PASS_DEF_FUSEELEMENTWISEPASS
+#define GEN_PASS_DEF_GUARDALLOCATIONSPASS
 #define GEN_PASS_DEF_LOWERASSERTIONSPASS
 #define GEN_PASS_DEF_LOWERDEALLOCATIONSPASS
 #define GEN_PASS_DEF_LOWERSPECIALMATHPASS
@@ -32,6 +35,7 @@ namespace mlird::codegen {
 #define GEN_PASS_DEF_MERGEEQUALOPSPASS
 #define GEN_PASS_DEF_NORMALIZECONTROLFLOWPASS
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
+#define GEN_PASS_DEF_PLANSCRATCHPASS
 #define GEN_PASS_DEF_PREPARECONSTANTSPASS
 #define GEN_PASS_DEF_SETTARGETPASS
 #define GEN_PASS_DEF_SPLITLONGFUNCTIONSPASS
@@ -112,5 +116,8 @@ template struct StepPass<base::SplitLongFunctionsPassBase, splitLongFunctions>;
 template struct StepPass<base::LowerAssertionsPassBase, lowerAssertions>;
 template struct StepPass<base::FlattenConstantsPassBase, flattenConstants>;
 template struct StepPass<base::ExportEntryPointsPassBase, exportEntryPoints>;
+template struct StepPass<base::GuardAllocationsPassBase, guardAllocations>;
+template struct StepPass<base::PlanScratchPassBase, planScratch>;
+template struct StepPass<base::AddInstancesPassBase, addInstances>;
 
 } // namespace mlird::workarounds

@@ -60,6 +60,36 @@ def FuseElementwisePass : StepPass<"codegen-fuse-elementwise"> {
   }];
 }
 
+// In Library/
+
+def GuardAllocationsPass : StepPass<"codegen-guard-allocations"> {
+  let summary = "Make an allocation fail if its sizes are negative or overflow";
+  let description = [{
+    Otherwise the number of bytes could wrap around, and a large tensor would
+    get a small buffer. Such sizes are replaced with ones that the allocator
+    refuses, so the check needs no branch.
+  }];
+}
+
+def PlanScratchPass : StepPass<"codegen-plan-scratch"> {
+  let summary = "Count the buffers that an instance keeps for its calls";
+  let description = [{
+    Finds how many buffers of each size class are in use at once, and records
+    that in the attribute `mlird.reservations`. It also notes in
+    `mlird.description` whether an entry point needs any other memory. Run it
+    after `codegen-wrap-entry-points`, while loops are still `scf` ops.
+  }];
+}
+
+def AddInstancesPass : StepPass<"codegen-add-instances"> {
+  let summary = "Add the runtime, and the functions that the header declares";
+  let description = [{
+    Each internal function takes an instance, from which it gets its buffers and
+    its mutable globals, and to which it reports a failed check. The
+    `PREFIX_NAME` functions pass a null instance. This is the last pass.
+  }];
+}
+
 // In Memory/
 
 def ClassifyMemrefsPass : StepPass<"codegen-classify-memrefs"> {
@@ -176,7 +206,9 @@ def WrapEntryPointsPass : StepPass<"codegen-wrap-entry-points"> {
   let description = [{
     The wrapper checks the sizes, offset and strides of each input. Scalars
     follow the target's C calling convention, both in the wrapper and in calls
-    of external functions. Run `codegen-mark-entry-points` and
+    of external functions. The pass also adds the function and the tables
+    through which an instance calls the wrapper, and describes the entry points
+    in `mlird.description`. Run `codegen-mark-entry-points` and
     `codegen-bufferize` first.
   }];
 }
@@ -225,6 +257,6 @@ def FlattenConstantsPass : StepPass<"codegen-flatten-constants"> {
 def ExportEntryPointsPass : StepPass<"codegen-export-entry-points"> {
   let summary = "Name the entry points PREFIX_NAME, and hide all other symbols";
   let description = [{
-    This is the last pass, so any op outside the LLVM dialect is an error.
+    Any op outside the LLVM dialect is an error.
   }];
 }

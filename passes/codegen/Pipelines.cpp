@@ -152,8 +152,11 @@ void addToLLVMStage(OpPassManager &passes) {
   passes.addPass(createConvertMathToLibmPass());
   passes.addPass(workarounds::createFreeInDefaultSpacePass());
   passes.addPass(workarounds::createLowerAllocaScopesPass());
+  passes.addPass(createGuardAllocationsPass());
   // As late as loops are still single ops, so that it sees their full size.
   passes.addPass(createSplitLongFunctionsPass());
+  // After the last step that allocates.
+  passes.addPass(createPlanScratchPass());
   // In this order, the first has no blocks to compare with each other.
   passes.addPass(
       createConvertVectorToLLVMPass({.force32BitVectorIndices = false}));
@@ -161,12 +164,15 @@ void addToLLVMStage(OpPassManager &passes) {
   // It splits blocks, which the regions of scf do not allow.
   passes.addPass(createLowerAssertionsPass());
   // convert-to-llvm would do these too, but searches the module for each call.
-  passes.addPass(createFinalizeMemRefToLLVMConversionPass());
+  passes.addPass(
+      createFinalizeMemRefToLLVMConversionPass({.useGenericFunctions = true}));
   passes.addPass(createConvertFuncToLLVMPass());
   passes.addPass(createConvertToLLVMPass());
   passes.addPass(createReconcileUnrealizedCastsPass());
   passes.addPass(createFlattenConstantsPass());
   passes.addPass(createExportEntryPointsPass());
+  // Once the functions that C calls are known.
+  passes.addPass(createAddInstancesPass());
 }
 
 void registerPipelines() {

@@ -34,6 +34,7 @@ mlird_add_pass_library(mlird_lowering
   Core/MathFunctions.cpp
   Core/Scalar.cpp
   Core/ScalarFunctions.cpp
+  Core/ShownValues.cpp
   Core/SpecialFunctions.cpp
   Core/Tensor.cpp
   Core/TinyFloats.cpp

@@ -6,6 +6,8 @@ foreach(architecture aarch64 riscv64)
 endforeach()
 add_test(NAME models/checker COMMAND ${MLIRD_PYTHON} -B -m pytest -q -p no:cacheprovider
   ${CMAKE_CURRENT_SOURCE_DIR}/test_checker.py)
+add_test(NAME models/programs COMMAND ${MLIRD_PYTHON} -B -m pytest -q -p no:cacheprovider
+  ${CMAKE_CURRENT_SOURCE_DIR}/test_programs.py)
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_property(TEST ${tests} PROPERTY ENVIRONMENT

@@ -9,7 +9,9 @@
 void *__real_malloc(size_t size);
 void __real_free(void *memory);
 
-int64_t live_buffers;
+_Atomic int64_t live_buffers, allocation_count;
+// The allocation with this number fails.
+_Atomic int64_t failing_allocation = -1;
 
 typedef struct {
   uint64_t mark, size;
@@ -18,7 +20,11 @@ typedef struct {
 static const uint64_t live_mark = 0x6c69766520627566;
 
 void *__wrap_malloc(size_t size) {
+  if (allocation_count++ == failing_allocation)
+    return NULL;
   Header *header = __real_malloc(sizeof(Header) + size + sizeof live_mark);
+  if (!header)
+    return NULL;
   *header = (Header){live_mark, size};
   char *memory = memset(header + 1, 0xFF, size);
   memcpy(memory + size, &live_mark, sizeof live_mark);
@@ -27,7 +33,8 @@ void *__wrap_malloc(size_t size) {
 }
 
 void *__wrap_calloc(size_t count, size_t size) {
-  return memset(__wrap_malloc(count * size), 0, count * size);
+  void *memory = __wrap_malloc(count * size);
+  return memory ? memset(memory, 0, count * size) : NULL;
 }
 
 // Frees `memory` if it is a live and undamaged buffer, and says whether it was.

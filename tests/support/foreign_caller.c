@@ -21,7 +21,7 @@ typedef void Entry(void *, void *, void *, void *, void *, void *, void *,
 
 void *__real_malloc(size_t size);
 int release(char *memory);
-extern int64_t live_buffers;
+extern _Atomic int64_t live_buffers;
 
 static void require(int condition, const char *problem) {
   if (condition)

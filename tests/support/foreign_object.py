@@ -24,23 +24,28 @@ def _block(data: bytes) -> bytes:
     return _words(len(data)) + data
 
 
+def link_program(architecture: str, files: Sequence[Path | str], program: Path | str) -> list[str]:
+    """Links with the counting allocator, and returns the command that runs the program."""
+    root = Path(f"/usr/{architecture}-linux-gnu")  # Debian's libc6-dev-*-cross.
+    # Nothing but libc and libm may supply a symbol.
+    subprocess.run(
+        [str(CLANG), f"--target={architecture}-linux-gnu", f"-isystem{root}/include"]
+        + (["-mno-outline-atomics"] if architecture == "aarch64" else [])
+        + ["-D_GNU_SOURCE", "-fuse-ld=lld", "-nostdlib", "-rdynamic", "-o", str(program)]
+        + [f"{root}/lib/Scrt1.o", *map(str, files), *COUNTING, f"-L{root}/lib", "-lm", "-lc"],
+        check=True,
+    )
+    return [f"qemu-{architecture}", "-L", str(root), str(program)]
+
+
 class ForeignObject:
     """One instance of an object, in a process that lives until `close`."""
 
     def __init__(self, path: Path, architecture: str) -> None:
-        root = Path(f"/usr/{architecture}-linux-gnu")  # Debian's libc6-dev-*-cross.
-        program = path.with_suffix(".elf")
-        # Nothing but libc and libm may supply a symbol.
-        subprocess.run(
-            [str(CLANG), f"--target={architecture}-linux-gnu", f"-isystem{root}/include"]
-            + ["-D_GNU_SOURCE", "-fuse-ld=lld", "-nostdlib", "-rdynamic", "-o", str(program)]
-            + [f"{root}/lib/Scrt1.o", str(_CALLER), str(path), *COUNTING]
-            + [f"-L{root}/lib", "-lm", "-lc"],
-            check=True,
-        )
+        command = link_program(architecture, [_CALLER, path], path.with_suffix(".elf"))
         self.live_buffers = 0
         self._process = subprocess.Popen(
-            [f"qemu-{architecture}", "-L", str(root), str(program)],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )

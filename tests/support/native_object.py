@@ -1,6 +1,7 @@
 """Compiles a model with `mlird compile --emit obj`, links it with cc, and calls it."""
 
 import ctypes
+import json
 import math
 import subprocess
 import tempfile
@@ -65,8 +66,74 @@ def call_entry(
     return outputs
 
 
+def _read_counter(library: ctypes.CDLL, name: str) -> int:
+    return ctypes.c_int64.in_dll(library, name).value
+
+
 def live_buffers(library: ctypes.CDLL) -> int:
-    return ctypes.c_int64.in_dll(library, "live_buffers").value
+    return _read_counter(library, "live_buffers")
+
+
+class BothInterfaces:
+    """Makes each call through PREFIX_NAME and through an instance, and asserts that they agree."""
+
+    def __init__(self, library: ctypes.CDLL) -> None:
+        self._library, self._entries, self._instance = library, {}, None
+        # Apart from what the instance holds.
+        self.live_buffers = 0
+        if hasattr(library, f"mlird_{PREFIX}_create"):
+            text = ctypes.c_char.in_dll(library, f"mlird_{PREFIX}_description")
+            entries = json.loads(ctypes.string_at(ctypes.addressof(text)))["entries"]
+            self._entries = {entry["symbol"]: entry for entry in entries}
+            create = library[f"mlird_{PREFIX}_create"]
+            create.restype = ctypes.c_void_p
+            self._instance = ctypes.c_void_p(create())
+
+    def call(
+        self, symbol: str, inputs: Sequence[Array], results: Sequence[Layout]
+    ) -> list[RawResult]:
+        before = live_buffers(self._library)
+        outputs = call_entry(self._library, symbol, inputs, results)
+        self.live_buffers += live_buffers(self._library) - before
+        run = f"mlird_{PREFIX}_run_{symbol.removeprefix(PREFIX + '_')}"
+        if run in self._entries:
+            again = self._run(run, inputs, [width for _, width in results])
+            assert again == outputs, f"{run} gives other values than {symbol}"
+        return outputs
+
+    def close(self) -> None:
+        if self._instance:
+            self._library[f"mlird_{PREFIX}_destroy"](self._instance)
+        assert live_buffers(self._library) == self.live_buffers, "the instance leaks"
+
+    def _run(self, symbol: str, inputs: Sequence[Array], widths: list[int]) -> list[RawResult]:
+        entry = self._entries[symbol]
+        copies = [np.array(array, order="C") for array in inputs]
+        given = []
+        for port, array in zip(entry["inputs"], copies, strict=True):
+            given += [array.ctypes.data, *(array.shape if None in port["shape"] else ())]
+        room = []
+        for port, width in zip(entry["outputs"], widths, strict=True):
+            if None in port["shape"]:
+                room += [0] * (1 + len(port["shape"]))
+            else:
+                copies.append(np.empty(width * math.prod(port["shape"]), np.uint8))
+                room.append(copies[-1].ctypes.data)
+        structs = [(ctypes.c_int64 * len(words))(*words) for words in (given, room)]
+
+        before = _read_counter(self._library, "allocation_count")
+        status = self._library[symbol](self._instance, *structs)
+        assert status == 0, f"{symbol} returns {status}"
+        made = _read_counter(self._library, "allocation_count") - before
+        assert entry["allocates"] or not made, f"{symbol} allocates {made} times, and says never"
+
+        words, outputs = iter(structs[1]), []
+        for port, width in zip(entry["outputs"], widths):
+            data, shape = next(words), tuple(port["shape"])
+            if None in shape:
+                shape = tuple(next(words) for _ in shape)
+            outputs.append((shape, ctypes.string_at(data, width * math.prod(shape))))
+        return outputs
 
 
 class NativeObject(NativeModule):
@@ -83,14 +150,15 @@ class NativeObject(NativeModule):
             command = ["mlird", "compile", "-", "--emit", "obj", "--symbol-prefix", PREFIX]
             run_tool(*command, "-o", str(path), *flags, text=text)
             self._library = link_object(path)
+        self._model = BothInterfaces(self._library)
 
     def call(self, name: str, *inputs: Array) -> list[Array]:
         parameters, results = self._types[name]
         # The object checks sizes by itself, but cannot see a wrong rank or element type.
         check_inputs(name, [type.with_any_sizes() for type in parameters], inputs)
         layouts = [(len(type.shape), type.dtype.itemsize) for type in results]
-        outputs = call_entry(self._library, f"{PREFIX}_{name}", inputs, layouts)
-        assert live_buffers(self._library) <= self._global_count, f"{name} leaks"
+        outputs = self._model.call(f"{PREFIX}_{name}", inputs, layouts)
+        assert self._model.live_buffers <= self._global_count, f"{name} leaks"
         return [
             np.frombuffer(data, type.dtype).reshape(shape)
             for type, (shape, data) in zip(results, outputs)

@@ -22,6 +22,10 @@ static std::string getSymbol(StringRef role, StringRef global) {
   return ("mlird." + role + "." + global).str();
 }
 
+bool isLoadAccessor(StringRef function) {
+  return function.starts_with(getSymbol("load", ""));
+}
+
 static MemRefType getBufferType(Type type) {
   if (auto tensor = dyn_cast<RankedTensorType>(type))
     return MemRefType::get(tensor.getShape(), tensor.getElementType());

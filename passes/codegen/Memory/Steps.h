@@ -14,6 +14,9 @@ mlir::LogicalResult bufferize(mlir::ModuleOp module);
 mlir::LogicalResult defineGlobalAccess(mlir::ModuleOp module);
 mlir::LogicalResult expandStridedCopies(mlir::ModuleOp module);
 
+/// Whether a function of that name only reads its global.
+bool isLoadAccessor(llvm::StringRef function);
+
 } // namespace mlird::codegen
 
 #endif // MLIRD_PASSES_CODEGEN_MEMORY_STEPS_H

@@ -1,14 +1,43 @@
 //===- Assertions.cpp - Lowers cf.assert ----------------------------------===//
 
+#include "passes/codegen/Nodes/Strings.h"
+#include "passes/codegen/ToLLVM/Messages.h"
 #include "passes/codegen/ToLLVM/Steps.h"
+#include "passes/lowering/Core/ShownValues.h"
 
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/FunctionCallUtils.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace mlir;
 
 namespace mlird::codegen {
+
+constexpr int64_t badArgumentStatus = 1, checkFailedStatus = 2;
+
+/// void mlird.fail(i64 status, ptr format, i64 x 6), which does not return.
+static FailureOr<LLVM::LLVMFuncOp> declareFail(OpBuilder &b, ModuleOp module) {
+  SmallVector<Type> parameters = {b.getI64Type(),
+                                  b.getType<LLVM::LLVMPointerType>()};
+  parameters.append(lowering::maxShownValues, b.getI64Type());
+  return LLVM::lookupOrCreateFn(b, module, "mlird.fail", parameters,
+                                b.getType<LLVM::LLVMVoidType>());
+}
+
+/// Ends a block with the call that reports `assertion`.
+static void callFail(ImplicitLocOpBuilder &b, LLVM::LLVMFuncOp fail,
+                     cf::AssertOp assertion, StringPool &strings) {
+  auto constant = [&](int64_t value) -> Value {
+    return LLVM::ConstantOp::create(b, b.getI64Type(), value);
+  };
+  Message message = composeMessage(b, assertion);
+  SmallVector<Value> arguments = {
+      constant(assertion->hasAttr(badArgumentAttribute) ? badArgumentStatus
+                                                        : checkFailedStatus),
+      strings.getAddress(b, message.format)};
+  arguments.append(message.values);
+  arguments.resize(fail.getNumArguments(), constant(0));
+  LLVM::CallOp::create(b, fail, arguments);
+  LLVM::UnreachableOp::create(b);
+}
 
 /// Avoids a [lost-assertion].
 LogicalResult lowerAssertions(ModuleOp module) {
@@ -21,28 +50,17 @@ LogicalResult lowerAssertions(ModuleOp module) {
       return assertion.emitOpError("must be in a function in native code");
 
   ImplicitLocOpBuilder b(module.getLoc(), module.getContext());
-  Type i32 = b.getI32Type(), i64 = b.getI64Type();
-  FailureOr<LLVM::LLVMFuncOp> write = LLVM::lookupOrCreateFn(
-      b, module, "write", {i32, b.getType<LLVM::LLVMPointerType>(), i64}, i64);
-  FailureOr<LLVM::LLVMFuncOp> abort = LLVM::lookupOrCreateFn(
-      b, module, "abort", {}, b.getType<LLVM::LLVMVoidType>());
-  if (failed(write) || failed(abort))
+  FailureOr<LLVM::LLVMFuncOp> fail = declareFail(b, module);
+  StringPool strings(module, "mlird.message.");
+  if (failed(fail))
     return failure();
 
-  for (auto [number, assertion] : llvm::enumerate(assertions)) {
+  for (cf::AssertOp assertion : assertions) {
     b.setLoc(assertion.getLoc());
     Block *before = assertion->getBlock();
     Block *after = before->splitBlock(assertion);
     Block *failing = b.createBlock(after);
-    std::string line = (assertion.getMsg() + "\n").str();
-    Value text = LLVM::createGlobalString(
-        b.getLoc(), b, "mlird.message." + std::to_string(number), line,
-        LLVM::Linkage::Private);
-    Value standardError = LLVM::ConstantOp::create(b, i32, 2);
-    Value size = LLVM::ConstantOp::create(b, i64, std::ssize(line));
-    LLVM::CallOp::create(b, *write, ValueRange{standardError, text, size});
-    LLVM::CallOp::create(b, *abort, ValueRange());
-    LLVM::UnreachableOp::create(b);
+    callFail(b, *fail, assertion, strings);
     b.setInsertionPointToEnd(before);
     cf::CondBranchOp::create(b, assertion.getArg(), after, failing);
     assertion.erase();

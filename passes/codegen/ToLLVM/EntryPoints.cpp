@@ -1,5 +1,6 @@
 //===- EntryPoints.cpp - Exports public functions to C --------------------===//
 
+#include "passes/codegen/Library/Invokers.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/codegen/ToLLVM/CallingConvention.h"
 #include "passes/codegen/ToLLVM/Descriptors.h"
@@ -14,6 +15,8 @@ namespace mlird::codegen {
 
 /// On an entry point, the name that it had.
 constexpr StringLiteral entryAttribute = "mlird.entry";
+/// On an entry point that had memrefs in its signature before bufferization.
+constexpr StringLiteral memrefsAttribute = "mlird.passes_memrefs";
 constexpr StringLiteral interfaceAttribute = "llvm.emit_c_interface";
 /// A wrapper is named this and then the symbol to export.
 constexpr StringLiteral wrapperPrefix = "mlird.entry.";
@@ -39,8 +42,13 @@ static LogicalResult markEntryPoint(func::FuncOp function) {
     return function.emitError(
         "the module is partly lowered; finish with the stages that follow "
         "codegen-memory");
-  if (!function->hasAttr(entryAttribute))
-    function->setAttr(entryAttribute, function.getNameAttr());
+  if (function->hasAttr(entryAttribute))
+    return success();
+  function->setAttr(entryAttribute, function.getNameAttr());
+  if (llvm::any_of(
+          llvm::concat<const Type>(type.getInputs(), type.getResults()),
+          llvm::IsaPred<BaseMemRefType>))
+    function->setAttr(memrefsAttribute, UnitAttr::get(function.getContext()));
   return success();
 }
 
@@ -148,14 +156,15 @@ LogicalResult wrapEntryPoints(ModuleOp module) {
   ValueMemory memory(module.getContext());
   SymbolTableCollection symbols;
   SymbolUserMap uses(symbols, module);
+  InvokerBuilder invokers(module);
+  StringRef prefix = getSettings(module).symbolPrefix;
   llvm::StringMap<StringAttr> owners;
   for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
     auto name =
         dyn_cast_or_null<StringAttr>(function->removeAttr(entryAttribute));
     if (!name)
       continue;
-    std::string symbol = makeIdentifier(
-        (getSettings(module).symbolPrefix + "_" + name.strref()).str());
+    std::string symbol = makeIdentifier((prefix + "_" + name.strref()).str());
     if (auto [owner, isNew] = owners.try_emplace(symbol, name); !isNew)
       return function.emitError()
              << "entry points " << owner->second << " and " << name
@@ -168,12 +177,18 @@ LogicalResult wrapEntryPoints(ModuleOp module) {
         return function.emitError()
                << "entry point " << name << " passes " << type
                << ", which native code does not have";
-    adaptToCallerInC(wrap(function, symbol, !uses.useEmpty(function), memory),
-                     *target);
+    lowering::Signature signature = lowering::getSignature(function);
+    bool hadMemrefs = function->removeAttr(memrefsAttribute) != nullptr;
+    func::FuncOp wrapper =
+        wrap(function, symbol, !uses.useEmpty(function), memory);
+    adaptToCallerInC(wrapper, *target);
+    invokers.add(wrapper, name, StringRef(symbol).substr(prefix.size() + 1),
+                 signature, hadMemrefs);
   }
   if (owners.empty())
     return emitError(module.getLoc(),
                      "the module has no public function to export");
+  invokers.finish();
   return success();
 }
 

@@ -37,6 +37,7 @@ SPELLINGS = {
     "inline": "inline{default-pipeline=}",
     "convert-vector-to-scf": "convert-vector-to-scf{full-unroll}",
     "convert-math-to-llvm": "convert-math-to-llvm{approximate-log1p=false}",
+    "finalize-memref-to-llvm": "finalize-memref-to-llvm{use-generic-functions}",
     "convert-vector-to-llvm": "convert-vector-to-llvm{force-32bit-vector-indices=false}",
 }
 

@@ -1,0 +1,111 @@
+//===- Exports.cpp - The functions that the header declares ---------------===//
+
+#include "passes/codegen/Library/Exports.h"
+
+#include "passes/codegen/Library/Description.h"
+#include "passes/codegen/Library/Invokers.h"
+#include "passes/codegen/Library/Steps.h"
+#include "passes/codegen/Library/Tables.h"
+#include "passes/codegen/Target/Settings.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+static SmallVector<int64_t> makeModelTable(ModuleOp module, const State &state,
+                                           int64_t frameBytes) {
+  SmallVector<int64_t> table(tables::ModelWords);
+  table[tables::ModelStateBytes] = state.bytes;
+  table[tables::ModelStateAlignment] = state.alignment;
+  table[tables::ModelFrameBytes] = frameBytes;
+  auto planned = dyn_cast_or_null<DenseI64ArrayAttr>(
+      module->removeAttr(reservationsAttribute));
+  for (ArrayRef<int64_t> rest = planned ? planned.asArrayRef()
+                                        : ArrayRef<int64_t>();
+       rest.size() >= 2; rest = rest.drop_front(2)) {
+    ++table[tables::ModelReservationCount];
+    table[tables::ModelScratchBytes] +=
+        int64_t(tables::getBlockBytes(rest[0])) * rest[1];
+    llvm::append_range(table, rest.take_front(2));
+  }
+  return table;
+}
+
+LogicalResult exportInstances(ModuleOp module, const State &state,
+                              RuntimeLinker &runtime) {
+  SmallVector<LLVM::LLVMFuncOp> invokers;
+  int64_t frameBytes = 0;
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+    if (auto bytes = dyn_cast_or_null<IntegerAttr>(
+            function->removeAttr(frameBytesAttribute))) {
+      invokers.push_back(function);
+      frameBytes = std::max(frameBytes, bytes.getValue().getSExtValue());
+    }
+  }
+  if (invokers.empty())
+    return success();
+
+  SymbolTable symbols(module);
+  auto b = ImplicitLocOpBuilder::atBlockEnd(module.getLoc(), module.getBody());
+  SmallVector<int64_t> table = makeModelTable(module, state, frameBytes);
+  LLVM::GlobalOp model = createTable(b, "mlird.model", table);
+  StringRef prefix = getSettings(module).symbolPrefix;
+  SmallVector<Operation *> exported;
+
+  Type pointer = b.getType<LLVM::LLVMPointerType>();
+  Type none = b.getType<LLVM::LLVMVoidType>();
+  // Weak, so that objects which have one prefix but different entry points
+  // still link. A call refuses an instance of the other object.
+  auto forward = [&](const Twine &name, StringRef callee, Type result,
+                     unsigned parameterCount,
+                     ArrayRef<Operation *> constants = {}) {
+    OpBuilder::InsertionGuard guard(b);
+    auto function = LLVM::LLVMFuncOp::create(
+        b, getLibrarySymbol(prefix, name),
+        LLVM::LLVMFunctionType::get(result,
+                                    SmallVector<Type>(parameterCount, pointer)),
+        callee == "run" ? LLVM::Linkage::External : LLVM::Linkage::Weak);
+    if (result.isInteger())
+      function.setResultAttr(0, LLVM::LLVMDialect::getSExtAttrName(),
+                             b.getUnitAttr());
+    b.setInsertionPointToStart(function.addEntryBlock(b));
+    SmallVector<Value> arguments(function.getArguments());
+    for (Operation *constant : constants)
+      arguments.push_back(LLVM::AddressOfOp::create(
+          b, pointer, SymbolTable::getSymbolName(constant).strref()));
+    LLVM::ReturnOp::create(b, runtime.call(b, callee, arguments).getResults());
+    exported.push_back(function);
+  };
+  forward("create", "create", pointer, 0, {model, state.initializer});
+  forward("reset", "reset", none, 1);
+  forward("destroy", "destroy", none, 1);
+  forward("error", "getError", pointer, 1);
+  forward("needs_reset", "needsReset", b.getI32Type(), 1);
+  for (LLVM::LLVMFuncOp invoker : invokers) {
+    StringRef identifier = invoker.getName().substr(invokerPrefix.size());
+    Operation *ports = symbols.lookup((portsPrefix + identifier).str());
+    Operation *names = symbols.lookup((namesPrefix + identifier).str());
+    if (!ports || !names)
+      return invoker.emitError("the tables of this entry point are missing");
+    forward("run_" + identifier, "run", b.getI32Type(), 3,
+            {model, ports, names, invoker});
+  }
+
+  llvm::json::Object description = getDescription(module);
+  description["state_bytes"] = state.bytes;
+  description["scratch_bytes"] = table[tables::ModelScratchBytes];
+  setDescription(module, std::move(description));
+  LLVM::GlobalOp text = createText(b, getLibrarySymbol(prefix, "description"),
+                                   getDescriptionText(module));
+  text.setLinkage(LLVM::Linkage::Weak);
+  exported.push_back(text);
+
+  for (Operation *symbol : exported)
+    if (StringAttr name = SymbolTable::getSymbolName(symbol);
+        symbols.lookup(name))
+      return emitError(module.getLoc()) << "the symbol '" << name.strref()
+                                        << "' is taken; choose another prefix";
+  return success();
+}
+
+} // namespace mlird::codegen

@@ -1,0 +1,52 @@
+//===- Invokers.h - How the runtime calls an entry point --------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_CODEGEN_LIBRARY_INVOKERS_H
+#define MLIRD_PASSES_CODEGEN_LIBRARY_INVOKERS_H
+
+#include "passes/lowering/Driver/Signature.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+namespace mlird::codegen {
+
+/// Each is followed by the entry point's name as C spells it.
+constexpr llvm::StringLiteral invokerPrefix = "mlird.invoke.";
+constexpr llvm::StringLiteral portsPrefix = "mlird.ports.";
+constexpr llvm::StringLiteral namesPrefix = "mlird.names.";
+/// Marks an invoker, and gives the size of its frame.
+constexpr llvm::StringLiteral frameBytesAttribute = "mlird.frame_bytes";
+
+/// Gives each entry point an invoker and the tables that Runtime.c reads, and
+/// the module its description.
+class InvokerBuilder {
+public:
+  explicit InvokerBuilder(mlir::ModuleOp module);
+
+  /// `wrapper` is exported as PREFIX_`identifier`. `hadMemrefs` is about the
+  /// signature before bufferization.
+  void add(mlir::func::FuncOp wrapper, llvm::StringRef name,
+           llvm::StringRef identifier, const lowering::Signature &signature,
+           bool hadMemrefs);
+
+  void finish();
+
+private:
+  mlir::ModuleOp module;
+  /// Why the module can have no instances, if so.
+  std::string obstacle;
+  llvm::json::Array entries, skipped;
+};
+
+/// Makes a constant of 64-bit words.
+mlir::LLVM::GlobalOp createTable(mlir::ImplicitLocOpBuilder &b,
+                                 const llvm::Twine &name,
+                                 llvm::ArrayRef<int64_t> words);
+
+/// Makes a constant of `text` and a zero byte.
+mlir::LLVM::GlobalOp createText(mlir::ImplicitLocOpBuilder &b,
+                                const llvm::Twine &name, llvm::StringRef text);
+
+} // namespace mlird::codegen
+
+#endif // MLIRD_PASSES_CODEGEN_LIBRARY_INVOKERS_H

@@ -1,0 +1,104 @@
+//===- RuntimeLinker.cpp - Copies the runtime into a module ---------------===//
+
+#include "passes/codegen/Library/RuntimeLinker.h"
+
+#include "mlir/Parser/Parser.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+constexpr StringLiteral runtimePrefix = "mlird.runtime.";
+constexpr char runtimeText[] =
+#include "passes/codegen/Library/Runtime.mlir.inc"
+    ;
+
+static bool isDefinition(Operation *symbol) {
+  if (auto global = dyn_cast<LLVM::GlobalOp>(symbol))
+    return global.getValueOrNull() || global.getInitializerBlock();
+  auto function = dyn_cast<LLVM::LLVMFuncOp>(symbol);
+  return function && !function.isExternal();
+}
+
+static OwningOpRef<ModuleOp> readRuntime(ModuleOp module) {
+  MLIRContext *context = module.getContext();
+  auto runtime = parseSourceString<ModuleOp>(
+      runtimeText, ParserConfig(context, /*verifyAfterParse=*/false));
+  if (!runtime)
+    llvm::reportFatalInternalError("the runtime's IR does not parse");
+  runtime->walk([&](Operation *op) {
+    op->setLoc(module.getLoc());
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        for (BlockArgument argument : block.getArguments())
+          argument.setLoc(module.getLoc());
+  });
+  DenseMap<StringAttr, StringAttr> renamed;
+  for (Operation &symbol : runtime->getOps()) {
+    if (!isDefinition(&symbol))
+      continue;
+    if (auto function = dyn_cast<LLVM::LLVMFuncOp>(symbol))
+      function.setLinkage(LLVM::Linkage::Internal);
+    StringAttr name = SymbolTable::getSymbolName(&symbol);
+    renamed[name] = StringAttr::get(context, runtimePrefix + name.strref());
+    SymbolTable::setSymbolName(&symbol, renamed[name]);
+  }
+  runtime->walk([&](Operation *op) {
+    if (auto call = dyn_cast<LLVM::CallOp>(op); call && call.getCallee())
+      if (StringAttr name = renamed.lookup(call.getCalleeAttr().getAttr()))
+        call.setCalleeAttr(FlatSymbolRefAttr::get(name));
+    if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
+      if (StringAttr name =
+              renamed.lookup(address.getGlobalNameAttr().getAttr()))
+        address.setGlobalName(name);
+  });
+  return runtime;
+}
+
+RuntimeLinker::RuntimeLinker(ModuleOp module)
+    : module(module), runtime(readRuntime(module)), symbols(*runtime) {}
+
+bool RuntimeLinker::isLinkedInto(ModuleOp module) {
+  return llvm::any_of(module.getOps<LLVM::LLVMFuncOp>(), [](auto function) {
+    return function.getName().starts_with(runtimePrefix);
+  });
+}
+
+LLVM::CallOp RuntimeLinker::call(ImplicitLocOpBuilder &b, StringRef name,
+                                 ValueRange arguments) {
+  auto callee = symbols.lookup<LLVM::LLVMFuncOp>((runtimePrefix + name).str());
+  needed.insert(callee);
+  return LLVM::CallOp::create(b, callee, arguments);
+}
+
+LogicalResult RuntimeLinker::link() {
+  // The list grows on the way.
+  for (size_t number = 0; number < needed.size(); ++number)
+    if (auto uses = SymbolTable::getSymbolUses(needed[number]))
+      for (const SymbolTable::SymbolUse &use : *uses)
+        needed.insert(symbols.lookup(use.getSymbolRef().getRootReference()));
+
+  SymbolTable existing(module);
+  for (Operation *symbol : needed) {
+    StringAttr name = SymbolTable::getSymbolName(symbol);
+    if (Operation *other = existing.lookup(name)) {
+      auto ours = dyn_cast<LLVM::LLVMFuncOp>(symbol);
+      auto theirs = dyn_cast<LLVM::LLVMFuncOp>(other);
+      if (ours && theirs && ours.isExternal() && theirs.isExternal() &&
+          ours.getFunctionType() == theirs.getFunctionType())
+        continue;
+      bool isExported =
+          theirs && theirs.getLinkage() != LLVM::Linkage::Internal;
+      if (!isDefinition(other) || isExported ||
+          failed(existing.renameToUnique(other, {&symbols})))
+        return other->emitError()
+               << "native code needs the C library's " << name
+               << ", but the module uses that name for something else; rename "
+                  "it, or declare it as C does";
+    }
+    symbol->moveBefore(module.getBody(), module.getBody()->end());
+  }
+  return success();
+}
+
+} // namespace mlird::codegen

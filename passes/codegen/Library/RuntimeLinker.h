@@ -1,0 +1,35 @@
+//===- RuntimeLinker.h - Copies the runtime into a module -------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_CODEGEN_LIBRARY_RUNTIMELINKER_H
+#define MLIRD_PASSES_CODEGEN_LIBRARY_RUNTIMELINKER_H
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlird::codegen {
+
+/// Builds calls of the functions in Runtime.c, and then adds those functions.
+class RuntimeLinker {
+public:
+  explicit RuntimeLinker(mlir::ModuleOp module);
+
+  static bool isLinkedInto(mlir::ModuleOp module);
+
+  /// `name` is as in Runtime.c.
+  mlir::LLVM::CallOp call(mlir::ImplicitLocOpBuilder &b, llvm::StringRef name,
+                          mlir::ValueRange arguments);
+
+  /// Moves in what the calls need. Fails if the module declares a function of
+  /// the C library with another type.
+  mlir::LogicalResult link();
+
+private:
+  mlir::ModuleOp module;
+  mlir::OwningOpRef<mlir::ModuleOp> runtime;
+  mlir::SymbolTable symbols;
+  llvm::SetVector<mlir::Operation *> needed;
+};
+
+} // namespace mlird::codegen
+
+#endif // MLIRD_PASSES_CODEGEN_LIBRARY_RUNTIMELINKER_H

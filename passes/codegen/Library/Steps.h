@@ -1,0 +1,21 @@
+//===- Steps.h - What makes a library of a module ---------------*- C++ -*-===//
+
+#ifndef MLIRD_PASSES_CODEGEN_LIBRARY_STEPS_H
+#define MLIRD_PASSES_CODEGEN_LIBRARY_STEPS_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+/// Each is the body of a pass, which codegen/Passes.td describes.
+namespace mlird::codegen {
+
+mlir::LogicalResult guardAllocations(mlir::ModuleOp module);
+mlir::LogicalResult planScratch(mlir::ModuleOp module);
+mlir::LogicalResult addInstances(mlir::ModuleOp module);
+
+/// From `planScratch` to `addInstances`: pairs of a size class and the number
+/// of blocks that an instance keeps of it.
+constexpr llvm::StringLiteral reservationsAttribute = "mlird.reservations";
+
+} // namespace mlird::codegen
+
+#endif // MLIRD_PASSES_CODEGEN_LIBRARY_STEPS_H
