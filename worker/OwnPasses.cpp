@@ -92,5 +92,7 @@ std::vector<mlird::Exporter> mlird::getOwnExporters() {
           {"header", exportNative<codegen::emitHeader>, prepareNative,
            addStepsToLLVM, nativeCode},
           {"obj", exportNative<codegen::emitObject>, prepareNative,
+           addStepsToLLVM, nativeCode},
+          {"shared", exportNative<codegen::emitShared>, prepareNative,
            addStepsToLLVM, nativeCode}};
 }

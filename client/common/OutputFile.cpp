@@ -37,6 +37,10 @@ static bool isMountPoint(const std::string &path) {
          (info.stx_attributes & STATX_ATTR_MOUNT_ROOT);
 }
 
+static mode_t getMode(FileKind kind) {
+  return kind == FileKind::Library ? 0777 : 0666;
+}
+
 static bool copyModeAndOwner(const fs::path &from, const fs::path &to) {
   struct stat old, made;
   if (stat(from.c_str(), &old) != 0)
@@ -48,12 +52,14 @@ static bool copyModeAndOwner(const fs::path &from, const fs::path &to) {
 }
 
 /// A link stays a link.
-static bool replaceByRename(const std::string &path, const Create &create) {
+static bool replaceByRename(const std::string &path, FileKind kind,
+                            const Create &create) {
   fs::path target = followLinks(path);
   auto now = fs::file_time_type::clock::now().time_since_epoch().count();
   fs::path partial =
       target.parent_path() / absl::StrCat(".mlird-", gettid(), now);
-  if (create(partial.c_str()) && copyModeAndOwner(target, partial) &&
+  if (create(partial.c_str()) &&
+      (kind == FileKind::Library || copyModeAndOwner(target, partial)) &&
       rename(partial.c_str(), target.c_str()) == 0)
     return true;
   int error = errno;
@@ -80,13 +86,16 @@ static bool overwrite(const std::string &path, std::string_view content) {
          ftruncate(file.get(), content.size()) == 0;
 }
 
-static bool replace(const std::string &path, const Create &create,
+static bool replace(const std::string &path, FileKind kind,
+                    const Create &create,
                     const std::function<bool()> &writeInPlace) {
   if (!mayWrite(path))
     return false;
+  if (kind == FileKind::Library)
+    return replaceByRename(path, kind, create);
   if (isMountPoint(path))
     return writeInPlace();
-  if (replaceByRename(path, create))
+  if (replaceByRename(path, kind, create))
     return true;
   // A mount, a folder that is not ours, or an owner that we may not give.
   constexpr int refusals[] = {EBUSY, EXDEV, EACCES, EROFS, EPERM, EINVAL};
@@ -97,9 +106,11 @@ static bool replace(const std::string &path, const Create &create,
   return false;
 }
 
-static bool write(const std::string &path, std::string_view content) {
+static bool write(const std::string &path, std::string_view content,
+                  FileKind kind) {
   auto writeOpened = [&](const char *name, int flags) {
-    FileDescriptor file(open(name, O_WRONLY | O_CLOEXEC | flags, 0666));
+    FileDescriptor file(
+        open(name, O_WRONLY | O_CLOEXEC | flags, getMode(kind)));
     return file && writeAll(file.get(), content).ok();
   };
   // Opened anew, it would lose its position, or be a socket that cannot be.
@@ -111,7 +122,7 @@ static bool write(const std::string &path, std::string_view content) {
   auto create = [&](const char *partial) {
     return writeOpened(partial, O_CREAT | O_EXCL);
   };
-  return replace(path, create, [&] { return overwrite(path, content); });
+  return replace(path, kind, create, [&] { return overwrite(path, content); });
 }
 
 static absl::Status toStatus(bool worked, const std::string &path) {
@@ -121,20 +132,20 @@ static absl::Status toStatus(bool worked, const std::string &path) {
 }
 
 absl::Status client::writeOutput(const std::string &path,
-                                 std::string_view content) {
-  return toStatus(write(path, content), path);
+                                 std::string_view content, FileKind kind) {
+  return toStatus(write(path, content, kind), path);
 }
 
-FileDescriptor client::openDraft(const std::string &path) {
+FileDescriptor client::openDraft(const std::string &path, FileKind kind) {
   if (!mayWrite(path) || isStream(path) || isMountPoint(path) ||
       access("/proc/self/fd", F_OK) != 0)
     return {};
   return FileDescriptor(open((followLinks(path).parent_path() / ".").c_str(),
-                             O_TMPFILE | O_RDWR | O_CLOEXEC, 0666));
+                             O_TMPFILE | O_RDWR | O_CLOEXEC, getMode(kind)));
 }
 
 absl::Status client::publishDraft(const FileDescriptor &draft,
-                                  const std::string &path) {
+                                  const std::string &path, FileKind kind) {
   std::string source = absl::StrCat("/proc/self/fd/", draft.get());
   auto link = [&](const char *partial) {
     return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, partial,
@@ -144,7 +155,7 @@ absl::Status client::publishDraft(const FileDescriptor &draft,
     absl::StatusOr<Bytes> content = Bytes::map(draft.get());
     return content.ok() && overwrite(path, content->view());
   };
-  return toStatus(replace(path, link, copy), path);
+  return toStatus(replace(path, kind, link, copy), path);
 }
 
 void client::releaseReader(const std::string &path) {

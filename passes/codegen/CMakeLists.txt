@@ -2,6 +2,10 @@ mlird_add_pass_library(mlird_codegen
   Emit/Emit.cpp
   Emit/HalfHelpers.cpp
   Emit/LargeGlobals.cpp
+  Emit/Linker.cpp
+  Emit/NoBitcode.cpp
+  Emit/SharedLibrary.cpp
+  Emit/Splats.cpp
   Graph/Constants.cpp
   Graph/Decompose.cpp
   Graph/FuseElementwise.cpp
@@ -48,6 +52,8 @@ mlird_add_pass_library(mlird_codegen
   ToLLVM/SplitFunctions.cpp
   ToLLVM/TinyFloats.cpp)
 mlird_tablegen(mlird_codegen Passes.td Passes.h.inc -gen-pass-decls -name Codegen)
+include(Lld)
+mlird_add_lld(mlird_codegen)
 target_link_libraries(mlird_codegen PUBLIC mlird_lowering)
 target_link_libraries(mlird_passes PUBLIC mlird_codegen)
 

@@ -250,7 +250,9 @@ def FlattenConstantsPass : StepPass<"codegen-flatten-constants"> {
   let summary = "Rewrite the initial values of LLVM globals as byte strings";
   let description = [{
     LLVM takes a string in one piece, and an array element by element. Elements
-    whose size in bytes is not a power of two are left as they are.
+    whose size in bytes is not a power of two are left as they are. So is a
+    splat that is mutable or has 4,096 elements or more, which is filled in at
+    run time.
   }];
 }
 

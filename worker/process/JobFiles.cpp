@@ -40,6 +40,11 @@ static FileDescriptor openPlace(const std::string &place, int flags) {
   return file;
 }
 
+/// Whether the job needs the file only for itself, as it does the linker's.
+static bool isScratch(StringRef place) {
+  return place.rsplit('/').second.starts_with("mlird-scratch-");
+}
+
 void JobFiles::add(StringRef name, StringRef content) {
   MutexLock lock(mutex);
   carried.emplace(toPlace(name), content);
@@ -118,7 +123,8 @@ std::optional<std::string> JobFiles::locate(StringRef name, Intent intent) {
   }
   if (intent == Intent::Write) {
     createParents(place);
-    if (writtenNames.emplace(place, name).second)
+    // The server sends the listed files to the client if the job is cut short.
+    if (writtenNames.emplace(place, name).second && !isScratch(place))
       writeAll(openPlace(writtenFilesList, O_WRONLY | O_CREAT | O_APPEND).get(),
                place + '\0' + name.str() + '\0')
           .IgnoreError();

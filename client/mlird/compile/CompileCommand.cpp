@@ -110,8 +110,11 @@ v1::CompileResponse FileCompiler::compile(size_t index,
   std::error_code ignored;
   if (!arguments.outputFolder.empty())
     fs::create_directories(fs::path(outputPath).parent_path(), ignored);
+  FileKind kind = arguments.options.emit() == v1::OUTPUT_FORMAT_SHARED
+                      ? FileKind::Library
+                      : FileKind::Data;
   FileDescriptor draft =
-      outputPath.empty() ? FileDescriptor() : openDraft(outputPath);
+      outputPath.empty() ? FileDescriptor() : openDraft(outputPath, kind);
   v1::CompileResponse reply = toReply(send(index, draft));
   bool succeeded = reply.result().outcome() == v1::OUTCOME_OK;
   absl::Status written;
@@ -132,8 +135,8 @@ v1::CompileResponse FileCompiler::compile(size_t index,
   if (succeeded && written.ok() && depfile)
     written = depfile->write(readFiles);
   if (succeeded && written.ok() && !outputPath.empty())
-    written = draft ? publishDraft(draft, outputPath)
-                    : writeOutput(outputPath, reply.output());
+    written = draft ? publishDraft(draft, outputPath, kind)
+                    : writeOutput(outputPath, reply.output(), kind);
   else if (!arguments.outputFolder.empty())
     releaseReader(outputPath);
   if (!written.ok())

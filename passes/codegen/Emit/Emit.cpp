@@ -4,6 +4,9 @@
 
 #include "passes/codegen/Emit/HalfHelpers.h"
 #include "passes/codegen/Emit/LargeGlobals.h"
+#include "passes/codegen/Emit/Linker.h"
+#include "passes/codegen/Emit/SharedLibrary.h"
+#include "passes/codegen/Emit/Splats.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/codegen/ToLLVM/Steps.h"
 #include "support/DiagnosticCode.h"
@@ -11,6 +14,7 @@
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -37,6 +41,18 @@ static void optimize(llvm::Module &code, llvm::TargetMachine &machine) {
       .run(code, modules);
 }
 
+/// A CPU without the instruction calls libm, and only glibc has roundeven. rint
+/// is the same in the default rounding mode, which all of the code assumes.
+static void avoidRoundEven(llvm::Module &code) {
+  for (llvm::Function &function : llvm::make_early_inc_range(code)) {
+    if (function.getIntrinsicID() != llvm::Intrinsic::roundeven)
+      continue;
+    function.replaceAllUsesWith(llvm::Intrinsic::getOrInsertDeclaration(
+        &code, llvm::Intrinsic::rint, function.getReturnType()));
+    function.eraseFromParent();
+  }
+}
+
 /// So that the IR means the same to whichever tool compiles it.
 static void describeTarget(llvm::Module &code, const Target &target) {
   code.setPICLevel(llvm::PICLevel::BigPIC);
@@ -50,15 +66,24 @@ static void describeTarget(llvm::Module &code, const Target &target) {
   }
 }
 
+static LogicalResult report(ModuleOp module, llvm::Error error) {
+  if (!error)
+    return success();
+  return emitError(module.getLoc())
+         << ErrorCode::CannotMakeNative << llvm::toString(std::move(error));
+}
+
 /// Hands the optimized LLVM IR of `module` to `write`.
 static LogicalResult compile(
     ModuleOp module,
-    function_ref<LogicalResult(llvm::Module &, llvm::TargetMachine &)> write) {
+    function_ref<llvm::Error(llvm::Module &, llvm::TargetMachine &)> write) {
   MLIRContext *context = module.getContext();
   FailureOr<Target> target = findTarget(module);
   if (failed(target) || failed(checkGlobalsNotElided(module)))
     return failure();
   std::unique_ptr<llvm::TargetMachine> machine = createMachine(*target);
+  // Today's loaders do not run the constructors of LLVM's default section.
+  machine->Options.UseInitArray = true;
 
   // The translation takes alignments from the layout.
   registerBuiltinDialectTranslation(*context);
@@ -69,40 +94,88 @@ static LogicalResult compile(
       "llvm.data_layout",
       StringAttr::get(context,
                       machine->createDataLayout().getStringRepresentation()));
+  SmallVector<Splat> splats = takeSplats(module);
   llvm::LLVMContext llvmContext;
   std::unique_ptr<llvm::Module> code = translateModuleToLLVMIR(
       module, llvmContext, getSettings(module).symbolPrefix);
   if (!code)
     return failure();
+  fillWhenLoaded(*code, splats);
   describeTarget(*code, *target);
   optimize(*code, *machine);
-  if (llvm::Error error = addHalfHelpers(*code))
-    return emitError(module.getLoc(), llvm::toString(std::move(error)));
-  if (llvm::Error error = placeLargeGlobals(*code))
-    return emitError(module.getLoc())
-           << ErrorCode::CannotMakeNative << llvm::toString(std::move(error));
-  return write(*code, *machine);
+  avoidRoundEven(*code);
+  makeZerosWritable(*code);
+  if (failed(report(module, addHalfHelpers(*code))) ||
+      failed(report(module, placeLargeGlobals(*code))))
+    return failure();
+  return report(module, write(*code, *machine));
 }
 
 LogicalResult emitLLVM(ModuleOp module, raw_ostream &output) {
   return compile(module, [&](llvm::Module &code, llvm::TargetMachine &) {
     output << code;
-    return success();
+    return llvm::Error::success();
   });
 }
 
+static llvm::Error writeObject(llvm::Module &code, llvm::TargetMachine &machine,
+                               llvm::raw_pwrite_stream &output) {
+  llvm::legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, output, nullptr,
+                                  llvm::CodeGenFileType::ObjectFile))
+    return llvm::createStringError("the target has no object files");
+  passes.run(code);
+  return llvm::Error::success();
+}
+
 LogicalResult emitObject(ModuleOp module, raw_ostream &output) {
-  return compile(
-      module,
-      [&](llvm::Module &code, llvm::TargetMachine &machine) -> LogicalResult {
-        llvm::buffer_ostream seekable(output);
-        llvm::legacy::PassManager passes;
-        if (machine.addPassesToEmitFile(passes, seekable, nullptr,
-                                        llvm::CodeGenFileType::ObjectFile))
-          return emitError(module.getLoc(), "the target has no object files");
-        passes.run(code);
-        return success();
-      });
+  return compile(module, [&](llvm::Module &code, llvm::TargetMachine &machine) {
+    llvm::buffer_ostream seekable(output);
+    return writeObject(code, machine, seekable);
+  });
+}
+
+/// Gives the description a name that a loader knows without the prefix.
+static llvm::Error exportDescription(llvm::Module &code, StringRef prefix) {
+  constexpr StringLiteral name = "mlird_description";
+  llvm::GlobalVariable *description =
+      code.getNamedGlobal(("mlird_" + prefix + "_description").str());
+  if (!description || description->isDeclaration())
+    return llvm::Error::success();
+  if (code.getNamedValue(name))
+    return llvm::createStringError("the symbol '" + name +
+                                   "' is taken; choose another prefix");
+  llvm::GlobalAlias::create(llvm::GlobalValue::ExternalLinkage, name,
+                            description);
+  return llvm::Error::success();
+}
+
+LogicalResult emitShared(ModuleOp module, raw_ostream &output) {
+  FailureOr<Target> target = findTarget(module);
+  if (failed(target))
+    return failure();
+  llvm::Triple triple(target->triple);
+  std::unique_ptr<ScratchFile> object;
+  if (failed(report(module, checkHasSharedLibraries(triple))) ||
+      failed(report(module, ScratchFile::create().moveInto(object))))
+    return failure();
+
+  llvm::StringSet<> declared;
+  auto write = [&](llvm::Module &code, llvm::TargetMachine &machine) {
+    for (llvm::GlobalValue &symbol : code.global_values())
+      if (symbol.isDeclaration())
+        declared.insert(symbol.getName());
+    if (auto error = exportDescription(code, getSettings(module).symbolPrefix))
+      return error;
+    if (auto error = writeObject(code, machine, object->getStream()))
+      return error;
+    return object->flush();
+  };
+  // LLVM's copies of the weights are gone before the linker makes its own.
+  if (failed(compile(module, write)))
+    return failure();
+  return report(module,
+                linkSharedLibrary(object->getPath(), triple, declared, output));
 }
 
 } // namespace mlird::codegen

@@ -14,6 +14,7 @@ namespace mlird::codegen {
 constexpr uint64_t maxNearBytes = 256 << 20;
 /// What the reach of 2 GiB leaves beside the code and the data of a program.
 constexpr uint64_t maxReachableBytes = (2048 - 128) * (uint64_t(1) << 20);
+constexpr uint64_t maxConstantBytes = (4096 - 1) * (uint64_t(1) << 20);
 
 static bool startsAsZeros(const GlobalVariable &global) {
   const Constant *value = global.getInitializer();
@@ -53,6 +54,12 @@ Error placeLargeGlobals(Module &code) {
     globals.push_back(&global);
     uint64_t size =
         code.getDataLayout().getTypeAllocSize(global.getValueType());
+    // LLVM's object writer keeps the size of a run of bytes in 32 bits.
+    if (!startsAsZeros(global) && size > maxConstantBytes)
+      return createStringError("one constant takes " + Twine(size >> 20) +
+                               " MiB, and the most is " +
+                               Twine(maxConstantBytes >> 20) +
+                               " MiB; split it, or pass it as an input");
     bytes = SaturatingAdd(bytes, size);
     if (!startsAsZeros(global))
       valueBytes = SaturatingAdd(valueBytes, size);

@@ -4,16 +4,13 @@
 #include "passes/codegen/Target/ByteWidth.h"
 #include "support/DiagnosticCode.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 
 using namespace mlir;
 
 namespace mlird::codegen {
-
-/// A resource with fewer elements is made foldable. A splat with more is filled
-/// at run time, and takes no room in the object.
-constexpr int64_t manyElements = 4096;
 
 static FailureOr<Attribute> prepareResource(Operation *op,
                                             DenseResourceElementsAttr value) {
@@ -38,11 +35,18 @@ static FailureOr<Attribute> prepareResource(Operation *op,
 static void fillAtRunTime(arith::ConstantOp constant) {
   auto splat = dyn_cast<SplatElementsAttr>(constant.getValue());
   if (!splat || !isa<RankedTensorType>(splat.getType()) ||
-      splat.getNumElements() < manyElements ||
-      !(splat.getElementType().isSignlessIntOrFloat()))
+      splat.getNumElements() < manyElements)
     return;
   ImplicitLocOpBuilder b(constant.getLoc(), constant);
-  Value scalar = arith::ConstantOp::create(b, splat.getSplatValue<TypedAttr>());
+  Type element = splat.getElementType();
+  auto value = splat.getSplatValue<Attribute>();
+  Value scalar;
+  if (element.isSignlessIntOrIndexOrFloat())
+    scalar = arith::ConstantOp::create(b, cast<TypedAttr>(value));
+  else if (complex::ConstantOp::isBuildableWith(value, element))
+    scalar = complex::ConstantOp::create(b, element, cast<ArrayAttr>(value));
+  else
+    return;
   Value empty = tensor::EmptyOp::create(b, splat.getType(), ValueRange());
   constant->replaceAllUsesWith(linalg::FillOp::create(b, scalar, empty));
   constant.erase();

@@ -7,6 +7,10 @@
 
 namespace mlird::codegen {
 
+/// A resource with fewer elements is made foldable. A splat with more is filled
+/// at run time, and takes no room in the object.
+inline constexpr int64_t manyElements = 4096;
+
 /// How many bytes an element has in a resource, and in memory.
 inline int64_t getByteWidth(mlir::Type type) {
   if (auto complex = mlir::dyn_cast<mlir::ComplexType>(type))

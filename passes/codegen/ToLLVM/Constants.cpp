@@ -1,26 +1,58 @@
 //===- Constants.cpp - Brings constants to LLVM ---------------------------===//
 
+#include "passes/codegen/ToLLVM/Constants.h"
+
 #include "passes/codegen/Target/ByteWidth.h"
 #include "passes/codegen/ToLLVM/Steps.h"
 #include "support/DiagnosticCode.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 
 using namespace mlir;
 
 namespace mlird::codegen {
 
-static std::string getBytes(ElementsAttr value) {
+static StringAttr getBytes(ElementsAttr value) {
+  auto toString = [&](ArrayRef<char> bytes) {
+    return StringAttr::get(value.getContext(),
+                           StringRef(bytes.data(), bytes.size()));
+  };
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(value))
-    return {resource.getData().begin(), resource.getData().end()};
+    return toString(resource.getData());
   auto dense = cast<DenseElementsAttr>(value);
   if (dense.getElementType().isInteger(1))
-    return {dense.value_begin<bool>(), dense.value_end<bool>()};
-  std::string bytes;
-  for (int64_t n = dense.isSplat() ? dense.size() : 1; n > 0; --n)
-    bytes.append(dense.getRawData().data(), dense.getRawData().size());
-  return bytes;
+    return toString(
+        std::vector<char>(dense.value_begin<bool>(), dense.value_end<bool>()));
+  if (!dense.isSplat())
+    return toString(dense.getRawData());
+  std::vector<char> bytes;
+  for (int64_t n = dense.size(); n > 0; --n)
+    llvm::append_range(bytes, dense.getRawData());
+  return toString(bytes);
+}
+
+SplatElementsAttr getSplat(LLVM::GlobalOp global) {
+  if (!isa_and_present<DenseIntOrFPElementsAttr>(global.getValueOrNull()) ||
+      !isa<LLVM::LLVMArrayType>(global.getGlobalType()))
+    return {};
+  return dyn_cast<SplatElementsAttr>(global.getValueOrNull());
+}
+
+void flattenGlobal(LLVM::GlobalOp global) {
+  if (!isa_and_present<DenseIntOrFPElementsAttr, DenseResourceElementsAttr>(
+          global.getValueOrNull()))
+    return;
+  auto value = cast<ElementsAttr>(global.getValueOrNull());
+  // LLVM pads elements of other widths.
+  uint64_t width = getByteWidth(value.getElementType());
+  if (!llvm::isPowerOf2_64(width) ||
+      !isa<LLVM::LLVMArrayType>(global.getGlobalType()))
+    return;
+  StringAttr bytes = getBytes(value);
+  global.setGlobalType(
+      LLVM::LLVMArrayType::get(Builder(global).getI8Type(), bytes.size()));
+  global.setValueAttr(bytes);
+  global.setAlignment(std::max(global.getAlignment().value_or(1), width));
 }
 
 LogicalResult checkGlobalsNotElided(ModuleOp module) {
@@ -39,21 +71,10 @@ LogicalResult checkGlobalsNotElided(ModuleOp module) {
 LogicalResult flattenConstants(ModuleOp module) {
   if (failed(checkGlobalsNotElided(module)))
     return failure();
-  Builder b(module);
   for (auto global : module.getOps<LLVM::GlobalOp>()) {
-    if (!isa_and_present<DenseIntOrFPElementsAttr, DenseResourceElementsAttr>(
-            global.getValueOrNull()))
-      continue;
-    auto value = cast<ElementsAttr>(global.getValueOrNull());
-    // LLVM pads elements of other widths.
-    uint64_t width = getByteWidth(value.getElementType());
-    if (!llvm::isPowerOf2_64(width) ||
-        !isa<LLVM::LLVMArrayType>(global.getGlobalType()))
-      continue;
-    std::string bytes = getBytes(value);
-    global.setGlobalType(LLVM::LLVMArrayType::get(b.getI8Type(), bytes.size()));
-    global.setValueAttr(b.getStringAttr(bytes));
-    global.setAlignment(std::max(global.getAlignment().value_or(1), width));
+    SplatElementsAttr splat = getSplat(global);
+    if (!splat || (global.getConstant() && splat.size() < manyElements))
+      flattenGlobal(global);
   }
   return success();
 }

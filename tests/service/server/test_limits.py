@@ -54,6 +54,12 @@ def test_output_limit_covers_the_ir(serve):
     assert_limit(server.run("mlird-opt", "many.mlir"), "--max-output", "4 KiB")
 
 
+def test_linker_s_files_stay_on_the_server_after_a_limit(serve):
+    done = serve("--max-output=2K", faulty=False).run("mlird", "compile", "add.mlir", "-o", "a.so")
+    assert_limit(done, "--max-output", "2 KiB")
+    assert done.stderr.count("error:") == 1
+
+
 def test_large_input_is_refused(serve):
     with open("huge.mlir", "wb") as file:
         file.truncate(1 << 36)
