@@ -67,9 +67,9 @@ static mlir::LogicalResult exportNative(mlir::ModuleOp module,
 static mlir::LogicalResult prepareNative(mlir::ModuleOp module,
                                          const mlird::ExportOptions &options) {
   using namespace mlird::codegen;
-  if (failed(
-          noteSettings(module, {options.targetTriple, options.targetCpu,
-                                options.targetFeatures, options.symbolPrefix})))
+  if (failed(noteSettings(module, {options.targetTriple, options.targetCpu,
+                                   options.targetFeatures, options.symbolPrefix,
+                                   options.timeNodes})))
     return mlir::failure();
   noteDefaultPrefix(module, options.inputName);
   return mlir::success();

@@ -18,6 +18,7 @@ mlird_add_pass_library(mlird_codegen
   Kernels/ResultTiles.cpp
   Kernels/SplitReduction.cpp
   Kernels/Sums.cpp
+  Kernels/TimeNodes.cpp
   Kernels/VectorizeReductions.cpp
   Library/CNames.cpp
   Library/Description.cpp

@@ -39,6 +39,7 @@ namespace mlird::codegen {
 #define GEN_PASS_DEF_PREPARECONSTANTSPASS
 #define GEN_PASS_DEF_SETTARGETPASS
 #define GEN_PASS_DEF_SPLITLONGFUNCTIONSPASS
+#define GEN_PASS_DEF_TIMENODESPASS
 #define GEN_PASS_DEF_VECTORIZEREDUCTIONSPASS
 #define GEN_PASS_DEF_WRAPENTRYPOINTSPASS
 #include "passes/codegen/Passes.h.inc"
@@ -107,6 +108,7 @@ template struct StepPass<base::BufferizePassBase, bufferize>;
 template struct StepPass<base::DefineGlobalAccessPassBase, defineGlobalAccess>;
 template struct StepPass<base::ExpandStridedCopiesPassBase,
                          expandStridedCopies>;
+template struct StepPass<base::TimeNodesPassBase, timeNodes>;
 template struct StepPass<base::OutlineKernelsPassBase, outlineKernels>;
 template struct StepPass<base::MarkEntryPointsPassBase, markEntryPoints>;
 template struct StepPass<base::WrapEntryPointsPassBase, wrapEntryPoints>;

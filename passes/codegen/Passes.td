@@ -160,16 +160,34 @@ def ExpandStridedCopiesPass : StepPass<"codegen-expand-strided-copies"> {
 
 // In Kernels/
 
+def TimeNodesPass : StepPass<"codegen-time-nodes"> {
+  let summary = "Call mlird_enter_node before the work of each node";
+  let description = [{
+    The pass does nothing unless the module has the attribute
+    `mlird.time_nodes`, which `mlird run --benchmark` asks for. The program that
+    loads the code must then define `void mlird_enter_node(const char *name)`.
+
+    The call comes before each linalg op, copy, call and loop of another node
+    than the one before. It goes inside a loop only if that holds the linalg
+    ops, copies or calls of other nodes.
+  }];
+}
+
 def OutlineKernelsPass : StepPass<"codegen-outline-kernels"> {
-  let summary =
-      "Move the linalg ops of a long function into functions of their own";
+  let summary = "Move linalg ops into functions that are named after their nodes";
   let description = [{
     LLVM's compile time grows faster than the size of a function. Identical ops
     share one function, so they are compiled once.
 
     The pass moves only ops on buffers that have no other side effects and have
-    an operand of dynamic size or of at least 64 elements. It skips a function
-    with fewer than 12 such ops.
+    an operand of dynamic size or of at least 64 elements. In a function with
+    fewer than 12 such ops, it moves only those that a call does not slow down:
+    they make at least 65,536 trips, or are of dynamic size and outside any
+    loop, and they reduce nothing or suit vectors.
+
+    A function is named `kernel.NODE`, which a profiler shows. `.fill` and the
+    like follow for an op other than `linalg.generic`, and `.and_2_more` if two
+    more nodes share the function.
   }];
 }
 
@@ -239,10 +257,14 @@ def SplitLongFunctionsPass : StepPass<"codegen-split-long-functions"> {
 }
 
 def LowerAssertionsPass : StepPass<"codegen-lower-assertions"> {
-  let summary = "Make a failed cf.assert write to standard error and abort";
+  let summary = "Make a failed cf.assert report its node and its numbers";
   let description = [{
-    Upstream's lowering prints to standard output, whose buffer is lost in the
-    abort. This pass splits blocks, so it must run after `convert-scf-to-cf`.
+    A failed assertion calls `mlird.fail` with a status, a format for `printf`
+    and six numbers. The message starts with the node that the op's location
+    names. An assertion with the attribute `mlird.bad_argument` blames the
+    caller instead.
+
+    This pass splits blocks, so it must run after `convert-scf-to-cf`.
   }];
 }
 

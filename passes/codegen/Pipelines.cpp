@@ -122,7 +122,9 @@ void addMemoryStage(OpPassManager &passes) {
 
 void addKernelsStage(OpPassManager &passes,
                      const VectorizeReductionsPassOptions &options) {
-  // First, so that ops that are alike are vectorized once.
+  // While a kernel is one op, and has the location of its own node.
+  passes.addPass(createTimeNodesPass());
+  // Early, so that ops that are alike are vectorized once.
   passes.addPass(createOutlineKernelsPass());
   // It frees what it allocates, so it comes after deallocation.
   passes.addPass(createVectorizeReductionsPass(options));

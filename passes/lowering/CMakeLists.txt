@@ -27,6 +27,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/Updates.cpp
   Builders/Window.cpp
   Core/BitFunctions.cpp
+  Core/Checks.cpp
   Core/ComplexFunctions.cpp
   Core/ComplexParts.cpp
   Core/ElementType.cpp

@@ -176,7 +176,8 @@ LogicalResult Compilation::readModule() {
                                 .symbolPrefix = options.symbol_prefix(),
                                 .targetTriple = options.target_triple(),
                                 .targetCpu = options.target_cpu(),
-                                .targetFeatures = options.target_features()})))
+                                .targetFeatures = options.target_features(),
+                                .timeNodes = options.time_nodes()})))
     return failure();
   return checkPipelineAnchors(pipeline, &context);
 }

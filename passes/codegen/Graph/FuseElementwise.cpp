@@ -52,6 +52,8 @@ static GenericOp fuseOneProducer(RewriterBase &rewriter, GenericOp user) {
       continue;
     // The producer's result comes first, where it is kept.
     auto fused = cast<GenericOp>(fusion->fusedOp);
+    // A kernel is named after all the nodes in it.
+    fused->setLoc(rewriter.getFusedLoc({user.getLoc(), producer->getLoc()}));
     rewriter.replaceOp(user,
                        fused.getResults().take_back(user->getNumResults()));
     rewriter.eraseOp(producer);

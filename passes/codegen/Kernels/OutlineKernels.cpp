@@ -1,12 +1,15 @@
-//===- OutlineKernels.cpp - Keeps functions small -------------------------===//
+//===- OutlineKernels.cpp - Gives kernels functions of their own ----------===//
 
+#include "passes/codegen/Kernels/Nest.h"
 #include "passes/codegen/Kernels/Steps.h"
+#include "passes/codegen/Nodes/NodeName.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <unordered_map>
 
@@ -18,6 +21,9 @@ namespace mlird::codegen {
 constexpr size_t minKernels = 12;
 /// LLVM unrolls a smaller op away, where a call would cost more than the work.
 constexpr int64_t minElements = 64;
+/// Beside this many trips, a call costs nothing.
+constexpr uint64_t minTripsToProfile = 65536;
+constexpr size_t maxNodeBytes = 100;
 
 /// An assertion is left in place, since two that look alike differ in location.
 static bool isKernel(linalg::LinalgOp op) {
@@ -31,6 +37,25 @@ static bool isKernel(linalg::LinalgOp op) {
          llvm::all_of(*op.getBlock(), [](Operation &step) {
            return isa<memref::LoadOp>(step) || isMemoryEffectFree(&step);
          });
+}
+
+/// Whether to outline `op` only so that a profile shows it. LLVM cannot tell
+/// that the arguments of a function are apart, and would then keep the totals
+/// of a scalar reduction in memory.
+static bool isFreeToOutline(linalg::LinalgOp op) {
+  uint64_t trips = 1;
+  SmallVector<int64_t> extents = op.getStaticLoopRanges();
+  for (int64_t extent : extents)
+    if (ShapedType::isStatic(extent))
+      trips = llvm::SaturatingMultiply<uint64_t>(trips, extent);
+  if (trips < minTripsToProfile && (ShapedType::isStaticShape(extents) ||
+                                    op->getParentOfType<LoopLikeOpInterface>()))
+    return false;
+  if (op.getNumReductionLoops() == 0)
+    return true;
+  auto decline = [](const Twine &) { return failure(); };
+  FailureOr<Nest> nest = Nest::match(op, /*reassociate=*/true, decline);
+  return succeeded(nest) && succeeded(nest->checkForVectors(decline));
 }
 
 /// Makes a function that holds a copy of `op`, and lists what to pass to it.
@@ -95,31 +120,86 @@ static bool haveSameBody(func::FuncOp x, func::FuncOp y) {
       OperationEquivalence::IgnoreLocations);
 }
 
-LogicalResult outlineKernels(ModuleOp module) {
-  SymbolTable symbols(module);
-  std::unordered_multimap<size_t, func::FuncOp> byHash;
-  auto findOrInsert = [&](OwningOpRef<func::FuncOp> function) {
+/// "/encoder/Conv+relu" gives "encoder_Conv_relu", which any tool can take.
+static std::string spellForSymbol(StringRef node) {
+  std::string name;
+  for (char byte : node)
+    if (llvm::isAlnum(byte))
+      name += byte;
+    else if (!name.empty() && name.back() != '_')
+      name += '_';
+  return StringRef(name).rtrim('_').take_front(maxNodeBytes).str();
+}
+
+/// Names the function that `ops` share. The prefix keeps the name apart from
+/// those of C, of LLVM and of the assembler.
+static std::string nameKernel(ArrayRef<Operation *> ops) {
+  std::string name = "kernel";
+  llvm::StringSet<> nodes;
+  for (Operation *op : ops)
+    nodes.insert(getNodeName(op->getLoc()));
+  std::string first = spellForSymbol(getNodeName(ops.front()->getLoc()));
+  name += "." + (first.empty() ? "unnamed" : first);
+  if (!isa<linalg::GenericOp>(ops.front()))
+    name += "." + ops.front()->getName().stripDialect().str();
+  if (nodes.size() > 1)
+    name += ".and_" + std::to_string(nodes.size() - 1) + "_more";
+  return name;
+}
+
+static SmallVector<linalg::LinalgOp> findKernels(func::FuncOp function) {
+  SmallVector<linalg::LinalgOp> kernels;
+  function.walk([&](linalg::LinalgOp op) {
+    if (isKernel(op))
+      kernels.push_back(op);
+  });
+  if (kernels.size() < minKernels)
+    llvm::erase_if(kernels, std::not_fn(isFreeToOutline));
+  return kernels;
+}
+
+namespace {
+/// A function, and the ops that will call it.
+struct SharedKernel {
+  OwningOpRef<func::FuncOp> function;
+  SmallVector<Operation *> ops;
+  SmallVector<SmallVector<Value>> arguments;
+};
+} // namespace
+
+static std::vector<SharedKernel> groupKernels(ModuleOp module) {
+  std::vector<SharedKernel> kernels;
+  std::unordered_multimap<size_t, size_t> byHash;
+  auto findOrAdd = [&](OwningOpRef<func::FuncOp> function) -> SharedKernel & {
     size_t hash = hashBody(*function);
     for (auto [_, known] : llvm::make_range(byHash.equal_range(hash)))
-      if (haveSameBody(known, *function))
-        return known;
-    byHash.emplace(hash, *function);
-    // The dot keeps the name apart from those of C.
-    function->setName("kernel." + std::to_string(byHash.size()));
-    symbols.insert(*function);
-    return function.release();
+      if (haveSameBody(*kernels[known].function, *function))
+        return kernels[known];
+    byHash.emplace(hash, kernels.size());
+    return kernels.emplace_back(SharedKernel{std::move(function), {}, {}});
   };
-  for (auto caller : llvm::to_vector(module.getOps<func::FuncOp>())) {
-    SmallVector<Operation *> kernels;
-    caller.walk([&](linalg::LinalgOp op) {
-      if (isKernel(op))
-        kernels.push_back(op);
-    });
-    if (kernels.size() < minKernels)
-      continue;
-    for (Operation *op : kernels) {
+  for (auto caller : module.getOps<func::FuncOp>()) {
+    for (linalg::LinalgOp op : findKernels(caller)) {
       SmallVector<Value> arguments;
-      func::FuncOp callee = findOrInsert(wrap(op, arguments));
+      SharedKernel &kernel = findOrAdd(wrap(op, arguments));
+      kernel.ops.push_back(op);
+      kernel.arguments.push_back(std::move(arguments));
+    }
+  }
+  return kernels;
+}
+
+LogicalResult outlineKernels(ModuleOp module) {
+  SymbolTable symbols(module);
+  llvm::StringMap<int> counts;
+  for (SharedKernel &kernel : groupKernels(module)) {
+    std::string name = nameKernel(kernel.ops);
+    if (int count = ++counts[name]; count > 1)
+      name += "." + std::to_string(count);
+    func::FuncOp callee = kernel.function.release();
+    callee.setName(name);
+    symbols.insert(callee);
+    for (auto [op, arguments] : llvm::zip_equal(kernel.ops, kernel.arguments)) {
       OpBuilder b(op);
       func::CallOp::create(b, op->getLoc(), callee, arguments);
       op->erase();

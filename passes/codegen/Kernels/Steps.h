@@ -8,6 +8,7 @@
 /// Each is the body of a pass, which codegen/Passes.td describes.
 namespace mlird::codegen {
 
+mlir::LogicalResult timeNodes(mlir::ModuleOp module);
 mlir::LogicalResult outlineKernels(mlir::ModuleOp module);
 mlir::LogicalResult vectorizeReductions(mlir::ModuleOp module, bool reassociate,
                                         bool remarks);

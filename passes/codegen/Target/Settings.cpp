@@ -17,6 +17,7 @@ struct Field {
 };
 
 constexpr StringLiteral prefixAttribute = "mlird.symbol_prefix";
+constexpr StringLiteral timingAttribute = "mlird.time_nodes";
 
 constexpr Field fields[] = {
     {"mlird.target_triple", "target triple", &Settings::triple},
@@ -40,6 +41,8 @@ LogicalResult noteSettings(ModuleOp module, const Settings &settings) {
     module->setAttr(field.attribute,
                     StringAttr::get(module.getContext(), value));
   }
+  if (settings.timesNodes)
+    module->setAttr(timingAttribute, UnitAttr::get(module.getContext()));
   StringRef prefix = getSettings(module).symbolPrefix;
   if (makeIdentifier(prefix) != prefix)
     return emitError(module.getLoc())
@@ -71,6 +74,7 @@ Settings getSettings(ModuleOp module) {
   for (const Field &field : fields)
     if (auto value = module->getAttrOfType<StringAttr>(field.attribute))
       settings.*field.member = value;
+  settings.timesNodes = module->hasAttr(timingAttribute);
   return settings;
 }
 

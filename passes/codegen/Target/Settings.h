@@ -13,6 +13,8 @@ namespace mlird::codegen {
 /// empty one is not set.
 struct Settings {
   llvm::StringRef triple, cpu, features, symbolPrefix;
+  /// Whether the code tells its host which node is running.
+  bool timesNodes = false;
 };
 
 /// Adds to what `module` has. Two values for one setting are an error.

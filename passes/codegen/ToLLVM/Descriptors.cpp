@@ -2,6 +2,8 @@
 
 #include "passes/codegen/ToLLVM/Descriptors.h"
 
+#include "passes/codegen/ToLLVM/Messages.h"
+
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -48,7 +50,8 @@ static Value checkDescriptor(ImplicitLocOpBuilder &b, Value argument,
     return arith::CmpIOp::create(b, arith::CmpIPredicate::eq, x, y);
   };
   auto require = [&](Value condition, const Twine &problem) {
-    cf::AssertOp::create(b, condition, (subject + " " + problem).str());
+    cf::AssertOp::create(b, condition, (subject + " " + problem).str())
+        ->setAttr(badArgumentAttribute, b.getUnitAttr());
   };
   auto given = memref::ExtractStridedMetadataOp::create(b, argument);
   Value isDense = equals(given.getOffset(), index(0));
@@ -64,6 +67,10 @@ static Value checkDescriptor(ImplicitLocOpBuilder &b, Value argument,
               "must have size " + Twine(wanted) + " along axis " + Twine(axis));
       sizes[axis] = b.getIndexAttr(wanted);
       size = index(wanted);
+    } else {
+      require(
+          arith::CmpIOp::create(b, arith::CmpIPredicate::sge, size, index(0)),
+          "must not have a negative size along axis " + Twine(axis));
     }
     strides[axis] = count;
     Value fits =

@@ -10,6 +10,7 @@
 //   ...                   free %frame
 
 #include "passes/codegen/ToLLVM/Descriptors.h"
+#include "passes/codegen/ToLLVM/Messages.h"
 #include "passes/codegen/ToLLVM/Steps.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -295,6 +296,9 @@ void FunctionSplitter::split() {
         canStore(op->getResultTypes()) && canStore(op->getOperandTypes()))
       carryInFrame(op);
   });
+  SmallVector<cf::AssertOp> assertions;
+  function.walk([&](cf::AssertOp op) { assertions.push_back(op); });
+  llvm::for_each(assertions, encloseWithNumbers);
   for (Block &block : function)
     findParts(block);
   for (Operation *part : parts) {

@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Axes.h"
 
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 using namespace mlir;
@@ -24,8 +25,9 @@ Axes Axes::of(Emitter &b, int64_t rank, ArrayRef<Dim> axes, bool keepDims) {
     if (std::optional<int64_t> constant = axis.getConstant()) {
       normalizeAxis(b, *constant, rank);
     } else {
-      b.require(isInRange(axis, rank), "an axis is out of range for rank {0}",
-                rank);
+      requireShowing(b, isInRange(axis, rank),
+                     "an axis is out of range for rank {0} (got {1})",
+                     {rank, axis});
       ++dynamic;
     }
     for (auto [dimension, reduced] : llvm::enumerate(isReduced))
@@ -70,7 +72,7 @@ Axes Axes::distinct(Emitter &b, int64_t rank, ArrayRef<Dim> axes) {
   Dim count = 0;
   for (const Scalar &isNamed : named.isReduced)
     count = count + select(isNamed, 1, 0);
-  b.require(count == axes.size(), "the axes {0} repeat", describe(axes));
+  requireShowing(b, count == axes.size(), "the axes {0} repeat", {axes});
   return named;
 }
 
@@ -101,7 +103,9 @@ Shape Axes::apply(Emitter &b, ArrayRef<Dim> shape) const {
       resultSize = select((!reduced) & (kept == place), size, resultSize);
     kept = kept + select(reduced, 0, 1);
   }
-  b.require(kept == *keptRank, "the axes must leave {0} dimensions", *keptRank);
+  requireShowing(b, kept == *keptRank,
+                 "the axes must leave {0} dimensions, but leave {1}",
+                 {*keptRank, kept});
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -58,10 +59,13 @@ using LabelSizes = llvm::SmallMapVector<int64_t, Dim, 8>;
 
 static LabelSizes getLabelSizes(Emitter &b, ArrayRef<Tensor> operands,
                                 ArrayRef<Labels> labels) {
-  std::string shapes = llvm::join(
-      llvm::map_range(operands,
-                      [](const Tensor &x) { return describe(x.getShape()); }),
-      " and ");
+  std::string mismatch = "cannot multiply the shapes {0}";
+  SmallVector<Shown> shapes;
+  for (const Tensor &x : operands) {
+    if (!shapes.empty())
+      mismatch += " and {" + std::to_string(shapes.size()) + "}";
+    shapes.emplace_back(x.getShape());
+  }
   LabelSizes sizes;
   for (auto [x, names] : llvm::zip_equal(operands, labels)) {
     b.require(std::ssize(names) == x.getRank(),
@@ -71,7 +75,7 @@ static LabelSizes getLabelSizes(Emitter &b, ArrayRef<Tensor> operands,
       if (label < 0) {
         known = broadcastShapes(b, known, size).front();
       } else if (!known.isSameAs(size)) {
-        b.require(known == size, "cannot multiply the shapes {0}", shapes);
+        requireShowing(b, known == size, mismatch, shapes);
         known = size.getConstant() ? size : known;
       }
     }

@@ -4,6 +4,7 @@
 
 #include "passes/lowering/Builders/Contraction.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 
 using namespace mlir;
 
@@ -78,16 +79,17 @@ ConvolutionBuilder::ConvolutionBuilder(Emitter &b,
     return;
   Dim features = filterShape[filter.batch];
   Dim featureGroups = groupsBatch ? 1 : groups;
-  b.require((inputShape[input.feature] ==
-             filterShape[filter.feature] * featureGroups) &
-                (features % groups == 0),
-            "the filter {0} does not suit the features of the input {1}",
-            describe(filterShape), describe(inputShape));
+  requireShowing(b,
+                 (inputShape[input.feature] ==
+                  filterShape[filter.feature] * featureGroups) &
+                     (features % groups == 0),
+                 "the filter {0} does not suit the features of the input {1}",
+                 {filterShape, inputShape});
   Dim batch = inputShape[input.batch];
   if (groupsBatch) {
-    b.require(batch % groups == 0,
-              "the batch of the input {0} does not divide into the groups",
-              describe(inputShape));
+    requireShowing(b, batch % groups == 0,
+                   "the batch of the input {0} does not divide into the groups",
+                   {inputShape});
     batch = batch / groups;
   }
 

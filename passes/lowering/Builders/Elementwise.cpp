@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 using namespace mlir;
@@ -17,9 +18,8 @@ Shape broadcastShapes(Emitter &b, ArrayRef<Dim> x, ArrayRef<Dim> y) {
       size = p.is(1) ? q : p;
       continue;
     }
-    b.require((p == q) | (p == 1) | (q == 1),
-              "the shapes {0} and {1} do not broadcast", describe(x),
-              describe(y));
+    requireShowing(b, (p == q) | (p == 1) | (q == 1),
+                   "the shapes {0} and {1} do not broadcast", {x, y});
     size = q.getConstant() ? q : select(p == 1, q, p);
   }
   return result;
@@ -77,12 +77,15 @@ Tensor elementwise(Emitter &b, ArrayRef<Tensor> operands,
 Tensor broadcastTo(Emitter &b, const Tensor &x, ArrayRef<Dim> shape) {
   if (isSameShape(x.getShape(), shape))
     return x;
-  Scalar fits = x.getRank() <= std::ssize(shape);
+  auto require = [&](Scalar fits) {
+    requireShowing(b, fits, "the shape {0} does not broadcast to {1}",
+                   {x.getShape(), shape});
+  };
+  require(x.getRank() <= std::ssize(shape));
   for (auto [size, extent] :
        llvm::zip(llvm::reverse(x.getShape()), llvm::reverse(shape)))
-    fits = fits & ((size == extent) | (size == 1));
-  if (!b.require(fits, "the shape {0} does not broadcast to {1}",
-                 describe(x.getShape()), describe(shape)))
+    require((size == extent) | (size == 1));
+  if (b.hasFailed())
     return b.placeholder();
   return mapBroadcast(b, x, shape,
                       [](ArrayRef<Scalar> elements) { return elements[0]; });

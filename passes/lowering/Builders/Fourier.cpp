@@ -6,6 +6,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Split.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ComplexParts.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
@@ -33,7 +34,9 @@ Tensor realFourier2D(Emitter &b, Tensor x, ArrayRef<Dim> lengths) {
                  "expected matrices of f32, and two lengths"))
     return b.placeholder();
   Dim height = lengths[0], width = lengths[1];
-  b.require((height > 0) & (width > 0), "the lengths must be positive");
+  requireShowing(b, (height > 0) & (width > 0),
+                 "the lengths must be positive (got {0})", {lengths});
+  requireCountable(b, lengths);
   x = sliceAxis(b, x, x.getRank() - 2, 0, min(x.dim(-2), height));
   x = sliceAxis(b, x, x.getRank() - 1, 0, min(x.dim(-1), width));
   Type wide = ComplexType::get(b.getF64Type());

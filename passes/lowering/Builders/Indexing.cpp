@@ -5,6 +5,7 @@
 #include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Updates.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 using namespace mlir;
@@ -113,28 +114,50 @@ static void requireIntegers(Emitter &b, const Tensor &indices) {
 }
 
 /// Checks the indices whose position matches the constants in `pattern`. A pass
-/// of its own keeps assertions out of the loops that move the data.
-static void requireInRange(Emitter &b, const Tensor &indices,
-                           ArrayRef<AffineExpr> pattern, Dim low, Dim high) {
+/// of its own keeps assertions out of the loops that move the data. In
+/// `problem`, {0} is the least or the greatest index, and {1} is `size`.
+static void checkRange(Emitter &b, const Tensor &indices,
+                       ArrayRef<AffineExpr> pattern, Dim low, Dim high,
+                       StringRef problem, Dim size) {
   LoopNest nest(b);
   SmallVector<AffineExpr> position;
-  for (auto [expr, size] : llvm::zip(pattern, indices.getShape()))
+  for (auto [expr, extent] : llvm::zip(pattern, indices.getShape()))
     position.push_back(isa<AffineConstantExpr>(expr) ? expr
-                                                     : nest.reduction(size));
+                                                     : nest.reduction(extent));
   nest.read(indices, position);
-  Tensors valid = nest.reduce(b.scalar(true, b.getI1Type()),
-                              [&](const LoopNest::Point &point) -> Scalars {
-                                Dim index = toIndex(b, point.inputs[0]);
-                                return {point.accumulators[0] & (index >= low) &
-                                        (index < high)};
-                              });
-  b.require(toScalar(b, valid.front()), "an index is out of range");
+  Type i64 = b.getI64Type();
+  Tensors extremes =
+      nest.reduce({highest(b, i64), lowest(b, i64)},
+                  [&](const LoopNest::Point &point) -> Scalars {
+                    Scalar index = convert(b, toIndex(b, point.inputs[0]), i64);
+                    return {min(point.accumulators[0], index),
+                            max(point.accumulators[1], index)};
+                  });
+  Dim least = toIndex(b, toScalar(b, extremes[0]));
+  Dim greatest = toIndex(b, toScalar(b, extremes[1]));
+  if (indices.getElementType().isUnsignedInteger(64))
+    b.require(greatest != INT64_MAX, "an index is out of range for any size");
+  Scalar isLowEnough = greatest < high;
+  requireShowing(b, (least >= low) & isLowEnough, problem,
+                 {select(isLowEnough, least, greatest), size});
+}
+
+static constexpr StringLiteral indexProblem =
+    "index {0} is out of range for size {1}";
+
+static SmallVector<AffineExpr> matchAll(Emitter &b, const Tensor &indices) {
+  return SmallVector<AffineExpr>(indices.getRank(), b.getAffineDimExpr(0));
 }
 
 void requireInRange(Emitter &b, const Tensor &indices, Dim low, Dim high) {
   requireIntegers(b, indices);
-  SmallVector<AffineExpr> all(indices.getRank(), b.getAffineDimExpr(0));
-  requireInRange(b, indices, all, low, high);
+  checkRange(b, indices, matchAll(b, indices), low, high, indexProblem, high);
+}
+
+void requireLengths(Emitter &b, const Tensor &lengths, Dim steps) {
+  requireIntegers(b, lengths);
+  checkRange(b, lengths, matchAll(b, lengths), 0, steps + 1,
+             "length {0} is out of range for a sequence of {1} steps", steps);
 }
 
 static Dim getWindowSize(const Selection &selection,
@@ -160,13 +183,13 @@ static bool checkSelection(Emitter &b, const Tensor &x,
        llvm::zip(selection.coordinates, x.getShape())) {
     Dim window = getWindowSize(selection, coordinate);
     if (coordinate.start && bounds != Bounds::Clamp)
-      requireInRange(b, selection.indices, *coordinate.start,
-                     bounds == Bounds::CheckFromEnd ? -size : 0,
-                     size - window + 1);
+      checkRange(b, selection.indices, *coordinate.start,
+                 bounds == Bounds::CheckFromEnd ? -size : 0, size - window + 1,
+                 indexProblem, size);
     else if (!window.isSameAs(size))
-      b.require((window <= size) | (product(selection.shape) == 0),
-                "a selection of the shape {0} does not fit into {1}",
-                describe(selection.shape), describe(x.getShape()));
+      requireShowing(b, (window <= size) | (product(selection.shape) == 0),
+                     "a selection of the shape {0} does not fit into {1}",
+                     {selection.shape, x.getShape()});
   }
   return !b.hasFailed();
 }
@@ -286,7 +309,8 @@ Tensor oneHot(Emitter &b, const Tensor &indices, Dim depth, int64_t axis,
               Scalar on, Scalar off) {
   requireIntegers(b, indices);
   axis = normalizeAxis(b, axis, indices.getRank() + 1);
-  b.require(depth >= 0, "the depth must not be negative");
+  requireShowing(b, depth >= 0, "the depth must not be negative (got {0})",
+                 {depth});
   Shape shape = indices.getShape();
   shape.insert(shape.begin() + axis, depth);
   LoopNest nest(b);

@@ -80,6 +80,8 @@ scatterTogether(Emitter &b, llvm::ArrayRef<Tensor> inputs,
 
 /// Checks that all `indices` are integers in [low, high).
 void requireInRange(Emitter &b, const Tensor &indices, Dim low, Dim high);
+/// Checks that all `lengths` are integers from 0 to `steps`.
+void requireLengths(Emitter &b, const Tensor &lengths, Dim steps);
 
 /// Inserts a dimension of size `depth` at `axis` of the result, which is `on`
 /// at the index and `off` elsewhere.

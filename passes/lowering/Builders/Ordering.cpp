@@ -7,6 +7,7 @@
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Updates.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -156,8 +157,9 @@ Tensor sortedOrder(Emitter &b, ArrayRef<Tensor> keys, int64_t axis,
 Tensors topK(Emitter &b, Extreme extreme, const Tensor &x, Dim k,
              int64_t axis) {
   axis = normalizeAxis(b, axis, x.getRank());
-  b.require((k >= 0) & (k <= x.dim(axis)),
-            "k is out of range for the shape {0}", describe(x.getShape()));
+  requireShowing(b, (k >= 0) & (k <= x.dim(axis)),
+                 "k is out of range for the shape {0} (got {1})",
+                 {x.getShape(), k});
   Tensor order =
       sortedOrder(b, x, axis, [&](ArrayRef<Scalar> p, ArrayRef<Scalar> q) {
         Scalar greater = widen(p[0]), less = widen(q[0]);

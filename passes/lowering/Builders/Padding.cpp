@@ -4,6 +4,7 @@
 
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Updates.h"
+#include "passes/lowering/Core/Checks.h"
 
 using namespace mlir;
 
@@ -22,10 +23,16 @@ static Shape getPaddedShape(Emitter &b, const Tensor &x,
     Scalar valid = margin.interior >= 0;
     for (const Dim &amount : {margin.low, margin.high, margin.interior})
       valid = valid & (amount > -maxMargin) & (amount < maxMargin);
-    b.require(valid, "an amount of padding is out of range");
+    requireShowing(b, valid,
+                   "an amount of padding is out of range (got {0} before, {1} "
+                   "after and {2} between)",
+                   {margin.low, margin.high, margin.interior});
     Dim gaps = margin.interior.is(0) ? 0 : max(size - 1, 0) * margin.interior;
     shape.push_back(size + gaps + (margin.low + margin.high));
-    b.require(shape.back() >= 0, "the padding leaves a negative size");
+    requireShowing(
+        b, shape.back() >= 0,
+        "the padding leaves a negative size (got {0} and {1} for size {2})",
+        {margin.low, margin.high, size});
   }
   return shape;
 }

@@ -4,6 +4,7 @@
 
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Ordering.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 using namespace mlir;
@@ -15,7 +16,17 @@ static Tensor integerRange(Emitter &b, Scalar start, Scalar limit,
   Type type = start.getType();
   for (Scalar *x : {&start, &limit, &step})
     *x = convert(b, *x, b.getIndexType());
-  Dim count = max(ceilDiv(limit - start, step), 0);
+  Scalar isAhead = select(step > 0, start<limit, start> limit);
+  Dim distance = select(isAhead, limit - start, 0);
+  // Only a distance of 2^63 or more wraps, or traps in the division.
+  bool isWide = type.isIndex() || type.getIntOrFloatBitWidth() >= 64;
+  if (isWide && !((start >= 0).is(true) && (step > 0).is(true)))
+    requireShowing(b,
+                   (!isAhead) |
+                       select(step > 0, distance > 0,
+                              (distance < 0) & (distance != INT64_MIN)),
+                   "the range from {0} to {1} is too long", {start, limit});
+  Dim count = ceilDiv(distance, step);
   return generate(b, count, {}, [&](ArrayRef<Dim> position) {
     return convert(b, start + position[0] * step, type);
   });

@@ -5,6 +5,7 @@
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 using namespace mlir;
@@ -23,14 +24,16 @@ Tensor tile(Emitter &b, const Tensor &x, ArrayRef<Dim> repeats) {
   SmallVector<AffineExpr> position;
   Shape shape;
   for (auto [count, size] : llvm::zip_equal(repeats, x.getShape())) {
-    b.require((count >= 0) & (count <= INT32_MAX),
-              "a repeat count is out of range");
+    requireShowing(b, (count >= 0) & (count <= INT32_MAX),
+                   "a repeat count is out of range (got {0})", {count});
     if (!count.is(1))
       nest.parallel(count);
     position.push_back(size.is(1) && !count.is(1) ? b.getAffineConstantExpr(0)
                                                   : nest.parallel(size));
     shape.push_back(count * size);
   }
+  requireCountable(
+      b, llvm::to_vector(llvm::concat<const Dim>(repeats, x.getShape())));
   nest.read(x, position);
   return reshape(
       b, nest.map([](const LoopNest::Point &point) { return point.inputs[0]; }),
@@ -52,7 +55,7 @@ Tensor reverseSequences(Emitter &b, const Tensor &x, const Tensor &lengths,
   b.require(batchAxis != timeAxis, "the batch axis is the time axis");
   Dim steps = x.dim(timeAxis);
   Tensor checked = requireShape(b, lengths, x.dim(batchAxis));
-  requireInRange(b, checked, 0, steps + 1);
+  requireLengths(b, checked, steps);
   return generate(b, x.getShape(), {x, checked}, [&](ArrayRef<Dim> position) {
     Scalar given = extract(b, checked, position[batchAxis]);
     Dim length = min(convert(b, given, b.getIndexType()), steps);
@@ -79,9 +82,9 @@ Tensor keepBand(Emitter &b, const Tensor &x, Dim low, Dim high) {
 static Dim divideExactly(Emitter &b, Dim size, Dim block) {
   if (!b.require(block > 0, "a block size must be positive"))
     return 0;
-  b.require(size % block == 0,
-            "the size {0} does not divide into blocks of {1}", describe(size),
-            describe(block));
+  requireShowing(b, size % block == 0,
+                 "the size {0} does not divide into blocks of {1}",
+                 {size, block});
   return size / block;
 }
 
@@ -145,8 +148,12 @@ static bool checkBlocks(Emitter &b, const Tensor &x, ArrayRef<Dim> blocks,
             "{0} block sizes and {1} margins do not fit rank {2}",
             blocks.size(), margins.size(), x.getRank());
   for (auto [block, margin] : llvm::zip(blocks, margins))
-    b.require((block > 0) & (margin.low >= 0) & (margin.high >= 0),
-              "block sizes must be positive, and margins not negative");
+    requireShowing(b, (block > 0) & (margin.low >= 0) & (margin.high >= 0),
+                   "block sizes must be positive, and margins not negative "
+                   "(got {0}, {1} and {2})",
+                   {block, margin.low, margin.high});
+  requireCountable(
+      b, llvm::to_vector(llvm::concat<const Dim>(blocks, x.getShape())));
   return !b.hasFailed();
 }
 
@@ -183,7 +190,10 @@ Tensor batchToSpace(Emitter &b, const Tensor &x, ArrayRef<Dim> blocks,
        llvm::zip(llvm::drop_begin(shape), blocks, crops)) {
     shape[0] = divideExactly(b, shape[0], block);
     Dim rest = size * block - crop.low;
-    b.require(crop.high <= rest, "the crops leave a negative size");
+    requireShowing(
+        b, crop.high <= rest,
+        "the crops leave a negative size (got {0} and {1} for size {2})",
+        {crop.low, crop.high, size * block});
     size = rest - crop.high;
   }
   return generate(b, shape, x, [&](ArrayRef<Dim> position) {

@@ -5,6 +5,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 using namespace mlir;
@@ -140,7 +141,8 @@ Tensor argExtreme(Emitter &b, Extreme extreme, Tie tie, const Tensor &x,
       result = select(reduced, dim, result);
     return result;
   };
-  b.require(alongAxis(x.getShape()) > 0, "the axis has no elements");
+  requireShowing(b, alongAxis(x.getShape()) > 0,
+                 "the axis has no elements in the shape {0}", {x.getShape()});
 
   bool isMax = extreme == Extreme::Max;
   Type wide = widenType(x.getElementType()), i64 = b.getI64Type();

@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Builders/Axes.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -136,8 +137,8 @@ Tensor reshape(Emitter &b, const Tensor &x, ArrayRef<Dim> shape) {
   RankedTensorType type = tensorType(b, shape, element);
   Dim count = product(x.getShape()), newCount = product(shape);
   if (!Factors(x.getShape()).equals(Factors(shape)))
-    b.require(count == newCount, "cannot reshape {0} to {1}",
-              describe(x.getShape()), describe(shape));
+    requireShowing(b, count == newCount, "cannot reshape {0} to {1}",
+                   {x.getShape(), shape});
   if (b.hasFailed())
     return b.placeholder();
 
@@ -182,8 +183,9 @@ Shape resolveWildcard(Emitter &b, const Tensor &x, ArrayRef<Dim> shape) {
     wildcards = wildcards + select(isWildcard.back(), 1, 0);
     valid = valid & (others.back() >= 0);
   }
-  b.require(valid & (wildcards <= 1), "{0} is not a valid shape",
-            describe(shape));
+  requireShowing(b, valid & (wildcards <= 1), "{0} is not a valid shape",
+                 {shape});
+  requireCountable(b, others);
 
   // Cancelling keeps the rest static in [n, 4, 6] -> [n, -1].
   std::optional<Factors> rest;

@@ -7,6 +7,7 @@
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 using namespace mlir;
@@ -88,9 +89,9 @@ static Shape getResizedShape(Emitter &b, ArrayRef<Dim> source,
   Shape shape(source);
   for (const Resampling &resampling : dimensions) {
     Dim &size = shape[resampling.axis];
-    b.require((resampling.size == 0) | ((resampling.size > 0) & (size > 0)),
-              "cannot resize a dimension of {0} to {1}", describe(size),
-              describe(resampling.size));
+    requireShowing(
+        b, (resampling.size == 0) | ((resampling.size > 0) & (size > 0)),
+        "cannot resize a dimension of {0} to {1}", {size, resampling.size});
     size = resampling.size;
   }
   return shape;

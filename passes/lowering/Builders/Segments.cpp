@@ -6,6 +6,7 @@
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 using namespace mlir;
@@ -41,7 +42,8 @@ static Scalar getEmptySegment(Emitter &b, Reduction kind, Type type) {
 Tensor reduceSegments(Emitter &b, Reduction kind, const Tensor &data,
                       const Tensor &ids, Dim count,
                       Scalar (*combine)(Scalar, Scalar)) {
-  b.require(count >= 0, "the number of segments is negative");
+  requireShowing(b, count >= 0, "the number of segments is negative (got {0})",
+                 {count});
   if (!b.require(ids.getRank() <= data.getRank(),
                  "the segment ids {0} do not fit the data {1}",
                  describe(ids.getShape()), describe(data.getShape())))

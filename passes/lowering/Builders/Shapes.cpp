@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Shapes.h"
 
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -13,15 +14,23 @@ using namespace mlir;
 
 namespace mlird::lowering {
 
-Tensor requireShape(Emitter &b, const Tensor &x, ArrayRef<Dim> shape) {
+/// Each size has a check of its own, so that the message shows the wrong one.
+static Tensor requireShape(Emitter &b, const Tensor &x, ArrayRef<Dim> shape,
+                           const Twine &advice) {
   if (isSameShape(x.getShape(), shape))
     return x;
-  Scalar equal = x.getRank() == std::ssize(shape);
+  std::string problem = ("expected the shape {0}, but got {1}" + advice).str();
+  auto require = [&](Scalar equal) {
+    requireShowing(b, equal, problem, {shape, x.getShape()});
+  };
+  require(x.getRank() == std::ssize(shape));
   for (auto [actual, expected] : llvm::zip(x.getShape(), shape))
-    equal = equal & (actual == expected);
-  b.require(equal, "expected the shape {0}, but got {1}", describe(shape),
-            describe(x.getShape()));
+    require(actual == expected);
   return assumeShape(b, x, shape);
+}
+
+Tensor requireShape(Emitter &b, const Tensor &x, ArrayRef<Dim> shape) {
+  return requireShape(b, x, shape, "");
 }
 
 Tensor fromDims(Emitter &b, ArrayRef<Dim> dims, Type elementType) {
@@ -147,7 +156,9 @@ Tensor concatenate(Emitter &b, ArrayRef<Tensor> parts, int64_t axis) {
     if (b.hasFailed())
       return b.placeholder();
     shape[axis] = length;
-    checked.push_back(requireShape(b, part, shape));
+    checked.push_back(
+        requireShape(b, part, shape,
+                     "; the parts may differ only along axis " + Twine(axis)));
     starts.push_back(starts.back() + length);
   }
   shape[axis] = starts.pop_back_val();

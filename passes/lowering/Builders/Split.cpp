@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Split.h"
 
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 
 using namespace mlir;
 
@@ -27,11 +28,12 @@ Tensors split(Emitter &b, const Tensor &x, int64_t axis, ArrayRef<Dim> sizes) {
   Scalar valid = true;
   for (const Dim &size : sizes) {
     offsets.push_back(offsets.back() + size);
-    valid = valid & (size >= 0);
+    // The bound keeps the sum from wrapping.
+    valid = valid & (size >= 0) & (size <= x.dim(axis));
   }
-  b.require(valid & (offsets.back() == x.dim(axis)),
-            "the sizes {0} do not split axis {1} of the shape {2}",
-            describe(sizes), axis, describe(x.getShape()));
+  requireShowing(b, valid & (offsets.back() == x.dim(axis)),
+                 "the sizes {0} do not split axis {1} of the shape {2}",
+                 {sizes, axis, x.getShape()});
   Tensors parts;
   for (auto [offset, size] : llvm::zip(offsets, sizes))
     parts.push_back(sliceAxis(b, x, axis, offset, size));

@@ -4,6 +4,7 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Updates.h"
+#include "passes/lowering/Core/Checks.h"
 
 using namespace mlir;
 
@@ -29,9 +30,8 @@ static Span resolveRange(std::optional<Dim> begin, std::optional<Dim> end,
 }
 
 static Span resolveIndex(Emitter &b, Dim index, Dim size) {
-  b.require((index >= -size) & (index < size),
-            "the index {0} is out of range for the size {1}", describe(index),
-            describe(size));
+  requireShowing(b, (index >= -size) & (index < size),
+                 "index {0} is out of range for size {1}", {index, size});
   return {index + select(index < 0, size, 0), 1};
 }
 

@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Window.h"
 
 #include "passes/lowering/Builders/Padding.h"
+#include "passes/lowering/Core/Checks.h"
 
 using namespace mlir;
 
@@ -52,7 +53,7 @@ Window makeWindow(Emitter &b, ArrayRef<Dim> sizes, ArrayRef<int64_t> strides,
                   ArrayRef<int64_t> dilations, ArrayRef<int64_t> spreads) {
   Window window(sizes.size());
   for (auto [slide, size] : llvm::zip_equal(window, sizes))
-    if (b.require(size > 0, "the window {0} is empty", describe(sizes)))
+    if (requireShowing(b, size > 0, "the window {0} is empty", {sizes}))
       slide.size = size;
   auto set = [&](int64_t Slide::*member, ArrayRef<int64_t> steps,
                  StringRef name) {
@@ -82,14 +83,16 @@ Shape getWindowCounts(Emitter &b, ArrayRef<Dim> shape, ArrayRef<Slide> window) {
 
 static void limitExcess(Emitter &b, ArrayRef<Dim> shape, ArrayRef<Slide> window,
                         function_ref<int64_t(const Slide &)> getLimit) {
-  Scalar fits = true;
   for (auto [extent, slide] : llvm::zip(shape, window)) {
     if (slide.size.is(1))
       continue;
     Dim least = slide.getReach() - getLimit(slide);
-    fits = fits & ((extent == 0) | (slide.getPaddedExtent(extent) >= least));
+    Dim padded = slide.getPaddedExtent(extent);
+    requireShowing(b, (extent == 0) | (padded >= least),
+                   "the window is larger than the padded input: it spans {0} "
+                   "elements of {1}",
+                   {slide.getReach(), padded});
   }
-  b.require(fits, "the window is larger than the padded input");
 }
 
 void requireWindowFits(Emitter &b, ArrayRef<Dim> shape,

@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Core/Tensor.h"
 
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ComplexParts.h"
 #include "passes/lowering/Core/Emitter.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
@@ -280,9 +281,8 @@ Scalars toScalars(Emitter &b, const Tensor &x) {
 }
 
 Scalar toScalar(Emitter &b, const Tensor &x) {
-  b.require(product(x.getShape()) == 1,
-            "expected one element, but got the shape {0}",
-            describe(x.getShape()));
+  requireShowing(b, product(x.getShape()) == 1,
+                 "expected one element, but got the shape {0}", {x.getShape()});
   return extract(b, x, Shape(x.getRank(), 0));
 }
 
@@ -300,7 +300,8 @@ Shape toShape(Emitter &b, const Tensor &x) {
   Scalar valid = true;
   for (const Dim &size : shape)
     valid = valid & (size >= 0);
-  b.require(valid, "the shape {0} has a negative size", describe(shape));
+  requireShowing(b, valid, "the shape {0} has a negative size", {shape});
+  requireCountable(b, shape);
   return shape;
 }
 

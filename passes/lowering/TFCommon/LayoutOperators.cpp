@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Builders/Split.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/TFCommon/Operands.h"
 #include "passes/lowering/TFCommon/Operators.h"
 
@@ -87,9 +88,9 @@ Tensors lowerSlice(Emitter &b, Node &node) {
   SmallVector<Span> spans;
   for (auto [begin, size, room] : llvm::zip(begins, sizes, x.getShape())) {
     Dim rest = room - begin, length = select(size == -1, rest, size);
-    b.require((begin >= 0) & (length >= 0) & (length <= rest),
-              "the slice of {0} from {1} is out of range for {2}",
-              describe(sizes), describe(begins), describe(x.getShape()));
+    requireShowing(b, (begin >= 0) & (length >= 0) & (length <= rest),
+                   "the slice of {0} from {1} is out of range for {2}",
+                   {sizes, begins, x.getShape()});
     spans.push_back({begin, length});
   }
   return {slice(b, x, spans)};
@@ -111,8 +112,11 @@ Tensors padMirrored(Emitter &b, Node &node, StringRef mode) {
   b.require(reflects || mode == "SYMMETRIC", "the mode '{0}' is not supported",
             mode);
   for (auto [margin, size] : llvm::zip(margins, x.getShape()))
-    b.require(max(margin.low, margin.high) <= max(size - (reflects ? 1 : 0), 0),
-              "the padding is wider than what it mirrors");
+    requireShowing(
+        b, max(margin.low, margin.high) <= max(size - (reflects ? 1 : 0), 0),
+        "the padding is wider than what it mirrors (got {0} and {1} for size "
+        "{2})",
+        {margin.low, margin.high, size});
   return {pad(b, x, margins, reflects ? Border::Reflect : Border::Symmetric)};
 }
 

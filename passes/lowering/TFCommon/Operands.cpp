@@ -2,6 +2,8 @@
 
 #include "passes/lowering/TFCommon/Operands.h"
 
+#include "passes/lowering/Core/Checks.h"
+
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -41,8 +43,9 @@ SmallVector<Margin> getMargins(Emitter &b, const Tensor &matrix) {
   Shape amounts = toDims(b, matrix);
   SmallVector<Margin> margins;
   for (size_t i = 0; i + 1 < amounts.size(); i += 2) {
-    b.require((amounts[i] >= 0) & (amounts[i + 1] >= 0),
-              "an amount is negative");
+    requireShowing(b, (amounts[i] >= 0) & (amounts[i + 1] >= 0),
+                   "an amount is negative (got {0} and {1})",
+                   {amounts[i], amounts[i + 1]});
     margins.push_back({amounts[i], amounts[i + 1]});
   }
   return margins;

@@ -8,6 +8,7 @@
 #include "passes/lowering/Builders/Padding.h"
 #include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Builders/Updates.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/ToLinalg/Operators.h"
@@ -52,9 +53,9 @@ static Tensor multiplyByHead(Emitter &b, const Tensor &x, const Tensor &y,
   enum : int64_t { Batch, Group, Member, Row, Inner, Column };
   Dim heads = x.dim(1), groups = y.dim(1);
   Dim members = heads.isSameAs(groups) ? 1 : heads / max(groups, 1);
-  b.require(groups * members == heads,
-            "{0} query heads do not divide into {1} groups", describe(heads),
-            describe(groups));
+  requireShowing(b, groups * members == heads,
+                 "{0} query heads do not divide into {1} groups",
+                 {heads, groups});
   Tensor grouped =
       reshape(b, x, {x.dim(0), groups, members, x.dim(2), x.dim(3)});
   Labels ofY = transposeY ? Labels{Batch, Group, Column, Inner}
@@ -114,7 +115,9 @@ static Tensor getBias(Emitter &b, Node &node, const Tensor &scores,
         mask = convert(b, mask, scores.getElementType());
       SmallVector<Margin> margins(mask.getRank());
       margins.back().high = scores.dim(3) - mask.dim(-1);
-      b.require(margins.back().high >= 0, "the mask is longer than the keys");
+      requireShowing(b, margins.back().high >= 0,
+                     "the mask is longer than the keys (got {0} and {1})",
+                     {mask.dim(-1), scores.dim(3)});
       mask = pad(b, mask, margins, lowest(b, mask.getElementType()));
     }
     masks.push_back(mask);
@@ -285,9 +288,10 @@ static Tensors lowerRotaryEmbedding(Emitter &b, Node &node) {
   bool isInterleaved = node.getBool("interleaved", false);
   int64_t asked = node.getInt("rotary_embedding_dim", 0);
   Dim width = asked == 0 ? x.dim(3) : asked, pairs = width / 2;
-  b.require(
-      (width >= 0) & (width <= x.dim(3)) & (width % 2 == 0),
-      "the rotated features must be an even number, up to the head's size");
+  requireShowing(b, (width >= 0) & (width <= x.dim(3)) & (width % 2 == 0),
+                 "the rotated features must be an even number, up to the "
+                 "head's size (got {0} and {1})",
+                 {width, x.dim(3)});
   auto getTable = [&](unsigned index) {
     Tensor table = node.input(index);
     if (node.has(3))

@@ -4,6 +4,7 @@
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Builders/Split.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/ToLinalg/Operators.h"
@@ -148,7 +149,9 @@ static Tensors lowerScan(Emitter &b, Node &node) {
       getCourses(node, "output", op.getNumResults() - stateCount);
   Dim length = scanned.front().dim(reads.front().axis);
   for (auto [x, course] : llvm::zip_equal(scanned, reads))
-    b.require(x.dim(course.axis) == length, "the scan inputs differ in length");
+    requireShowing(b, x.dim(course.axis) == length,
+                   "the scan inputs differ in length (got {0} and {1})",
+                   {length, x.dim(course.axis)});
 
   auto getTrip = [&](ArrayRef<Tensor> state) {
     return convert(b, toScalar(b, state[0]), b.getIndexType());

@@ -5,6 +5,7 @@
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Pooling.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/onnx/ToLinalg/Operators.h"
 #include "passes/onnx/ToLinalg/Windows.h"
@@ -65,7 +66,9 @@ static Tensors lowerConvTranspose(Emitter &b, Node &node) {
       Dim total = max(covered + extra[axis] - size, 0);
       slide.before = (total + (mode != AutoPad::SameUpper)) / 2;
     }
-    b.require(size >= 0, "the padding leaves a negative size");
+    requireShowing(b, size >= 0,
+                   "the padding leaves a negative size for the input {0}",
+                   {x.getShape()});
     slide.after = covered - size - slide.before;
     shape.push_back(size);
   }
@@ -106,9 +109,9 @@ static Tensors lowerCol2Im(Emitter &b, Node &node) {
   if (!b.require(x.getRank() == 3, "expected rank 3, but got rank {0}",
                  x.getRank()))
     return {};
-  b.require((x.dim(1) % product(block) == 0) & (x.dim(2) == product(counts)),
-            "the input {0} does not hold the blocks of the image",
-            describe(x.getShape()));
+  requireShowing(
+      b, (x.dim(1) % product(block) == 0) & (x.dim(2) == product(counts)),
+      "the input {0} does not hold the blocks of the image", {x.getShape()});
   Shape shape = {x.dim(0), x.dim(1) / product(block)};
   shape.append(block);
   shape.append(counts);

@@ -1,6 +1,7 @@
 //===- GeneratorOperators.cpp - Tensors made from a formula ---------------===//
 
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/ToLinalg/Conversions.h"
 #include "passes/onnx/ToLinalg/Operators.h"
@@ -27,7 +28,8 @@ static Lowering cosineWindow(double a0, double a1, double a2) {
   return [=](Emitter &b, Node &node) -> Tensors {
     Type type = getDataType(b, node, "output_datatype", b.getF32Type());
     Dim size = convert(b, toScalar(b, node.input(0)), b.getIndexType());
-    b.require(size >= 0, "the size must not be negative");
+    requireShowing(b, size >= 0, "the size must not be negative (got {0})",
+                   {size});
     Scalar period = convert(b, node.getBool("periodic", true) ? size : size - 1,
                             b.getF64Type());
     return {generate(b, size, {}, [&](ArrayRef<Dim> position) {

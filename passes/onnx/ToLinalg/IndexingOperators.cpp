@@ -6,6 +6,7 @@
 #include "passes/lowering/Builders/Ordering.h"
 #include "passes/lowering/Builders/Padding.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/ToLinalg/Operators.h"
@@ -63,7 +64,9 @@ static Tensors lowerTensorScatter(Emitter &b, Node &node) {
   b.require(mode == "linear" || mode == "circular",
             "the mode '{0}' is not supported", mode);
   Dim batch = cache.dim(0), room = cache.dim(axis), length = update.dim(axis);
-  b.require(length <= room, "the update is longer than the cache");
+  requireShowing(b, length <= room,
+                 "the update is longer than the cache (got {0} and {1})",
+                 {length, room});
   Tensor starts = node.has(2) ? requireShape(b, node.input(2), batch)
                               : fill(b, batch, b.scalar(0, b.getI64Type()));
   Tensor indices =

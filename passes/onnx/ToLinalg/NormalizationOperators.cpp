@@ -5,6 +5,7 @@
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/ToLinalg/Operators.h"
@@ -111,8 +112,10 @@ static Tensor getStashed(Emitter &b, Node &node) {
 static Tensors lowerGroupNormalization(Emitter &b, Node &node) {
   Tensor x = getStashed(b, node);
   Dim groups = node.getInt("num_groups"), channels = x.dim(1);
-  if (!b.require((groups > 0) & (channels % max(groups, 1) == 0),
-                 "'num_groups' must divide the number of channels"))
+  if (!requireShowing(
+          b, (groups > 0) & (channels % max(groups, 1) == 0),
+          "'num_groups' must divide the number of channels (got {0} and {1})",
+          {groups, channels}))
     return {};
   Shape shape = x.getShape();
   shape[1] = channels / groups;

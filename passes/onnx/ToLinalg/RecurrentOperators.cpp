@@ -5,6 +5,7 @@
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Recurrence.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/ToLinalg/GateActivations.h"
 #include "passes/onnx/ToLinalg/Operators.h"
@@ -60,7 +61,9 @@ RecurrentLayer::RecurrentLayer(Emitter &b, Node &node, const LayerKind &kind)
             wide);
   if (node.getOptional<Attribute>("hidden_size")) {
     Dim declared = node.getInt("hidden_size");
-    b.require(hidden == declared, "'hidden_size' differs from the size of R");
+    requireShowing(b, hidden == declared,
+                   "'hidden_size' differs from the size of R (got {0} and {1})",
+                   {declared, hidden});
     hidden = declared;
   }
 }
@@ -93,7 +96,7 @@ Tensors RecurrentLayer::getInitialState(int64_t direction) {
 /// A column with the length of each sequence.
 Tensor RecurrentLayer::getLengths() {
   Tensor given = requireShape(b, node.input(lengthsInput), x.dim(1));
-  requireInRange(b, given, 0, x.dim(0) + 1);
+  requireLengths(b, given, x.dim(0));
   return unsqueeze(b, given, Dim(1));
 }
 

@@ -3,6 +3,7 @@
 #include "passes/onnx/ToLinalg/Windows.h"
 
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -109,8 +110,8 @@ Shape getKernelShape(Emitter &b, Node &node, const Tensor &filter) {
     Scalar equal = declared->size() == sizes.size();
     for (auto [size, expected] : llvm::zip(sizes, *declared))
       equal = equal & (size == expected);
-    b.require(equal, "'kernel_shape' differs from the filter {0}",
-              describe(filter.getShape()));
+    requireShowing(b, equal, "'kernel_shape' differs from the filter {0}",
+                   {filter.getShape()});
   }
   return sizes;
 }

@@ -1,6 +1,7 @@
 //===- ControlFlowOperators.cpp - Loops, branches, calls and hints --------===//
 
 #include "passes/lowering/Builders/ControlFlow.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/stablehlo/Analysis/Coverage.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
@@ -58,17 +59,13 @@ static Tensors lowerComposite(Emitter &b, Node &node) {
                    node.getOp()->getNumResults());
 }
 
-/// The message refers to the further inputs as {0}, {1} and so on. One that is
-/// not known yet shows as "?".
+/// The message refers to the further inputs as {0}, {1} and so on.
 static void lowerShapeAssertion(Emitter &b, Node &node) {
-  std::string message = node.getString("error_message").str();
-  for (auto [index, x] : llvm::enumerate(node.inputs(1))) {
-    std::optional<int64_t> value = getOnlyElement(b, x).getConstant();
-    SmallVector<StringRef> parts;
-    StringRef(message).split(parts, "{" + std::to_string(index) + "}");
-    message = llvm::join(parts, value ? std::to_string(*value) : "?");
-  }
-  b.require(getOnlyElement(b, node.input(0)), "{0}", message);
+  StringRef message = node.getString("error_message");
+  SmallVector<Shown> numbers;
+  for (const Tensor &x : node.inputs(1))
+    numbers.emplace_back(getOnlyElement(b, x));
+  requireShowing(b, getOnlyElement(b, node.input(0)), message, numbers);
 }
 
 static Tensors lowerCustomCall(Emitter &b, Node &node) {

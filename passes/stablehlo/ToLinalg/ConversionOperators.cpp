@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Core/BitFunctions.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
@@ -37,8 +38,9 @@ static Tensor splitBits(Emitter &b, const Tensor &x, Type type,
 /// The inverse.
 static Tensor joinBits(Emitter &b, const Tensor &x, Type type,
                        unsigned pieces) {
-  b.require(x.dim(-1) == pieces, "the last dimension must have size {0}",
-            pieces);
+  requireShowing(b, x.dim(-1) == pieces,
+                 "the last dimension must have size {0} (got {1})",
+                 {pieces, x.dim(-1)});
   if (b.hasFailed())
     return b.placeholder();
   Type wide = b.getIntegerType(getBitWidth(type), /*isSigned=*/false);

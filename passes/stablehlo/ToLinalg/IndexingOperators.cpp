@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
@@ -57,9 +58,9 @@ static bool checkIndices(Emitter &b, const Tensor &x, const Tensor &indices,
                  rank))
     return false;
   Dim components = vector < rank ? indices.dim(vector) : 1;
-  b.require(components == numbers.indexMap.size(),
-            "the indices {0} do not have {1} components",
-            describe(indices.getShape()), numbers.indexMap.size());
+  requireShowing(b, components == numbers.indexMap.size(),
+                 "the indices {0} do not have {1} components",
+                 {indices.getShape(), numbers.indexMap.size()});
   checkDimensions(b, join(numbers.indexMap, numbers.operandBatching),
                   x.getRank(), "dimension_numbers");
   checkDimensions(b, numbers.indicesBatching, rank, "dimension_numbers");
@@ -72,9 +73,9 @@ static bool checkIndices(Emitter &b, const Tensor &x, const Tensor &indices,
     return false;
   for (auto [ofOperand, ofIndices] :
        llvm::zip_equal(numbers.operandBatching, numbers.indicesBatching))
-    b.require(x.dim(ofOperand) == indices.dim(ofIndices),
-              "the batching dimensions of {0} and {1} differ in size",
-              describe(x.getShape()), describe(indices.getShape()));
+    requireShowing(b, x.dim(ofOperand) == indices.dim(ofIndices),
+                   "the batching dimensions of {0} and {1} differ in size",
+                   {x.getShape(), indices.getShape()});
   return !b.hasFailed();
 }
 
@@ -97,8 +98,9 @@ static Selection getSelection(Emitter &b, const Tensor &x,
   selection.coordinates.resize(x.getRank());
   for (auto [axis, place, size] :
        llvm::zip_equal(windowAxes, numbers.window, windowSizes)) {
-    b.require(size <= x.dim(axis), "a window of {0} does not fit into {1}",
-              describe(windowSizes), describe(x.getShape()));
+    requireShowing(b, size <= x.dim(axis),
+                   "a window of {0} does not fit into {1}",
+                   {windowSizes, x.getShape()});
     selection.shape[place] = size;
     selection.coordinates[axis].window = place;
   }
@@ -151,9 +153,10 @@ static Tensors lowerGather(Emitter &b, Node &node) {
     if (llvm::is_contained(windowAxes, static_cast<int64_t>(axis)))
       windowSizes.push_back(size);
     else
-      b.require((size >= 0) & (size <= 1),
-                "the slice size of the dropped dimension {0} must be 0 or 1",
-                axis);
+      requireShowing(b, (size >= 0) & (size <= 1),
+                     "the slice size of the dropped dimension {0} must be 0 or "
+                     "1 (got {1})",
+                     {axis, size});
   }
   Selection selection = getSelection(b, x, node.input(1), numbers, windowSizes);
   if (b.hasFailed())

@@ -4,6 +4,7 @@
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Rearrange.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
@@ -30,8 +31,10 @@ static Shape getOutputShape(Emitter &b, Node &node, unsigned index) {
     for (auto [size, declared] : llvm::zip(shape, type.getShape())) {
       if (ShapedType::isDynamic(declared))
         continue;
-      b.require(size == declared, "the shape {0} is not that of {1}",
-                describe(shape), type);
+      requireShowing(
+          b, size == declared,
+          llvm::formatv("the shape {{0} is not that of {0}", type).str(),
+          {shape});
       size = declared;
     }
   }

@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Builders/Padding.h"
 #include "passes/lowering/Builders/Updates.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
 
@@ -41,11 +42,12 @@ static Lowering sliceBy(std::array<Source, 3> lists) {
     SmallVector<Span> spans;
     for (auto [start, limit, stride, size] :
          llvm::zip_equal(starts, limits, strides, x.getShape())) {
-      b.require(stride > 0, "a stride is not positive");
-      if (!b.require((start >= 0) & (start <= limit) & (limit <= size),
-                     "the slice from {0} to {1} is not within the shape {2}",
-                     describe(starts), describe(limits),
-                     describe(x.getShape())))
+      requireShowing(b, stride > 0, "a stride is not positive (got {0})",
+                     {stride});
+      if (!requireShowing(
+              b, (start >= 0) & (start <= limit) & (limit <= size),
+              "the slice from {0} to {1} is not within the shape {2}",
+              {starts, limits, x.getShape()}))
         return {};
       spans.push_back({start, ceilDiv(limit - start, stride), stride});
     }
@@ -76,9 +78,9 @@ static SmallVector<Span> placeWindow(Emitter &b, const Tensor &x,
             starts.size());
   SmallVector<Span> spans;
   for (auto [start, size, room] : llvm::zip(starts, sizes, x.getShape())) {
-    b.require((size >= 0) & (size <= room),
-              "a slice of {0} does not fit the shape {1}", describe(sizes),
-              describe(x.getShape()));
+    requireShowing(b, (size >= 0) & (size <= room),
+                   "a slice of {0} does not fit the shape {1}",
+                   {sizes, x.getShape()});
     Dim offset = clampStart(b, getOnlyElement(b, start), room - size);
     spans.push_back({size.isSameAs(room) ? 0 : offset, size});
   }

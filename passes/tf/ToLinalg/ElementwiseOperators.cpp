@@ -56,6 +56,13 @@ static Scalar zeroWhereZero(Scalar x, Scalar otherwise) {
   return select(x == 0, 0, otherwise);
 }
 
+/// 0 where `guard` is 0, and there an integer divisor may be anything.
+static Scalar divideUnlessZero(Scalar guard, Scalar x, Scalar y) {
+  return zeroWhereZero(
+      guard,
+      checkedDiv(x, isInteger(y.getType()) ? select(guard == 0, 1, y) : y));
+}
+
 void addElementwiseOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"tf.Abs", unary(abs)},
@@ -81,7 +88,7 @@ void addElementwiseOperators(FrontEnd &frontEnd) {
       {"tf.Cosh", unary(cosh)},
       {"tf.Div", binary(checkedDiv)},
       {"tf.DivNoNan",
-       binary([](Scalar x, Scalar y) { return zeroWhereZero(y, x / y); })},
+       binary([](Scalar x, Scalar y) { return divideUnlessZero(y, x, y); })},
       {"tf.Equal", equality(operator==)},
       {"tf.Erf", unary(erf)},
       {"tf.Erfc", unary(erfc)},
@@ -134,7 +141,7 @@ void addElementwiseOperators(FrontEnd &frontEnd) {
       {"tf.TruncateDiv", binary(truncateDiv)},
       {"tf.TruncateMod", binary(checkedMod)},
       {"tf.Xdivy",
-       binary([](Scalar x, Scalar y) { return zeroWhereZero(x, x / y); })},
+       binary([](Scalar x, Scalar y) { return divideUnlessZero(x, x, y); })},
       {"tf.Xlog1py", binary([](Scalar x, Scalar y) {
          return zeroWhereZero(x, x * log1p(y));
        })},

@@ -4,6 +4,7 @@
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Builders/Split.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/tf/IR/Types.h"
 #include "passes/tf/ToLinalg/Attributes.h"
@@ -72,8 +73,9 @@ static Tensor resizeItems(Emitter &b, const Tensor &items, Dim length) {
 }
 
 static void checkIndex(Emitter &b, const Tensor &items, Dim index) {
-  b.require((index >= 0) & (index < items.dim(0)),
-            "the index is outside the list");
+  requireShowing(b, (index >= 0) & (index < items.dim(0)),
+                 "index {0} is outside the list of {1} items",
+                 {index, items.dim(0)});
 }
 
 static Tensor setItem(Emitter &b, const Tensor &list, Dim index,

@@ -6,6 +6,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/tf/IR/Types.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -36,7 +37,8 @@ Dim getLength(const Tensor &list) { return list.dim(isRanked(list) ? 1 : 0); }
 
 Tensor makeList(Emitter &b, Dim length, std::optional<Shape> itemShape,
                 Type elementType) {
-  b.require(length >= 0, "a list cannot have a negative length");
+  requireShowing(b, length >= 0,
+                 "a list cannot have a negative length (got {0})", {length});
   Shape shape = {length};
   if (itemShape) {
     Scalar isComplete = true;
@@ -78,7 +80,9 @@ Tensor fromItems(Emitter &b, const Tensor &items) {
 }
 
 static Tensor addTwoLists(Emitter &b, const Tensor &x, const Tensor &y) {
-  b.require(getLength(x) == getLength(y), "the lists differ in length");
+  requireShowing(b, getLength(x) == getLength(y),
+                 "the lists differ in length (got {0} and {1})",
+                 {getLength(x), getLength(y)});
   if (isBlank(x).is(true) || isBlank(y).is(true))
     return isBlank(x).is(true) ? y : x;
   Tensors sum = branch(

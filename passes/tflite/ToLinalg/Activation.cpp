@@ -3,6 +3,7 @@
 #include "passes/tflite/ToLinalg/Activation.h"
 
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -42,9 +43,9 @@ Tensor addBiasAndActivate(Emitter &b, Node &node, const Tensor &x,
   if (!node.has(biasIndex))
     return activation.apply(b, x);
   Tensor bias = node.input(biasIndex);
-  b.require(product(bias.getShape()) == x.dim(-1),
-            "the bias {0} does not suit the result {1}",
-            describe(bias.getShape()), describe(x.getShape()));
+  requireShowing(b, product(bias.getShape()) == x.dim(-1),
+                 "the bias {0} does not suit the result {1}",
+                 {bias.getShape(), x.getShape()});
   return mapWidened(
              b, {x, reshape(b, bias, x.dim(-1))},
              [&](ArrayRef<Scalar> e) { return activation.apply(e[0] + e[1]); })

@@ -6,6 +6,7 @@
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Segments.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tflite/ToLinalg/Operators.h"
@@ -80,8 +81,8 @@ static Tensors lowerDynamicUpdateSlice(Emitter &b, Node &node) {
             x.getElementType());
   for (auto [start, size, room] :
        llvm::zip(starts, update.getShape(), x.getShape())) {
-    b.require(size <= room, "the update {0} does not fit into {1}",
-              describe(update.getShape()), describe(x.getShape()));
+    requireShowing(b, size <= room, "the update {0} does not fit into {1}",
+                   {update.getShape(), x.getShape()});
     start = clamp(start, 0, room - size);
   }
   return {insertSlice(b, x, update, starts)};

@@ -1,6 +1,7 @@
 //===- LayoutOperators.cpp - Constants, shapes, slices and pads -----------===//
 
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/TFCommon/Operands.h"
 #include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tflite/ToLinalg/Activation.h"
@@ -53,9 +54,10 @@ static StridedSlice sliceByDistance(Emitter &b, const Tensor &x,
       continue;
     Span &span = result.spans[axis];
     Dim length = max(ceilDiv(distance, span.stride), 0);
-    b.require(endMask >> axis & 1 ? length == span.size : length <= span.size,
-              "the offsets {0} do not fit the shape {1}",
-              describe(subscript.ends), describe(x.getShape()));
+    requireShowing(
+        b, endMask >> axis & 1 ? length == span.size : length <= span.size,
+        "the offsets {0} do not fit the shape {1}",
+        {subscript.ends, x.getShape()});
     *size++ = span.size = length;
   }
   return result;

@@ -5,6 +5,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Normalization.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarTable.h"
 #include "passes/tflite/IR/Constants.h"
@@ -187,9 +188,9 @@ template <typename T>
 static Tensor spread(Emitter &b, const Quantization &q, const Tensor &x,
                      Type elementType, ArrayRef<T> values) {
   if (!q.isPerTensor())
-    b.require(x.dim(q.axis) == values.size(),
-              "{0} scales do not fit dimension {1} of the shape {2}",
-              values.size(), q.axis, describe(x.getShape()));
+    requireShowing(b, x.dim(q.axis) == values.size(),
+                   "{0} scales do not fit dimension {1} of the shape {2}",
+                   {values.size(), q.axis, x.getShape()});
   if (llvm::all_equal(values))
     return fromElements(b, {}, elementType, Scalar(values.front()));
   return alignWithAxis(b, vectorOf(b, elementType, values), x, q.axis);

@@ -38,6 +38,8 @@ struct Importer {
 struct ExportOptions {
   std::string inputName, symbolPrefix;
   std::string targetTriple, targetCpu, targetFeatures;
+  /// Whether the code calls `mlird_enter_node` before the work of each node.
+  bool timeNodes = false;
 };
 
 /// Writes a kind of output other than MLIR.

@@ -5,7 +5,7 @@
 
 func.func @constant_index(%x: !M) {
   %i = "onnx.Constant"() <{value = dense<[0, -3]> : tensor<2xi64>}> : () -> tensor<2xi64>
-  // expected-error @below {{an index is out of range}}
+  // expected-error @below {{index -3 is out of range for size 2}}
   %0 = "onnx.Gather"(%x, %i) : (!M, tensor<2xi64>) -> !T
   return
 }
@@ -48,7 +48,7 @@ func.func @scaled_crop(%x: !M, %roi: tensor<4xf32>, %scales: tensor<2xf32>) {
 }
 
 func.func @heads(%q: tensor<1x3x2x2xf32>, %k: tensor<1x2x2x2xf32>) {
-  // expected-error @below {{[3] query heads do not divide into [2] groups}}
+  // expected-error @below {{3 query heads do not divide into 2 groups}}
   %0 = "onnx.Attention"(%q, %k, %k) : (tensor<1x3x2x2xf32>, tensor<1x2x2x2xf32>, tensor<1x2x2x2xf32>) -> !T
   return
 }

@@ -17,7 +17,7 @@ suite.check("GatherElements", [x, places], np.take_along_axis(x[:, :1], places, 
 suite.check("GatherND", [x, runtime(pairs)], x[[0, 1], pairs[:, 0], pairs[:, 1]], batch_dims=1)
 function = suite.node("Gather", [dynamic, runtime(0)], [x[0]])
 for index in (-3, 2, np.iinfo(np.int64).min):
-    function.aborts([x, np.int64(index)], "an index is out of range")
+    function.aborts([x, np.int64(index)], "is out of range for size")
 function = suite.node("GatherElements", [dynamic, Input(places, "dynamic")], [x], axis=2)
 function.aborts([x[:1], places], "does not fit into")
 
@@ -50,7 +50,7 @@ for mode, starts, rows in (("linear", [1, 0], [[1, 2], [0, 1]]),
     expected[[[0], [1]], rows] = -x[:, :2]
     suite.check("TensorScatter", [x, -x[:, :2], np.int64(starts)], expected, mode=mode)
 suite.node("TensorScatter", [dynamic, dynamic, runtime([0, 0])], [x]).aborts(
-    [x, x[:, :2], np.int64([0, 2])], "an index is out of range")
+    [x, x[:, :2], np.int64([0, 2])], "is out of range for size")
 
 labels = [np.float32([1, -1, 3]), np.float32([3]), np.int32([4, 9])]
 suite.check("OneHot", labels, np.int32([[4, 4, 4], [9, 4, 4], [4, 9, 4]]), axis=0)

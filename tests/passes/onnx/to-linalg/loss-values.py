@@ -30,6 +30,6 @@ suite.check("NegativeLogLikelihoodLoss", [certain, np.int64([0, 1])], np.float16
 function = suite.node("NegativeLogLikelihoodLoss", [runtime(certain, np.float16), runtime([0, 0])],
                       [np.float16(0)])
 for label in (-1, 2):
-    function.aborts([certain, np.int64([0, label])], "an index is out of range")
+    function.aborts([certain, np.int64([0, label])], "is out of range for size")
 
 suite.run()

@@ -35,8 +35,8 @@ lenient.gives([rows[:0], np.int32([[0]] * 3)], np.zeros((3, 4), np.float32))
 
 strict = suite.node("GatherV2", [dynamic(rows), dynamic(np.int64([0])), constant(0)], [rows])
 for index in (-1, 6, 2**62):
-    strict.aborts([rows, np.int64([0, index])], "an index is out of range")
-strict.aborts([rows[:0], np.int64([0])], "an index is out of range")
+    strict.aborts([rows, np.int64([0, index])], "is out of range for size")
+strict.aborts([rows[:0], np.int64([0])], "is out of range for size")
 
 where, updates = np.int32([[4], [1], [4]]), rows[:3] - 5
 for name, function in (("Add", np.add), ("Sub", np.subtract), ("Min", np.minimum),
@@ -50,7 +50,7 @@ suite.check("TensorScatterUpdate", [rows, runtime(where), updates], expected)
 suite.check("TensorScatterUpdate", [rows, runtime([1, 6, 4, -1]), updates[[1, 0, 2, 0]]], expected,
             bad_indices_policy="IGNORE")
 strict = suite.node("TensorScatterAdd", [dynamic(rows), runtime(where), dynamic(updates)], [rows])
-strict.aborts([rows[:4], where, updates], "an index is out of range")
+strict.aborts([rows[:4], where, updates], "is out of range for size")
 strict.aborts([rows, where, updates[:2]], "expected the shape")
 suite.check("ScatterNd", [constant([[0, 1], [1, 0], [0, 1]]), np.int32([1, 2, 4]),
                           constant([2, 2])], np.int32([[0, 5], [2, 0]]))
@@ -62,7 +62,7 @@ for name, function, empty in (("Sum", np.add, 0), ("Prod", np.multiply, 1),
     function.at(expected, ids[ids >= 0], x[ids >= 0])
     suite.check(f"UnsortedSegment{name}", [x, ids, np.int32(4)], expected)
 suite.node("UnsortedSegmentSum", [dynamic(x), runtime(ids), runtime(2)], [rows]).aborts(
-    [x, ids, np.int32(2)], "an index is out of range")
+    [x, ids, np.int32(2)], "is out of range for size")
 
 suite.check("DynamicStitch", [np.int32([0, 1, 2]), np.int32(1), rows[:3], rows[5]], rows[[0, 5, 2]])
 suite.check("InvertPermutation", [np.int32([2, 0, 3, 1])], np.int32([1, 3, 0, 2]))
