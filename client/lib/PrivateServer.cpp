@@ -53,17 +53,35 @@ static void askToStop(pid_t server) {
   kill(server, SIGCONT);
 }
 
-static fs::path findServerProgram() {
-  fs::path sibling = getSiblingProgram("mlird-server");
+static bool canRun(const fs::path &program) {
+  return program.is_absolute() && access(program.c_str(), X_OK) == 0;
+}
+
+/// Gives the programs of that name on PATH, with links followed.
+static std::vector<fs::path> findOnPath(const char *name) {
+  std::vector<fs::path> programs;
   const char *searchPath = std::getenv("PATH");
-  if (access(sibling.c_str(), X_OK) == 0 || !searchPath)
-    return sibling;
-  for (absl::string_view folder : absl::StrSplit(searchPath, ':')) {
-    fs::path candidate = fs::path(std::string(folder)) / "mlird-server";
+  for (absl::string_view folder :
+       absl::StrSplit(searchPath ? searchPath : "", ':')) {
+    fs::path candidate = fs::path(std::string(folder)) / name;
     std::error_code ignored;
-    if (candidate.is_absolute() && access(candidate.c_str(), X_OK) == 0)
-      return fs::canonical(candidate, ignored);
+    if (canRun(candidate))
+      programs.push_back(fs::canonical(candidate, ignored));
   }
+  return programs;
+}
+
+static fs::path findServerProgram() {
+  constexpr char name[] = "mlird-server";
+  fs::path sibling = getSiblingProgram(name);
+  if (canRun(sibling))
+    return sibling;
+  if (std::vector<fs::path> servers = findOnPath(name); !servers.empty())
+    return servers.front();
+  // An installation may have only a link to its client on PATH.
+  for (fs::path &client : findOnPath("mlird"))
+    if (canRun(client.replace_filename(name)))
+      return client;
   return sibling;
 }
 
