@@ -7,16 +7,26 @@ option(MLIRD_SERVICE "Build the server and the clients, which need gRPC" ON)
 option(MLIRD_STATIC "Link the clients and the worker statically, for speed" ON)
 option(MLIRD_WERROR "Treat warnings as errors" OFF)
 cmake_dependent_option(MLIRD_TESTS "Build the tests" ON MLIRD_SERVICE OFF)
+cmake_dependent_option(MLIRD_CLIENT_ONLY "Build only the clients, which need no MLIR"
+  OFF MLIRD_SERVICE OFF)
 set(MLIRD_SANITIZE "" CACHE STRING "Build with these sanitizers, for the tests")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CompilerSettings)
 include(Install)
-include(MlirdMLIR)
 include(Protobuf)
 
 add_subdirectory(support)
 add_subdirectory(proto)
+if(MLIRD_CLIENT_ONLY)
+  # For the names of CPUs, which must be those that the worker's LLVM knows.
+  find_package(LLVM 22.1 REQUIRED CONFIG)
+  include(MlirdStatic)
+  add_subdirectory(client)
+  return()
+endif()
+
+include(MlirdMLIR)
 add_subdirectory(sandbox)
 add_custom_target(programs)
 

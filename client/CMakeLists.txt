@@ -98,3 +98,8 @@ foreach(program mlird mlird-opt mlird-translate)
   endif()
 endforeach()
 install(TARGETS mlird mlird-opt mlird-translate COMPONENT programs)
+
+# What the Python package's wheel holds.
+set(wheel_programs mlird)
+add_custom_target(wheel-programs DEPENDS ${wheel_programs})
+install(TARGETS ${wheel_programs} DESTINATION bin COMPONENT wheel EXCLUDE_FROM_ALL)

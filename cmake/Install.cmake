@@ -36,6 +36,7 @@ function(mlird_install_package)
   # A project that only compiles models may be built for another machine.
   write_basic_package_version_file(mlirdConfigVersion.cmake
     COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-  install(FILES ${MLIRD_PACKAGE_FILES} cmake/MlirdMLIR.cmake cmake/MlirdPackages.cmake
+  install(FILES ${MLIRD_PACKAGE_FILES}
+    cmake/MlirdMLIR.cmake cmake/MlirdPackages.cmake cmake/MlirdStatic.cmake
     DESTINATION ${MLIRD_PACKAGE_DIR} COMPONENT development)
 endfunction()

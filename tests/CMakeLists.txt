@@ -38,7 +38,7 @@ endif()
 # These run the programs themselves.
 file(GLOB scenarios CONFIGURE_DEPENDS service/*/test_*.py)
 if(MLIRD_SANITIZE)
-  list(FILTER scenarios EXCLUDE REGEX "cmake_package|custom_worker|example_clients|instrumented_worker")
+  list(FILTER scenarios EXCLUDE REGEX "cmake_package|custom_worker|example_clients|instrumented_worker|wheel")
   set(soak_flags --sanitized)
 endif()
 foreach(scenario ${scenarios})

@@ -3,6 +3,9 @@
 
 Compiles a file of any size. Needs Debian's python3-grpcio and python3-protobuf, and on PYTHONPATH
 the modules that ./generate makes.
+
+This shows the bare protocol. For TLS, tokens, retries and external data, use the package mlird,
+as ../row_sum.py does.
 """
 
 import sys

@@ -1,5 +1,5 @@
 set(check ${PROJECT_SOURCE_DIR}/scripts/check-objects ${CMAKE_CURRENT_SOURCE_DIR})
-add_test(NAME models/native COMMAND ${MLIRD_PYTHON} ${check})
+add_test(NAME models/native COMMAND ${MLIRD_PYTHON} ${check} --load)
 foreach(architecture aarch64 riscv64)
   add_test(NAME models/${architecture}
     COMMAND ${MLIRD_PYTHON} ${check} --as-is --emulate ${architecture})

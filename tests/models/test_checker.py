@@ -32,14 +32,23 @@ CASES = {
     "value": ("", 2 * X + np.float32([0, 0.01, 0]), "1 of 3 values differ"),
     "type": ("", np.float64(2 * X), "tensor<3xf64>"),
     "refusal": ("no.such_op", 2 * X, "mlird exits with 1"),
-    "leak": (LEAK, 2 * X, "leaves 1 buffers"),
+    "leak": (LEAK, 2 * X, "leaves 1 buffers|the instance leaks"),
     "abort": (ABORT, 2 * X, "crashes or hangs|emulator ends"),
+}
+# Python runs first, and names a result.
+LOADED_CASES = {
+    "right": CASES["right"],
+    "value": (*CASES["value"][:2], "result result0: 1 of 3 values differ"),
+    "type": ("", np.float64(2 * X), "is float32"),
+    "check": (ABORT, 2 * X, "stop"),
 }
 
 
-@pytest.mark.parametrize("flags", [[], ["--emulate", "riscv64"]])
-def test_each_fault_is_reported(tmp_path, flags):
-    for name, (statements, expected, _) in CASES.items():
+@pytest.mark.parametrize(
+    "flags, cases", [([], CASES), (["--emulate", "riscv64"], CASES), (["--load"], LOADED_CASES)]
+)
+def test_each_fault_is_reported(tmp_path, flags, cases):
+    for name, (statements, expected, _) in cases.items():
         folder = tmp_path / "upstream" / name
         folder.mkdir(parents=True)
         (folder / "model.mlir").write_text(MODULE.replace("STATEMENTS", statements))
@@ -49,8 +58,8 @@ def test_each_fault_is_reported(tmp_path, flags):
 
     done = subprocess.run([CHECKER, tmp_path, *flags], capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == 1
-    assert f"1 of {len(CASES)} models pass" in done.stdout
-    for name, (*_, message) in CASES.items():
+    assert f"1 of {len(cases)} models pass" in done.stdout
+    for name, (*_, message) in cases.items():
         if message:
             assert re.search(f"FAIL upstream/{name}: .*({message})", done.stdout), done.stdout
 

@@ -26,6 +26,8 @@ def pytest_configure(config):
         check=True,
     )
     sys.path.insert(0, folder.name)
+    # They become part of the Python package, which has the same name.
+    sys.path.insert(0, str(ROOT / "python"))
 
 
 @pytest.fixture(autouse=True)

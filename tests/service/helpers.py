@@ -107,6 +107,16 @@ def build_worker(path, source, commit):
     return partial.replace(path).resolve()
 
 
+def make_certificate(name, signer=None):
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
+    command += f" -subj /CN={name} -keyout {name}.key -out {name}.pem"
+    if signer:
+        command += f" -CA {signer}.pem -CAkey {signer}.key"
+    if name.endswith("server"):
+        command += " -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(command.split(), check=True, capture_output=True)
+
+
 def with_own_mount(arguments):
     """A launcher that mounts something for its program alone."""
     unshare = ["unshare", "--map-root-user", "--mount"]

@@ -2,12 +2,11 @@
 
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import grpc
 import pytest
-from helpers import FOLDED, compile_add, health_of, run_on_terminal, stub_for
+from helpers import FOLDED, compile_add, health_of, make_certificate, run_on_terminal, stub_for
 from mlird.v1 import status_pb2
 from mlird.v1.compile_pb2 import CompileRequest
 
@@ -15,16 +14,6 @@ from service import wait_for
 
 ANY_PORT = "127.0.0.1:0"
 TLS = ("--tls-cert=server.pem", "--tls-key=server.key")
-
-
-def make_certificate(name, signer=None):
-    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
-    command += f" -subj /CN={name} -keyout {name}.key -out {name}.pem"
-    if signer:
-        command += f" -CA {signer}.pem -CAkey {signer}.key"
-    if name.endswith("server"):
-        command += " -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run(command.split(), check=True, capture_output=True)
 
 
 @pytest.fixture
