@@ -22,6 +22,7 @@ if(MLIRD_CLIENT_ONLY)
   # For the names of CPUs, which must be those that the worker's LLVM knows.
   find_package(LLVM 22.1 REQUIRED CONFIG)
   include(MlirdStatic)
+  add_subdirectory(runner)
   add_subdirectory(client)
   return()
 endif()
@@ -47,9 +48,11 @@ endif()
 
 if(MLIRD_SERVICE)
   add_subdirectory(launcher)
+  add_subdirectory(runner)
   add_subdirectory(server)
   add_subdirectory(client)
-  add_dependencies(programs mlird mlird-launcher mlird-opt mlird-server mlird-translate)
+  add_dependencies(programs
+    mlird mlird-launcher mlird-opt mlird-runner mlird-server mlird-translate)
   list(APPEND components client)
 endif()
 

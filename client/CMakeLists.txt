@@ -49,6 +49,18 @@ add_executable(mlird-translate mlird-opt/TranslateMain.cpp)
 target_link_libraries(mlird-opt PRIVATE mlird_tool_driver)
 target_link_libraries(mlird-translate PRIVATE mlird_tool_driver)
 
+add_library(mlird_tensors STATIC
+  mlird/tensors/ElementType.cpp
+  mlird/tensors/Npy.cpp
+  mlird/tensors/NpyHeader.cpp
+  mlird/tensors/Tensor.cpp
+  mlird/tensors/TensorText.cpp)
+# LLVM knows the formats of the narrow floats.
+set_source_files_properties(mlird/tensors/ElementType.cpp PROPERTIES
+  COMPILE_OPTIONS "-isystem;${LLVM_INCLUDE_DIRS}")
+target_link_libraries(mlird_tensors PUBLIC mlird_support
+  PRIVATE ${LLVM_LIBRARY_DIR}/libLLVMSupport.a ${LLVM_LIBRARY_DIR}/libLLVMDemangle.a)
+
 add_executable(mlird
   mlird/ServerCommands.cpp
   mlird/TrustCommand.cpp
@@ -63,6 +75,13 @@ add_executable(mlird
   mlird/reduce/ReduceCommand.cpp
   mlird/reduce/Search.cpp
   mlird/reduce/Trials.cpp
+  mlird/run/BenchmarkText.cpp
+  mlird/run/Description.cpp
+  mlird/run/Inputs.cpp
+  mlird/run/LoadedModel.cpp
+  mlird/run/RandomInput.cpp
+  mlird/run/ResultFiles.cpp
+  mlird/run/RunCommand.cpp
   mlird/trace/Failure.cpp
   mlird/trace/Folder.cpp
   mlird/trace/Investigation.cpp
@@ -72,6 +91,8 @@ add_executable(mlird
   mlird/trace/Reproducer.cpp
   mlird/main.cpp)
 target_link_libraries(mlird PRIVATE CLI11::CLI11 crypto nlohmann_json::nlohmann_json)
+target_link_libraries(mlird PRIVATE mlird_runner_channel mlird_tensors)
+add_dependencies(mlird mlird-runner)
 mlird_uses_cli11(mlird/arguments/Arguments.cpp)
 # Only LLVM knows its names for this machine's CPU and features.
 set_source_files_properties(mlird/arguments/NativeTarget.cpp PROPERTIES
@@ -100,6 +121,6 @@ endforeach()
 install(TARGETS mlird mlird-opt mlird-translate COMPONENT programs)
 
 # What the Python package's wheel holds.
-set(wheel_programs mlird)
+set(wheel_programs mlird mlird-runner)
 add_custom_target(wheel-programs DEPENDS ${wheel_programs})
 install(TARGETS ${wheel_programs} DESTINATION bin COMPONENT wheel EXCLUDE_FROM_ALL)

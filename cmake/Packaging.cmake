@@ -22,7 +22,8 @@ foreach(part client server)
   install(DIRECTORY ${share}/${part}/ TYPE DATA COMPONENT ${part} EXCLUDE_FROM_ALL)
 endforeach()
 
-install(TARGETS mlird mlird-opt mlird-translate COMPONENT client EXCLUDE_FROM_ALL)
+# mlird looks for its runner beside itself.
+install(TARGETS mlird mlird-opt mlird-runner mlird-translate COMPONENT client EXCLUDE_FROM_ALL)
 install(FILES ${MLIRD_PACKAGE_FILES} DESTINATION ${MLIRD_PACKAGE_DIR}
   COMPONENT client EXCLUDE_FROM_ALL)
 set(doc ${CMAKE_INSTALL_DATAROOTDIR}/doc/mlird)

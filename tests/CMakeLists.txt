@@ -6,6 +6,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
 
 add_executable(service-tests
   unit/client/ClientTest.cpp
+  unit/client/NpyTest.cpp
   unit/client/PathsTest.cpp
   unit/proto/ChannelTest.cpp
   unit/server/EntryFormatTest.cpp
@@ -15,7 +16,7 @@ add_executable(service-tests
   unit/server/SchedulerTest.cpp
   unit/support/TextTest.cpp)
 target_link_libraries(service-tests PRIVATE
-  mlird_client_common mlird_server GTest::gmock GTest::gtest_main)
+  mlird_client_common mlird_server mlird_tensors GTest::gmock GTest::gtest_main)
 target_compile_definitions(service-tests PRIVATE
   SERVER_PROGRAM="$<TARGET_FILE:mlird-server>"
   FAULTY_WORKER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/faulty-worker")

@@ -6,6 +6,7 @@
 #include "client/mlird/Commands.h"
 #include "client/mlird/compile/CompileCommand.h"
 #include "client/mlird/reduce/ReduceCommand.h"
+#include "client/mlird/run/RunCommand.h"
 
 using namespace mlird;
 using namespace mlird::client;
@@ -17,6 +18,8 @@ static int run(const Arguments &arguments, const Configuration &configuration,
     return runCompile(arguments, configuration, client);
   case Arguments::Command::Reduce:
     return runReduce(arguments, configuration, client);
+  case Arguments::Command::Run:
+    return runModel(arguments, configuration, client);
   case Arguments::Command::Status:
     return runStatus(arguments, client);
   case Arguments::Command::Passes:

@@ -202,6 +202,39 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
       "Leave the values of large constants out of MLIR text");
 }
 
+static void addRunFlags(CLI::App &app, Arguments &arguments) {
+  v1::CompileOptions &options = arguments.options;
+  app.add_option_function<std::string>(
+         "FILE", [&](const std::string &file) { arguments.files = {file}; },
+         "A model or a module, as for compile")
+      ->required()
+      ->type_name("");
+  addPipelineFlag(app, arguments.pipeline,
+                  "The passes to run before the model is lowered");
+  app.add_option("--entry", arguments.entry,
+                 "The entry point to call, if the model has several")
+      ->type_name("NAME")
+      ->check(isNamed);
+  app.add_option("--input", arguments.inputs,
+                 "Read an input from a file that numpy saved; repeat it for "
+                 "other inputs, or they are random")
+      ->type_name("NAME=FILE.npy")
+      ->allow_extra_args(false)
+      ->check(isNamed);
+  app.add_option("--out-dir", arguments.outputFolder,
+                 "Write each result to DIR/NAME.npy, and print no values")
+      ->type_name("DIR")
+      ->check(isNamed);
+  app.add_flag("--benchmark", arguments.benchmarks,
+               "Also print the time of a call, and the slowest nodes");
+  addInputFlags(app, options);
+  app.add_option("--transform", arguments.script, transformHelp)
+      ->type_name("SCRIPT")
+      ->check(isNamed);
+  app.add_flag_callback(
+      "--werror", [&] { options.set_warnings_as_errors(true); }, werrorHelp);
+}
+
 static void addReduceFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
   app.add_option_function<std::string>(
@@ -261,6 +294,9 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   addCompileFlags(
       addCommand(Compile, "compile",
                  "Compile models or MLIR files, or run passes on them"),
+      arguments);
+  addRunFlags(
+      addCommand(Run, "run", "Compile a model for this machine, and call it"),
       arguments);
   addReduceFlags(
       addCommand(

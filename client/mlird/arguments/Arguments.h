@@ -10,7 +10,16 @@
 namespace mlird::client {
 
 struct Arguments {
-  enum class Command { Compile, Reduce, Status, Passes, Explain, Stop, Trust };
+  enum class Command {
+    Compile,
+    Run,
+    Reduce,
+    Status,
+    Passes,
+    Explain,
+    Stop,
+    Trust
+  };
 
   Command command;
   SettingValues settings;
@@ -28,6 +37,11 @@ struct Arguments {
 
   // For reduce, which takes some of the above too.
   std::string match;
+
+  // For run, which does so too.
+  std::string entry;
+  std::vector<std::string> inputs;
+  bool benchmarks = false;
 
   // For passes and explain.
   std::string word;

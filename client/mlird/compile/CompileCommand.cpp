@@ -32,11 +32,11 @@ public:
                const Client &client, Investigation &investigation,
                const FileAccess &access, const ReadFiles &readFiles,
                std::string pipeline, std::optional<InputFile> script,
-               Depfile *depfile)
+               Depfile *depfile, std::optional<Destination> destination)
       : arguments(arguments), configuration(configuration), client(client),
         investigation(investigation), access(access), readFiles(readFiles),
         pipeline(std::move(pipeline)), script(std::move(script)),
-        depfile(depfile) {}
+        depfile(depfile), destination(destination) {}
 
   /// Writes the result to `outputPath`, or with none leaves it in the reply.
   v1::CompileResponse compile(size_t index,
@@ -56,6 +56,7 @@ private:
   const std::optional<InputFile> script;
   /// Null without --depfile. With it, there is only one file.
   Depfile *depfile;
+  const std::optional<Destination> destination;
 };
 } // namespace
 
@@ -89,6 +90,8 @@ FileCompiler::send(size_t index, const FileDescriptor &draft) const {
   job.timeout = configuration.timeout;
   if (draft)
     job.outputDescriptor = draft.get();
+  else if (destination)
+    job.outputDescriptor = destination->descriptor;
   MLIRD_ASSIGN_OR_RETURN(job.input, reader.open(file));
   job.input.name = file == standardInputName
                        ? "<stdin>"
@@ -102,6 +105,12 @@ FileCompiler::send(size_t index, const FileDescriptor &draft) const {
   v1::CompileResponse reply =
       investigation.compile(index, client, std::move(job));
   MLIRD_RETURN_IF_ERROR(reader.getPipeFailure());
+  if (destination && destination->isQuiet &&
+      reply.result().outcome() == v1::OUTCOME_OK) {
+    reply.clear_diagnostics();
+    reply.clear_standard_output();
+    reply.clear_standard_error();
+  }
   return reply;
 }
 
@@ -217,12 +226,14 @@ static void protectInputs(const Arguments &arguments, const FileAccess &access,
   }
 }
 
-int client::runCompile(const Arguments &arguments,
-                       const Configuration &configuration,
-                       const Client &client) {
+static int compileFiles(const Arguments &arguments,
+                        const Configuration &configuration,
+                        const Client &client, ReadFiles &readFiles,
+                        std::optional<Destination> destination) {
   BatchReport report(arguments);
   absl::StatusOr<std::vector<std::string>> outputs =
-      planOutputs(arguments, report.showsOutput());
+      destination ? std::vector<std::string>(1)
+                  : planOutputs(arguments, report.showsOutput());
   if (!outputs.ok())
     return fail(outputs.status(), ExitUsage);
 
@@ -232,7 +243,6 @@ int client::runCompile(const Arguments &arguments,
     return fail(status, ExitUsage);
   std::string pipeline =
       makePathsRelative(arguments.pipeline, configuration.baseDir);
-  ReadFiles readFiles(configuration.files);
   FileAccess access({pipeline}, readFiles);
   protectInputs(arguments, access, readFiles);
   for (const std::string &output : *outputs)
@@ -264,7 +274,7 @@ int client::runCompile(const Arguments &arguments,
 
   FileCompiler compiler(arguments, configuration, client, **investigation,
                         access, readFiles, pipeline, std::move(script),
-                        depfile ? &*depfile : nullptr);
+                        depfile ? &*depfile : nullptr, destination);
   std::atomic<size_t> next = 0;
   auto work = [&] {
     for (size_t i; (i = next++) < arguments.files.size();) {
@@ -282,4 +292,18 @@ int client::runCompile(const Arguments &arguments,
     work();
   }
   return report.finish();
+}
+
+int client::runCompile(const Arguments &arguments,
+                       const Configuration &configuration,
+                       const Client &client) {
+  ReadFiles readFiles(configuration.files);
+  return compileFiles(arguments, configuration, client, readFiles,
+                      std::nullopt);
+}
+
+int client::compileInto(Destination destination, const Arguments &arguments,
+                        const Configuration &configuration,
+                        const Client &client, ReadFiles &readFiles) {
+  return compileFiles(arguments, configuration, client, readFiles, destination);
 }

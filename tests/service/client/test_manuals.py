@@ -11,7 +11,7 @@ import pytest
 from service import PROGRAMS
 
 GENERATOR = Path(__file__).parents[3] / "scripts" / "make-manuals"
-SUBCOMMANDS = ["compile", "reduce", "status", "passes", "explain", "stop", "trust"]
+SUBCOMMANDS = ["compile", "run", "reduce", "status", "passes", "explain", "stop", "trust"]
 COMMANDS = ["mlird", "mlird-opt", "mlird-server", "mlird-translate"]
 COMMANDS += [f"mlird {name}" for name in SUBCOMMANDS]
 
@@ -145,6 +145,8 @@ def test_a_compile_lists_every_exit_status_of_the_client(share, command):
 @pytest.mark.parametrize("command, arguments, status", [
     ("mlird reduce", "add.mlir -o small.mlir", 1),
     ("mlird reduce", "add.mlir -o small.mlir --server unix:none", 5),
+    ("mlird run", "add.mlir --entry none", 2),
+    ("mlird run", "add.mlir --server unix:none", 5),
     ("mlird status", "--server unix:none", 5),
     ("mlird passes", "no-such-pass", 1),
     ("mlird passes", "--server unix:none", 5),

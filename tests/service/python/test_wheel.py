@@ -60,6 +60,11 @@ def test_with_a_named_server(run, server):
     assert run("python", "row_sum.py", MLIRD_SERVER=server.address).stdout == SUMS
 
 
+def test_its_client_runs_a_model(run, server):
+    done = run("mlird", "run", "row_sum.onnx", MLIRD_SERVER=server.address)
+    assert "result sums: float32[1]" in done.stdout, done.stderr
+
+
 def test_with_no_server(run):
     error = run("python", "row_sum.py").stderr.splitlines()[-1]
     assert "ServerError" in error and "install mlird-server" in error and "MLIRD_SERVER" in error

@@ -1,0 +1,58 @@
+//===- Model.cpp - A loaded library and its instance ----------------------===//
+
+#include "runner/Model.h"
+
+#include <dlfcn.h>
+
+using namespace mlird::runner;
+
+/// The loader's message, without the library's path, which means nothing.
+static std::string explainLoadFailure() {
+  std::string cause = dlerror();
+  if (cause.starts_with("/proc/self/fd/"))
+    cause.erase(0, cause.find(' ') + 1);
+  return "cannot load the compiled model: " + cause;
+}
+
+Model::~Model() {
+  if (instance)
+    destroyInstance(instance);
+}
+
+template <typename Symbol>
+bool Model::find(const std::string &name, Symbol *&symbol) {
+  symbol = reinterpret_cast<Symbol *>(dlsym(library, name.c_str()));
+  return symbol != nullptr;
+}
+
+std::string Model::load(int descriptor) {
+  // With RTLD_NOW, a function that is missing is an error here and not a crash.
+  library =
+      dlopen(("/proc/self/fd/" + std::to_string(descriptor)).c_str(), RTLD_NOW);
+  if (library)
+    return find("mlird_description", description) ? "" : explainLoadFailure();
+  std::string error = explainLoadFailure();
+  if (error.find("undefined symbol") != error.npos)
+    error += "; give that function a body in the module, or compile with "
+             "--emit obj and link it to a program that has it";
+  return error;
+}
+
+std::string Model::findEntry(const std::string &prefix,
+                             const std::string &symbol, Entry *&entry) {
+  std::string stem = "mlird_" + prefix + "_";
+  void *(*create)();
+  if (!find(symbol, entry) || !find(stem + "create", create) ||
+      !find(stem + "reset", resetInstance) ||
+      !find(stem + "destroy", destroyInstance) ||
+      !find(stem + "error", getInstanceError))
+    return explainLoadFailure();
+  if (!instance)
+    instance = create();
+  return instance ? "" : "there is not enough memory for the model's instance";
+}
+
+std::string Model::getError() const {
+  std::string message = getInstanceError(instance);
+  return message.empty() ? "the call failed" : message;
+}
