@@ -316,6 +316,13 @@ def test_benchmark(run):
     assert {"square", "cube"} <= shares.keys() and sum(shares.values()) == pytest.approx(100, abs=1)
 
 
+def test_a_benchmark_prints_diagnostics_once(server):
+    command = "mlird", "run", ROOT / "examples/row_sum.onnx", "-p", "lower-to-llvm{remarks=true}"
+    timed = server.run(*command, "--benchmark")
+    assert "remark:" in timed.stderr and timed.stderr == server.run(*command).stderr
+    assert "  row_sum\n" in timed.stdout
+
+
 def test_each_call_of_a_benchmark_has_the_initial_state(run):
     Path("once.mlir").write_text("""
         ml_program.global private mutable @fresh(dense<true> : tensor<i1>) : tensor<i1>
