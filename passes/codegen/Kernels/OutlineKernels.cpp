@@ -55,7 +55,8 @@ static bool isFreeToOutline(linalg::LinalgOp op) {
     return true;
   auto decline = [](const Twine &) { return failure(); };
   FailureOr<Nest> nest = Nest::match(op, /*reassociate=*/true, decline);
-  return succeeded(nest) && succeeded(nest->checkForVectors(decline));
+  return succeeded(nest) && succeeded(nest->checkForVectors(decline)) &&
+         nest->getCombiner();
 }
 
 /// Makes a function that holds a copy of `op`, and lists what to pass to it.

@@ -115,31 +115,46 @@ static void requireIntegers(Emitter &b, const Tensor &indices) {
 
 /// Checks the indices whose position matches the constants in `pattern`. A pass
 /// of its own keeps assertions out of the loops that move the data. In
-/// `problem`, {0} is the least or the greatest index, and {1} is `size`.
+/// `problem`, {0} is an index that is out of range, and {1} is `size`.
 static void checkRange(Emitter &b, const Tensor &indices,
                        ArrayRef<AffineExpr> pattern, Dim low, Dim high,
                        StringRef problem, Dim size) {
-  LoopNest nest(b);
-  SmallVector<AffineExpr> position;
-  for (auto [expr, extent] : llvm::zip(pattern, indices.getShape()))
-    position.push_back(isa<AffineConstantExpr>(expr) ? expr
-                                                     : nest.reduction(extent));
-  nest.read(indices, position);
+  auto isInside = [&](Dim index) { return (index >= low) & (index < high); };
+  auto scan = [&](Scalar initial, function_ref<Scalar(Scalar, Dim)> step) {
+    LoopNest nest(b);
+    SmallVector<AffineExpr> position;
+    for (auto [expr, extent] : llvm::zip(pattern, indices.getShape()))
+      position.push_back(
+          isa<AffineConstantExpr>(expr) ? expr : nest.reduction(extent));
+    nest.read(indices, position);
+    Tensors total =
+        nest.reduce(initial, [&](const LoopNest::Point &point) -> Scalars {
+          return {step(point.accumulators[0], toIndex(b, point.inputs[0]))};
+        });
+    return toScalar(b, total.front());
+  };
+  Scalar valid =
+      scan(b.scalar(true, b.getI1Type()),
+           [&](Scalar all, Dim index) { return all & isInside(index); });
+  if (b.hasFailed() || valid.is(true))
+    return;
+
+  // Only a failed check pays for finding the index.
   Type i64 = b.getI64Type();
-  Tensors extremes =
-      nest.reduce({highest(b, i64), lowest(b, i64)},
-                  [&](const LoopNest::Point &point) -> Scalars {
-                    Scalar index = convert(b, toIndex(b, point.inputs[0]), i64);
-                    return {min(point.accumulators[0], index),
-                            max(point.accumulators[1], index)};
-                  });
-  Dim least = toIndex(b, toScalar(b, extremes[0]));
-  Dim greatest = toIndex(b, toScalar(b, extremes[1]));
+  Scalar zero = b.scalar(0, i64);
+  auto keepCulprit = [&](Scalar culprit, Dim index) {
+    return select(isInside(index), culprit, convert(b, index, i64));
+  };
+  Tensors found = branch(
+      b, valid, [&] { return Tensors{fill(b, {}, zero)}; },
+      [&] { return Tensors{fill(b, {}, scan(zero, keepCulprit))}; });
+  if (b.hasFailed())
+    return;
+  Scalar culprit = toScalar(b, found.front());
+  // `toIndex` has lost the value of such an index.
   if (indices.getElementType().isUnsignedInteger(64))
-    b.require(greatest != INT64_MAX, "an index is out of range for any size");
-  Scalar isLowEnough = greatest < high;
-  requireShowing(b, (least >= low) & isLowEnough, problem,
-                 {select(isLowEnough, least, greatest), size});
+    b.require(culprit != INT64_MAX, "an index is out of range for any size");
+  requireShowing(b, valid, problem, {culprit, size});
 }
 
 static constexpr StringLiteral indexProblem =

@@ -43,6 +43,14 @@ case(
     ],
     loc='"embed"',
 )
+cases.append(("""(%x: tensor<5xf32>, %i: tensor<?xi64>) -> tensor<?xf32> {
+  %u = "onnx.Cast"(%i) {to = ui64} : (tensor<?xi64>) -> tensor<?xui64>
+  %y = "onnx.Gather"(%x, %u) : (tensor<5xf32>, tensor<?xui64>) -> tensor<?xf32> loc("n")
+  return %y : tensor<?xf32>
+}""", [
+    ([zeros(5), np.int64([5])], "node 'n' (onnx.Gather): index 5 is out of range for size 5"),
+    ([zeros(5), np.int64([-1])], "node 'n' (onnx.Gather): an index is out of range for any size"),
+]))
 case(
     "onnx.ScatterND",
     ["tensor<3x4xf32>", "tensor<1x2xi32>", "tensor<1xf32>"],
