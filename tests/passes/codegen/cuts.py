@@ -50,7 +50,10 @@ folder = Path(sys.argv[1])
 shutil.rmtree(folder, ignore_errors=True)
 folder.mkdir()
 (folder / "model.mlir").write_text(MODULE)
-whole = compile_files("model.mlir", "--emit=obj", "--target-cpu=haswell", "--trace=trace", "-o-")
+# The object names the nodes, so the steps must keep their locations.
+whole = compile_files(
+    "model.mlir", "--emit=obj", "--target-cpu=haswell", "--trace=trace", "--print-locations", "-o-"
+)
 assert whole.returncode == 0, whole.stderr
 files = sorted((folder / "trace").glob("[0-9]*"))
 steps = [file.stem.partition("-")[2] for file in files]
