@@ -17,11 +17,11 @@ OUT_OF_RANGE = r"2 node '.+: .*1000000 is out of range"
 
 # The call, the names of its inputs, and what a huge value in an integer input causes.
 CASES = [
-    ("onnx/text_encoder", 0, ["ids", "mask"], OUT_OF_RANGE),
+    ("onnx/text_encoder", 0, ["inputs_0", "inputs_1"], OUT_OF_RANGE),
     ("tf/recommender", 0, ["users"], OUT_OF_RANGE),
     ("tf/trained_classifier", 1, ["x", "labels"], None),
     ("stablehlo/dynamic_attention", 0, ["x"], None),
-    ("tflite/transformer", 0, ["ids"], OUT_OF_RANGE),
+    ("tflite/transformer", 0, ["args_0"], OUT_OF_RANGE),
 ]
 LANGUAGES = [["cc", "-std=c99"], ["c++", "-std=c++17", "-x", "c++"]]
 

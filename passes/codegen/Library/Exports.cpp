@@ -58,7 +58,8 @@ LogicalResult exportInstances(ModuleOp module, const State &state,
   // still link. A call refuses an instance of the other object.
   auto forward = [&](const Twine &name, StringRef callee, Type result,
                      unsigned parameterCount,
-                     ArrayRef<Operation *> constants = {}) {
+                     ArrayRef<Operation *> constants = {},
+                     ArrayRef<int64_t> numbers = {}) {
     OpBuilder::InsertionGuard guard(b);
     auto function = LLVM::LLVMFuncOp::create(
         b, getLibrarySymbol(prefix, name),
@@ -73,6 +74,9 @@ LogicalResult exportInstances(ModuleOp module, const State &state,
     for (Operation *constant : constants)
       arguments.push_back(LLVM::AddressOfOp::create(
           b, pointer, SymbolTable::getSymbolName(constant).strref()));
+    for (int64_t number : numbers)
+      arguments.push_back(
+          LLVM::ConstantOp::create(b, b.getI64IntegerAttr(number)));
     LLVM::ReturnOp::create(b, runtime.call(b, callee, arguments).getResults());
     exported.push_back(function);
   };
@@ -88,7 +92,8 @@ LogicalResult exportInstances(ModuleOp module, const State &state,
     if (!ports || !names)
       return invoker.emitError("the tables of this entry point are missing");
     forward("run_" + identifier, "run", b.getI32Type(), 3,
-            {model, ports, names, invoker});
+            {model, ports, names, invoker},
+            {invoker->removeAttr(usesScratchAttribute) != nullptr});
   }
 
   llvm::json::Object description = getDescription(module);

@@ -193,8 +193,8 @@ static void writeEntry(raw_ostream &out, StringRef prefix, const Entry &entry) {
        llvm::concat<const Tensor>(entry.inputs, entry.outputs))
     writeMacros(out, tensor);
   out << (entry.allocates
-              ? "\n// It calls malloc for some buffers, whose sizes or number "
-                "are not known in advance.\n"
+              ? "\n// It calls malloc, since the sizes or the number of its "
+                "buffers can vary.\n"
               : "\n// It allocates no memory.\n");
   out << formatv("mlird_status {0}(\n    mlird_{1}_instance *, const {2} *,\n"
                  "    {3} *);\n",

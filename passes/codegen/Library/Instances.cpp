@@ -93,7 +93,9 @@ Value InstancePasser::getInstance(ImplicitLocOpBuilder &b) const {
 }
 
 Value InstancePasser::getSubject(ImplicitLocOpBuilder &b) {
-  std::string node = getNodeName(b.getLoc());
+  // A line of the source says little of a buffer that the compiler has added.
+  std::string node =
+      b.getLoc()->findInstanceOf<NameLoc>() ? getNodeName(b.getLoc()) : "";
   return subjects.getAddress(b, node.empty() ? "" : "node '" + node + "': ");
 }
 

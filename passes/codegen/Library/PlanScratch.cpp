@@ -1,8 +1,8 @@
 //===- PlanScratch.cpp - Counts the buffers that a call needs -------------===//
 
 // An instance keeps blocks of memory in size classes, so that a call need not
-// allocate. This finds how many of each class are in use at once. A count that
-// is too low costs only a malloc.
+// allocate. This finds how many of each class are in use at once. An entry
+// point that needs any other buffer gets all of them from malloc.
 
 #include "passes/codegen/Library/Description.h"
 #include "passes/codegen/Library/Invokers.h"
@@ -158,29 +158,47 @@ Demand Planner::measure(Operation *op) {
   return demand;
 }
 
+/// The caller keeps such an output's block after the call.
+static bool hasDynamicOutput(const json::Object &entry) {
+  const json::Array *outputs = entry.getArray("outputs");
+  return outputs && llvm::any_of(*outputs, [](const json::Value &output) {
+           const json::Object *port = output.getAsObject();
+           const json::Array *shape = port ? port->getArray("shape") : nullptr;
+           return !shape || llvm::is_contained(*shape, json::Value(nullptr));
+         });
+}
+
 LogicalResult planScratch(ModuleOp module) {
   json::Object description = getDescription(module);
   json::Array *entries = description.getArray("entries");
   if (!entries || entries->empty())
     return success();
 
+  llvm::StringMap<json::Object *> bySymbol;
+  for (json::Value &value : *entries)
+    if (json::Object *entry = value.getAsObject())
+      bySymbol[entry->getString("symbol").value_or("")] = entry;
+
   Planner planner(module);
   Demand all;
-  llvm::StringMap<bool> allocates;
   for (auto function : module.getOps<func::FuncOp>()) {
     StringRef identifier = function.getName();
     if (!function->hasAttr(frameBytesAttribute) ||
         !identifier.consume_front(invokerPrefix))
       continue;
+    json::Object *entry = bySymbol.lookup(getLibrarySymbol(
+        description.getString("prefix").value_or(""), "run_" + identifier));
+    if (!entry)
+      continue;
     const Demand &demand = planner.measure(function);
-    all.include(demand);
-    allocates[getLibrarySymbol(description.getString("prefix").value_or(""),
-                               "run_" + identifier)] = !demand.isComplete;
+    bool usesScratch = demand.isComplete && !hasDynamicOutput(*entry);
+    (*entry)["allocates"] = !usesScratch;
+    if (usesScratch) {
+      function->setAttr(usesScratchAttribute,
+                        UnitAttr::get(module.getContext()));
+      all.include(demand);
+    }
   }
-  for (json::Value &value : *entries)
-    if (json::Object *entry = value.getAsObject())
-      (*entry)["allocates"] =
-          allocates.lookup(entry->getString("symbol").value_or(""));
   setDescription(module, std::move(description));
 
   SmallVector<int64_t> reservations;

@@ -52,7 +52,7 @@ typedef struct {
   Block *unused[SizeClassCount];
   uint64_t call;
   int64_t isBusy, status;
-  bool hasChangedState, needsReset;
+  bool usesScratch, hasChangedState, needsReset;
   char message[MessageBytes];
   _Alignas(16) char frame[];
 } Instance;
@@ -84,7 +84,9 @@ NO_INLINE void *allocate(Instance *instance, uint64_t bytes,
     fail(instance, StatusCheckFailed,
          "%sthe sizes of a tensor are negative or far too large",
          (int64_t)subject, 0, 0, 0, 0, 0);
-  Block *block = instance ? instance->unused[getSizeClass(bytes)] : NULL;
+  Block *block = instance && instance->usesScratch
+                     ? instance->unused[getSizeClass(bytes)]
+                     : NULL;
   if (block) {
     instance->unused[block->sizeClass] = block->next;
   } else {
@@ -358,15 +360,17 @@ NO_INLINE static void call(Instance *instance, void *inputs, void *outputs,
   releaseBlocks(instance, EarlierOutputs);
 }
 
+/// Only a call that keeps no block afterwards may use the scratch memory.
 NO_INLINE int run(Instance *instance, void *inputs, void *outputs,
                   const int64_t *model, const int64_t *entry, const char *names,
-                  Invoker *invoke) {
+                  Invoker *invoke, int64_t usesScratch) {
   // The message belongs to the call that is running.
   if (!instance || __atomic_exchange_n(&instance->isBusy, 1, __ATOMIC_ACQUIRE))
     return StatusBadArgument;
   ++instance->call;
   instance->status = StatusOk;
   instance->message[0] = '\0';
+  instance->usesScratch = usesScratch;
   instance->hasChangedState = false;
   if (_setjmp(instance->onFailure) == 0) {
     if (instance->model != model)

@@ -15,6 +15,8 @@ mlir::LogicalResult addInstances(mlir::ModuleOp module);
 /// From `planScratch` to `addInstances`: pairs of a size class and the number
 /// of blocks that an instance keeps of it.
 constexpr llvm::StringLiteral reservationsAttribute = "mlird.reservations";
+/// Likewise, on each invoker for which those blocks are enough.
+constexpr llvm::StringLiteral usesScratchAttribute = "mlird.uses_scratch";
 
 } // namespace mlird::codegen
 

@@ -1,12 +1,12 @@
 // Tensors are updated in place where nothing else reads them.
-// RUN: mlird compile %s -p lower-to-llvm | FileCheck %s --implicit-check-not='call @malloc'
+// RUN: mlird compile %s -p lower-to-llvm | FileCheck %s --implicit-check-not='call @mlird.runtime.allocate'
 
 !m = tensor<64x64xf32>
 !row = tensor<64xf32>
 
 // Each tile is computed where it belongs, in the one copy of the input.
 // CHECK-LABEL: llvm.func internal @mlird.entry.copies_tiles
-// CHECK: llvm.call @malloc
+// CHECK: llvm.call @mlird.runtime.allocate
 // CHECK-NOT: llvm.call @free
 // CHECK: llvm.return
 func.func @tiles(%x: !m) -> !m {
@@ -32,8 +32,8 @@ func.func @tiles(%x: !m) -> !m {
 // A loop does not copy the weights that it only hands on, nor its state for a branch. To move a
 // row it copies that row.
 // CHECK-LABEL: llvm.func internal @mlird.entry.copies_shift
-// CHECK: llvm.call @malloc
-// CHECK: llvm.call @malloc
+// CHECK: llvm.call @mlird.runtime.allocate
+// CHECK: llvm.call @mlird.runtime.allocate
 // CHECK-NOT: array<2 x i64>
 // CHECK: llvm.mlir.poison : !llvm.struct<(ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>
 func.func @shift(%x: !m, %weights: !m, %n: index) -> !m {
@@ -61,9 +61,9 @@ func.func @shift(%x: !m, %weights: !m, %n: index) -> !m {
 
 // The module's own buffers are freed after their last use too.
 // CHECK-LABEL: llvm.func internal @mlird.entry.copies_stages
-// CHECK: llvm.call @malloc
+// CHECK: llvm.call @mlird.runtime.allocate
 // CHECK: llvm.call @free
-// CHECK: llvm.call @malloc
+// CHECK: llvm.call @mlird.runtime.allocate
 // CHECK: llvm.call @free
 func.func @stages(%x: memref<64xf32>) {
   %first = memref.alloc() : memref<64xf32>

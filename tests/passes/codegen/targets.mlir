@@ -1,6 +1,14 @@
 // Only entry points are exported, and a function may have the name of libm's.
 // RUN: mlird compile %s --emit obj -o %t.o
 // RUN: llvm-nm --extern-only --defined-only %t.o | FileCheck %s --check-prefix=SYMBOLS --implicit-check-not={{.}}
+// SYMBOLS: {{.*}} W mlird_targets_create
+// SYMBOLS: {{.*}} V mlird_targets_description
+// SYMBOLS: {{.*}} W mlird_targets_destroy
+// SYMBOLS: {{.*}} W mlird_targets_error
+// SYMBOLS: {{.*}} W mlird_targets_needs_reset
+// SYMBOLS: {{.*}} W mlird_targets_reset
+// SYMBOLS: {{.*}} T mlird_targets_run_a_b
+// SYMBOLS: {{.*}} T mlird_targets_run_erff
 // SYMBOLS: {{.*}} T targets_a_b
 // SYMBOLS: {{.*}} T targets_erff
 
