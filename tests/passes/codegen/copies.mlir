@@ -7,7 +7,7 @@
 // Each tile is computed where it belongs, in the one copy of the input.
 // CHECK-LABEL: llvm.func internal @mlird.entry.copies_tiles
 // CHECK: llvm.call @mlird.runtime.allocate
-// CHECK-NOT: llvm.call @free
+// CHECK-NOT: llvm.call @mlird.runtime.release
 // CHECK: llvm.return
 func.func @tiles(%x: !m) -> !m {
   %0 = scf.forall (%i) in (8) shared_outs(%all = %x) -> !m {
@@ -62,9 +62,9 @@ func.func @shift(%x: !m, %weights: !m, %n: index) -> !m {
 // The module's own buffers are freed after their last use too.
 // CHECK-LABEL: llvm.func internal @mlird.entry.copies_stages
 // CHECK: llvm.call @mlird.runtime.allocate
-// CHECK: llvm.call @free
+// CHECK: llvm.call @mlird.runtime.release
 // CHECK: llvm.call @mlird.runtime.allocate
-// CHECK: llvm.call @free
+// CHECK: llvm.call @mlird.runtime.release
 func.func @stages(%x: memref<64xf32>) {
   %first = memref.alloc() : memref<64xf32>
   linalg.exp ins(%x : memref<64xf32>) outs(%first : memref<64xf32>)
