@@ -7,6 +7,7 @@
 #include "passes/codegen/Emit/Linker.h"
 #include "passes/codegen/Emit/SharedLibrary.h"
 #include "passes/codegen/Emit/Splats.h"
+#include "passes/codegen/Library/Description.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/codegen/ToLLVM/Steps.h"
 #include "support/DiagnosticCode.h"
@@ -151,6 +152,8 @@ static llvm::Error exportDescription(llvm::Module &code, StringRef prefix) {
 }
 
 LogicalResult emitShared(ModuleOp module, raw_ostream &output) {
+  if (failed(checkHasInstances(module)))
+    return failure();
   FailureOr<Target> target = findTarget(module);
   if (failed(target))
     return failure();
