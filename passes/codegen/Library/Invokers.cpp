@@ -180,7 +180,7 @@ void InvokerBuilder::add(func::FuncOp wrapper, StringRef name,
                          bool hadMemrefs) {
   json::Object entry{
       {"name", json::isUTF8(name) ? name.str() : json::fixUTF8(name)}};
-  std::string reason = hadMemrefs         ? "it passes memrefs, and not tensors"
+  std::string reason = hadMemrefs         ? "it passes memrefs"
                        : obstacle.empty() ? findObstacle(signature)
                                           : obstacle;
   if (!reason.empty()) {
