@@ -71,6 +71,8 @@ add_executable(mlird
   mlird/compile/Depfile.cpp
   mlird/compile/Json.cpp
   mlird/compile/TimingText.cpp
+  mlird/inspect/InspectCommand.cpp
+  mlird/inspect/SummaryText.cpp
   mlird/reduce/Progress.cpp
   mlird/reduce/ReduceCommand.cpp
   mlird/reduce/Search.cpp

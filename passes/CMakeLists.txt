@@ -24,7 +24,9 @@ mlird_add_pass_library(mlird_passes
   inputs/ResultShapes.cpp
   LowerToLinalg.cpp
   LowerToLLVM.cpp
-  Registration.cpp)
+  Registration.cpp
+  summary/Problems.cpp
+  summary/Summary.cpp)
 mlird_tablegen(mlird_passes Passes.td Passes.h.inc -gen-pass-decls -name TopLevel)
 add_subdirectory(codegen)
 add_subdirectory(loops)

@@ -8,6 +8,7 @@
 #include "passes/codegen/Library/Header.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/onnx/Format/Import.h"
+#include "passes/summary/Summary.h"
 #include "passes/tflite/Format/Files.h"
 #include "support/DiagnosticCode.h"
 
@@ -87,6 +88,7 @@ void mlird::registerOwn(mlir::DialectRegistry &registry,
 std::vector<mlird::Exporter> mlird::getOwnExporters() {
   const char *nativeCode = getName(ErrorCode::CannotMakeNative);
   return {{"tflite", exportTFLite, nullptr},
+          {"summary", writeSummary, nullptr},
           {"llvm", exportNative<codegen::emitLLVM>, prepareNative,
            addStepsToLLVM, nativeCode},
           {"header", exportNative<codegen::emitHeader>, prepareNative,

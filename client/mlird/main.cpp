@@ -5,6 +5,7 @@
 #include "client/common/Terminal.h"
 #include "client/mlird/Commands.h"
 #include "client/mlird/compile/CompileCommand.h"
+#include "client/mlird/inspect/InspectCommand.h"
 #include "client/mlird/reduce/ReduceCommand.h"
 #include "client/mlird/run/RunCommand.h"
 
@@ -16,6 +17,8 @@ static int run(const Arguments &arguments, const Configuration &configuration,
   switch (arguments.command) {
   case Arguments::Command::Compile:
     return runCompile(arguments, configuration, client);
+  case Arguments::Command::Inspect:
+    return runInspect(arguments, configuration, client);
   case Arguments::Command::Reduce:
     return runReduce(arguments, configuration, client);
   case Arguments::Command::Run:

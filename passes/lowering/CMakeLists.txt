@@ -45,6 +45,7 @@ mlird_add_pass_library(mlird_lowering
   Driver/ModuleLowering.cpp
   Driver/Node.cpp
   Driver/Signature.cpp
+  Driver/Survey.cpp
   TFCommon/LayoutOperators.cpp
   TFCommon/Operands.cpp
   TFCommon/PortNames.cpp

@@ -235,6 +235,16 @@ static void addRunFlags(CLI::App &app, Arguments &arguments) {
       "--werror", [&] { options.set_warnings_as_errors(true); }, werrorHelp);
 }
 
+static void addInspectFlags(CLI::App &app, Arguments &arguments) {
+  app.add_option_function<std::string>(
+         "FILE", [&](const std::string &file) { arguments.files = {file}; },
+         "MLIR text, MLIR bytecode, ONNX or TFLite; - for standard input")
+      ->required()
+      ->type_name("");
+  addInputFlags(app, arguments.options);
+  app.add_flag("--json", arguments.json, "Print a JSON object");
+}
+
 static void addReduceFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
   app.add_option_function<std::string>(
@@ -294,6 +304,10 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   addCompileFlags(
       addCommand(Compile, "compile",
                  "Compile models or MLIR files, or run passes on them"),
+      arguments);
+  addInspectFlags(
+      addCommand(Inspect, "inspect",
+                 "Describe a model, and what in it cannot be lowered"),
       arguments);
   addRunFlags(
       addCommand(Run, "run", "Compile a model for this machine, and call it"),

@@ -12,6 +12,7 @@ namespace mlird::client {
 struct Arguments {
   enum class Command {
     Compile,
+    Inspect,
     Run,
     Reduce,
     Status,

@@ -72,7 +72,8 @@ Tensors FunctionLowering::inlineRegion(Region &region,
     define(parameter, x);
   for (Operation &op : llvm::drop_end(region.front()))
     lowerOp(&op);
-  return lookupOperands(&region.front().back());
+  Operation *exit = &region.front().back();
+  return requireOperands(exit) ? lookupOperands(exit) : Tensors();
 }
 
 Tensors FunctionLowering::call(FlatSymbolRefAttr callee,
@@ -102,8 +103,10 @@ void FunctionLowering::lowerOp(Operation *op) {
   Operation *outer = b.getSource();
   b.setSource(op);
   llvm::SaveAndRestore deeper(module.depth, module.depth + 1);
+  OpBuilder::InsertPoint point = b.saveInsertionPoint();
   Tensors results;
-  if (b.require(module.depth <= maxDepth,
+  if (requireOperands(op) &&
+      b.require(module.depth <= maxDepth,
                 "calls and regions nest deeper than the limit of {0}",
                 maxDepth))
     results = dispatch(op);
@@ -115,7 +118,47 @@ void FunctionLowering::lowerOp(Operation *op) {
               "result {0} is not supported", result.getResultNumber());
     define(result, x);
   }
+  if (b.hasFailed() && module.getSurvey()) {
+    b.restoreInsertionPoint(point);
+    goOnAfterFailure(op);
+  }
   b.setSource(outer);
+}
+
+bool FunctionLowering::requireOperands(Operation *op) {
+  if (llvm::none_of(op->getOperands(),
+                    [&](Value operand) { return lost.contains(operand); }))
+    return true;
+  b.fail("");
+  return false;
+}
+
+/// Whether a user of such a result could ask for its elements at compile time.
+static bool mayBeFolded(RankedTensorType type) {
+  return type.hasStaticShape() && type.getNumElements() <= maxFoldedElements &&
+         type.getElementType().isInteger();
+}
+
+/// The users of a result are still checked if its declared type says enough.
+void FunctionLowering::goOnAfterFailure(Operation *op) {
+  Emitter::Error error = *b.getError();
+  if (!isConsequence(error))
+    module.getSurvey()->note(
+        error.source->getLoc(), error.message,
+        getName(error.code.value_or(ErrorCode::CannotLower)));
+  b.setError(std::nullopt);
+  for (Value result : op->getResults()) {
+    auto type = dyn_cast<RankedTensorType>(result.getType());
+    std::string problem;
+    Type lowered = type ? lowerDeclaredType(type, problem) : Type();
+    if (!lowered || !getFrontEnd().trustsDeclaredShapes() ||
+        mayBeFolded(type)) {
+      lost.insert(result);
+      continue;
+    }
+    auto standIn = UnrealizedConversionCastOp::create(b, lowered, ValueRange());
+    define(result, Tensor(b, standIn.getResult(0), type.getElementType()));
+  }
 }
 
 Tensors FunctionLowering::dispatch(Operation *op) {
@@ -137,6 +180,7 @@ Tensors FunctionLowering::dispatch(Operation *op) {
 }
 
 void FunctionLowering::define(Value source, const Tensor &x) {
+  lost.erase(source);
   values[source] = conform(x, source.getType());
 }
 

@@ -40,12 +40,19 @@ public:
   /// The value of `x` with the lowered form of the source type `type`.
   mlir::Value adapt(const Tensor &x, mlir::Type type);
 
+  /// Whether `error` only follows from one that a survey has noted.
+  static bool isConsequence(const Emitter::Error &error) {
+    return error.message.empty();
+  }
+
   /// See Node::withFloatsWidened.
   bool widensFloats = false;
 
 private:
   Tensor widened(const Tensor &x);
   void lowerOp(mlir::Operation *op);
+  bool requireOperands(mlir::Operation *op);
+  void goOnAfterFailure(mlir::Operation *op);
   Tensors dispatch(mlir::Operation *op);
   Tensors copyOp(mlir::Operation *op);
   void copyRegion(mlir::Region &from, mlir::Region &to);
@@ -58,6 +65,8 @@ private:
   Emitter b;
   llvm::DenseMap<mlir::Value, Tensor> values;
   llvm::DenseMap<mlir::Block *, mlir::Block *> blocks;
+  /// In a survey, the results of failed ops that nothing can stand for.
+  llvm::DenseSet<mlir::Value> lost;
 };
 
 /// The lowered form of a type that cannot be inferred, as that of an entry

@@ -59,6 +59,8 @@ static LogicalResult checkSupport(ModuleOp module, const FrontEnd &frontEnd) {
   module.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (isSupported(op, frontEnd))
       return;
+    if (Survey *survey = Survey::find(module))
+      return survey->noteUnsupported(op->getLoc());
     ++missing.try_emplace(frontEnd.getOperatorName(op), Uses{op})
           .first->second.count;
     first = first ? first : op;
@@ -84,6 +86,8 @@ ModuleLowering::ModuleLowering(ModuleOp source, const FrontEnd &frontEnd)
 LogicalResult ModuleLowering::run() {
   if (failed(checkSupport(source, frontEnd)) || failed(copyGlobals()) ||
       failed(lowerEntryPoints()))
+    return failure();
+  if (getSurvey() && !getSurvey()->getProblems().empty())
     return failure();
   replaceSource();
   return success();
@@ -200,6 +204,8 @@ LogicalResult ModuleLowering::lowerEntryPoint(func::FuncOp from,
     keepSignature(frontEnd, from, to, resultTypes);
     return success();
   }
+  if (FunctionLowering::isConsequence(*error))
+    return failure();
   auto function = dyn_cast<func::FuncOp>(error->source);
   InFlightDiagnostic diagnostic = function ? emitError(function.getLoc())
                                                  << "function '"

@@ -4,6 +4,7 @@
 #define MLIRD_PASSES_LOWERING_DRIVER_MODULELOWERING_H
 
 #include "passes/lowering/Driver/FunctionLowering.h"
+#include "passes/lowering/Driver/Survey.h"
 
 #include "mlir/IR/SymbolTable.h"
 
@@ -25,6 +26,8 @@ public:
   mlir::LogicalResult run();
 
   const FrontEnd &getFrontEnd() const { return frontEnd; }
+  /// Null unless the lowering is to go on after an op has failed.
+  Survey *getSurvey() const { return Survey::find(source); }
 
   Tensors call(FunctionLowering &caller, mlir::FlatSymbolRefAttr callee,
                llvm::ArrayRef<Tensor> arguments);

@@ -61,7 +61,7 @@ static std::optional<PortQuantization> readQuantization(DictionaryAttr fields) {
   return quantization;
 }
 
-static Port readType(Type type) {
+Port readType(Type type) {
   Port port;
   port.type = type;
   Type element = getElementTypeOrSelf(type);

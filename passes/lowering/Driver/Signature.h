@@ -60,6 +60,9 @@ Signature readSignature(mlir::FunctionOpInterface function,
                         llvm::function_ref<void(Signature &)> addNames);
 void completeNames(Signature &signature);
 
+/// A port without a name, with what `type` says of it.
+Port readType(mlir::Type type);
+
 /// The attributes from which `getSignature` reads all but the type of `port`.
 mlir::NamedAttrList getPortAttributes(const Port &port);
 
