@@ -15,7 +15,8 @@
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
-#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -52,6 +53,24 @@ static void avoidRoundEven(llvm::Module &code) {
         &code, llvm::Intrinsic::rint, function.getReturnType()));
     function.eraseFromParent();
   }
+}
+
+/// On x86 only glibc has functions for f128. Elsewhere LLVM would pass it to
+/// those for long double, which is another type.
+static llvm::Error checkQuadCalls(llvm::Module &code) {
+  const llvm::Triple &triple = code.getTargetTriple();
+  if (!triple.isX86() || triple.isGNUEnvironment())
+    return llvm::Error::success();
+  for (llvm::Function &function : code)
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (instruction.getType()->getScalarType()->isFP128Ty() &&
+          (instruction.getOpcode() == llvm::Instruction::FRem ||
+           isa<llvm::IntrinsicInst>(instruction)))
+        return llvm::createStringError(
+            "the C library of " + triple.str() +
+            " has no functions on f128, such as a remainder or a maximum; use "
+            "f64, or compile for x86_64-linux-gnu");
+  return llvm::Error::success();
 }
 
 /// So that the IR means the same to whichever tool compiles it.
@@ -106,7 +125,8 @@ static LogicalResult compile(
   optimize(*code, *machine);
   avoidRoundEven(*code);
   makeZerosWritable(*code);
-  if (failed(report(module, addHalfHelpers(*code))) ||
+  if (failed(report(module, checkQuadCalls(*code))) ||
+      failed(report(module, addHalfHelpers(*code))) ||
       failed(report(module, placeLargeGlobals(*code))))
     return failure();
   return report(module, write(*code, *machine));

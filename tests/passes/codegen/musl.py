@@ -46,3 +46,10 @@ np.testing.assert_allclose(musl, run("x86_64-linux-gnu", ["cc"]), rtol=1e-6)
 for column, (name, _, _) in enumerate(functions):
     if name == "roundeven":
         assert musl[:, column].tobytes() == np.rint(INPUTS).tobytes()
+
+# musl has no fmodf128, and its fmodl would give a wrong value.
+quad = "func.func @f(%x: T, %y: T) -> T { %r = arith.remf %x, %y : T return %r : T }"
+done = subprocess.run(["mlird", "compile", "-", "--emit", "llvm", "--target-triple",
+                       "x86_64-linux-musl"], input=quad.replace("T", "f128"), text=True,
+                      capture_output=True)
+assert done.returncode == 1 and "has no functions on f128" in done.stderr, done.stderr
