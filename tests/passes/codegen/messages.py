@@ -104,7 +104,7 @@ case(
 # How each framework writes a location, and names that are no plain text.
 for loc, name in {
     'callsite("inner"("m.onnx") at "outer"("m.onnx"))': "outer/inner",
-    'fused["RealDiv:", callsite("dense/div@__inference_f_7"("a.py":1:0) at "b.py":2:0)]': "dense/div",
+    'fused["RealDiv:", callsite("fc/div@__inference_f_7"("a.py":1:0) at "b.py":2:0)]': "fc/div",
     '"div:"("jit(f)/div"(callsite("f"("a.py":1:2) at "<module>"("a.py":9:0))))': "jit(f)/div",
     'fused<["out", "second"]>["out"("m.tflite")]': "out",
     '""("/home/me/m.mlir":12:3)': "m.mlir:12",
@@ -124,7 +124,8 @@ check()
 # JAX's own message has the numbers, also after upstream's passes.
 cases.append(("""(%ok: tensor<i1>, %a: tensor<i32>, %b: tensor<i64>) {
   stablehlo.custom_call @shape_assertion(%ok, %a, %b) {has_side_effect = true,
-      error_message = "why? {1} < {0} {2} {"} : (tensor<i1>, tensor<i32>, tensor<i64>) -> () loc("s")
+      error_message = "why? {1} < {0} {2} {"}
+      : (tensor<i1>, tensor<i32>, tensor<i64>) -> () loc("s")
   return
 }""", [(
     [np.bool_(False), np.int32(-3), np.int64(7)],
