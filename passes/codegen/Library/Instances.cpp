@@ -173,6 +173,8 @@ LogicalResult addInstances(ModuleOp module) {
     lockOwnState(module, *state, runtime);
   if (failed(exportInstances(module, *state, runtime)))
     return failure();
+  if (SymbolTable::symbolKnownUseEmpty(state->initializer, module))
+    state->initializer.erase();
   return runtime.link();
 }
 

@@ -30,7 +30,9 @@ LLVM::GlobalOp createTable(ImplicitLocOpBuilder &b, const Twine &name,
   return LLVM::GlobalOp::create(
       b, LLVM::LLVMArrayType::get(b.getI64Type(), words.size()),
       /*isConstant=*/true, LLVM::Linkage::Private, name.str(),
-      b.getI64TensorAttr(words), wordBytes);
+      DenseIntElementsAttr::get(VectorType::get(words.size(), b.getI64Type()),
+                                words),
+      wordBytes);
 }
 
 LLVM::GlobalOp createText(ImplicitLocOpBuilder &b, const Twine &name,

@@ -28,6 +28,7 @@
 // TIMING:      pass codegen-bufferize
 // TIMING:      pass convert-to-llvm
 // TIMING:      pass codegen-export-entry-points
+// TIMING-NEXT: pass codegen-add-instances
 // TIMING-NEXT: print
 // RUN: rm -rf %t.trace && mlird compile %s -p cse --emit obj -o %t.traced.o --trace %t.trace
 // RUN: cmp %t.o %t.traced.o
