@@ -3,6 +3,7 @@
 import threading
 from pathlib import Path
 
+import grpc
 import pytest
 from helpers import (
     assert_serves,
@@ -13,7 +14,7 @@ from helpers import (
     stub_for,
     write_functions,
 )
-from mlird.v1.compile_pb2 import OUTCOME_LIMIT, CompileRequest
+from mlird.v1.compile_pb2 import OUTCOME_LIMIT, CompileRequest, File
 
 
 def assert_limit(done, flag, value):
@@ -109,3 +110,9 @@ def test_what_a_job_printed_survives_a_limit(serve, kind):
     flags = [f"--fault=kind={kind}", "--mlir-print-ir-before-all"]
     done = serve("--max-job-seconds=1").run("mlird-opt", "add.mlir", *flags)
     assert done.returncode == 4 and "IR Dump Before" in done.stderr
+
+
+def test_too_many_files(serve):
+    files = [File(name=b"%d" % number) for number in range(10_001)]
+    with pytest.raises(grpc.RpcError, match="at most 10000 files; name a smaller folder"):
+        stub_for(serve()).Compile(CompileRequest(input=b"module {}", files=files))

@@ -106,9 +106,3 @@ def test_reply_that_is_too_large_for_a_unary_call(serve):
     request = CompileRequest(input=Path("add.mlir").read_bytes(), pipeline=fault("print", 65 << 10))
     [error] = stub_for(serve()).Compile(request).diagnostics
     assert error.code == "limit-output" and "call CompileStream" in error.message
-
-
-def test_too_many_files(serve):
-    files = [File(name=b"%d" % number) for number in range(10_001)]
-    with pytest.raises(grpc.RpcError, match="at most 10000 files; name a smaller folder"):
-        stub_for(serve()).Compile(CompileRequest(input=b"module {}", files=files))
