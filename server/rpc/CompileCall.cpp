@@ -39,15 +39,15 @@ CompileCall::CompileCall(const Backend &backend, std::string requestId,
                          Caller caller, CancelCheck isCancelled)
     : backend(backend), requestId(std::move(requestId)),
       caller(std::move(caller)), isCancelled(std::move(isCancelled)),
-      user(this->caller.name) {}
+      user(this->caller.user.name) {}
 
 bool CompileCall::mustLeave() const {
   return isCancelled() || !ticket->checkPlace().ok();
 }
 
 absl::Status CompileCall::admit(const v1::CompileRequest &first) {
-  if (!caller.isAuthenticated)
-    user = first.user().substr(0, maxLabelSize) + "@" + caller.name;
+  if (!caller.isAuthenticated())
+    user = first.user().substr(0, maxLabelSize) + "@" + caller.address;
   inputName = first.input_name().substr(0, maxLabelSize);
   pipeline = (first.has_opt() ? absl::StrJoin(first.opt().arguments(), " ")
                               : first.pipeline())

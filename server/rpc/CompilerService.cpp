@@ -7,10 +7,12 @@
 #include "proto/Refusal.h"
 #include "proto/TraceSteps.h"
 #include "server/rpc/ReplyWriter.h"
+#include "support/Digest.h"
 #include "support/Mutex.h"
 #include "support/Text.h"
 
 #include "absl/strings/match.h"
+#include <grpc/grpc_security_constants.h>
 #include <spdlog/fmt/fmt.h>
 
 #include <random>
@@ -72,17 +74,23 @@ CompilerService::authenticate(const grpc::ServerContext &context) const {
       value.assign(header->second.data(), header->second.size());
     bool hasToken = absl::StartsWithIgnoreCase(value, scheme.data());
     if (hasToken)
-      if (auto name = tokens->identify(value.substr(scheme.size())))
-        return Caller{*name, true};
+      if (auto user = tokens->identify(value.substr(scheme.size())))
+        return Caller{*user};
     return absl::UnauthenticatedError(hasToken ? "the token is not valid"
                                                : "this server needs a token");
   }
   if (auto tls = context.auth_context())
     for (const grpc::string_ref &name : tls->GetPeerIdentity())
-      return Caller{std::string(name.data(), name.size()), true};
+      for (const grpc::string_ref &certificate :
+           tls->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME))
+        return Caller{
+            {std::string(name.data(), name.size()),
+             Digest()
+                 .add(std::string_view(certificate.data(), certificate.size()))
+                 .finish()}};
   // "ipv4:192.0.2.7:51234" less the port, or "unix".
   std::string peer = context.peer();
-  return Caller{peer.substr(0, peer.rfind(':')), false};
+  return Caller{.address = peer.substr(0, peer.rfind(':'))};
 }
 
 grpc::Status
@@ -248,7 +256,7 @@ grpc::Status CompilerService::GetStatus(grpc::ServerContext *context,
         worker->getHello().toolchain());
     *response->mutable_sandbox() = worker->getHello().sandbox();
   }
-  backend.toolchains.describe(caller->getOwner(), *response);
+  backend.toolchains.describe(caller->user, *response);
   return grpc::Status::OK;
 }
 
@@ -259,7 +267,7 @@ grpc::Status CompilerService::ListPasses(grpc::ServerContext *context,
   if (!caller.ok())
     return refuse(caller.status(), *context);
   absl::StatusOr<ChosenToolchain> toolchain = backend.toolchains.choose(
-      request->toolchain(), caller->getOwner(), /*fill=*/nullptr,
+      request->toolchain(), caller->user, /*fill=*/nullptr,
       [&] { return context->IsCancelled(); });
   if (!toolchain.ok())
     return refuse(toolchain.status(), *context);

@@ -24,9 +24,9 @@ absl::StatusOr<Negotiation> Negotiation::begin(const v1::CompileRequest &first,
   Negotiation negotiation(peer);
   negotiation.isCancelled = std::move(isCancelled);
   negotiation.choice = first.toolchain();
-  negotiation.workerOwner = caller.getOwner();
-  if (caller.isAuthenticated)
-    negotiation.fileOwner = "user " + caller.name;
+  negotiation.user = caller.user;
+  if (caller.isAuthenticated())
+    negotiation.fileOwner = "user " + caller.user.credential;
   else if (first.store_key().size() >= smallestStoreKey)
     negotiation.fileOwner = "key " + first.store_key();
   for (const v1::StoredFile &file : first.stored_files()) {
@@ -67,7 +67,7 @@ Negotiation::chooseToolchain(Toolchains &toolchains) const {
     wanted.set_worker(true);
     fill = makeFill(wanted, choice.worker_size());
   }
-  return toolchains.choose(choice, workerOwner, fill, isCancelled);
+  return toolchains.choose(choice, user, fill, isCancelled);
 }
 
 absl::StatusOr<uint64_t> Negotiation::obtainFiles(FileStore &store,
@@ -78,7 +78,7 @@ absl::StatusOr<uint64_t> Negotiation::obtainFiles(FileStore &store,
     wanted.set_stored_file(obtained.size());
     FileStore::Fill fill = makeFill(wanted, file.size());
     FileStore::Key key = {FileStore::Kind::Input, fileOwner, file.digest(),
-                          file.size()};
+                          file.size(), file.name()};
     absl::StatusOr<std::optional<StoredFile>> found = std::nullopt;
     if (!fileOwner.empty())
       found = store.obtain(key, fill, isCancelled);

@@ -41,7 +41,7 @@ private:
   const Peer &peer;
   CancelCheck isCancelled;
   v1::ToolchainChoice choice;
-  std::string workerOwner;
+  User user;
   /// Empty if the files may be kept for nobody.
   std::string fileOwner;
   std::vector<v1::StoredFile> named;

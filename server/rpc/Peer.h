@@ -4,17 +4,18 @@
 #define MLIRD_SERVER_RPC_PEER_H
 
 #include "server/request/Request.h"
+#include "server/request/User.h"
 
 namespace mlird::server {
 
 /// Who is calling.
 struct Caller {
-  /// A token's or a certificate's name, or else the network address.
-  std::string name;
-  bool isAuthenticated;
+  /// Empty unless it is authenticated. Anyone can claim an address.
+  User user;
+  /// Set if it is not.
+  std::string address;
 
-  /// Whose uploaded workers it uses. Anyone can claim an address.
-  std::string getOwner() const { return isAuthenticated ? name : ""; }
+  bool isAuthenticated() const { return !user.credential.empty(); }
 };
 
 /// How a call hears from its client, and speaks to it ahead of the reply.

@@ -15,7 +15,7 @@ using namespace mlird::server;
 absl::Status Tokens::reload() {
   MLIRD_ASSIGN_OR_RETURN(std::string content, readFile(path));
   std::string text(withoutByteOrderMark(content));
-  std::vector<Holder> found;
+  std::vector<User> found;
   absl::Status status;
   int number = 0;
   for (absl::string_view line : absl::StrSplit(text, '\n')) {
@@ -44,12 +44,13 @@ bool Tokens::empty() const {
   return holders.empty();
 }
 
-std::optional<std::string> Tokens::identify(std::string_view token) const {
+std::optional<User> Tokens::identify(std::string_view token) const {
   std::string digest = Digest().add(token).finish();
   MutexLock lock(mutex);
-  const Holder *match = nullptr;
-  for (const Holder &holder : holders)
-    if (CRYPTO_memcmp(holder.digest.data(), digest.data(), Digest::size) == 0)
+  const User *match = nullptr;
+  for (const User &holder : holders)
+    if (CRYPTO_memcmp(holder.credential.data(), digest.data(), Digest::size) ==
+        0)
       match = &holder;
-  return match ? std::optional(match->name) : std::nullopt;
+  return match ? std::optional(*match) : std::nullopt;
 }

@@ -3,6 +3,7 @@
 #ifndef MLIRD_SERVER_RPC_TOKENS_H
 #define MLIRD_SERVER_RPC_TOKENS_H
 
+#include "server/request/User.h"
 #include "support/Mutex.h"
 #include "support/Status.h"
 
@@ -22,18 +23,13 @@ public:
 
   bool empty() const;
 
-  /// Gives the holder's name. The time it takes does not depend on the tokens.
-  std::optional<std::string> identify(std::string_view token) const;
+  /// Gives the holder. The time it takes does not depend on the tokens.
+  std::optional<User> identify(std::string_view token) const;
 
 private:
-  struct Holder {
-    std::string name;
-    std::string digest;
-  };
-
   const std::string path;
   mutable Mutex mutex;
-  std::vector<Holder> holders ABSL_GUARDED_BY(mutex);
+  std::vector<User> holders ABSL_GUARDED_BY(mutex);
 };
 
 } // namespace mlird::server

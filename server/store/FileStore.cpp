@@ -147,35 +147,33 @@ void FileStore::settle(StoredFile &file, bool isWhole) {
   settled.notify_all();
 }
 
-static bool hasItsDigest(FileStore::Kind kind, const StoredFile &stored) {
-  absl::StatusOr<FileDescriptor> file = openFile(stored.path, O_RDONLY);
-  if (!file.ok())
-    return false;
-  if (kind == Input)
-    return digestBlocks(file->get(), stored.size).value_or("") == stored.digest;
-  return access(stored.path.c_str(), X_OK) == 0 &&
-         Digest::ofFile(file->get()).value_or("") == stored.digest;
-}
-
-static absl::Status checkUpload(FileStore::Kind kind,
+/// A failure to read the file is the server's trouble, and not the sender's.
+static absl::Status checkDigest(const FileStore::Key &key,
                                 const StoredFile &stored) {
-  if (hasItsDigest(kind, stored))
-    return absl::OkStatus();
-  if (kind == Worker && access(stored.path.c_str(), X_OK) != 0)
+  if (key.kind == Worker && access(stored.path.c_str(), X_OK) != 0)
     return systemError("cannot run '", stored.path,
                        "', perhaps on a noexec mount");
+  MLIRD_ASSIGN_OR_RETURN(FileDescriptor file, openFile(stored.path, O_RDONLY));
+  MLIRD_ASSIGN_OR_RETURN(std::string digest,
+                         key.kind == Input
+                             ? digestBlocks(file.get(), stored.size)
+                             : Digest::ofFile(file.get()));
+  if (digest == stored.digest)
+    return absl::OkStatus();
+  std::string subject = key.kind == Worker ? "the worker"
+                        : key.name.empty()
+                            ? "the input"
+                            : "the file '" + toPrintableLine(key.name) + "'";
   return absl::InvalidArgumentError(
-      absl::StrCat(kind == Worker ? "the worker" : "a file",
-                   " that was sent does not have the digest that the request "
-                   "names; if it was "
-                   "being written, run the command again"));
+      subject + " that was sent does not have the digest that the request "
+                "names; if it was being written, run the command again");
 }
 
-static absl::Status write(FileStore::Kind kind, const StoredFile &stored,
+static absl::Status write(const FileStore::Key &key, const StoredFile &stored,
                           const FileStore::Fill &fill) {
   FileDescriptor file(open(stored.path.c_str(),
                            O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                           kind == Worker ? 0500 : 0400));
+                           key.kind == Worker ? 0500 : 0400));
   // A full disk shows now, while the file can still go elsewhere.
   if (!file ||
       (stored.size > 0 && fallocate(file.get(), 0, 0, stored.size) != 0 &&
@@ -186,7 +184,7 @@ static absl::Status write(FileStore::Kind kind, const StoredFile &stored,
   if (absl::IsResourceExhausted(status) || absl::IsOutOfRange(status))
     return absl::UnavailableError(status.message());
   MLIRD_RETURN_IF_ERROR(status);
-  return checkUpload(kind, stored);
+  return checkDigest(key, stored);
 }
 
 absl::StatusOr<StoredFile> FileStore::holdInMemory(const Key &key,
@@ -197,7 +195,7 @@ absl::StatusOr<StoredFile> FileStore::holdInMemory(const Key &key,
   std::string path = absl::StrCat("/proc/self/fd/", memory.get());
   StoredFile file = {path, key.digest, key.size, getFileStamp(path),
                      std::make_shared<FileDescriptor>(std::move(memory))};
-  MLIRD_RETURN_IF_ERROR(checkUpload(key.kind, file));
+  MLIRD_RETURN_IF_ERROR(checkDigest(key, file));
   return file;
 }
 
@@ -220,7 +218,7 @@ FileStore::obtain(const Key &key, const Fill &fill,
       entry.isBusy = true;
       StoredFile file = entry.file;
       lock.unlock();
-      bool isWhole = hasItsDigest(key.kind, file);
+      bool isWhole = checkDigest(key, file).ok();
       lock.lock();
       settle(file, isWhole);
     }
@@ -246,7 +244,7 @@ FileStore::obtain(const Key &key, const Fill &fill,
   entry.isBusy = true;
   StoredFile file = entry.file;
   lock.unlock();
-  absl::Status status = write(key.kind, file, fill);
+  absl::Status status = write(key, file, fill);
   lock.lock();
   settle(file, status.ok());
   MLIRD_RETURN_IF_ERROR(status);

@@ -33,6 +33,8 @@ public:
     Kind kind;
     std::string owner, digest;
     uint64_t size;
+    /// For messages. Empty for a worker and for the main input.
+    std::string name = {};
   };
 
   /// Writes the file to a descriptor.

@@ -41,7 +41,7 @@ Toolchains::start(ToolchainOptions options,
   MLIRD_RETURN_IF_ERROR(toolchains->getDefault().addSpareJob());
   if (!toolchains->cannotConfine.ok())
     spdlog::warn("{}",
-                 toolchains->explainNoUploads(*options.uploaders.begin()));
+                 toolchains->explainNoUploads({*options.uploaders.begin()}));
   for (const auto &[name, path] : options.workers)
     if (std::error_code ignored; !std::filesystem::exists(path, ignored))
       spdlog::warn("'{}' does not exist; it is offered once it does",
@@ -49,12 +49,14 @@ Toolchains::start(ToolchainOptions options,
   return toolchains;
 }
 
-std::string Toolchains::explainNoUploads(const std::string &user) const {
+std::string Toolchains::explainNoUploads(const User &user) const {
   if (options.uploaders.empty())
     return "this server accepts no uploaded workers; its operator can allow "
            "them with mlird-server --accept-workers";
-  if (!options.uploaders.contains("all") && !options.uploaders.contains(user))
-    return "this server accepts no workers from '" + toPrintableLine(user) +
+  if (!options.uploaders.contains("all") &&
+      !options.uploaders.contains(user.name))
+    return "this server accepts no workers from '" +
+           toPrintableLine(user.name) +
            "'; its operator can add that name to mlird-server --accept-workers";
   if (!cannotConfine.ok())
     return "this server refuses uploaded workers, since it cannot confine "
@@ -63,7 +65,7 @@ std::string Toolchains::explainNoUploads(const std::string &user) const {
   return "";
 }
 
-std::vector<v1::OfferedToolchain> Toolchains::list(const std::string &user) {
+std::vector<v1::OfferedToolchain> Toolchains::list(const User &user) {
   std::vector<v1::OfferedToolchain> offers;
   for (const WorkerSpec &worker : installed.list()) {
     v1::OfferedToolchain &offer = offers.emplace_back();
@@ -78,7 +80,7 @@ std::vector<v1::OfferedToolchain> Toolchains::list(const std::string &user) {
     offer.set_warm(running || pool.isWarm(worker.path));
   }
   if (explainNoUploads(user).empty())
-    for (const StoredFile &worker : store.listWorkers(user)) {
+    for (const StoredFile &worker : store.listWorkers(user.credential)) {
       v1::OfferedToolchain &offer = offers.emplace_back();
       offer.mutable_toolchain()->set_build_id(worker.digest);
       offer.set_warm(pool.isWarm(worker.path));
@@ -86,8 +88,7 @@ std::vector<v1::OfferedToolchain> Toolchains::list(const std::string &user) {
   return offers;
 }
 
-void Toolchains::describe(const std::string &user,
-                          v1::GetStatusResponse &status) {
+void Toolchains::describe(const User &user, v1::GetStatusResponse &status) {
   for (v1::OfferedToolchain &offer : list(user))
     *status.add_toolchains() = std::move(offer);
   status.set_upload_refusal(toValidUtf8(explainNoUploads(user)));
@@ -141,7 +142,7 @@ Toolchains::chooseUpload(const FileStore::Key &key, const FileStore::Fill &fill,
 }
 
 absl::StatusOr<ChosenToolchain>
-Toolchains::chooseByName(const std::string &nameOrId, const std::string &user,
+Toolchains::chooseByName(const std::string &nameOrId, const User &user,
                          const CancelCheck &isCancelled) {
   auto refuse = [&](const std::string &what) {
     return makeRefusal(ErrorCode::UnknownToolchain,
@@ -176,8 +177,8 @@ Toolchains::chooseByName(const std::string &nameOrId, const std::string &user,
       break;
     MLIRD_ASSIGN_OR_RETURN(
         std::optional<ChosenToolchain> upload,
-        chooseUpload({FileStore::Kind::Worker, user, buildId}, nullptr,
-                     isCancelled));
+        chooseUpload({FileStore::Kind::Worker, user.credential, buildId},
+                     nullptr, isCancelled));
     if (upload)
       return *upload;
   }
@@ -185,8 +186,8 @@ Toolchains::chooseByName(const std::string &nameOrId, const std::string &user,
 }
 
 absl::StatusOr<ChosenToolchain>
-Toolchains::chooseByDigest(const v1::ToolchainChoice &choice,
-                           const std::string &user, const FileStore::Fill &fill,
+Toolchains::chooseByDigest(const v1::ToolchainChoice &choice, const User &user,
+                           const FileStore::Fill &fill,
                            const CancelCheck &isCancelled) {
   const std::string &sha256 = choice.worker_sha256();
   if (!Digest::isHex(sha256) || !choice.name_or_id().empty())
@@ -203,8 +204,8 @@ Toolchains::chooseByDigest(const v1::ToolchainChoice &choice,
     return makeRefusal(ErrorCode::WorkerRefused,
                        reason + "; it has " + enumerate(list(user)));
   MLIRD_ASSIGN_OR_RETURN(std::optional<ChosenToolchain> upload,
-                         chooseUpload({FileStore::Kind::Worker, user, sha256,
-                                       choice.worker_size()},
+                         chooseUpload({FileStore::Kind::Worker, user.credential,
+                                       sha256, choice.worker_size()},
                                       fill, isCancelled));
   if (!upload)
     return makeRefusal(ErrorCode::WorkerMissing,
@@ -214,7 +215,7 @@ Toolchains::chooseByDigest(const v1::ToolchainChoice &choice,
 }
 
 absl::StatusOr<ChosenToolchain>
-Toolchains::choose(const v1::ToolchainChoice &choice, const std::string &user,
+Toolchains::choose(const v1::ToolchainChoice &choice, const User &user,
                    const FileStore::Fill &fill,
                    const CancelCheck &isCancelled) {
   if (!choice.worker_sha256().empty())

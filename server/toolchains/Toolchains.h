@@ -3,6 +3,7 @@
 #ifndef MLIRD_SERVER_TOOLCHAINS_TOOLCHAINS_H
 #define MLIRD_SERVER_TOOLCHAINS_TOOLCHAINS_H
 
+#include "server/request/User.h"
 #include "server/store/FileStore.h"
 #include "server/toolchains/InstalledWorkers.h"
 #include "server/toolchains/WorkerPool.h"
@@ -31,8 +32,7 @@ struct ChosenToolchain {
   v1::Toolchain label(v1::Toolchain reported) const;
 };
 
-/// Safe to use from any thread. A user is the name of a token or a certificate,
-/// and is empty on a server that authenticates nobody.
+/// Safe to use from any thread.
 class Toolchains {
 public:
   /// Fails if the default worker does not start.
@@ -50,7 +50,7 @@ public:
   /// Finds exactly that compiler, or returns a refusal. A worker that is
   /// missing is stored with `fill`, if that is set and the user may upload.
   absl::StatusOr<ChosenToolchain> choose(const v1::ToolchainChoice &choice,
-                                         const std::string &user,
+                                         const User &user,
                                          const FileStore::Fill &fill,
                                          const CancelCheck &isCancelled);
 
@@ -58,7 +58,7 @@ public:
   std::shared_ptr<Supervisor> supervise(const ChosenToolchain &toolchain);
 
   /// Adds what `user` can choose and upload.
-  void describe(const std::string &user, v1::GetStatusResponse &status);
+  void describe(const User &user, v1::GetStatusResponse &status);
 
   /// Stops the workers that have been idle for too long.
   void expire() { pool.expire(); }
@@ -67,18 +67,18 @@ public:
 
 private:
   /// Empty if `user` may upload.
-  std::string explainNoUploads(const std::string &user) const;
-  std::vector<v1::OfferedToolchain> list(const std::string &user);
+  std::string explainNoUploads(const User &user) const;
+  std::vector<v1::OfferedToolchain> list(const User &user);
 
   /// Returns nothing if the store lacks it.
   absl::StatusOr<std::optional<ChosenToolchain>>
   chooseUpload(const FileStore::Key &key, const FileStore::Fill &fill,
                const CancelCheck &isCancelled);
   absl::StatusOr<ChosenToolchain> chooseByName(const std::string &nameOrId,
-                                               const std::string &user,
+                                               const User &user,
                                                const CancelCheck &isCancelled);
   absl::StatusOr<ChosenToolchain>
-  chooseByDigest(const v1::ToolchainChoice &choice, const std::string &user,
+  chooseByDigest(const v1::ToolchainChoice &choice, const User &user,
                  const FileStore::Fill &fill, const CancelCheck &isCancelled);
 
   const ToolchainOptions options;

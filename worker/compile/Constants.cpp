@@ -241,7 +241,7 @@ mlird::restoreConstants(StringRef text, CompileHost &host) {
     return llvm::createStringError(
         llvm::Twine("the constants of this step of a trace are in '") +
         traceConstantsName + "', which " + problem +
-        "; keep the step in the folder that --trace wrote");
+        "; name the step by its path in the folder that --trace wrote");
   };
   std::optional<StringRef> file = host.readFile(traceConstantsName);
   if (!file)

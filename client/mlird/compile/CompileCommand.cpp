@@ -69,9 +69,12 @@ static std::string locateInput(const std::string &file) {
 static absl::Status checkResult(const Arguments &arguments,
                                 const ReadFiles &readFiles,
                                 const std::string &path) {
-  return arguments.outputFolder.empty()
-             ? readFiles.checkResult("-o", path, arguments.options.emit())
-             : readFiles.checkResult("--out-dir", path, std::nullopt);
+  if (!arguments.outputFolder.empty())
+    return readFiles.checkResult("--out-dir", path, std::nullopt);
+  // Text without its weights is no rewrite of the input, but its loss.
+  if (arguments.options.elide_constants())
+    return readFiles.checkResult("-o", path, std::nullopt);
+  return readFiles.checkResult("-o", path, arguments.options.emit());
 }
 
 absl::StatusOr<v1::CompileResponse>

@@ -178,6 +178,8 @@ def test_elided_text_is_small_and_is_refused(server, source, pipeline):
     assert len(text) < 100_000 and "dense_resource<" in text and "{-#" not in text
     assert CONSTANTS.stat().st_size == SIZE
     Path("elided.mlir").write_text(text)
+    done = server.run("mlird", "compile", "elided.mlir", "--elide-constants", "-o", "elided.mlir")
+    assert done.returncode == 2 and "would replace 'elided.mlir'" in done.stderr
     done = server.run("mlird", "compile", "elided.mlir", "-o", "elided.o")
     assert done.returncode == 1 and "mlird explain elided-constant" in done.stderr
 

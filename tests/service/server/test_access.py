@@ -60,6 +60,17 @@ def test_mutual_tls(serve, certificates):
     assert 'user="ada"' in server.log
 
 
+def test_certificates_of_one_name_share_no_stored_file(serve, certificates):
+    server = serve(*TLS, "--tls-client-ca=ca.pem", "--http=127.0.0.1:0", listen=ANY_PORT)
+    Path("large.mlir").write_text("module {}\n" + "// padding\n" * 300_000)
+    flags = ["--tls-ca=ca.pem", "--tls-cert=ada.pem", "--tls-key=ada.key"]
+    for count in 1, 2:
+        make_certificate("ada", "ca")
+        for _ in range(2):
+            assert server.run("mlird", "compile", "large.mlir", *flags).returncode == 0
+        assert len(list(server.folder.rglob("*.mlird-input"))) == count
+
+
 @pytest.mark.parametrize(
     "server_flags, client_flags, step",
     [

@@ -13,7 +13,7 @@ from mlird.v1 import compiler_pb2_grpc
 from mlird.v1.compile_pb2 import OUTCOME_OK, CompileRequest, CompileResponse
 
 from onnx_writer import DataType, external_tensor, graph, model, node, value
-from service import Server
+from service import Server, wait_for
 
 HTTP = "--http=127.0.0.1:0"
 SIZE = 2 << 20
@@ -213,6 +213,29 @@ def test_a_digest_gives_another_user_neither_the_file_nor_its_result(serve):
     understated = name_file("a.mlir")
     understated.stored_files[0].size = 1
     assert "does not have the size" in ask(server, understated)[1]
+
+
+@pytest.mark.parametrize("before, after", [("a\nb\n", "b\nc\n"), ("ci a\n", "ci b\nci c\n")])
+def test_a_file_does_not_pass_to_the_next_token_of_its_name(serve, before, after):
+    Path("tokens").write_text(before)
+    server = serve(HTTP, "--token-file=tokens")
+    write_module("a.mlir", "secret")
+    assert_answers(server, "a.mlir", "secret", "--token=a", uploads=True)
+    Path("next").write_text(after)
+    os.replace("next", "tokens")
+    wait_for(lambda: server.run("mlird", "status", "--token=c").returncode == 0)
+    assert ask(server, name_file("a.mlir"), token="b")[0] == "stored_file"
+
+
+def test_a_server_without_descriptors_does_not_blame_the_file(serve):
+    server = serve("--store-size=0", launcher=["prlimit", "--nofile=100"])
+    write_module("a.mlir", "first", size=1000)
+    request = name_file("a.mlir")
+    for number in range(120):
+        request.stored_files.add().CopyFrom(request.stored_files[0])
+        request.stored_files[-1].name = b"%d" % number
+    pieces = [CompileRequest(upload=Path("a.mlir").read_bytes())] * 121
+    assert "Too many open files" in ask(server, request, *pieces)[1]
 
 
 def test_without_authentication_a_file_belongs_to_its_senders_secret(serve):
