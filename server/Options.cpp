@@ -86,9 +86,8 @@ static void addLimitFlags(CLI::App &app, Options &options) {
       ->check(CLI::Range(0, 10'000).description(""));
   addSize(app, "--max-queue-bytes", options.queue.maxQueueBytes,
           "How much requests and unsent replies may hold together");
-  app.add_option("--stall-seconds", options.stallSeconds,
-                 "Drop a client that sends or reads nothing for this long")
-      ->check(CLI::Range(1, INT_MAX).description(""));
+  addCount(app, "--stall-seconds", options.stallSeconds,
+           "Drop a client that sends or reads nothing for this long");
 }
 
 static void addRedisFlags(CLI::App &app, RedisOptions &redis) {
