@@ -121,7 +121,7 @@ static std::string formatProblems(const Json &problems) {
                     toText(get(problem, "code")), "]\n");
     Row shown;
     for (const Json &node : nodes)
-      if (shown.size() < maxNodes && node != "")
+      if (shown.size() < maxNodes && !toText(node).empty())
         shown.push_back(toText(node));
     if (shown.empty())
       continue;

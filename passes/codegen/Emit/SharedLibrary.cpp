@@ -37,8 +37,8 @@ Error checkHasSharedLibraries(const Triple &triple) {
       triple.str() + "; use --emit obj, and link with that system's compiler");
 }
 
-/// A reference without a version gets glibc's oldest, which computes the same.
-/// The newer ones that are listed here are faster, and were there in 2018.
+/// A reference without a version gets glibc's oldest, which gives the same but
+/// for the sign of a NaN. These newer ones are faster, and were there in 2018.
 static SmallVector<SystemLibrary, 3> getCLibraries(const Triple &triple) {
   if (triple.isMusl())
     return {{"libc.so"}};

@@ -21,7 +21,7 @@ INPUTS = [-2.5, -0.5, -0.0, 0.25, 0.5, 1.5, 2.5, 3.5]
 
 folder = Path(sys.argv[1])
 folder.mkdir(parents=True, exist_ok=True)
-functions = [(name, mlir, c) for name in BODIES for mlir, c in [("f32", "float"), ("f64", "double")]]
+functions = [(name, *types) for name in BODIES for types in [("f32", "float"), ("f64", "double")]]
 (folder / "m.mlir").write_text("\n".join(
     f"func.func @{name}_T(%x: T, %y: T) -> T {{ {BODIES[name]} return %r : T }}".replace("T", mlir)
     for name, mlir, _ in functions))

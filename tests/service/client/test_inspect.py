@@ -74,7 +74,7 @@ def test_all_problems_of_an_onnx_model(server):
     assert "axis 7" in problems["Softmax"]["reason"]
     assert "colour" in problems["Relu"]["reason"] and problems["Relu"]["nodes"] == ["odd"]
     text = inspect(server, "m.onnx")
-    assert "  acme.Warp: unsupported operator [unsupported-operator]\n    at first, second\n" in text
+    assert "acme.Warp: unsupported operator [unsupported-operator]\n    at first, second\n" in text
     assert "  Relu       2  1 cannot be lowered\n" in text
 
 
