@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import errno
 import json
 import os
 import shutil
@@ -50,12 +51,20 @@ def _find_client() -> str:
 def run_client(path: PathName, pipeline: str, emit: str, options: Mapping[str, Any]) -> Result[Any]:
     flags, variables = spell_options(options)
     flags += ["--pipeline", pipeline] if pipeline else []
-    done = subprocess.run(
-        [_find_client(), "compile", *flags, "--emit", emit, "--json", "--", spell_path(path)],
-        env=os.environ | variables,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
+    try:
+        done = subprocess.run(
+            [_find_client(), "compile", *flags, "--emit", emit, "--json", "--", spell_path(path)],
+            env=os.environ | variables,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+    except OSError as error:
+        if error.errno != errno.E2BIG:
+            raise
+        raise UsageError(
+            "the options are too long for a command line, which holds a few thousand numbers of "
+            "input_values; leave a larger array as an input"
+        ) from None
     said = done.stderr.decode(errors="replace").strip()
     if not done.stdout or done.returncode < 0:
         # The client stopped before it had a job to report on.

@@ -8,6 +8,8 @@ from typing import Any, TypedDict, get_type_hints
 
 import numpy as np
 
+from ._errors import UsageError
+
 PathName = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 
@@ -69,13 +71,25 @@ def spell_path(path: PathName) -> str:
     return f"./{name}" if name.startswith(("-", "[")) else name
 
 
+def _check_fits(name: str, shape: tuple[int, ...], given: Any) -> None:
+    sizes = given.split("x") if isinstance(given, str) else list(given)
+    if len(sizes) != len(shape) or any(
+        str(size).strip() not in ("None", "?", str(actual)) for size, actual in zip(sizes, shape)
+    ):
+        raise UsageError(
+            f"the value of {name!r} has the shape {shape}, but input_shapes gives it {given}; "
+            "reshape the value, or leave that input out of input_shapes"
+        )
+
+
 def _spell_inputs(shapes: Mapping[str, Any], values: Mapping[str, Any]) -> list[str]:
     flags, shapes = [], dict(shapes)
     for name, value in values.items():
         array = np.array(value, object)
         flags += ["--input-value", f"{name}={','.join(map(str, array.flat))}"]
         if array.ndim:  # The flag takes a flat list, which would also fit other shapes.
-            shapes.setdefault(name, array.shape)
+            _check_fits(name, array.shape, shapes.get(name, array.shape))
+            shapes[name] = array.shape
     for name, shape in shapes.items():
         if not isinstance(shape, str):
             shape = "x".join("?" if size is None else str(size) for size in shape)

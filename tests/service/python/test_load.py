@@ -55,6 +55,10 @@ def test_names_shapes_and_several_outputs():
     assert fixed(x)[0].tolist() == [[4, 5]]
     with pytest.raises(mlird.CompileError, match="cannot fix the shape of input 'input.1'"):
         mlird.load("m.onnx", input_values={"input.1": [[1], [2]]})
+    with pytest.raises(mlird.UsageError, match="but input_shapes gives it"):
+        mlird.load("m.onnx", input_shapes={"self": (2, 3)}, input_values={"self": np.ones((3, 2))})
+    with pytest.raises(mlird.UsageError, match="too long for a command line"):
+        mlird.load("m.onnx", input_values={"self": np.full(100_000, 0.125)})
 
 
 def test_several_entry_points():
