@@ -14,12 +14,14 @@ namespace mlird::codegen {
 /// The keywords of C and C++, and the object-like macros with small letters
 /// that compilers and the usual headers define.
 constexpr StringLiteral takenWords =
+    " sa_handler sa_sigaction st_atime st_ctime st_mtime"
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch"
     " char class co_await co_return co_yield compl complex concept const"
     " const_cast consteval constexpr constinit continue contract_assert "
     "decltype"
     " default delete do double dynamic_cast else enum errno explicit export"
-    " extern false float for friend goto h_errno i386 if imaginary inline int"
+    " extern false float for friend goto h_addr h_errno i386 if imaginary "
+    "inline int"
     " linux long math_errhandling mutable namespace new noexcept noreturn not"
     " not_eq nullptr operator or or_eq private protected public register"
     " reinterpret_cast requires restrict return short signed sizeof static"
@@ -33,8 +35,8 @@ static bool isTaken(StringRef name) {
       name.size() > 2 && none_of(name, isLower) && !name.ends_with("_");
   return isCapitals || name.ends_with("_t") ||
          takenWords.contains((" " + name + " ").str()) ||
-         (any_of(ArrayRef<StringRef>{"PRI", "SCN", "M_", "L_", "P_", "mlird_",
-                                     "MLIRD_"},
+         (any_of(ArrayRef<StringRef>{"PRI", "SCN", "si_", "M_", "L_", "P_",
+                                     "mlird_", "MLIRD_"},
                  [&](StringRef start) { return name.starts_with(start); }) &&
           !name.ends_with("_"));
 }

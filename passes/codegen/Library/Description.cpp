@@ -28,6 +28,15 @@ void setDescription(ModuleOp module, json::Object description) {
                   StringAttr::get(module.getContext(), text));
 }
 
+llvm::StringMap<json::Object *> indexEntries(json::Object &description) {
+  llvm::StringMap<json::Object *> bySymbol;
+  if (json::Array *entries = description.getArray("entries"))
+    for (json::Value &value : *entries)
+      if (json::Object *entry = value.getAsObject())
+        bySymbol[entry->getString("symbol").value_or("")] = entry;
+  return bySymbol;
+}
+
 LogicalResult checkHasInstances(ModuleOp module) {
   json::Object description = getDescription(module);
   const json::Array *entries = description.getArray("entries");

@@ -14,6 +14,10 @@ llvm::json::Object getDescription(mlir::ModuleOp module);
 void setDescription(mlir::ModuleOp module, llvm::json::Object description);
 llvm::StringRef getDescriptionText(mlir::ModuleOp module);
 
+/// The entries of `description`, by their symbols.
+llvm::StringMap<llvm::json::Object *>
+indexEntries(llvm::json::Object &description);
+
 /// Fails, with the reasons, unless an instance can call some entry point.
 mlir::LogicalResult checkHasInstances(mlir::ModuleOp module);
 

@@ -56,13 +56,13 @@ LogicalResult exportInstances(ModuleOp module, const State &state,
   Type none = b.getType<LLVM::LLVMVoidType>();
   // Weak, so that objects which have one prefix but different entry points
   // still link. A call refuses an instance of the other object.
-  auto forward = [&](const Twine &name, StringRef callee, Type result,
+  auto forward = [&](StringRef symbol, StringRef callee, Type result,
                      unsigned parameterCount,
                      ArrayRef<Operation *> constants = {},
                      ArrayRef<int64_t> numbers = {}) {
     OpBuilder::InsertionGuard guard(b);
     auto function = LLVM::LLVMFuncOp::create(
-        b, getLibrarySymbol(prefix, name),
+        b, symbol,
         LLVM::LLVMFunctionType::get(result,
                                     SmallVector<Type>(parameterCount, pointer)),
         callee == "run" ? LLVM::Linkage::External : LLVM::Linkage::Weak);
@@ -80,23 +80,32 @@ LogicalResult exportInstances(ModuleOp module, const State &state,
     LLVM::ReturnOp::create(b, runtime.call(b, callee, arguments).getResults());
     exported.push_back(function);
   };
-  forward("create", "create", pointer, 0, {model, state.initializer});
-  forward("reset", "reset", none, 1);
-  forward("destroy", "destroy", none, 1);
-  forward("error", "getError", pointer, 1);
-  forward("needs_reset", "needsReset", b.getI32Type(), 1);
+  forward(getLibrarySymbol(prefix, "create"), "create", pointer, 0,
+          {model, state.initializer});
+  forward(getLibrarySymbol(prefix, "reset"), "reset", none, 1);
+  forward(getLibrarySymbol(prefix, "destroy"), "destroy", none, 1);
+  forward(getLibrarySymbol(prefix, "error"), "getError", pointer, 1);
+  forward(getLibrarySymbol(prefix, "needs_reset"), "needsReset", b.getI32Type(),
+          1);
+  llvm::json::Object description = getDescription(module);
+  llvm::StringMap<llvm::json::Object *> entries = indexEntries(description);
   for (LLVM::LLVMFuncOp invoker : invokers) {
     StringRef identifier = invoker.getName().substr(invokerPrefix.size());
     Operation *ports = symbols.lookup((portsPrefix + identifier).str());
     Operation *names = symbols.lookup((namesPrefix + identifier).str());
     if (!ports || !names)
       return invoker.emitError("the tables of this entry point are missing");
-    forward("run_" + identifier, "run", b.getI32Type(), 3,
-            {model, ports, names, invoker},
-            {invoker->removeAttr(usesScratchAttribute) != nullptr});
+    std::string symbol = getLibrarySymbol(prefix, "run_" + identifier);
+    bool usesScratch = invoker->removeAttr(usesScratchAttribute) != nullptr;
+    const llvm::json::Object *entry = entries.lookup(symbol);
+    if (!entry || !entry->getString("header_symbol"))
+      return invoker.emitError("the description lacks this entry point");
+    for (StringRef name :
+         {StringRef(symbol), *entry->getString("header_symbol")})
+      forward(name, "run", b.getI32Type(), 3, {model, ports, names, invoker},
+              {usesScratch});
   }
 
-  llvm::json::Object description = getDescription(module);
   description["state_bytes"] = state.bytes;
   description["scratch_bytes"] = table[tables::ModelScratchBytes];
   setDescription(module, std::move(description));

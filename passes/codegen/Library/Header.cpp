@@ -192,6 +192,10 @@ static void writeEntry(raw_ostream &out, StringRef prefix, const Entry &entry) {
   for (const Tensor &tensor :
        llvm::concat<const Tensor>(entry.inputs, entry.outputs))
     writeMacros(out, tensor);
+  out << "\n// If the linker lacks this symbol, the code has other inputs or "
+         "outputs than this\n// header. Make both again, from one file and "
+         "with the same options.\n";
+  out << "#define " << entry.symbol << " " << entry.headerSymbol << "\n";
   out << (entry.allocates
               ? "\n// It calls malloc, since the sizes or the number of its "
                 "buffers can vary.\n"

@@ -35,6 +35,7 @@ static bool fromJSON(const json::Value &value, Entry &entry, json::Path path) {
   json::ObjectMapper object(value, path);
   return object && object.map("name", entry.name) &&
          object.map("symbol", entry.symbol) &&
+         object.map("header_symbol", entry.headerSymbol) &&
          object.mapOptional("allocates", entry.allocates) &&
          object.map("inputs", entry.inputs) &&
          object.map("outputs", entry.outputs);
@@ -83,6 +84,7 @@ FailureOr<Model> readModel(ModuleOp module) {
   llvm::StringSet<> macros;
   for (Entry &entry : model.entries) {
     entry.symbol = makeIdentifier(entry.symbol);
+    entry.headerSymbol = makeIdentifier(entry.headerSymbol);
     entry.identifier =
         StringRef(entry.symbol)
             .substr(getLibrarySymbol(model.prefix, "run_").size());

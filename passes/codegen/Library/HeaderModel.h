@@ -25,7 +25,7 @@ struct Tensor {
 };
 
 struct Entry {
-  std::string name, symbol;
+  std::string name, symbol, headerSymbol;
   bool allocates = true;
   std::vector<Tensor> inputs, outputs;
   /// What follows "run_" in `symbol`.

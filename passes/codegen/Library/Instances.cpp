@@ -93,9 +93,7 @@ Value InstancePasser::getInstance(ImplicitLocOpBuilder &b) const {
 }
 
 Value InstancePasser::getSubject(ImplicitLocOpBuilder &b) {
-  // A line of the source says little of a buffer that the compiler has added.
-  std::string node =
-      b.getLoc()->findInstanceOf<NameLoc>() ? getNodeName(b.getLoc()) : "";
+  std::string node = getNodeName(b.getLoc());
   return subjects.getAddress(b, node.empty() ? "" : "node '" + node + "': ");
 }
 

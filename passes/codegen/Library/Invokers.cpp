@@ -15,7 +15,9 @@
 #include "passes/codegen/Target/ByteWidth.h"
 #include "passes/codegen/Target/Settings.h"
 
+#include "llvm/Support/EndianStream.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 using mlird::lowering::Port;
@@ -27,12 +29,14 @@ constexpr int64_t wordBytes = 8;
 
 LLVM::GlobalOp createTable(ImplicitLocOpBuilder &b, const Twine &name,
                            ArrayRef<int64_t> words) {
+  // Every target is little-endian.
+  std::string bytes;
+  llvm::raw_string_ostream stream(bytes);
+  llvm::support::endian::write_array(stream, words, llvm::endianness::little);
   return LLVM::GlobalOp::create(
-      b, LLVM::LLVMArrayType::get(b.getI64Type(), words.size()),
+      b, LLVM::LLVMArrayType::get(b.getI8Type(), bytes.size()),
       /*isConstant=*/true, LLVM::Linkage::Private, name.str(),
-      DenseIntElementsAttr::get(VectorType::get(words.size(), b.getI64Type()),
-                                words),
-      wordBytes);
+      b.getStringAttr(bytes), wordBytes);
 }
 
 LLVM::GlobalOp createText(ImplicitLocOpBuilder &b, const Twine &name,
@@ -201,6 +205,13 @@ void InvokerBuilder::add(func::FuncOp wrapper, StringRef name,
       getLibrarySymbol(getSettings(module).symbolPrefix, "run_" + identifier);
   entry["inputs"] = describe(signature.inputs);
   entry["outputs"] = describe(signature.outputs);
+  // A program that was compiled with another header then fails to link.
+  std::string ports =
+      llvm::formatv("{0}{1}", entry["inputs"], entry["outputs"]);
+  entry["header_symbol"] =
+      llvm::formatv("{0}_for_header_{1:x-8}", *entry.getString("symbol"),
+                    uint32_t(llvm::xxh3_64bits(ports)))
+          .str();
   entries.push_back(std::move(entry));
 }
 

@@ -170,14 +170,9 @@ static bool hasDynamicOutput(const json::Object &entry) {
 
 LogicalResult planScratch(ModuleOp module) {
   json::Object description = getDescription(module);
-  json::Array *entries = description.getArray("entries");
-  if (!entries || entries->empty())
+  llvm::StringMap<json::Object *> bySymbol = indexEntries(description);
+  if (bySymbol.empty())
     return success();
-
-  llvm::StringMap<json::Object *> bySymbol;
-  for (json::Value &value : *entries)
-    if (json::Object *entry = value.getAsObject())
-      bySymbol[entry->getString("symbol").value_or("")] = entry;
 
   Planner planner(module);
   Demand all;

@@ -294,7 +294,8 @@ static void takeInput(Instance *instance, Cursor at, const char *name) {
              name, size, axis, wanted[axis]);
     tensor->sizes[axis] = size;
     tensor->sizes[rank + axis] = count;
-    if (size < 0 || __builtin_mul_overflow(count, size, &count))
+    if (size < 0 || __builtin_mul_overflow(count, size, &count) ||
+        (uint64_t)count >> (ImpossibleSizeBits - 4))
       refuse(instance, "%s has the impossible size %lld along axis %lld", name,
              size, axis, 0);
   }
@@ -374,7 +375,10 @@ NO_INLINE int run(Instance *instance, void *inputs, void *outputs,
   instance->hasChangedState = false;
   if (_setjmp(instance->onFailure) == 0) {
     if (instance->model != model)
-      refuse(instance, "the instance is one of another model", "", 0, 0, 0);
+      refuse(instance,
+             "the instance is one of another model with this prefix; give each "
+             "model its own --symbol-prefix",
+             "", 0, 0, 0);
     if (instance->needsReset)
       fail(instance, StatusNeedsReset,
            "an earlier call failed after it had changed the model's state; "

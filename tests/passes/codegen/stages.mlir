@@ -1,8 +1,8 @@
 // The stages together are lower-to-llvm, also with text between them.
 // RUN: mlird compile %s -p 'lower-to-llvm{fuse=false reassociate=false}' > %t.whole
-// RUN: mlird compile %s -p 'codegen-input,codegen-prepare,codegen-graph{fuse=false}' | tee %t.graph \
-// RUN:   | mlird compile - -p codegen-memory | tee %t.memory \
-// RUN:   | mlird compile - -p 'codegen-kernels{reassociate=false}' | tee %t.kernels \
+// RUN: mlird compile %s -p 'codegen-input,codegen-prepare,codegen-graph{fuse=false}' --print-locations | tee %t.graph \
+// RUN:   | mlird compile - -p codegen-memory --print-locations | tee %t.memory \
+// RUN:   | mlird compile - -p 'codegen-kernels{reassociate=false}' --print-locations | tee %t.kernels \
 // RUN:   | mlird compile - -p codegen-to-llvm | diff - %t.whole
 
 // RUN: FileCheck %s --check-prefix=GRAPH < %t.graph

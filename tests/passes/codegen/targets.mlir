@@ -8,7 +8,9 @@
 // SYMBOLS: {{.*}} W mlird_targets_needs_reset
 // SYMBOLS: {{.*}} W mlird_targets_reset
 // SYMBOLS: {{.*}} T mlird_targets_run_a_b
+// SYMBOLS: {{.*}} T mlird_targets_run_a_b_for_header_{{[0-9a-f]+}}
 // SYMBOLS: {{.*}} T mlird_targets_run_erff
+// SYMBOLS: {{.*}} T mlird_targets_run_erff_for_header_{{[0-9a-f]+}}
 // SYMBOLS: {{.*}} T targets_a_b
 // SYMBOLS: {{.*}} T targets_erff
 
