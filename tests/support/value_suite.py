@@ -16,6 +16,8 @@ from native_object import NativeObject
 # By the bytes of one real number: a few units in the last place, and room for reordered sums.
 _TOLERANCES = {2: 2e-3, 4: 1e-5, 8: 1e-12}
 _BFLOAT16_TOLERANCE = 8e-3
+# Only mlird's own code generator puts the node and the actual numbers into a message.
+USES_OBJECTS = "TEST_OBJECTS" in os.environ
 
 
 def lower(text: str, pipeline: str = "lower-to-linalg") -> str:
@@ -81,7 +83,7 @@ class Suite:
 
     def build(self, text: str) -> NativeModule:
         """With stock tools, or under `lit --param objects` with `mlird compile --emit obj`."""
-        return NativeObject(text) if "TEST_OBJECTS" in os.environ else NativeModule(text)
+        return NativeObject(text) if USES_OBJECTS else NativeModule(text)
 
     def run(self) -> None:
         """Reports every wrong call, and exits with an error if there was one."""

@@ -42,9 +42,8 @@ std::string getNodeName(Location location) {
   // Without its folder, so that an object does not depend on where it is built.
   if (auto place = location->findInstanceOf<FileLineColLoc>();
       name.empty() && place)
-    name = (llvm::sys::path::filename(place.getFilename()) + ":" +
-            Twine(place.getLine()))
-               .str();
+    name = llvm::sys::path::filename(place.getFilename()).str() +
+           (place.getLine() ? ":" + std::to_string(place.getLine()) : "");
   if (name.size() <= maxNameBytes)
     return makePrintable(name);
   // The ends tell nodes apart. The cut is before a character's first byte.

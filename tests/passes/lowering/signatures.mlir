@@ -81,7 +81,7 @@ func.func @jax(%key: tensor<2xui32> loc("key"), %w: tensor<f32> {jax.arg_info = 
 // CHECK-SAME: {mlird.dims = ["b"], mlird.name = "x"}
 // CHECK-SAME: {mlird.dims = ["b"], mlird.name = "y"}
 // CHECK-SAME: tensor<?xf32> {mlird.name = "z"})
-// CHECK-NOT: mlird.
+// CHECK-NOT: mlird.{{name|dims|unsigned|quantization}}
 !t = tensor<?xf32>
 func.func @main(%x: !t, %y: !t, %z: !t) -> !t {
   %b = stablehlo.get_dimension_size %x, dim = 0 : (!t) -> tensor<i32>

@@ -11,7 +11,7 @@ import pytest
 from service import PROGRAMS
 
 GENERATOR = Path(__file__).parents[3] / "scripts" / "make-manuals"
-SUBCOMMANDS = ["compile", "run", "reduce", "status", "passes", "explain", "stop", "trust"]
+SUBCOMMANDS = "compile inspect run reduce status passes explain stop trust".split()
 COMMANDS = ["mlird", "mlird-opt", "mlird-server", "mlird-translate"]
 COMMANDS += [f"mlird {name}" for name in SUBCOMMANDS]
 

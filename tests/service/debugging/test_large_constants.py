@@ -12,7 +12,7 @@ from mlird.v1 import compiler_pb2_grpc
 from mlird.v1.compile_pb2 import CompileOptions, CompileRequest
 from onnx_writer import DataType, graph, model, node, tensor, value
 
-WIDTH = 512
+WIDTH = 640
 WEIGHTS = [random.Random(seed).randbytes(4 * WIDTH * WIDTH) for seed in range(2)]
 SIZE = sum(map(len, WEIGHTS))
 CONSTANTS = Path("t/mlird-constants.bin")

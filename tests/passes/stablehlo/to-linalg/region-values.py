@@ -4,7 +4,7 @@
 import numpy as np
 
 from stablehlo_suite import StablehloSuite, reducer
-from value_suite import lower
+from value_suite import USES_OBJECTS, lower
 
 suite = StablehloSuite(shared="""
 sdy.mesh @mesh = <["d"=2]>
@@ -95,7 +95,7 @@ suite.function("""(%x: tensor<?xf32>) -> tensor<i32> {
     {error_message = "{0} is below {1}", has_side_effect = true}
     : (tensor<i1>, tensor<i32>, tensor<i32>) -> ()
   return %n : tensor<i32>
-}""").gives(u, np.int32(4)).aborts(u[:1], "? is below 2")
+}""").gives(u, np.int32(4)).aborts(u[:1], "1 is below 2" if USES_OBJECTS else "? is below 2")
 suite.run()
 
 # A program with no op is still known as JAX's.

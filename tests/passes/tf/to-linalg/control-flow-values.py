@@ -1,10 +1,11 @@
 # RUN: %python %s
 import numpy as np
 
-from value_suite import Suite
+from value_suite import USES_OBJECTS, Suite
 
 F, I, B, V = "tensor<*xf32>", "tensor<i32>", "tensor<i1>", "tensor<?xf32>"
 ints = np.int32
+END = ")" if USES_OBJECTS else ""  # What follows an op's name in a message.
 
 suite = Suite(
     shared=f"""
@@ -91,7 +92,7 @@ suite.function(f"""(%c: {B}, %x: {V}) -> {F} {{
   %0 = "tf.CheckNumerics"(%x) <{{message = "loss"}}> : ({V}) -> {V}
   %1 = "tf.EnsureShape"(%0) <{{shape = #tf_type.shape<2>}}> : ({V}) -> {F}
   return %1 : {F}
-}}""").gives([True, x], x).aborts([False, x], "tf.Assert: not so").aborts(
-    [True, x * np.inf], "tf.CheckNumerics: loss"
+}}""").gives([True, x], x).aborts([False, x], f"tf.Assert{END}: not so").aborts(
+    [True, x * np.inf], f"tf.CheckNumerics{END}: loss"
 ).aborts([True, x[:1]], "expected the shape [2]")
 suite.run()
