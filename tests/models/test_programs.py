@@ -35,7 +35,8 @@ def server():
 def read_fields(header, struct):
     """The type and name of each, and whether it has sizes."""
     body = re.search(rf"typedef struct {struct} \{{(.*?)^\}}", header, re.S | re.M)[1]
-    return [(dynamic or static, name, bool(dynamic)) for dynamic, static, name in FIELD.findall(body)]
+    found = FIELD.findall(body)
+    return [(dynamic or static, name, bool(dynamic)) for dynamic, static, name in found]
 
 
 def define_array(type, name, array):
@@ -57,7 +58,8 @@ def write_case(header, call, out_of_range):
         mistakes.append((f"{data} = NULL", f"1 input '{name}' is a null pointer"))
         if is_dynamic:
             setting += "".join(f"in->{name}.sizes[{n}] = {s};\n" for n, s in enumerate(array.shape))
-            mistakes.append((f"in->{name}.sizes[{array.ndim - 1}] = -5", f"1 input '{name}' .* -5 "))
+            last = f"in->{name}.sizes[{array.ndim - 1}]"
+            mistakes.append((f"{last} = -5", f"1 input '{name}' .* -5 "))
         if array.dtype.kind == "i" and out_of_range:
             text += define_array(type, f"bad_{name}", np.full_like(array, 1000000))
             mistakes.append((f"{data} = bad_{name}", out_of_range))
