@@ -21,19 +21,8 @@ namespace json = llvm::json;
 
 namespace mlird {
 
-static std::string toUtf8(StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
-}
-
 static bool isOneOf(Operation *op, std::initializer_list<StringRef> names) {
   return llvm::is_contained(names, op->getName().getStringRef());
-}
-
-static json::Array describePorts(ArrayRef<Port> ports) {
-  json::Array described;
-  for (const Port &port : ports)
-    described.push_back(describePort(port));
-  return described;
 }
 
 static json::Array describeEntries(ModuleOp module) {

@@ -202,13 +202,18 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
       "Leave the values of large constants out of MLIR text");
 }
 
-static void addRunFlags(CLI::App &app, Arguments &arguments) {
-  v1::CompileOptions &options = arguments.options;
+static void addSingleFile(CLI::App &app, Arguments &arguments,
+                          const char *help) {
   app.add_option_function<std::string>(
          "FILE", [&](const std::string &file) { arguments.files = {file}; },
-         "A model or a module, as for compile")
+         help)
       ->required()
       ->type_name("");
+}
+
+static void addRunFlags(CLI::App &app, Arguments &arguments) {
+  v1::CompileOptions &options = arguments.options;
+  addSingleFile(app, arguments, "A model or a module, as for compile");
   addPipelineFlag(app, arguments.pipeline,
                   "The passes to run before the model is lowered");
   app.add_option("--entry", arguments.entry,
@@ -236,22 +241,16 @@ static void addRunFlags(CLI::App &app, Arguments &arguments) {
 }
 
 static void addInspectFlags(CLI::App &app, Arguments &arguments) {
-  app.add_option_function<std::string>(
-         "FILE", [&](const std::string &file) { arguments.files = {file}; },
-         "MLIR text, MLIR bytecode, ONNX or TFLite; - for standard input")
-      ->required()
-      ->type_name("");
+  addSingleFile(
+      app, arguments,
+      "MLIR text, MLIR bytecode, ONNX or TFLite; - for standard input");
   addInputFlags(app, arguments.options);
   app.add_flag("--json", arguments.json, "Print a JSON object");
 }
 
 static void addReduceFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
-  app.add_option_function<std::string>(
-         "FILE", [&](const std::string &file) { arguments.files = {file}; },
-         "An input that fails to compile")
-      ->required()
-      ->type_name("");
+  addSingleFile(app, arguments, "An input that fails to compile");
   addPipelineFlag(app, arguments.pipeline, "The passes that fail on the input");
   app.add_option("-o,--output", arguments.output,
                  "Write the reduced module to FILE; this flag is required")

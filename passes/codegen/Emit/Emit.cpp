@@ -160,7 +160,7 @@ LogicalResult emitObject(ModuleOp module, raw_ostream &output) {
 static llvm::Error exportDescription(llvm::Module &code, StringRef prefix) {
   constexpr StringLiteral name = "mlird_description";
   llvm::GlobalVariable *description =
-      code.getNamedGlobal(("mlird_" + prefix + "_description").str());
+      code.getNamedGlobal(getLibrarySymbol(prefix, "description"));
   if (!description || description->isDeclaration())
     return llvm::Error::success();
   if (code.getNamedValue(name))

@@ -6,6 +6,7 @@
 #include "passes/codegen/Library/Invokers.h"
 #include "passes/codegen/Library/Steps.h"
 #include "passes/codegen/Library/Tables.h"
+#include "passes/codegen/Nodes/Strings.h"
 #include "passes/codegen/Target/Settings.h"
 
 using namespace mlir;

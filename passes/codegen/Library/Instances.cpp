@@ -23,10 +23,9 @@ using namespace mlir;
 namespace mlird::codegen {
 namespace {
 
-/// What finalize-memref-to-llvm and codegen-lower-assertions call.
+/// What finalize-memref-to-llvm calls.
 constexpr StringLiteral allocateName = "_mlir_memref_to_llvm_alloc";
 constexpr StringLiteral freeName = "_mlir_memref_to_llvm_free";
-constexpr StringLiteral failName = "mlird.fail";
 
 class InstancePasser {
 public:

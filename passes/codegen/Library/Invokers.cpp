@@ -39,14 +39,6 @@ LLVM::GlobalOp createTable(ImplicitLocOpBuilder &b, const Twine &name,
       b.getStringAttr(bytes), wordBytes);
 }
 
-LLVM::GlobalOp createText(ImplicitLocOpBuilder &b, const Twine &name,
-                          StringRef text) {
-  return LLVM::GlobalOp::create(
-      b, LLVM::LLVMArrayType::get(b.getI8Type(), text.size() + 1),
-      /*isConstant=*/true, LLVM::Linkage::Private, name.str(),
-      b.getStringAttr(text.str() + '\0'));
-}
-
 /// An instance's code takes the instance as an argument, and gets all its
 /// buffers from there.
 static std::string findObstacle(ModuleOp module) {
@@ -184,8 +176,7 @@ void InvokerBuilder::add(func::FuncOp wrapper, StringRef name,
                          StringRef identifier,
                          const lowering::Signature &signature,
                          bool hadMemrefs) {
-  json::Object entry{
-      {"name", json::isUTF8(name) ? name.str() : json::fixUTF8(name)}};
+  json::Object entry{{"name", lowering::toUtf8(name)}};
   std::string reason = hadMemrefs         ? "it passes memrefs"
                        : obstacle.empty() ? findObstacle(signature)
                                           : obstacle;
@@ -195,16 +186,10 @@ void InvokerBuilder::add(func::FuncOp wrapper, StringRef name,
     return;
   }
   createInvoker(wrapper, identifier, signature);
-  auto describe = [](ArrayRef<Port> ports) {
-    json::Array list;
-    for (const Port &port : ports)
-      list.push_back(lowering::describePort(port));
-    return list;
-  };
   entry["symbol"] =
       getLibrarySymbol(getSettings(module).symbolPrefix, "run_" + identifier);
-  entry["inputs"] = describe(signature.inputs);
-  entry["outputs"] = describe(signature.outputs);
+  entry["inputs"] = lowering::describePorts(signature.inputs);
+  entry["outputs"] = lowering::describePorts(signature.outputs);
   // A program that was compiled with another header then fails to link.
   std::string ports =
       llvm::formatv("{0}{1}", entry["inputs"], entry["outputs"]);

@@ -43,10 +43,6 @@ mlir::LLVM::GlobalOp createTable(mlir::ImplicitLocOpBuilder &b,
                                  const llvm::Twine &name,
                                  llvm::ArrayRef<int64_t> words);
 
-/// Makes a constant of `text` and a zero byte.
-mlir::LLVM::GlobalOp createText(mlir::ImplicitLocOpBuilder &b,
-                                const llvm::Twine &name, llvm::StringRef text);
-
 } // namespace mlird::codegen
 
 #endif // MLIRD_PASSES_CODEGEN_LIBRARY_INVOKERS_H

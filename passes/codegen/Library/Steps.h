@@ -12,6 +12,9 @@ mlir::LogicalResult guardAllocations(mlir::ModuleOp module);
 mlir::LogicalResult planScratch(mlir::ModuleOp module);
 mlir::LogicalResult addInstances(mlir::ModuleOp module);
 
+/// What a failed assertion calls, until `addInstances` puts in the runtime.
+constexpr llvm::StringLiteral failName = "mlird.fail";
+
 /// From `planScratch` to `addInstances`: pairs of a size class and the number
 /// of blocks that an instance keeps of it.
 constexpr llvm::StringLiteral reservationsAttribute = "mlird.reservations";

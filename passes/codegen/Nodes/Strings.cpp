@@ -32,16 +32,19 @@ std::string makePrintable(StringRef text) {
   return result;
 }
 
+LLVM::GlobalOp createText(ImplicitLocOpBuilder &b, const Twine &name,
+                          StringRef text) {
+  return LLVM::GlobalOp::create(
+      b, LLVM::LLVMArrayType::get(b.getI8Type(), text.size() + 1),
+      /*isConstant=*/true, LLVM::Linkage::Private, name.str(),
+      b.getStringAttr(text.str() + '\0'));
+}
+
 Value StringPool::getAddress(ImplicitLocOpBuilder &b, StringRef text) {
   LLVM::GlobalOp &global = globals[text];
   if (!global) {
-    OpBuilder outside(b.getContext());
-    std::string bytes = text.str() + '\0';
-    global = LLVM::GlobalOp::create(
-        outside, b.getLoc(),
-        LLVM::LLVMArrayType::get(b.getI8Type(), bytes.size()),
-        /*isConstant=*/true, LLVM::Linkage::Private,
-        prefix + std::to_string(globals.size() - 1), b.getStringAttr(bytes));
+    ImplicitLocOpBuilder outside(b.getLoc(), b.getContext());
+    global = createText(outside, prefix + Twine(globals.size() - 1), text);
     symbols.insert(global);
   }
   return LLVM::AddressOfOp::create(b, global);

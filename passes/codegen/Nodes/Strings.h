@@ -13,6 +13,10 @@ namespace mlird::codegen {
 /// become spaces, and the bytes of anything else that is not printable "\xNN".
 std::string makePrintable(llvm::StringRef text);
 
+/// Makes a constant of `text` and a zero byte.
+mlir::LLVM::GlobalOp createText(mlir::ImplicitLocOpBuilder &b,
+                                const llvm::Twine &name, llvm::StringRef text);
+
 /// Adds C strings to a module, each once, as globals named `prefix` and a
 /// number.
 class StringPool {

@@ -1,5 +1,7 @@
 //===- Assertions.cpp - Lowers cf.assert ----------------------------------===//
 
+#include "passes/codegen/Library/Steps.h"
+#include "passes/codegen/Library/Tables.h"
 #include "passes/codegen/Nodes/Strings.h"
 #include "passes/codegen/ToLLVM/Messages.h"
 #include "passes/codegen/ToLLVM/Steps.h"
@@ -11,14 +13,12 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
-constexpr int64_t badArgumentStatus = 1, checkFailedStatus = 2;
-
 /// void mlird.fail(i64 status, ptr format, i64 x 6), which does not return.
 static FailureOr<LLVM::LLVMFuncOp> declareFail(OpBuilder &b, ModuleOp module) {
   SmallVector<Type> parameters = {b.getI64Type(),
                                   b.getType<LLVM::LLVMPointerType>()};
   parameters.append(lowering::maxShownValues, b.getI64Type());
-  return LLVM::lookupOrCreateFn(b, module, "mlird.fail", parameters,
+  return LLVM::lookupOrCreateFn(b, module, failName, parameters,
                                 b.getType<LLVM::LLVMVoidType>());
 }
 
@@ -30,8 +30,9 @@ static void callFail(ImplicitLocOpBuilder &b, LLVM::LLVMFuncOp fail,
   };
   Message message = composeMessage(b, assertion);
   SmallVector<Value> arguments = {
-      constant(assertion->hasAttr(badArgumentAttribute) ? badArgumentStatus
-                                                        : checkFailedStatus),
+      constant(assertion->hasAttr(badArgumentAttribute)
+                   ? tables::StatusBadArgument
+                   : tables::StatusCheckFailed),
       strings.getAddress(b, message.format)};
   arguments.append(message.values);
   arguments.resize(fail.getNumArguments(), constant(0));

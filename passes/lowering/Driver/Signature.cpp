@@ -120,7 +120,7 @@ Signature readSignature(FunctionOpInterface function, TypeRange resultTypes,
   return signature;
 }
 
-static std::string toUtf8(StringRef text) {
+std::string toUtf8(StringRef text) {
   return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
 }
 
@@ -194,6 +194,13 @@ json::Object describePort(const Port &port) {
     object["quantization"] = std::move(fields);
   }
   return object;
+}
+
+json::Array describePorts(ArrayRef<Port> ports) {
+  json::Array described;
+  for (const Port &port : ports)
+    described.push_back(describePort(port));
+  return described;
 }
 
 } // namespace mlird::lowering

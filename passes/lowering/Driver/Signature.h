@@ -69,6 +69,10 @@ mlir::NamedAttrList getPortAttributes(const Port &port);
 /// {"name", "dtype", "shape"}, and "dims" and "quantization" if it has them. A
 /// dynamic size is null, and so is a shape of unknown rank.
 llvm::json::Object describePort(const Port &port);
+llvm::json::Array describePorts(llvm::ArrayRef<Port> ports);
+
+/// A model's name as JSON can hold it.
+std::string toUtf8(llvm::StringRef text);
 
 } // namespace mlird::lowering
 
