@@ -6,11 +6,20 @@ mlird_add_pass_library(mlird_codegen
   Emit/NoBitcode.cpp
   Emit/SharedLibrary.cpp
   Emit/Splats.cpp
+  Graph/ChooseLayouts.cpp
   Graph/Constants.cpp
   Graph/Decompose.cpp
+  Graph/EvaluateConstants.cpp
   Graph/FuseElementwise.cpp
   Graph/MergeEqualOps.cpp
+  Graph/NarrowProducts.cpp
+  Graph/PackWeights.cpp
+  Graph/PlaceResults.cpp
+  Graph/TileRows.cpp
   Kernels/BlockedSums.cpp
+  Kernels/CloneForCpus.cpp
+  Kernels/ExpandMath.cpp
+  Kernels/GroupKernels.cpp
   Kernels/Nest.cpp
   Kernels/NestBuilder.cpp
   Kernels/OutlineKernels.cpp
@@ -30,6 +39,7 @@ mlird_add_pass_library(mlird_codegen
   Library/Invokers.cpp
   Library/PlanScratch.cpp
   Library/RuntimeLinker.cpp
+  Library/ShareLoops.cpp
   Library/State.cpp
   Memory/Bufferize.cpp
   Memory/Buffers.cpp

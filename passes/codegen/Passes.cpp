@@ -18,14 +18,19 @@ namespace mlird::codegen {
 
 #define GEN_PASS_DEF_ADDINSTANCESPASS
 #define GEN_PASS_DEF_BUFFERIZEPASS
+#define GEN_PASS_DEF_CHOOSELAYOUTSPASS
 #define GEN_PASS_DEF_CLASSIFYMEMREFSPASS
+#define GEN_PASS_DEF_CLONEFORCPUSPASS
 #define GEN_PASS_DEF_DECLAREGLOBALACCESSPASS
 #define GEN_PASS_DEF_DECOMPOSETENSOROPSPASS
 #define GEN_PASS_DEF_DEFINEGLOBALACCESSPASS
+#define GEN_PASS_DEF_EVALUATECONSTANTSPASS
+#define GEN_PASS_DEF_EXPANDMATHPASS
 #define GEN_PASS_DEF_EXPANDSTRIDEDCOPIESPASS
 #define GEN_PASS_DEF_EXPORTENTRYPOINTSPASS
 #define GEN_PASS_DEF_FLATTENCONSTANTSPASS
 #define GEN_PASS_DEF_FUSEELEMENTWISEPASS
+#define GEN_PASS_DEF_GROUPKERNELSPASS
 #define GEN_PASS_DEF_GUARDALLOCATIONSPASS
 #define GEN_PASS_DEF_LOWERASSERTIONSPASS
 #define GEN_PASS_DEF_LOWERDEALLOCATIONSPASS
@@ -33,12 +38,17 @@ namespace mlird::codegen {
 #define GEN_PASS_DEF_LOWERTINYFLOATSPASS
 #define GEN_PASS_DEF_MARKENTRYPOINTSPASS
 #define GEN_PASS_DEF_MERGEEQUALOPSPASS
+#define GEN_PASS_DEF_NARROWPRODUCTSPASS
 #define GEN_PASS_DEF_NORMALIZECONTROLFLOWPASS
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
+#define GEN_PASS_DEF_PACKWEIGHTSPASS
+#define GEN_PASS_DEF_PLACERESULTSPASS
 #define GEN_PASS_DEF_PLANSCRATCHPASS
 #define GEN_PASS_DEF_PREPARECONSTANTSPASS
 #define GEN_PASS_DEF_SETTARGETPASS
+#define GEN_PASS_DEF_SHARELOOPSPASS
 #define GEN_PASS_DEF_SPLITLONGFUNCTIONSPASS
+#define GEN_PASS_DEF_TILEROWSPASS
 #define GEN_PASS_DEF_TIMENODESPASS
 #define GEN_PASS_DEF_VECTORIZEREDUCTIONSPASS
 #define GEN_PASS_DEF_WRAPENTRYPOINTSPASS
@@ -121,5 +131,15 @@ template struct StepPass<base::ExportEntryPointsPassBase, exportEntryPoints>;
 template struct StepPass<base::GuardAllocationsPassBase, guardAllocations>;
 template struct StepPass<base::PlanScratchPassBase, planScratch>;
 template struct StepPass<base::AddInstancesPassBase, addInstances>;
+template struct StepPass<base::NarrowProductsPassBase, narrowProducts>;
+template struct StepPass<base::ChooseLayoutsPassBase, chooseLayouts>;
+template struct StepPass<base::EvaluateConstantsPassBase, evaluateConstants>;
+template struct StepPass<base::PackWeightsPassBase, packWeights>;
+template struct StepPass<base::TileRowsPassBase, tileRows>;
+template struct StepPass<base::PlaceResultsPassBase, placeResults>;
+template struct StepPass<base::GroupKernelsPassBase, groupKernels>;
+template struct StepPass<base::CloneForCpusPassBase, cloneForCpus>;
+template struct StepPass<base::ExpandMathPassBase, expandMath>;
+template struct StepPass<base::ShareLoopsPassBase, shareLoops>;
 
 } // namespace mlird::workarounds

@@ -60,6 +60,48 @@ def FuseElementwisePass : StepPass<"codegen-fuse-elementwise"> {
   }];
 }
 
+def NarrowProductsPass : StepPass<"codegen-narrow-products"> {
+  let summary = "Multiply integers in as few bits as they need";
+  let description = [{
+    To be written for NarrowProducts.
+  }];
+}
+
+def ChooseLayoutsPass : StepPass<"codegen-choose-layouts"> {
+  let summary = "Order the dimensions of tensors to suit vectors";
+  let description = [{
+    To be written for ChooseLayouts.
+  }];
+}
+
+def EvaluateConstantsPass : StepPass<"codegen-evaluate-constants"> {
+  let summary = "Compute at compile time what depends only on constants";
+  let description = [{
+    To be written for EvaluateConstants.
+  }];
+}
+
+def PackWeightsPass : StepPass<"codegen-pack-weights"> {
+  let summary = "Store constant factors in the order in which a kernel reads them";
+  let description = [{
+    To be written for PackWeights.
+  }];
+}
+
+def TileRowsPass : StepPass<"codegen-tile-rows"> {
+  let summary = "Run a chain of ops row by row, so that it stays in the cache";
+  let description = [{
+    To be written for TileRows.
+  }];
+}
+
+def PlaceResultsPass : StepPass<"codegen-place-results"> {
+  let summary = "Compute a tensor inside the larger one that it is put into";
+  let description = [{
+    To be written for PlaceResults.
+  }];
+}
+
 // In Library/
 
 def GuardAllocationsPass : StepPass<"codegen-guard-allocations"> {
@@ -87,6 +129,13 @@ def AddInstancesPass : StepPass<"codegen-add-instances"> {
     Each internal function takes an instance, from which it gets its buffers and
     its mutable globals, and to which it reports a failed check. The
     `PREFIX_NAME` functions pass a null instance. This is the last pass.
+  }];
+}
+
+def ShareLoopsPass : StepPass<"codegen-share-loops"> {
+  let summary = "Let threads share the trips of a kernel";
+  let description = [{
+    To be written for ShareLoops.
   }];
 }
 
@@ -207,6 +256,27 @@ def VectorizeReductionsPass : StepPass<"codegen-vectorize-reductions"> {
     Option<"remarks", "remarks", "bool", "false",
            "Emit a remark for each op that is not vectorized, saying why">
   ];
+}
+
+def GroupKernelsPass : StepPass<"codegen-group-kernels"> {
+  let summary = "Join a reduction with the fill before it and the elementwise op after it";
+  let description = [{
+    To be written for GroupKernels.
+  }];
+}
+
+def CloneForCpusPass : StepPass<"codegen-clone-for-cpus"> {
+  let summary = "Give the default target code for newer CPUs too";
+  let description = [{
+    To be written for CloneForCpus.
+  }];
+}
+
+def ExpandMathPass : StepPass<"codegen-expand-math"> {
+  let summary = "Replace exp, tanh, erf and log on f32 with arithmetic";
+  let description = [{
+    To be written for ExpandMath.
+  }];
 }
 
 // In ToLLVM/

@@ -90,8 +90,18 @@ void addGraphStage(OpPassManager &passes, bool fuse) {
   passes.addPass(workarounds::createCanonicalizePass());
   // Before fusion, which would hide that two ops are equal.
   passes.addPass(createMergeEqualOpsPass());
+  // Before constants are evaluated, which would store weights as i32.
+  passes.addPass(createNarrowProductsPass());
+  passes.addPass(createChooseLayoutsPass());
+  // After the layouts, which take in the transposes of weights without a copy.
+  passes.addPass(createEvaluateConstantsPass());
   if (fuse)
     passes.addPass(createFuseElementwisePass());
+  passes.addPass(createPackWeightsPass());
+  if (fuse)
+    passes.addPass(createTileRowsPass());
+  // Last, since it ties ops to slices.
+  passes.addPass(createPlaceResultsPass());
 }
 
 void addDeallocationPasses(OpPassManager &passes, bool hasUnfreedMemrefs) {
@@ -122,13 +132,19 @@ void addMemoryStage(OpPassManager &passes) {
 
 void addKernelsStage(OpPassManager &passes,
                      const VectorizeReductionsPassOptions &options) {
+  passes.addPass(createGroupKernelsPass());
   // While a kernel is one op, and has the location of its own node.
   passes.addPass(createTimeNodesPass());
   // Early, so that ops that are alike are vectorized once.
   passes.addPass(createOutlineKernelsPass());
+  passes.addPass(createCloneForCpusPass());
   // It frees what it allocates, so it comes after deallocation.
   passes.addPass(createVectorizeReductionsPass(options));
   passes.addPass(createConvertLinalgToLoopsPass());
+  // After the kernels, which count a function as one op.
+  if (options.reassociate)
+    passes.addPass(createExpandMathPass());
+  passes.addPass(createShareLoopsPass());
   passes.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());
   passes.addNestedPass<func::FuncOp>(
       vector::createLowerVectorMultiReductionPass());

@@ -12,6 +12,12 @@ mlir::LogicalResult prepareConstants(mlir::ModuleOp module);
 mlir::LogicalResult decomposeTensorOps(mlir::ModuleOp module);
 mlir::LogicalResult mergeEqualOps(mlir::ModuleOp module);
 mlir::LogicalResult fuseElementwise(mlir::ModuleOp module);
+mlir::LogicalResult narrowProducts(mlir::ModuleOp module);
+mlir::LogicalResult chooseLayouts(mlir::ModuleOp module);
+mlir::LogicalResult evaluateConstants(mlir::ModuleOp module);
+mlir::LogicalResult packWeights(mlir::ModuleOp module);
+mlir::LogicalResult tileRows(mlir::ModuleOp module);
+mlir::LogicalResult placeResults(mlir::ModuleOp module);
 
 } // namespace mlird::codegen
 

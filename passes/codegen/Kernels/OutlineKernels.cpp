@@ -168,7 +168,7 @@ struct SharedKernel {
 };
 } // namespace
 
-static std::vector<SharedKernel> groupKernels(ModuleOp module) {
+static std::vector<SharedKernel> findSharedKernels(ModuleOp module) {
   std::vector<SharedKernel> kernels;
   std::unordered_multimap<size_t, size_t> byHash;
   auto findOrAdd = [&](OwningOpRef<func::FuncOp> function) -> SharedKernel & {
@@ -193,7 +193,7 @@ static std::vector<SharedKernel> groupKernels(ModuleOp module) {
 LogicalResult outlineKernels(ModuleOp module) {
   SymbolTable symbols(module);
   llvm::StringMap<int> counts;
-  for (SharedKernel &kernel : groupKernels(module)) {
+  for (SharedKernel &kernel : findSharedKernels(module)) {
     std::string name = nameKernel(kernel.ops);
     if (int count = ++counts[name]; count > 1)
       name += "." + std::to_string(count);

@@ -12,6 +12,9 @@ mlir::LogicalResult timeNodes(mlir::ModuleOp module);
 mlir::LogicalResult outlineKernels(mlir::ModuleOp module);
 mlir::LogicalResult vectorizeReductions(mlir::ModuleOp module, bool reassociate,
                                         bool remarks);
+mlir::LogicalResult groupKernels(mlir::ModuleOp module);
+mlir::LogicalResult cloneForCpus(mlir::ModuleOp module);
+mlir::LogicalResult expandMath(mlir::ModuleOp module);
 
 } // namespace mlird::codegen
 

@@ -20,6 +20,7 @@ constexpr llvm::StringLiteral failName = "mlird.fail";
 constexpr llvm::StringLiteral reservationsAttribute = "mlird.reservations";
 /// Likewise, on each invoker for which those blocks are enough.
 constexpr llvm::StringLiteral usesScratchAttribute = "mlird.uses_scratch";
+mlir::LogicalResult shareLoops(mlir::ModuleOp module);
 
 } // namespace mlird::codegen
 

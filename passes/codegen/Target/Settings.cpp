@@ -84,6 +84,17 @@ FailureOr<Target> findTarget(ModuleOp module) {
                     settings.features);
 }
 
+FailureOr<Targets> Targets::find(ModuleOp module) {
+  FailureOr<Target> target = findTarget(module);
+  if (failed(target))
+    return failure();
+  Targets all;
+  all.targets.push_back(*target);
+  return all;
+}
+
+const Target &Targets::of(Operation *) const { return targets.front(); }
+
 std::string makeIdentifier(StringRef text) {
   std::string name = !text.empty() && llvm::isDigit(text.front()) ? "_" : "";
   for (char byte : text)

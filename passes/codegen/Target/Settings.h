@@ -34,6 +34,21 @@ Settings getSettings(mlir::ModuleOp module);
 /// The target that the settings of `module` name.
 mlir::FailureOr<Target> findTarget(mlir::ModuleOp module);
 
+/// The CPUs that a module has code for.
+class Targets {
+public:
+  static mlir::FailureOr<Targets> find(mlir::ModuleOp module);
+
+  /// The one for which weights are laid out.
+  const Target &getBest() const { return targets.back(); }
+  /// The one that runs `op`.
+  const Target &of(mlir::Operation *op) const;
+
+private:
+  /// From the baseline upward.
+  llvm::SmallVector<Target, 1> targets;
+};
+
 /// Puts an underscore for each byte that C does not allow in a name, and before
 /// a leading digit.
 std::string makeIdentifier(llvm::StringRef text);

@@ -36,11 +36,17 @@ constexpr Architecture architectures[] = {
      [](const llvm::MCSubtargetInfo &cpu, Target &target) {
        if (cpu.checkFeatures("+avx"))
          target.vectorBits = 256;
-       if (cpu.checkFeatures("+avx512f"))
+       if (cpu.checkFeatures("+avx512f")) {
          target.vectorBits = 512;
+         target.vectorRegisters = 32;
+       }
+       target.hasByteDotProduct = cpu.checkFeatures(
+           target.vectorBits == 512 ? "+avx512vnni,+avx512vl" : "+avxvnni");
      }},
     {Triple::aarch64, "generic", "", MLIRD_INITIALIZER(AArch64),
-     [](const llvm::MCSubtargetInfo &, Target &) {}},
+     [](const llvm::MCSubtargetInfo &, Target &target) {
+       target.vectorRegisters = 32;
+     }},
     {Triple::riscv64, "generic-rv64", "+m,+a,+f,+d,+c",
      MLIRD_INITIALIZER(RISCV),
      [](const llvm::MCSubtargetInfo &cpu, Target &target) {

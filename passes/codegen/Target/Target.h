@@ -19,6 +19,9 @@ struct Target {
   std::string triple, cpu, features;
   /// The width of its vector registers.
   unsigned vectorBits = 128;
+  unsigned vectorRegisters = 16;
+  /// Whether one instruction adds four products of a u8 and an i8 to each lane.
+  bool hasByteDotProduct = false;
   /// Whether f32 and f64 are passed in registers of their own.
   bool hasFloatRegisters = true;
 };

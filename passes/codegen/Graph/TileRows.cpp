@@ -1,0 +1,9 @@
+#include "passes/codegen/Graph/Steps.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+LogicalResult tileRows(ModuleOp) { return success(); }
+
+} // namespace mlird::codegen

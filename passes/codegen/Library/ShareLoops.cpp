@@ -1,0 +1,9 @@
+#include "passes/codegen/Library/Steps.h"
+
+using namespace mlir;
+
+namespace mlird::codegen {
+
+LogicalResult shareLoops(ModuleOp) { return success(); }
+
+} // namespace mlird::codegen
