@@ -1,5 +1,6 @@
 //===- OutlineKernels.cpp - Gives kernels functions of their own ----------===//
 
+#include "passes/codegen/Kernels/Attributes.h"
 #include "passes/codegen/Kernels/Nest.h"
 #include "passes/codegen/Kernels/Steps.h"
 #include "passes/codegen/Nodes/NodeName.h"
@@ -7,6 +8,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringSet.h"
@@ -25,24 +27,53 @@ constexpr int64_t minElements = 64;
 constexpr uint64_t minTripsToProfile = 65536;
 constexpr size_t maxNodeBytes = 100;
 
+static bool isGroup(Operation *op) {
+  return isa<scf::ExecuteRegionOp>(op) && op->hasAttr(groupAttribute) &&
+         op->getNumResults() == 0;
+}
+
+/// The linalg ops of a group, or `op` itself.
+static SmallVector<linalg::LinalgOp> getSteps(Operation *op) {
+  if (auto single = dyn_cast<linalg::LinalgOp>(op))
+    return {single};
+  return llvm::to_vector(op->getRegion(0).getOps<linalg::LinalgOp>());
+}
+
+/// The op that does most of the work of a kernel.
+static linalg::LinalgOp getMainStep(Operation *kernel) {
+  SmallVector<linalg::LinalgOp> steps = getSteps(kernel);
+  for (linalg::LinalgOp step : steps)
+    if (step.getNumReductionLoops() > 0)
+      return step;
+  return steps.back();
+}
+
 /// An assertion is left in place, since two that look alike differ in location.
-static bool isKernel(linalg::LinalgOp op) {
+static bool isKernel(Operation *op) {
   auto isLarge = [](Type type) {
     auto buffer = dyn_cast<MemRefType>(type);
     return buffer &&
            (!buffer.hasStaticShape() || buffer.getNumElements() >= minElements);
   };
-  return op.hasPureBufferSemantics() &&
-         llvm::any_of(op->getOperandTypes(), isLarge) &&
-         llvm::all_of(*op.getBlock(), [](Operation &step) {
-           return isa<memref::LoadOp>(step) || isMemoryEffectFree(&step);
-         });
+  auto hasLargeOperand = [&](linalg::LinalgOp step) {
+    return llvm::any_of(step->getOperandTypes(), isLarge);
+  };
+  auto onlyComputes = [](linalg::LinalgOp step) {
+    return step.hasPureBufferSemantics() &&
+           llvm::all_of(*step.getBlock(), [](Operation &inner) {
+             return isa<memref::LoadOp>(inner) || isMemoryEffectFree(&inner);
+           });
+  };
+  SmallVector<linalg::LinalgOp> steps = getSteps(op);
+  return llvm::any_of(steps, hasLargeOperand) &&
+         llvm::all_of(steps, onlyComputes);
 }
 
 /// Whether to outline `op` only so that a profile shows it. LLVM cannot tell
 /// that the arguments of a function are apart, and would then keep the totals
 /// of a scalar reduction in memory.
-static bool isFreeToOutline(linalg::LinalgOp op) {
+static bool isFreeToOutline(Operation *kernel) {
+  linalg::LinalgOp op = getMainStep(kernel);
   uint64_t trips = 1;
   SmallVector<int64_t> extents = op.getStaticLoopRanges();
   for (int64_t extent : extents)
@@ -141,18 +172,21 @@ static std::string nameKernel(ArrayRef<Operation *> ops) {
     nodes.insert(getNodeName(op->getLoc()));
   std::string first = spellForSymbol(getNodeName(ops.front()->getLoc()));
   name += "." + (first.empty() ? "unnamed" : first);
-  if (!isa<linalg::GenericOp>(ops.front()))
-    name += "." + ops.front()->getName().stripDialect().str();
+  if (Operation *step = getMainStep(ops.front()); !isa<linalg::GenericOp>(step))
+    name += "." + step->getName().stripDialect().str();
   if (nodes.size() > 1)
     name += ".and_" + std::to_string(nodes.size() - 1) + "_more";
   return name;
 }
 
-static SmallVector<linalg::LinalgOp> findKernels(func::FuncOp function) {
-  SmallVector<linalg::LinalgOp> kernels;
-  function.walk([&](linalg::LinalgOp op) {
+static SmallVector<Operation *> findKernels(func::FuncOp function) {
+  SmallVector<Operation *> kernels;
+  function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!isGroup(op) && !isa<linalg::LinalgOp>(op))
+      return WalkResult::advance();
     if (isKernel(op))
       kernels.push_back(op);
+    return WalkResult::skip();
   });
   if (kernels.size() < minKernels)
     llvm::erase_if(kernels, std::not_fn(isFreeToOutline));
@@ -180,7 +214,7 @@ static std::vector<SharedKernel> findSharedKernels(ModuleOp module) {
     return kernels.emplace_back(SharedKernel{std::move(function), {}, {}});
   };
   for (auto caller : module.getOps<func::FuncOp>()) {
-    for (linalg::LinalgOp op : findKernels(caller)) {
+    for (Operation *op : findKernels(caller)) {
       SmallVector<Value> arguments;
       SharedKernel &kernel = findOrAdd(wrap(op, arguments));
       kernel.ops.push_back(op);

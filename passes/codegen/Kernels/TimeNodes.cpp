@@ -3,6 +3,7 @@
 //   linalg.exp ... loc("act")   =>   llvm.call @mlird_enter_node("act")
 //                                    linalg.exp ...
 
+#include "passes/codegen/Kernels/Attributes.h"
 #include "passes/codegen/Kernels/Steps.h"
 #include "passes/codegen/Nodes/NodeName.h"
 #include "passes/codegen/Nodes/Strings.h"
@@ -19,7 +20,8 @@ namespace mlird::codegen {
 
 /// Whether `op` works on whole buffers, so that a call costs little beside it.
 static bool isBulk(Operation *op) {
-  return isa<linalg::LinalgOp, memref::CopyOp, CallOpInterface>(op);
+  return isa<linalg::LinalgOp, memref::CopyOp, CallOpInterface>(op) ||
+         op->hasAttr(groupAttribute);
 }
 
 static bool isWork(Operation *op) {
@@ -29,11 +31,13 @@ static bool isWork(Operation *op) {
 /// Whether `op` is the model's own control flow, and not the loops of one node.
 static bool holdsOtherNodes(Operation *op, StringRef node) {
   auto stopAtOther = [&](Operation *inner) {
-    return isBulk(inner) && getNodeName(inner->getLoc()) != node
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
+    if (!isBulk(inner))
+      return WalkResult::advance();
+    return getNodeName(inner->getLoc()) == node ? WalkResult::skip()
+                                                : WalkResult::interrupt();
   };
-  return !isBulk(op) && op->walk(stopAtOther).wasInterrupted();
+  return !isBulk(op) &&
+         op->walk<WalkOrder::PreOrder>(stopAtOther).wasInterrupted();
 }
 
 static void announceNodes(Block &block, LLVM::LLVMFuncOp enter,
