@@ -7,6 +7,7 @@ mlird_add_pass_library(mlird_codegen
   Emit/SharedLibrary.cpp
   Emit/Splats.cpp
   Graph/ChooseLayouts.cpp
+  Graph/ConstantData.cpp
   Graph/Constants.cpp
   Graph/Decompose.cpp
   Graph/EvaluateConstants.cpp
