@@ -17,9 +17,11 @@ mlird_add_pass_library(mlird_codegen
   Graph/PackWeights.cpp
   Graph/PlaceResults.cpp
   Graph/TileRows.cpp
+  Kernels/Approximations.cpp
   Kernels/BlockedSums.cpp
   Kernels/CloneForCpus.cpp
   Kernels/ExpandMath.cpp
+  Kernels/Formula.cpp
   Kernels/GroupKernels.cpp
   Kernels/Nest.cpp
   Kernels/NestBuilder.cpp

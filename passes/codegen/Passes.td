@@ -275,7 +275,10 @@ def CloneForCpusPass : StepPass<"codegen-clone-for-cpus"> {
 def ExpandMathPass : StepPass<"codegen-expand-math"> {
   let summary = "Replace exp, tanh, erf and log on f32 with arithmetic";
   let description = [{
-    To be written for ExpandMath.
+    Replaces `exp`, `exp2`, `expm1`, `log`, `log2`, `log1p`, `tanh`, `erf`, `erfc`, `rsqrt` and some
+    constant powers with arithmetic that has no branch or call, so that loops over them run on vectors.
+    It takes scalars and vectors of f32, and computes f16 and bf16 in f32. Results are within 5 ULP.
+    For x86, it also rewrites `arith.maximumf` and `arith.minimumf` into shorter forms with the same values.
   }];
 }
 

@@ -80,21 +80,44 @@ Scalar digamma(Scalar x) {
   return inTypeOf(x, select(isPole, NAN, result));
 }
 
+/// For f32 and narrower floats. The result over x is smooth in w = -log(1 -
+/// x^2) up to 5, and in the root of w beyond. The coefficients are minimax
+/// fits.
+static Scalar inverseErfInF32(Scalar x) {
+  constexpr float central[] = {1.5014094f,      0.24664028f,    -0.004177666f,
+                               -0.0012527552f,  0.00021857496f, -4.94393e-06f,
+                               -3.5230473e-06f, 4.6007315e-07f, 2.8138608e-08f,
+                               -8.246936e-09f};
+  constexpr float outer[] = {2.8329768f,    1.0016752f,     0.009445346f,
+                             -0.007641144f, 0.0056847213f,  -0.003581573f,
+                             0.0014928052f, -8.259284e-05f, -0.00031646623f,
+                             0.00013066625f};
+  Scalar given = widen(x), below = 1 - given;
+  Scalar w = -log(below * (1 + given));
+  Scalar near = polynomial(w - 2.5, std::size(central),
+                           [&](int k) { return central[k]; });
+  Scalar far = polynomial(sqrt(w) - 3, std::size(outer),
+                          [&](int k) { return outer[k]; });
+  return inTypeOf(x, select(w < 5, near, far) * given);
+}
+
 /// Winitzki's approximation has three digits, and each of Halley's steps about
 /// triples them.
 Scalar inverseErf(Scalar x) {
+  if (!x.getType().isF64())
+    return inverseErfInF32(x);
   constexpr double winitzki = 0.147;
-  Scalar given = toDouble(x), goal = abs(given);
+  Scalar goal = abs(x);
   Scalar logarithm = log1p(-goal * goal);
   Scalar middle = 2 / (pi * winitzki) + logarithm / 2;
   Scalar y = sqrt(sqrt(middle * middle - logarithm / winitzki) - middle);
-  for (int steps = x.getType().isF64() ? 3 : 2; steps > 0; --steps) {
+  for (int steps = 3; steps > 0; --steps) {
     Scalar excess = select(goal < 0.5, erf(y) - goal, (1 - goal) - erfc(y));
     Scalar newton = excess * exp(y * y) * (std::sqrt(pi) / 2);
     y = y - newton / (1 + y * newton);
   }
   y = select(goal == 1, INFINITY, y);
-  return inTypeOf(x, sign(given) * y);
+  return sign(x) * y;
 }
 
 /// The power series near zero, and the asymptotic one further out.
