@@ -17,6 +17,7 @@ Scalar logGamma(Scalar x);
 /// The derivative of `logGamma`. It is NaN at a pole.
 Scalar digamma(Scalar x);
 
+/// This one computes floats of up to 32 bits in f32.
 Scalar inverseErf(Scalar x);
 
 /// The modified Bessel function I1, times exp(-|x|).
