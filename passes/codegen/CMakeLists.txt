@@ -1,4 +1,5 @@
 mlird_add_pass_library(mlird_codegen
+  Emit/Cpus.cpp
   Emit/Emit.cpp
   Emit/HalfHelpers.cpp
   Emit/LargeGlobals.cpp
@@ -56,6 +57,7 @@ mlird_add_pass_library(mlird_codegen
   Pipelines.cpp
   Target/Settings.cpp
   Target/Target.cpp
+  Target/Variants.cpp
   ToLLVM/Assertions.cpp
   ToLLVM/CallingConvention.cpp
   ToLLVM/Constants.cpp

@@ -268,7 +268,14 @@ def GroupKernelsPass : StepPass<"codegen-group-kernels"> {
 def CloneForCpusPass : StepPass<"codegen-clone-for-cpus"> {
   let summary = "Give the default target code for newer CPUs too";
   let description = [{
-    To be written for CloneForCpus.
+    The pass does nothing unless the target is x86-64 and names no CPU. It then
+    copies for `x86-64-v3` each function that has a loop or whose linalg ops make
+    at least 512 trips, with its callers and the functions that it calls. The
+    attribute `target_cpu` tells later passes whose copy a function is.
+
+    A public function only calls the best copy that the CPU can run, which it
+    learns from `mlird.cpu_level`. A module in which any function takes or
+    returns a vector is left as it is, since CPUs pass vectors differently.
   }];
 }
 

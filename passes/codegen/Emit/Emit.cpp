@@ -2,6 +2,7 @@
 
 #include "passes/codegen/Emit/Emit.h"
 
+#include "passes/codegen/Emit/Cpus.h"
 #include "passes/codegen/Emit/HalfHelpers.h"
 #include "passes/codegen/Emit/LargeGlobals.h"
 #include "passes/codegen/Emit/Linker.h"
@@ -15,6 +16,7 @@
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -73,19 +75,6 @@ static llvm::Error checkQuadCalls(llvm::Module &code) {
   return llvm::Error::success();
 }
 
-/// So that the IR means the same to whichever tool compiles it.
-static void describeTarget(llvm::Module &code, const Target &target) {
-  code.setPICLevel(llvm::PICLevel::BigPIC);
-  for (llvm::Function &function : code) {
-    if (function.isDeclaration())
-      continue;
-    function.setUWTableKind(llvm::UWTableKind::Default);
-    function.addFnAttr("target-cpu", target.cpu);
-    if (!target.features.empty())
-      function.addFnAttr("target-features", target.features);
-  }
-}
-
 static LogicalResult report(ModuleOp module, llvm::Error error) {
   if (!error)
     return success();
@@ -98,9 +87,10 @@ static LogicalResult compile(
     ModuleOp module,
     function_ref<llvm::Error(llvm::Module &, llvm::TargetMachine &)> write) {
   MLIRContext *context = module.getContext();
-  FailureOr<Target> target = findTarget(module);
-  if (failed(target) || failed(checkGlobalsNotElided(module)))
+  FailureOr<Targets> targets = Targets::find(module);
+  if (failed(targets) || failed(checkGlobalsNotElided(module)))
     return failure();
+  const Target *target = &targets->getBaseline();
   std::unique_ptr<llvm::TargetMachine> machine = createMachine(*target);
   // Today's loaders do not run the constructors of LLVM's default section.
   machine->Options.UseInitArray = true;
@@ -121,7 +111,7 @@ static LogicalResult compile(
   if (!code)
     return failure();
   fillWhenLoaded(*code, splats);
-  describeTarget(*code, *target);
+  assignCpus(*code, *targets);
   optimize(*code, *machine);
   avoidRoundEven(*code);
   makeZerosWritable(*code);
@@ -139,8 +129,32 @@ LogicalResult emitLLVM(ModuleOp module, raw_ostream &output) {
   });
 }
 
+/// The assembler is there only for the check of the CPU. Its directives could
+/// read files, and its errors end the process.
+static llvm::Error refuseAssembly(llvm::Module &code) {
+  auto isForeign = [&](llvm::Instruction &instruction) {
+    auto *call = dyn_cast<llvm::CallBase>(&instruction);
+    auto *assembly =
+        call ? dyn_cast<llvm::InlineAsm>(call->getCalledOperand()) : nullptr;
+    if (!assembly || assembly->getAsmString().empty())
+      return false;
+    return !code.getTargetTriple().isX86() ||
+           !llvm::is_contained({"cpuid", "xgetbv"}, assembly->getAsmString());
+  };
+  if (code.getModuleInlineAsm().empty() &&
+      llvm::none_of(code, [&](llvm::Function &function) {
+        return llvm::any_of(llvm::instructions(function), isForeign);
+      }))
+    return llvm::Error::success();
+  return llvm::createStringError(
+      "an object cannot hold inline assembly; use --emit llvm, and compile "
+      "that with llc");
+}
+
 static llvm::Error writeObject(llvm::Module &code, llvm::TargetMachine &machine,
                                llvm::raw_pwrite_stream &output) {
+  if (llvm::Error error = refuseAssembly(code))
+    return error;
   llvm::legacy::PassManager passes;
   if (machine.addPassesToEmitFile(passes, output, nullptr,
                                   llvm::CodeGenFileType::ObjectFile))

@@ -131,12 +131,12 @@ static LogicalResult vectorize(linalg::LinalgOp op, const Nest &nest,
 
 LogicalResult vectorizeReductions(ModuleOp module, bool reassociate,
                                   bool remarks) {
-  FailureOr<Target> target = findTarget(module);
-  if (failed(target))
+  FailureOr<Targets> targets = Targets::find(module);
+  if (failed(targets))
     return failure();
   module.walk([&](linalg::LinalgOp op) {
     auto decline = [&](const Twine &reason) {
-      if (remarks)
+      if (remarks && !targets->isFallback(op))
         emitRemark(op.getLoc())
             << "'" << op->getName() << "' is not vectorized: " << reason;
       return failure();
@@ -148,8 +148,8 @@ LogicalResult vectorizeReductions(ModuleOp module, bool reassociate,
         widenSums(generic);
       return;
     }
-    if (failed(
-            vectorize(op, *nest, target->vectorBits, reassociate, decline))) {
+    if (failed(vectorize(op, *nest, targets->of(op).vectorBits, reassociate,
+                         decline))) {
       if (!BlockedSums::isNeeded(*nest))
         return;
       NestBuilder b(op, *nest);

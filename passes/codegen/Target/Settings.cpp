@@ -2,9 +2,11 @@
 
 #include "passes/codegen/Target/Settings.h"
 
+#include "passes/codegen/Target/Variants.h"
 #include "support/DiagnosticCode.h"
 
 #include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace mlir;
 
@@ -90,10 +92,43 @@ FailureOr<Targets> Targets::find(ModuleOp module) {
     return failure();
   Targets all;
   all.targets.push_back(*target);
+  Settings settings = getSettings(module);
+  if (!llvm::Triple(target->triple).isX86() || !settings.cpu.empty() ||
+      !settings.features.empty())
+    return all;
+  for (const Variant &variant : getVariants()) {
+    target = findTarget(module.getLoc(), settings.triple, variant.cpu,
+                        variant.features);
+    if (failed(target))
+      return failure();
+    all.targets.push_back(*target);
+  }
   return all;
 }
 
-const Target &Targets::of(Operation *) const { return targets.front(); }
+/// Empty unless `op` is, or is in, one of several copies of a function.
+static StringRef getCpuOfCopy(Operation *op) {
+  while (op && !isa<FunctionOpInterface>(op))
+    op = op->getParentOp();
+  auto cpu = op ? op->getAttrOfType<StringAttr>(cpuAttribute) : nullptr;
+  return cpu ? cpu.strref() : "";
+}
+
+const Target *Targets::findByCpu(StringRef cpu) const {
+  for (const Target &target : targets)
+    if (target.cpu == cpu)
+      return &target;
+  return nullptr;
+}
+
+const Target &Targets::of(Operation *op) const {
+  const Target *target = findByCpu(getCpuOfCopy(op));
+  return target ? *target : getBaseline();
+}
+
+bool Targets::isFallback(Operation *op) const {
+  return hasVariants() && getCpuOfCopy(op) == getBaseline().cpu;
+}
 
 std::string makeIdentifier(StringRef text) {
   std::string name = !text.empty() && llvm::isDigit(text.front()) ? "_" : "";

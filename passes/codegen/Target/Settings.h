@@ -34,15 +34,25 @@ Settings getSettings(mlir::ModuleOp module);
 /// The target that the settings of `module` name.
 mlir::FailureOr<Target> findTarget(mlir::ModuleOp module);
 
-/// The CPUs that a module has code for.
+/// The CPUs that a module has code for. Only x86-64 with no CPU named has more
+/// than one.
 class Targets {
 public:
   static mlir::FailureOr<Targets> find(mlir::ModuleOp module);
 
+  /// The one that runs all code that is not a copy for a variant.
+  const Target &getBaseline() const { return targets.front(); }
   /// The one for which weights are laid out.
   const Target &getBest() const { return targets.back(); }
   /// The one that runs `op`.
   const Target &of(mlir::Operation *op) const;
+  /// Null unless `cpu` is the name of one.
+  const Target *findByCpu(llvm::StringRef cpu) const;
+
+  bool hasVariants() const { return targets.size() > 1; }
+  /// Whether `op` runs only on a CPU that is too old for the other copies of
+  /// its function. Such code should be quick to compile, and needs no remarks.
+  bool isFallback(mlir::Operation *op) const;
 
 private:
   /// From the baseline upward.

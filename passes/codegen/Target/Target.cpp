@@ -32,7 +32,12 @@ struct Architecture {
   }
 
 constexpr Architecture architectures[] = {
-    {Triple::x86_64, "x86-64", "", MLIRD_INITIALIZER(X86),
+    {Triple::x86_64, "x86-64", "",
+     [] {
+       MLIRD_INITIALIZER(X86)();
+       // The check of the CPU has two instructions in assembly.
+       LLVMInitializeX86AsmParser();
+     },
      [](const llvm::MCSubtargetInfo &cpu, Target &target) {
        if (cpu.checkFeatures("+avx"))
          target.vectorBits = 256;

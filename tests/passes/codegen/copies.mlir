@@ -1,5 +1,5 @@
 // Tensors are updated in place where nothing else reads them.
-// RUN: mlird compile %s -p lower-to-llvm | FileCheck %s --implicit-check-not='call @mlird.runtime.allocate'
+// RUN: mlird compile %s -p 'lower-to-llvm{target-cpu=x86-64}' | FileCheck %s --implicit-check-not='call @mlird.runtime.allocate'
 
 !m = tensor<64x64xf32>
 !row = tensor<64xf32>

@@ -3,8 +3,8 @@
 // RUN: mlird compile %s --emit llvm --target-cpu x86-64-v3 \
 // RUN:   -p 'lower-to-llvm{reassociate=false}' \
 // RUN:   | FileCheck %s --check-prefix=STRICT --implicit-check-not=contract
-// RUN: mlird compile %s -p lower-to-llvm | FileCheck %s --check-prefix=FUSED
-// RUN: mlird compile %s -p 'lower-to-llvm{fuse=false}' \
+// RUN: mlird compile %s -p 'lower-to-llvm{target-cpu=x86-64}' | FileCheck %s --check-prefix=FUSED
+// RUN: mlird compile %s -p 'lower-to-llvm{target-cpu=x86-64 fuse=false}' \
 // RUN:   | FileCheck %s --check-prefix=UNFUSED
 
 !m = tensor<64x64xf32>
