@@ -7,11 +7,13 @@ mlird_add_pass_library(mlird_lowering
   Builders/Einsum.cpp
   Builders/Elementwise.cpp
   Builders/Fourier.cpp
+  Builders/Heap.cpp
   Builders/Indexing.cpp
   Builders/LoopNest.cpp
   Builders/Normalization.cpp
   Builders/Ordering.cpp
   Builders/Padding.cpp
+  Builders/Phases.cpp
   Builders/Pooling.cpp
   Builders/Range.cpp
   Builders/Rearrange.cpp

@@ -3,6 +3,7 @@
 #include "passes/lowering/Builders/Convolution.h"
 
 #include "passes/lowering/Builders/Contraction.h"
+#include "passes/lowering/Builders/Phases.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/Checks.h"
 
@@ -49,6 +50,7 @@ private:
   Factor readPadded(const Tensor &x, const Layout &layout, const Window &window,
                     Access access);
   Factor readInputWindows(const Tensor &input);
+  Tensor swapFeatures(const Tensor &filter);
   Tensor sum(const Factor &x, const Factor &y, Access result,
              ArrayRef<Dim> shape, Type type);
 
@@ -180,6 +182,10 @@ Tensor ConvolutionBuilder::getOutput(const Tensor &input, const Tensor &filter,
                                      Type type) {
   if (b.hasFailed())
     return b.placeholder();
+  const Window &window = convolution.window;
+  for (size_t index : llvm::seq(window.size()))
+    if (hasPhases(window[index]) && !product(outputShape).is(0))
+      return convolveByPhase(b, convolution, index, input, filter, type);
   Factor windows = readInputWindows(input);
   return sum(windows, read(filter, accessFilter()),
              access(convolution.output, n, o, p), outputShape, type);
@@ -193,6 +199,20 @@ Tensor ConvolutionBuilder::getFilter(const Tensor &input, const Tensor &output,
   Factor windows = readInputWindows(input);
   return sum(windows, read(checked, access(convolution.output, n, o, p)),
              accessFilter(), filterShape, type);
+}
+
+/// filter[g, o, i, k] as filter[g, i, o, k].
+Tensor ConvolutionBuilder::swapFeatures(const Tensor &filter) {
+  const Layout &layout = convolution.filter;
+  Shape split = filterShape, swapped = filterShape;
+  split[layout.batch] = getExtent(o);
+  split.insert(split.begin() + layout.batch, convolution.groups);
+  swapped[layout.batch] = convolution.groups * getExtent(i);
+  swapped[layout.feature] = getExtent(o);
+  auto order = llvm::to_vector(llvm::seq(std::ssize(split)));
+  std::swap(order[layout.batch + 1],
+            order[layout.feature + (layout.feature > layout.batch)]);
+  return reshape(b, transpose(b, reshape(b, filter, split), order), swapped);
 }
 
 /// Here p runs over the input, and the flipped filter slides over the output.
@@ -210,6 +230,13 @@ Tensor ConvolutionBuilder::getInput(const Tensor &filter, const Tensor &output,
   SmallVector<Span> flipped = wholeSpans(filter);
   for (int64_t axis : convolution.filter.spatial)
     flipped[axis] = {filterShape[axis] - 1, filterShape[axis], -1};
+  if (!convolution.groupsBatch && llvm::any_of(window, hasPhases)) {
+    Convolution forward{convolution.output, convolution.filter,
+                        convolution.input, window, convolution.groups};
+    Tensor swapped = swapFeatures(slice(b, filter, flipped));
+    return requireShape(b, convolve(b, forward, checked, swapped, type),
+                        inputShape);
+  }
   Factor windows =
       readPadded(checked, convolution.output, window,
                  access(convolution.output, n, o, getWindowPositions(window)));

@@ -4,6 +4,7 @@
 
 #include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Heap.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Updates.h"
@@ -11,17 +12,14 @@
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 
 using namespace mlir;
 
 namespace mlird::lowering {
 
-Tensor cumulate(Emitter &b, const Tensor &x, Dim axis, Accumulation how) {
+Tensor scan(Emitter &b, const Tensor &x, Dim axis, const Scan &how,
+            Type resultType) {
   Axes axes = Axes::of(b, x.getRank(), axis, /*keepDims=*/true);
-  Type type = x.getElementType();
-  bool isSum = how.kind == Reduction::Sum;
-  Scalar identity = b.scalar(isSum ? 0 : 1, widenType(type));
   auto step = [&](ArrayRef<Dim> visit, ArrayRef<Tensor> state) -> Tensors {
     Shape position(visit), lane;
     for (auto [index, size, isAxis] :
@@ -31,16 +29,30 @@ Tensor cumulate(Emitter &b, const Tensor &x, Dim axis, Accumulation how) {
         index = select(isAxis, size - 1 - index, index);
     }
     Scalar before = extract(b, state[1], lane);
-    Scalar element = widen(extract(b, x, position));
-    Scalar after = isSum ? before + element : before * element;
-    Scalar total = convert(b, how.isExclusive ? before : after, type);
+    Scalar after = how.combine(
+        before, convert(b, extract(b, x, position), how.initial.getType()));
+    Scalar total = convert(b, how.isExclusive ? before : after, resultType);
     return {insert(b, state[0], position, total),
             insert(b, state[1], lane, after)};
   };
   // A result with known elements lets the loop fold.
-  Tensor result = isKnown(x) ? x : uninitialized(b, x.getShape(), type);
-  Tensor totals = fill(b, axes.apply(b, x.getShape()), identity);
+  Tensor result = isKnown(x) && x.getElementType() == resultType
+                      ? x
+                      : uninitialized(b, x.getShape(), resultType);
+  Tensor totals = fill(b, axes.apply(b, x.getShape()), how.initial);
   return iterate(b, x.getShape(), {result, totals}, x, step).front();
+}
+
+Tensor cumulate(Emitter &b, const Tensor &x, Dim axis, Accumulation how) {
+  Type type = x.getElementType();
+  bool isSum = how.kind == Reduction::Sum;
+  auto combine = [&](Scalar total, Scalar element) {
+    return isSum ? total + element : total * element;
+  };
+  return scan(b, x, axis,
+              {b.scalar(isSum ? 0 : 1, widenType(type)), combine,
+               how.isExclusive, how.isReversed},
+              type);
 }
 
 Tensor findNonZero(Emitter &b, const Tensor &x) {
@@ -67,15 +79,6 @@ Tensor findNonZero(Emitter &b, const Tensor &x) {
                  {fill(b, {count, x.getRank()}, zero), fill(b, {}, zero)},
                  flags, step)
       .front();
-}
-
-/// The number of doublings that take 1 to at least `size`.
-static Dim countDoublings(Emitter &b, Dim size) {
-  Value last = convert(b, max(size - 1, 0), b.getI64Type()).getValue();
-  if (!last)
-    return 0;
-  Scalar zeros(b, b.emit<math::CountLeadingZerosOp>(last), b.getI64Type());
-  return convert(b, 64 - zeros, b.getIndexType());
 }
 
 static Dim powerOfTwo(Emitter &b, Dim exponent) {
@@ -117,7 +120,7 @@ Tensor sortedOrder(Emitter &b, ArrayRef<Tensor> keys, int64_t axis,
     Dim half = visit.front() % 2, run = powerOfTwo(b, visit.front());
     ArrayRef<Dim> position = visit.drop_front();
     Shape lane = withAxis(position, axis, 0);
-    Dim next = position[axis], begin = next - next % (2 * run);
+    Dim next = position[axis], begin = next & -(2 * run);
     Dim middle = min(begin + run, size), end = min(middle + run, size);
     Dim left = select(next == begin, begin,
                       convert(b, extract(b, cursors, lane), index));
@@ -160,20 +163,42 @@ Tensors topK(Emitter &b, Extreme extreme, const Tensor &x, Dim k,
   requireShowing(b, (k >= 0) & (k <= x.dim(axis)),
                  "k is out of range for the shape {0} (got {1})",
                  {x.getShape(), k});
+  auto precedes = [&](Scalar p, Scalar q) {
+    Scalar greater = widen(p), less = widen(q);
+    if (extreme == Extreme::Min)
+      std::swap(greater, less);
+    return (greater > less) | (isNaN(greater) & !isNaN(less));
+  };
+  auto pick = [&](const Tensor &from, const Tensor &order) {
+    return gather(b, from, Selection::elements(b, from, order, axis),
+                  Bounds::Clamp);
+  };
+  if (b.hasFailed())
+    return Tensors(2, b.placeholder());
+
+  // A heap pays only if it leaves most of the elements out.
+  if (!isKnown(x) && !k.isSameAs(x.dim(axis)) &&
+      !(4 * k > x.dim(axis)).is(true)) {
+    Tensor positions = findFirst(b, x, k, axis, precedes);
+    Tensor values = pick(x, positions);
+    Tensor order = sortedOrder(b, {values, positions}, axis,
+                               [&](ArrayRef<Scalar> p, ArrayRef<Scalar> q) {
+                                 Scalar wins = precedes(p[0], q[0]),
+                                        loses = precedes(q[0], p[0]);
+                                 return wins | ((!loses) & (p[1] < q[1]));
+                               });
+    return {pick(values, order), pick(positions, order)};
+  }
   Tensor order =
       sortedOrder(b, x, axis, [&](ArrayRef<Scalar> p, ArrayRef<Scalar> q) {
-        Scalar greater = widen(p[0]), less = widen(q[0]);
-        if (extreme == Extreme::Min)
-          std::swap(greater, less);
-        return (greater > less) | (isNaN(greater) & !isNaN(less));
+        return precedes(p[0], q[0]);
       });
   if (b.hasFailed())
     return Tensors(2, b.placeholder());
   SmallVector<Span> spans = wholeSpans(order);
   spans[axis].size = k;
   order = slice(b, order, spans);
-  return {gather(b, x, Selection::elements(b, x, order, axis), Bounds::Clamp),
-          order};
+  return {pick(x, order), order};
 }
 
 static Tensor take(Emitter &b, const Tensor &list, const Tensor &indices) {

@@ -7,6 +7,18 @@
 
 namespace mlird::lowering {
 
+struct Scan {
+  /// The total of no elements. The totals are kept in its type.
+  Scalar initial;
+  llvm::function_ref<Scalar(Scalar total, Scalar element)> combine;
+  /// As in `Accumulation`.
+  bool isExclusive = false, isReversed = false;
+};
+
+/// The running totals along `axis`, with one step for each element.
+Tensor scan(Emitter &b, const Tensor &x, Dim axis, const Scan &how,
+            mlir::Type resultType);
+
 struct Accumulation {
   /// Reduction::Sum or Reduction::Prod.
   Reduction kind;

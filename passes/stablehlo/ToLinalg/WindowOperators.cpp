@@ -3,9 +3,11 @@
 #include "passes/lowering/Builders/Convolution.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Ordering.h"
 #include "passes/lowering/Builders/Pooling.h"
 #include "passes/lowering/Builders/Rearrange.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
@@ -109,6 +111,63 @@ static Window getPoolingWindow(Emitter &b, Node &node, int64_t rank) {
   return window;
 }
 
+/// The axis along which each window reaches from its own element to one end, if
+/// it has only that element along the others. JAX writes cumsum in this way.
+static std::optional<int64_t> findScanAxis(const Window &window,
+                                           ArrayRef<Dim> shape) {
+  if (window.size() != shape.size())
+    return std::nullopt;
+  std::optional<int64_t> found;
+  for (auto [axis, slide, extent] : llvm::enumerate(window, shape)) {
+    Scalar isOneSided = (slide.before == 0) | (slide.after == 0);
+    if (slide.stride != 1 || slide.dilation != 1 || slide.spread != 1 ||
+        !(isOneSided & (slide.before + slide.after == slide.size - 1)).is(true))
+      return std::nullopt;
+    if (slide.size.is(1))
+      continue;
+    if (found || !(slide.size >= extent).is(true))
+      return std::nullopt;
+    found = axis;
+  }
+  return found;
+}
+
+/// Whether the region of `node` gives the sum of its two arguments.
+static bool isSum(Node &node) {
+  Region &body = node.getOp()->getRegion(0);
+  if (!body.hasOneBlock() || !llvm::hasNItems(body.front(), 2))
+    return false;
+  Operation &add = body.front().front();
+  return add.getName().getStringRef() == "stablehlo.add" &&
+         std::ranges::is_permutation(llvm::to_vector(add.getOperands()),
+                                     SmallVector<Value>(body.getArguments())) &&
+         llvm::equal(body.front().back().getOperands(), add.getResults());
+}
+
+/// The windows of `findScanAxis` in linear time, or nothing if the padding
+/// could count.
+static Tensor scanWindows(Emitter &b, Node &node, const Tensor &x, int64_t axis,
+                          bool isReversed, Scalar start, Combiner step) {
+  auto combine = [&](Scalar total, Scalar element) {
+    if (isReversed)
+      std::swap(total, element);
+    Scalars next = step(total, element, {});
+    return b.hasFailed() ? Scalar() : next.front();
+  };
+  if (!(combine(start, start) == start).is(true))
+    return {};
+  Type type = start.getType();
+  Scan how{start, combine, /*isExclusive=*/false, isReversed};
+  // A running total in f32 would not keep the bound on long sums.
+  auto add = [](Scalar total, Scalar element) { return total + element; };
+  Type f32 = b.getF32Type(), f64 = b.getF64Type();
+  if (isSum(node) && (type == f32 || type == ComplexType::get(f32))) {
+    how.initial = convert(b, start, type == f32 ? f64 : ComplexType::get(f64));
+    how.combine = add;
+  }
+  return scan(b, x, axis, how, type);
+}
+
 /// The initial values also fill the padding and the gaps of a dilated input.
 static Tensors lowerReduceWindow(Emitter &b, Node &node) {
   Tensors operands = node.inputs();
@@ -121,7 +180,13 @@ static Tensors lowerReduceWindow(Emitter &b, Node &node) {
     initial.push_back(getOnlyElement(b, value));
   Window window = getPoolingWindow(b, node, operands.front().getRank());
   return reduceWithBody(
-      b, node, initial, [&](ArrayRef<Scalar> start, Combiner step) {
+      b, node, initial, [&](ArrayRef<Scalar> start, Combiner step) -> Tensors {
+        const Tensor &x = operands.front();
+        if (auto axis = findScanAxis(window, x.getShape()); axis && count == 1)
+          if (Tensor totals =
+                  scanWindows(b, node, x, *axis, window[*axis].before.is(0),
+                              start.front(), step))
+            return {totals};
         return reduceWindows(b, ArrayRef(operands).take_front(count), initial,
                              window, start, step);
       });

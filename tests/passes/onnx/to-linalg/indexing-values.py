@@ -60,6 +60,13 @@ suite.check("OneHot", [np.uint64([2**64 - 1]), *labels[1:]], np.int32([[4, 4, 4]
 order = np.argsort(x, 1)
 suite.check("TopK", [x, np.int64([2])], [np.sort(x, 1)[:, :2], order[:, :2]], axis=1, largest=0)
 suite.check("TopK", [np.uint8([3, 200, 3])], [np.uint8([200, 3]), np.int64([1, 0])], opset=9, k=2)
+# Few of many, along the first axis. NaN is the greatest.
+many = np.float32(np.arange(120).reshape(60, 2) * 7 % 11)
+many[[5, 40], 0] = many[3:, 1] = np.nan
+for largest, keys in (0, many), (1, -np.nan_to_num(many, nan=99)):
+    order = np.argsort(keys, 0, kind="stable")[:5]
+    best = [np.take_along_axis(many, order, 0), order]
+    suite.check("TopK", [many, np.int64([5])], best, axis=0, largest=largest)
 suite.check("CumSum", [x, np.int64([1])], np.cumsum(x, 1) - x, exclusive=1)
 suite.check("CumProd", [np.int32([2, 3, 4]), constant(-1)], np.int32([24, 12, 4]), reverse=1)
 
