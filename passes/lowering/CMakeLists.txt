@@ -6,6 +6,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/Diagonals.cpp
   Builders/Einsum.cpp
   Builders/Elementwise.cpp
+  Builders/Extremes.cpp
   Builders/Fourier.cpp
   Builders/Heap.cpp
   Builders/Indexing.cpp

@@ -1,0 +1,38 @@
+//===- Extremes.cpp - How far floats reach from zero ----------------------===//
+
+#include "passes/lowering/Builders/Extremes.h"
+
+#include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Reduction.h"
+#include "passes/lowering/Core/MathFunctions.h"
+
+using namespace mlir;
+
+namespace mlird::lowering {
+
+/// Compares bits, since a maximum of floats that keeps NaN takes several
+/// instructions. The greatest signed integer is the float farthest above 0, and
+/// the greatest unsigned one that farthest below it.
+Extremes findExtremesWithZero(Emitter &b, const Tensor &x, const Axes &axes) {
+  Type real = x.getElementType();
+  if (!b.require(kindOf(real) == NumberKind::Float,
+                 "expected floats, but got {0}", real))
+    return {b.placeholder(), b.placeholder()};
+  unsigned width = real.getIntOrFloatBitWidth();
+  Type above = b.getIntegerType(width);
+  Type below = b.getIntegerType(width, /*isSigned=*/false);
+  Scalar negativeZero = convert(b, lowest(b, above), below);
+  Tensors bits = reduce(
+      b, x, axes, {negativeZero, b.scalar(0, above)},
+      [&](ArrayRef<Scalar> held, ArrayRef<Scalar> e, ArrayRef<Dim>) -> Scalars {
+        return {max(held[0], bitcast(b, e[0], below)),
+                max(held[1], bitcast(b, e[0], above))};
+      });
+  auto toReals = [&](const Tensor &extreme) {
+    return elementwise(
+        b, extreme, [&](ArrayRef<Scalar> e) { return bitcast(b, e[0], real); });
+  };
+  return {toReals(bits[0]), toReals(bits[1])};
+}
+
+} // namespace mlird::lowering
