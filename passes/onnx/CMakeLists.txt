@@ -9,6 +9,7 @@ mlird_add_pass_library(mlird_onnx
   ToLinalg/ControlFlowOperators.cpp
   ToLinalg/Conversions.cpp
   ToLinalg/ConvolutionOperators.cpp
+  ToLinalg/DequantizedOperators.cpp
   ToLinalg/DetectionOperators.cpp
   ToLinalg/ElementwiseOperators.cpp
   ToLinalg/GateActivations.cpp
@@ -23,6 +24,7 @@ mlird_add_pass_library(mlird_onnx
   ToLinalg/OnnxToLinalg.cpp
   ToLinalg/PaddingOperators.cpp
   ToLinalg/PoolingOperators.cpp
+  ToLinalg/Quantization.cpp
   ToLinalg/RecurrentOperators.cpp
   ToLinalg/ReductionOperators.cpp
   ToLinalg/ResizeOperators.cpp

@@ -1,12 +1,13 @@
 //===- CastOperators.cpp - Casts and linear quantization ------------------===//
 
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Extremes.h"
 #include "passes/lowering/Builders/LoopNest.h"
-#include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/onnx/ToLinalg/Conversions.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/Quantization.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -104,7 +105,7 @@ static Tensors lowerQuantizeLinear(Emitter &b, Node &node) {
                       widen(castNumber(b, scale, precision));
     quotient = widen(convert(b, quotient, precision));
     zero = convert(b, zero, widenType(precision));
-    return isInteger(type) ? convert(b, roundToEven(quotient) + zero, type)
+    return isInteger(type) ? roundToStored(b, quotient, zero, type)
                            : castNumber(b, quotient + zero, type, overflow);
   });
 }
@@ -113,9 +114,7 @@ static Tensors lowerDequantizeLinear(Emitter &b, Node &node) {
   Type type =
       getDataType(b, node, "output_dtype", getArithmeticType(b, node.input(1)));
   return mapQuantized(b, node, [&](Scalar x, Scalar scale, Scalar zero) {
-    Type f32 = b.getF32Type();
-    return convert(
-        b, (castNumber(b, x, f32) - zero) * castNumber(b, scale, f32), type);
+    return convert(b, dequantize(b, x, scale, zero), type);
   });
 }
 
@@ -123,14 +122,15 @@ static Tensors lowerDynamicQuantizeLinear(Emitter &b, Node &node) {
   Tensor x = node.input(0);
   Type byte = b.getIntegerType(8, /*isSigned=*/false);
   Axes all{Scalars(x.getRank(), true), /*keepDims=*/false};
-  Scalar low = min(toScalar(b, reduce(b, Reduction::Min, x, all)), 0);
-  Scalar high = max(toScalar(b, reduce(b, Reduction::Max, x, all)), 0);
+  Extremes extremes = findExtremesWithZero(b, x, all);
+  Scalar low = toScalar(b, extremes.low), high = toScalar(b, extremes.high);
   Scalar scale = select(high == low, 1, high - low) / UINT8_MAX;
-  Scalar zero = roundToEven(clamp(-low / scale, 0, UINT8_MAX));
+  Scalar zero = convert(b, roundToEven(-low / scale), byte);
+  Scalar realZero = convert(b, zero, widenType(x.getElementType()));
   Tensor y = elementwise(b, x, [&](ArrayRef<Scalar> e) {
-    return convert(b, roundToEven(e[0] / scale) + zero, byte);
+    return roundToStored(b, widen(e[0] / scale), realZero, byte);
   });
-  return {y, fill(b, {}, scale), fill(b, {}, convert(b, zero, byte))};
+  return {y, fill(b, {}, scale), fill(b, {}, zero)};
 }
 
 void addCastOperators(FrontEnd &frontEnd) {

@@ -6,6 +6,7 @@
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/Quantization.h"
 #include "passes/onnx/ToLinalg/Windows.h"
 
 using namespace mlir;
@@ -28,17 +29,6 @@ static Tensor getPerAxis(Emitter &b, Node &node, unsigned index,
   if (shape.size() == 1)
     shape.append(std::max<int64_t>(trailing, 0), 1);
   return reshape(b, parameter, shape);
-}
-
-/// `x - zeroPoint` as i32, so that padding with 0 is right.
-static Tensor center(Emitter &b, const Tensor &x, const Tensor &zeroPoint) {
-  b.require(isInteger(x.getElementType()), "expected integers, but got {0}",
-            x.getElementType());
-  if (!zeroPoint)
-    return convert(b, x, b.getI32Type());
-  Tensor centered = computeAs(b, b.getI32Type(), {x, zeroPoint},
-                              [](ArrayRef<Scalar> e) { return e[0] - e[1]; });
-  return requireShape(b, centered, x.getShape());
 }
 
 /// Where an operator has its operands and their zero points.
@@ -74,7 +64,7 @@ static Tensor requantize(Emitter &b, Node &node, const Tensor &sums,
   Tensor result =
       elementwise(b, {sums, factor, zeroPoint}, [&](ArrayRef<Scalar> e) {
         Scalar scaled = convert(b, e[0], f64) * convert(b, e[1], f64);
-        return convert(b, roundToEven(scaled) + convert(b, e[2], f64), type);
+        return roundToStored(b, scaled, convert(b, e[2], f64), type);
       });
   return requireShape(b, result, sums.getShape());
 }

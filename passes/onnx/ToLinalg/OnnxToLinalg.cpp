@@ -4,6 +4,7 @@
 #include "passes/lowering/Driver/Signature.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/Passes.h"
+#include "passes/onnx/ToLinalg/DequantizedOperators.h"
 #include "passes/onnx/ToLinalg/Operators.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -80,6 +81,7 @@ public:
     addReductionOperators(*this);
     addResizeOperators(*this);
     addShapeOperators(*this);
+    addDequantizedOperators(*this);
   }
 
   bool ownsDialect(StringRef dialect) const override {
