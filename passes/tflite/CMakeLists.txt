@@ -18,6 +18,7 @@ mlird_add_pass_library(mlird_tflite
   ToLinalg/QuantizedOperators.cpp
   ToLinalg/QuantizedProducts.cpp
   ToLinalg/ReductionOperators.cpp
+  ToLinalg/Rescaling.cpp
   ToLinalg/SignalOperators.cpp
   ToLinalg/TFLToLinalg.cpp
   ToLinalg/WindowOperators.cpp

@@ -151,8 +151,8 @@ Scalar roundAway(Scalar x) {
   return evaluate(x, {.name = "round", .real = use<math::RoundOp>});
 }
 
-Scalar store(Emitter &b, Scalar steps, const Quantization &to,
-             Activation bounds) {
+std::pair<int64_t, int64_t> getStepRange(const Quantization &to,
+                                         Activation bounds) {
   auto toStored = [&](std::optional<int> bound, float otherwise) {
     float real = bound ? static_cast<float>(*bound) : otherwise;
     double stored = real == 0 ? 0 : std::round(real / to.getScale());
@@ -161,24 +161,40 @@ Scalar store(Emitter &b, Scalar steps, const Quantization &to,
                    static_cast<double>(getLeast(to.storage)),
                    static_cast<double>(getGreatest(to.storage))));
   };
-  return convert(b,
-                 clamp(steps + to.getZeroPoint(),
-                       toStored(bounds.low, -INFINITY),
-                       toStored(bounds.high, INFINITY)),
-                 to.storage);
+  return {toStored(bounds.low, -INFINITY) - to.getZeroPoint(),
+          toStored(bounds.high, INFINITY) - to.getZeroPoint()};
+}
+
+int64_t getReach(const Quantization &q) {
+  return std::max(getGreatest(q.storage) - *llvm::min_element(q.zeroPoints),
+                  *llvm::max_element(q.zeroPoints) - getLeast(q.storage));
+}
+
+/// The narrowest of i32 and i64 that holds any steps of `q`.
+static Type getStepType(Emitter &b, const Quantization &q) {
+  return q.getWidth() < 32 ? b.getI32Type() : b.getI64Type();
+}
+
+Scalar store(Emitter &b, Scalar steps, const Quantization &to,
+             Activation bounds) {
+  if (to.getWidth() == 32)
+    steps = convert(b, steps, b.getI64Type());
+  auto [low, high] = getStepRange(to, bounds);
+  // The zero point is added last, where it takes the fewest bits.
+  return convert(b, clamp(steps, low, high), to.storage) + to.getZeroPoint();
 }
 
 Scalar storeNearest(Emitter &b, Scalar steps, const Quantization &to) {
-  Scalar whole = convert(b, roundAway(steps), b.getI32Type());
-  return store(b, convert(b, whole, b.getI64Type()), to);
+  return store(b, convert(b, roundAway(steps), b.getI32Type()), to);
 }
 
 Tensor storeAll(Emitter &b, const Tensor &x, int64_t zero,
                 const Quantization &q, Activation activation) {
+  Type type = getStepType(b, q);
   return elementwise(b, x,
                      [&](ArrayRef<Scalar> e) {
-                       Scalar steps = convert(b, e[0], b.getI64Type()) - zero;
-                       return store(b, steps, q, activation);
+                       return store(b, convert(b, e[0], type) - zero, q,
+                                    activation);
                      })
       .reinterpret(q.type);
 }
@@ -220,10 +236,11 @@ Tensor getSteps(Emitter &b, const Tensor &x, Type integerType) {
 }
 
 Tensor dequantize(Emitter &b, const Tensor &x) {
+  Quantization q = Quantization::of(b, x.getElementType());
+  Type type = getStepType(b, q);
   return mapWithParameters(
-      b, getStored(b, x), Quantization::of(b, x.getElementType()),
-      [&](Scalar stored, Scalar scale, Scalar zero) {
-        Scalar steps = convert(b, stored, b.getI64Type()) - zero;
+      b, getStored(b, x), q, [&](Scalar stored, Scalar scale, Scalar zero) {
+        Scalar steps = convert(b, stored, type) - convert(b, zero, type);
         return convert(b, steps, b.getF32Type()) * scale;
       });
 }
@@ -237,6 +254,8 @@ Tensor quantize(Emitter &b, const Tensor &x, const Quantization &to) {
   return mapWithParameters(
              b, x, to,
              [&](Scalar real, Scalar scale, Scalar zero) {
+               if (to.isPerTensor())
+                 return storeNearest(b, real / scale, to);
                Scalar steps =
                    convert(b, roundAway(real / scale), b.getI32Type());
                return store(b, convert(b, steps, b.getI64Type()) + zero,

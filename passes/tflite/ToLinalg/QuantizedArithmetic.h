@@ -67,7 +67,15 @@ lowering::Tensor getVectorized(lowering::Emitter &b, lowering::Dim channels,
 /// A half goes away from zero.
 lowering::Scalar roundAway(lowering::Scalar x);
 
-/// The stored integer that is nearest to `steps`, an i64, within `bounds`.
+/// The least and the greatest steps that `to` can store within `bounds`.
+std::pair<int64_t, int64_t> getStepRange(const Quantization &to,
+                                         Activation bounds = {});
+
+/// The farthest from 0 that the steps of any channel can be.
+int64_t getReach(const Quantization &q);
+
+/// The stored integer that is nearest to `steps`, an i32 or an i64, within
+/// `bounds`.
 lowering::Scalar store(lowering::Emitter &b, lowering::Scalar steps,
                        const Quantization &to, Activation bounds = {});
 

@@ -17,13 +17,22 @@ using Elements = ArrayRef<Scalar>;
 
 /// The kernels average stored integers and not steps, which decides the way
 /// that a half goes.
-static Tensors averageStored(Emitter &b, Node &node) {
+static Tensors averageStored(Emitter &b, Node &node, Type type) {
   Quantization q = requireShared(b, node, First);
-  Type f64 = b.getF64Type();
-  Tensor stored = convert(b, getStored(b, node.input(0)), f64);
-  Tensor rounded = elementwise(b, lowerWithFirst(b, node, stored, f64),
+  Tensor stored = convert(b, getStored(b, node.input(0)), type);
+  Tensor rounded = elementwise(b, lowerWithFirst(b, node, stored, type),
                                [](Elements e) { return roundAway(e[0]); });
   return {storeAll(b, rounded, q.getZeroPoint(), q, Activation::of(b, node))};
+}
+
+/// In f32, a sum of this many bytes is exact, and their mean is a half only if
+/// the exact one is.
+static Tensors lowerAveragePool(Emitter &b, Node &node) {
+  constexpr int64_t maxBytes = 1 << 15;
+  Dim count = Dim(node.getInt("filter_height")) * node.getInt("filter_width");
+  bool isShort = requireShared(b, node, First).getWidth() <= 8 &&
+                 (count <= maxBytes).is(true);
+  return averageStored(b, node, isShort ? b.getF32Type() : b.getF64Type());
 }
 
 static constexpr int64_t positionBits = 10, pixel = 1 << positionBits;
@@ -43,7 +52,7 @@ static Dim getSourcePosition(Node &node, Dim index, Dim from, Dim to) {
 /// pixel in 2048. That is many steps away from the plain op.
 static Tensors lowerResizeBilinear(Emitter &b, Node &node) {
   Quantization q = requireShared(b, node, First);
-  Tensors plain = averageStored(b, node);
+  Tensors plain = averageStored(b, node, b.getF64Type());
   if (b.hasFailed() || q.storage.isUnsigned())
     return plain;
   Tensor x = getStored(b, node.input(0));
@@ -142,7 +151,7 @@ static Tensors lowerSum(Emitter &b, Node &node) {
 }
 
 void addQuantizedAverageRows(QuantizedRows &rows) {
-  rows["tfl.average_pool_2d"] = averageStored;
+  rows["tfl.average_pool_2d"] = lowerAveragePool;
   rows["tfl.mean"] = lowerMean;
   rows["tfl.resize_bilinear"] = lowerResizeBilinear;
   rows["tfl.sum"] = lowerSum;

@@ -8,6 +8,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
+#include "passes/tflite/ToLinalg/Rescaling.h"
 
 #include <cmath>
 
@@ -35,12 +36,20 @@ public:
   unsigned getWidth(unsigned index) const { return from[index].getWidth(); }
   float getResultScale() const { return to.getScale(); }
 
-  /// `body` takes and gives steps, as i64.
+  int64_t getReach(unsigned index) const {
+    return tflite::getReach(from[index]);
+  }
+
+  /// `body` takes and gives steps. They are i32 if all operands are bytes, and
+  /// otherwise i64.
   Tensors map(Activation bounds, function_ref<Scalar(ArrayRef<Scalar>)> body) {
+    bool areBytes = llvm::all_of(
+        from, [](const Quantization &q) { return q.getWidth() <= 8; });
+    Type type = areBytes ? b.getI32Type() : b.getI64Type();
     Tensor result = elementwise(b, stored, [&](ArrayRef<Scalar> elements) {
       Scalars steps;
       for (auto [element, q] : llvm::zip_equal(elements, from))
-        steps.push_back(convert(b, element, b.getI64Type()) - q.getZeroPoint());
+        steps.push_back(convert(b, element, type) - q.getZeroPoint());
       return store(b, body(steps), to, bounds);
     });
     return {result.reinterpret(to.type)};
@@ -61,8 +70,12 @@ struct CommonScale {
 
   double get() const { return std::ldexp(coarse, -bits); }
   Scalar bring(ArrayRef<Scalar> steps, unsigned index) const {
-    return rescale(steps[index] * (1 << bits),
-                   operands.getScale(index) / coarse);
+    return rescaleWithin(steps[index] * (1 << bits), getReach(),
+                         operands.getScale(index) / coarse);
+  }
+  /// Each operand is at least halved, so this bounds their sum too.
+  int64_t getReach() const {
+    return std::max(operands.getReach(0), operands.getReach(1)) << bits;
   }
 
   const Operands &operands;
@@ -104,8 +117,9 @@ static Lowering addOrSubtract(Scalar (*combine)(Scalar, Scalar)) {
       });
     CommonScale common(operands, isWide ? 15 : 20);
     return operands.map(Activation::of(b, node), [&](ArrayRef<Scalar> x) {
-      return rescale(combine(common.bring(x, 0), common.bring(x, 1)),
-                     common.get() / operands.getResultScale());
+      return rescaleWithin(combine(common.bring(x, 0), common.bring(x, 1)),
+                           common.getReach(),
+                           common.get() / operands.getResultScale());
     });
   };
 }
@@ -117,8 +131,9 @@ static Tensors lowerSquaredDifference(Emitter &b, Node &node) {
   CommonScale common(operands, 7);
   return operands.map({}, [&](ArrayRef<Scalar> x) {
     Scalar difference = common.bring(x, 0) - common.bring(x, 1);
-    return rescale(difference * difference,
-                   common.get() * common.get() / operands.getResultScale());
+    return rescaleWithin(
+        difference * difference, common.getReach() * common.getReach(),
+        common.get() * common.get() / operands.getResultScale());
   });
 }
 
@@ -127,7 +142,8 @@ static Tensors lowerMul(Emitter &b, Node &node) {
   float factor =
       operands.getScale(0) * operands.getScale(1) / operands.getResultScale();
   return operands.map(Activation::of(b, node), [&](ArrayRef<Scalar> x) {
-    return rescale(x[0] * x[1], factor);
+    return rescaleWithin(x[0] * x[1],
+                         operands.getReach(0) * operands.getReach(1), factor);
   });
 }
 
@@ -135,7 +151,8 @@ static Lowering clampTo(Activation bounds) {
   return [=](Emitter &b, Node &node) {
     Operands operands(b, node, 1);
     return operands.map(bounds, [&](ArrayRef<Scalar> x) {
-      return rescale(x[0], operands.getScale(0) / operands.getResultScale());
+      return rescaleWithin(x[0], operands.getReach(0),
+                           operands.getScale(0) / operands.getResultScale());
     });
   };
 }
@@ -143,8 +160,8 @@ static Lowering clampTo(Activation bounds) {
 static Tensors lowerAbs(Emitter &b, Node &node) {
   Operands operands(b, node, 1);
   return operands.map({}, [&](ArrayRef<Scalar> x) {
-    return rescale(max(x[0], 0 - x[0]),
-                   operands.getScale(0) / operands.getResultScale());
+    return rescaleWithin(max(x[0], 0 - x[0]), operands.getReach(0),
+                         operands.getScale(0) / operands.getResultScale());
   });
 }
 
@@ -181,7 +198,8 @@ static Tensors lowerQuantize(Emitter &b, Node &node) {
   Operands operands(b, node, 1);
   double from = operands.getScale(0);
   return operands.map({}, [&](ArrayRef<Scalar> x) {
-    return rescale(x[0], from / operands.getResultScale());
+    return rescaleWithin(x[0], operands.getReach(0),
+                         from / operands.getResultScale());
   });
 }
 
@@ -189,18 +207,21 @@ static Tensors lowerLeakyRelu(Emitter &b, Node &node) {
   Operands operands(b, node, 1);
   auto alpha = static_cast<float>(node.getFloat("alpha"));
   float from = operands.getScale(0), to = operands.getResultScale();
+  int64_t reach = operands.getReach(0);
   return operands.map({}, [&](ArrayRef<Scalar> x) {
-    return select(x[0] >= 0, rescale(x[0], from / to),
-                  rescale(x[0], from * alpha / to));
+    return select(x[0] >= 0, rescaleWithin(x[0], reach, from / to),
+                  rescaleWithin(x[0], reach, from * alpha / to));
   });
 }
 
 static Tensors lowerPRelu(Emitter &b, Node &node) {
   Operands operands(b, node, 2);
   float from = operands.getScale(0), to = operands.getResultScale();
+  int64_t reach = operands.getReach(0);
   return operands.map({}, [&](ArrayRef<Scalar> x) {
-    return select(x[0] >= 0, rescale(x[0], from / to),
-                  rescale(x[0] * x[1], from * operands.getScale(1) / to));
+    return select(x[0] >= 0, rescaleWithin(x[0], reach, from / to),
+                  rescaleWithin(x[0] * x[1], reach * operands.getReach(1),
+                                from * operands.getScale(1) / to));
   });
 }
 
@@ -222,7 +243,8 @@ static Tensors lowerHardSwish(Emitter &b, Node &node) {
   return operands.map({}, [&](ArrayRef<Scalar> steps) {
     Scalar x = steps[0] * spare, gate;
     if (toGate.exponent > 0) {
-      gate = saturate(x * (int64_t{1} << (toGate.exponent - 1)));
+      // Past 15 bits, every number but 0 saturates.
+      gate = saturate(x * (1 << std::min<int64_t>(toGate.exponent - 1, 15)));
       gate = saturate(multiply(gate, toGate) * 2);
     } else {
       gate = shiftRounding(multiply(x, toGate), -toGate.exponent);

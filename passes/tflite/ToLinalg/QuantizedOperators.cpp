@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/lowering/TFCommon/Operands.h"
 #include "passes/tflite/Passes.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
@@ -153,8 +154,18 @@ static Tensors lowerPadding(Emitter &b, Node &node) {
   return {storeAll(b, steps, 0, q, {})};
 }
 
+/// Saves the two passes that steps would take.
+static Tensors lowerPad(Emitter &b, Node &node) {
+  if (holdsPlainIntegers(b, node.getOp()))
+    return lowerOnStored(b, node);
+  Quantization q = requireShared(b, node, First);
+  Tensor padded = pad(b, getStored(b, node.input(0)),
+                      tfcommon::getMargins(b, node.input(1)), q.getZeroPoint());
+  return {padded.reinterpret(q.type)};
+}
+
 static Tensors lowerPaddingWithValue(Emitter &b, Node &node) {
-  return node.has(2) ? moving(FirstAndThird)(b, node) : lowerPadding(b, node);
+  return node.has(2) ? moving(FirstAndThird)(b, node) : lowerPad(b, node);
 }
 
 /// For an op whose result tells of sizes or positions.
@@ -208,7 +219,8 @@ static QuantizedRows getQuantizedRows() {
   add(lowerEmbeddingLookup, {"embedding_lookup"});
   add(lowerInspecting, {"arg_max", "arg_min", "rank", "shape"});
   add(lowerOnStored, {"cast"});
-  add(lowerPadding, {"pad", "space_to_batch_nd"});
+  add(lowerPad, {"pad"});
+  add(lowerPadding, {"space_to_batch_nd"});
   add(lowerPaddingWithValue, {"padv2"});
   add(lowerQConst, {"pseudo_qconst"});
   addQuantizedAverageRows(rows);

@@ -6,11 +6,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Extremes.h"
+#include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Normalization.h"
-#include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/MathFunctions.h"
+#include "passes/tflite/IR/Constants.h"
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
+#include "passes/tflite/ToLinalg/Rescaling.h"
 
 #include <cmath>
 
@@ -38,8 +41,12 @@ private:
   int64_t getChannelAxis();
   Tensor sum(const Tensor &steps);
   bool hasOneMultiplier(const Quantization &from) const;
-  Tensor getIntegerBias(const Quantization &from, const Quantization &to);
-  Tensor getHalfGoesUp(Dim channels);
+  Tensor getIntegerBias(const Quantization &from, const Quantization &to,
+                        Type type);
+  Dim countHalvesUp(Dim channels);
+  std::optional<SmallVector<int64_t>> getBiasReaches();
+  SmallVector<Rescaling> findRescalings(ArrayRef<Multiplier> factors,
+                                        const Quantization &from, Dim channels);
   Tensor lowerInteger();
   bool isInputAsymmetric();
   Tensor lowerHybrid();
@@ -100,14 +107,13 @@ bool Product::hasOneMultiplier(const Quantization &from) const {
 }
 
 /// The bias in steps of the sums, which the kernels take it to be in.
-Tensor Product::getIntegerBias(const Quantization &from,
-                               const Quantization &to) {
-  Type i64 = b.getI64Type();
+Tensor Product::getIntegerBias(const Quantization &from, const Quantization &to,
+                               Type type) {
   if (!node.has(biasIndex))
-    return fromElements(b, {}, i64, Scalar(0));
+    return fromElements(b, {}, type, Scalar(0));
   Tensor bias = node.input(biasIndex);
   if (isInteger(bias.getElementType()))
-    return convert(b, bias, i64);
+    return convert(b, bias, type);
 
   // TFLite's own check. It has none with a multiplier for each channel,
   // and the converter lets layers of different scales share a bias there.
@@ -117,7 +123,7 @@ Tensor Product::getIntegerBias(const Quantization &from,
                 std::abs(from.getScale() * ofWeights.getScale() - scale) <=
                     tolerance * to.getScale(),
             "the scale of the bias is not the input's times the weights'");
-  return getSteps(b, bias, i64);
+  return getSteps(b, bias, type);
 }
 
 /// The kernels multiply a sum of 64 bits by a significand cut to 16.
@@ -128,13 +134,70 @@ static Scalar multiplyWide(Scalar x, Scalar significand, Scalar exponent) {
   return shiftRight(halves + 1, 1);
 }
 
-Tensor Product::getHalfGoesUp(Dim channels) {
+/// A half goes up in this many channels from the first, and in the others away
+/// from zero. See `getVectorized`.
+Dim Product::countHalvesUp(Dim channels) {
+  constexpr int64_t lanes = 8;
   bool isSigned = !ofWeights.storage.isUnsigned();
   if (isSigned && (kind == Kind::Depthwise || kind == Kind::TransposeConv))
-    return getVectorized(b, channels, /*lanes=*/8);
+    return channels / lanes * lanes;
   Scalar up = kind == Kind::Conv ? x.dim(-1) == weights.dim(-1)
                                  : Scalar(kind != Kind::Depthwise);
-  return fromElements(b, {}, b.getI1Type(), up);
+  return select(up, channels, 0);
+}
+
+/// How far each element of the bias is from 0, if that is known now.
+std::optional<SmallVector<int64_t>> Product::getBiasReaches() {
+  if (!node.has(biasIndex))
+    return SmallVector<int64_t>{0};
+  Type type = node.input(biasIndex).getElementType();
+  DenseElementsAttr elements = getElements(node.getOp()->getOperand(biasIndex));
+  if (isQuantized(type)) {
+    Quantization q = Quantization::of(b, type);
+    if (llvm::any_of(q.zeroPoints, [](int64_t zero) { return zero != 0; }))
+      return std::nullopt;
+    type = q.storage;
+  }
+  if (!type.isSignlessInteger(32) || !elements ||
+      !elements.getElementType().isSignlessInteger(32))
+    return std::nullopt;
+  return llvm::map_to_vector(elements.getValues<int32_t>(),
+                             [](int64_t value) { return std::abs(value); });
+}
+
+/// One for each channel, or none unless their totals are known to fit an i32.
+SmallVector<Rescaling> Product::findRescalings(ArrayRef<Multiplier> factors,
+                                               const Quantization &from,
+                                               Dim channels) {
+  Dim depth = kind == Kind::BatchMatMul
+                  ? weights.dim(node.getBool("adj_y", false) ? -1 : -2)
+                  : product(weights.getShape()) / max(channels, 1);
+  std::optional<int64_t> count = channels.getConstant();
+  std::optional<int64_t> halvesUp = countHalvesUp(channels).getConstant();
+  std::optional<int64_t> sumReach =
+      (depth * getReach(from) * getReach(ofWeights)).getConstant();
+  std::optional<SmallVector<int64_t>> biases = getBiasReaches();
+  auto suits = [&](int64_t size) { return size == 1 || size == count; };
+  if (!count || !halvesUp || !sumReach || *sumReach > INT32_MAX || !biases ||
+      !suits(std::ssize(*biases)) || !suits(std::ssize(factors)))
+    return {};
+  if (biases->size() == 1 && factors.size() == 1 &&
+      (*halvesUp == 0 || halvesUp == count))
+    count = 1;
+  // A type alone may claim any number of channels.
+  constexpr int64_t maxChannels = 1 << 20;
+  if (*count > maxChannels)
+    return {};
+  SmallVector<Rescaling> rescalings;
+  for (int64_t channel : llvm::seq(*count)) {
+    std::optional<Rescaling> rescaling = Rescaling::of(
+        factors[channel % factors.size()],
+        *sumReach + (*biases)[channel % biases->size()], channel < *halvesUp);
+    if (!rescaling)
+      return {};
+    rescalings.push_back(*rescaling);
+  }
+  return rescalings;
 }
 
 Tensor Product::lowerInteger() {
@@ -145,14 +208,19 @@ Tensor Product::lowerInteger() {
   Type i64 = b.getI64Type();
   bool isWide = std::max(from.getWidth(), ofWeights.getWidth()) > 8;
   Tensor sums = sum(getSteps(b, x, isWide ? i64 : b.getI32Type()));
-  Tensor bias = getIntegerBias(from, to);
-  if (node.has(biasIndex))
-    bias = alignWithAxis(b, reshape(b, bias, product(bias.getShape())), sums,
+  Dim channels = sums.dim(-1);
+  auto getBias = [&](Type type) {
+    Tensor bias = getIntegerBias(from, to, type);
+    if (!node.has(biasIndex))
+      return bias;
+    return alignWithAxis(b, reshape(b, bias, product(bias.getShape())), sums,
                          /*axis=*/-1);
+  };
   // The type of the bias does not tell: TensorFlow prints an i64 one as i32.
   constexpr int64_t int32Code = 2;
   isWide &= node.getInt("mlird.quantized_bias_type", 0) != int32Code;
 
+  SmallVector<Multiplier> factors;
   SmallVector<int64_t> significands, exponents;
   for (float scale : ofWeights.scales) {
     double both = hasOneMultiplier(from) ? double(from.getScale() * scale)
@@ -160,9 +228,16 @@ Tensor Product::lowerInteger() {
     Multiplier factor = Multiplier::of(both / to.getScale());
     b.require(!isWide || factor.exponent <= 14,
               "the scale of the result is too small for 64-bit sums");
+    factors.push_back(factor);
     significands.push_back(factor.significand);
     exponents.push_back(factor.exponent);
   }
+  Activation bounds = Activation::of(b, node);
+  if (Type i32 = b.getI32Type(); sums.getElementType() == i32)
+    if (auto all = findRescalings(factors, from, channels); !all.empty())
+      return storeRescaled(b, sums, getBias(i32), all, to, bounds)
+          .reinterpret(to.type);
+
   auto multiply = [&](Scalar total, Scalar significand, Scalar exponent,
                       Scalar halfGoesUp) {
     if (!isWide)
@@ -175,16 +250,18 @@ Tensor Product::lowerInteger() {
                   multiplyFixed(total, significand, exponent, halfGoesUp),
                   wide);
   };
-  Activation bounds = Activation::of(b, node);
-  return elementwise(b,
-                     {sums, bias, vectorOf<int64_t>(b, i64, significands),
-                      vectorOf<int64_t>(b, i64, exponents),
-                      getHalfGoesUp(sums.dim(-1))},
-                     [&](ArrayRef<Scalar> e) {
-                       Scalar total = convert(b, e[0], i64) + e[1];
-                       return store(b, multiply(total, e[2], e[3], e[4]), to,
-                                    bounds);
-                     })
+  Dim halvesUp = countHalvesUp(channels);
+  Tensor halfGoesUp = generate(b, channels, {}, [&](ArrayRef<Dim> position) {
+    return b.scalar(position[0] < halvesUp, b.getI1Type());
+  });
+  return elementwise(
+             b,
+             {sums, getBias(i64), vectorOf<int64_t>(b, i64, significands),
+              vectorOf<int64_t>(b, i64, exponents), halfGoesUp},
+             [&](ArrayRef<Scalar> e) {
+               Scalar total = convert(b, e[0], i64) + e[1];
+               return store(b, multiply(total, e[2], e[3], e[4]), to, bounds);
+             })
       .reinterpret(to.type);
 }
 
@@ -196,11 +273,11 @@ static DynamicSteps quantizeSymmetric(Emitter &b, const Tensor &x,
     return select(greatest > 0, greatest, INT8_MAX);
   });
   Tensor steps = elementwise(b, {x, reach}, [&](ArrayRef<Scalar> e) {
-    return convert(b, roundAway(e[0] * (INT8_MAX / e[1])), b.getI32Type());
+    return convert(b, roundAway(e[0] * (INT8_MAX / e[1])), b.getI8Type());
   });
-  return {steps, elementwise(b, reach, [](ArrayRef<Scalar> e) {
-            return e[0] / INT8_MAX;
-          })};
+  return {convert(b, steps, b.getI32Type()),
+          elementwise(b, reach,
+                      [](ArrayRef<Scalar> e) { return e[0] / INT8_MAX; })};
 }
 
 /// To [-128, 127], with 0 where it falls between `low` and `high`.
@@ -217,12 +294,13 @@ static DynamicSteps quantizeAsymmetric(Emitter &b, const Tensor &x,
         select(below + 1 < above, below + INT8_MIN, INT8_MAX - above));
   });
   Tensor scales = convert(b, exact, f32);
-  Tensor steps = elementwise(
+  Tensor stored = elementwise(
       b, {x, scales, convert(b, zero, f32)}, [&](ArrayRef<Scalar> e) {
-        Scalar stored = roundAway(e[2] + e[0] * (1 / e[1]));
-        return convert(b, clamp(stored, INT8_MIN, INT8_MAX) - e[2],
-                       b.getI32Type());
+        return convert(b, roundAway(e[2] + e[0] * (1 / e[1])), b.getI8Type());
       });
+  Tensor steps =
+      computeAs(b, b.getI32Type(), {stored, convert(b, zero, b.getI8Type())},
+                [](ArrayRef<Scalar> e) { return e[0] - e[1]; });
   return {steps, scales};
 }
 
@@ -251,10 +329,10 @@ Tensor Product::lowerHybrid() {
     within = {node.getBool("adj_x", false) ? -2 : -1};
   }
   Axes axes = Axes::of(b, rows.getRank(), within, /*keepDims=*/true);
+  auto [low, high] = findExtremesWithZero(b, rows, axes);
   auto [steps, scales] =
-      (isInputAsymmetric() ? quantizeAsymmetric : quantizeSymmetric)(
-          b, rows, reduce(b, Reduction::Min, rows, axes),
-          reduce(b, Reduction::Max, rows, axes));
+      (isInputAsymmetric() ? quantizeAsymmetric : quantizeSymmetric)(b, rows,
+                                                                     low, high);
 
   Tensor sums = sum(reshape(b, steps, x.getShape()));
   if (b.hasFailed())
