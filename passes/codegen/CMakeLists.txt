@@ -13,12 +13,15 @@ mlird_add_pass_library(mlird_codegen
   Graph/Decompose.cpp
   Graph/EvaluateConstants.cpp
   Graph/FuseElementwise.cpp
+  Graph/IntegerRanges.cpp
   Graph/MergeEqualOps.cpp
   Graph/NarrowProducts.cpp
+  Graph/NarrowTensors.cpp
   Graph/PackWeights.cpp
   Graph/PlaceResults.cpp
   Graph/TileRows.cpp
   Kernels/Approximations.cpp
+  Graph/ZeroPoints.cpp
   Kernels/BlockedSums.cpp
   Kernels/CloneForCpus.cpp
   Kernels/ExpandMath.cpp

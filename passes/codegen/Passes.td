@@ -63,7 +63,12 @@ def FuseElementwisePass : StepPass<"codegen-fuse-elementwise"> {
 def NarrowProductsPass : StepPass<"codegen-narrow-products"> {
   let summary = "Multiply integers in as few bits as they need";
   let description = [{
-    To be written for NarrowProducts.
+    Finds sums of products in i32 whose factors were widened from 16 bits or
+    fewer, and widens the elements inside the product instead. Pads, slices and
+    reshapes before it then move narrow elements. Where the target has a dot
+    instruction for bytes, and in depthwise convolutions, the first factor
+    becomes unsigned bytes and its zero point is subtracted from the sums.
+    Otherwise it becomes i16. The results are exactly the same.
   }];
 }
 
