@@ -7,6 +7,7 @@
 #include "passes/lowering/Builders/Pooling.h"
 #include "passes/lowering/Builders/Rearrange.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/ComplexParts.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
@@ -154,9 +155,14 @@ static Tensor scanWindows(Emitter &b, Node &node, const Tensor &x, int64_t axis,
     Scalars next = step(total, element, {});
     return b.hasFailed() ? Scalar() : next.front();
   };
-  if (!(combine(start, start) == start).is(true))
-    return {};
   Type type = start.getType();
+  // Complex ops do not fold.
+  Scalar isNeutral =
+      isa<ComplexType>(type)
+          ? (realPart(start) == 0) & (imaginaryPart(start) == 0) & isSum(node)
+          : combine(start, start) == start;
+  if (!isNeutral.is(true))
+    return {};
   Scan how{start, combine, /*isExclusive=*/false, isReversed};
   // A running total in f32 would not keep the bound on long sums.
   auto add = [](Scalar total, Scalar element) { return total + element; };

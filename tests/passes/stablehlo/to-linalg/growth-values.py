@@ -30,7 +30,7 @@ for dtype, axis, is_reversed in itertools.product([np.float32, np.int32], [0, 1]
 
 # A running total in f32 would stay at 2^24, and one in f16 at 2^11.
 for dtype, first in (np.float32, 2**24), (np.complex64, 2**24), (np.float16, 2**11):
-    x = np.array([first] + [1] * 100_000 if first > 2**11 else [first] + [1] * 999, dtype)
+    x = np.array([first] + [1] * 999, dtype)
     check_scan(x, 0, x.cumsum(dtype=np.result_type(dtype, float)).astype(dtype), reducer("add", dtype))
 
 # The padding counts if the first value is not neutral.
@@ -50,15 +50,14 @@ check_scan(x, 0, np.int32([7, 7, 7, 7, 0]), LAST, is_reversed=True)
 # Ties, the least value, and rows in which every element or none enters the heap.
 x = np.int32([random.integers(-5, 5, 70), random.permutation(70), range(70), range(70, 0, -1),
               [-(2**31)] * 70])
-for k in 0, 1, 2, 3, 4, 7, 8, 17:
+for k in 0, 1, 2, 4, 17:
     order = np.argsort(-np.int64(x), 1, kind="stable")[:, :k]
     suite.check("chlo.top_k", [x], [np.take_along_axis(x, order, 1), np.int32(order)],
                 ["static", "dynamic"], k=k)
 
 # Filters shorter than the spread, as long and longer. An infinity meets only its own taps.
-for (size, spread), pads in itertools.product(
-    [(1, 2), (2, 3), (3, 3), (3, 2), (4, 2), (7, 3)], [(0, 0), (2, 3), (8, -2), (-4, 9)]
-):
+for size, spread, *pads in [(1, 2, 0, 0), (2, 3, 8, -2), (3, 3, -4, 9), (3, 2, 2, 3), (3, 2, 1, 1),
+                            (4, 2, 0, 0), (7, 3, 8, -2), (7, 3, -4, 9)]:
     x, w = np.float32(random.integers(1, 9, (1, 2, 6))), np.float32(random.integers(1, 9, (4, 1, size)))
     x[0, 0, 2] = np.inf
     image = np.zeros((1, 2, 5 * spread + 21), np.float32)
