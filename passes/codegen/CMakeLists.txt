@@ -20,6 +20,7 @@ mlird_add_pass_library(mlird_codegen
   Graph/PackWeights.cpp
   Graph/PlaceResults.cpp
   Graph/TileRows.cpp
+  Graph/UnwrapScalars.cpp
   Kernels/Approximations.cpp
   Graph/ZeroPoints.cpp
   Kernels/BlockedSums.cpp

@@ -93,6 +93,14 @@ def PackWeightsPass : StepPass<"codegen-pack-weights"> {
   }];
 }
 
+def UnwrapScalarsPass : StepPass<"codegen-unwrap-scalars"> {
+  let summary = "Replace tensors of one element with scalars, in loops";
+  let description = [{
+    In `scf.for` and `scf.while`, state and ops with one element become scalars, and slices of one
+    element become `tensor.extract` and `tensor.insert`. A trip then needs no buffer for them.
+  }];
+}
+
 def TileRowsPass : StepPass<"codegen-tile-rows"> {
   let summary = "Run a chain of ops row by row, so that it stays in the cache";
   let description = [{

@@ -16,6 +16,7 @@ mlir::LogicalResult narrowProducts(mlir::ModuleOp module);
 mlir::LogicalResult chooseLayouts(mlir::ModuleOp module);
 mlir::LogicalResult evaluateConstants(mlir::ModuleOp module);
 mlir::LogicalResult packWeights(mlir::ModuleOp module);
+mlir::LogicalResult unwrapScalars(mlir::ModuleOp module);
 mlir::LogicalResult tileRows(mlir::ModuleOp module);
 mlir::LogicalResult placeResults(mlir::ModuleOp module);
 
