@@ -7,6 +7,12 @@ mlird_add_pass_library(mlird_codegen
   Emit/NoBitcode.cpp
   Emit/SharedLibrary.cpp
   Emit/Splats.cpp
+  Evaluate/Array.cpp
+  Evaluate/Body.cpp
+  Evaluate/Evaluator.cpp
+  Evaluate/FloatOps.cpp
+  Evaluate/IntegerOps.cpp
+  Evaluate/Loops.cpp
   Graph/ChooseLayouts.cpp
   Graph/ConstantData.cpp
   Graph/Constants.cpp

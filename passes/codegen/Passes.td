@@ -82,7 +82,12 @@ def ChooseLayoutsPass : StepPass<"codegen-choose-layouts"> {
 def EvaluateConstantsPass : StepPass<"codegen-evaluate-constants"> {
   let summary = "Compute at compile time what depends only on constants";
   let description = [{
-    To be written for EvaluateConstants.
+    Replaces linalg ops, slices, insertions, pads, reshapes and scalar ops whose
+    operands are all constant with their results. A broadcast stays one. The
+    constants grow by at most 16 MiB plus a quarter of their size, and the work
+    is bounded too. An op is left for run time if it would give poison or a NaN,
+    divide by zero or read out of range, or if its body has an op that the pass
+    does not know.
   }];
 }
 

@@ -119,8 +119,13 @@ Value ConstantPool::reshape(OpBuilder &builder, Location location,
     return create(
         builder, location,
         DenseResourceElementsAttr::get(type, resource.getRawHandle()));
-  return create(builder, location,
-                cast<DenseElementsAttr>(value).reshape(type));
+  auto dense = cast<DenseElementsAttr>(value);
+  if (dense.isSplat() || dense.getElementType().isInteger(1))
+    return create(builder, location, dense.reshape(type));
+  // An attribute lives as long as the context.
+  return create(builder, location, type,
+                UnmanagedAsmResourceBlob::allocateWithAlign(dense.getRawData(),
+                                                            alignof(uint64_t)));
 }
 
 void ConstantPool::eraseIfDead(Value value) {
