@@ -43,6 +43,13 @@ mlird_add_pass_library(mlird_codegen
   Kernels/Sums.cpp
   Kernels/TimeNodes.cpp
   Kernels/VectorizeReductions.cpp
+  Layouts/Borders.cpp
+  Layouts/Nests.cpp
+  Layouts/Plan.cpp
+  Layouts/Reshapes.cpp
+  Layouts/TensorOps.cpp
+  Layouts/Tensors.cpp
+  Layouts/Views.cpp
   Library/CNames.cpp
   Library/Description.cpp
   Library/Exports.cpp

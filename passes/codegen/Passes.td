@@ -56,7 +56,10 @@ def FuseElementwisePass : StepPass<"codegen-fuse-elementwise"> {
   let description = [{
     The pass does not fuse if an element would then be computed twice, as when
     the user broadcasts it or is inside a loop. Nor does it create an op with
-    more than 48 ops in its body or more than 10 operands.
+    more than 128 ops in its body or more than 12 operands. A matrix product
+    takes in nothing but a cast. A reshape between two ops moves behind the
+    second, a broadcast is read from its source, and a tensor that has one value
+    throughout becomes a scalar.
   }];
 }
 
@@ -75,7 +78,11 @@ def NarrowProductsPass : StepPass<"codegen-narrow-products"> {
 def ChooseLayoutsPass : StepPass<"codegen-choose-layouts"> {
   let summary = "Order the dimensions of tensors to suit vectors";
   let description = [{
-    To be written for ChooseLayouts.
+    A convolution gets its channels last, in its input and in its result. The
+    ops around it follow, so that transposes are left only where a tensor enters
+    or leaves the graph, or is reshaped across its stored order. A linalg op
+    reads a transposed tensor through its indexing map, and loses its loops of
+    one trip. The terms of a reduction keep their order.
   }];
 }
 
@@ -116,7 +123,10 @@ def TileRowsPass : StepPass<"codegen-tile-rows"> {
 def PlaceResultsPass : StepPass<"codegen-place-results"> {
   let summary = "Compute a tensor inside the larger one that it is put into";
   let description = [{
-    To be written for PlaceResults.
+    An op whose result is padded or concatenated writes straight into its slice
+    of the larger tensor, so that bufferization makes no copy. Of a large padded
+    tensor, only the borders are filled. Each op also gets a `tensor.empty` or
+    `linalg.fill` of its own as its destination, in place of a shared one.
   }];
 }
 

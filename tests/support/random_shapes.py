@@ -15,7 +15,7 @@ PADDING = -7
 
 
 @dataclass
-class _Tensor:
+class Tensor:
     name: str
     array: Array
     dynamic: list[bool]
@@ -34,14 +34,8 @@ class RandomShapes:
         self._share_dynamic = self._random.choice([0, 0.3, 0.8])
         self._sizes = self._random.choice([[1, 2, 3], [1, 1, 4], [0, 1, 2, 3]])
         self._lines: list[str] = []
-        self._inputs: list[_Tensor] = []
-        steps = [self._cast, self._transpose, self._expand, self._extract, self._insert]
-        steps += [self._pad, self._concat, self._collapse, self._pack, self._unpack, self._negate]
-        steps = self._random.sample(steps, 4)
-        x = self._input(self._random.choices(self._sizes, k=self._random.randint(0, 3)))
-        for step in self._random.choices(steps, k=length):
-            if x.array.ndim < 5 and x.array.size < 300:
-                x = step(x)
+        self._inputs: list[Tensor] = []
+        x = self._build(length)
         self.inputs = [np.array(0, np.int32), *(given.array for given in self._inputs)]
         self.output = x.array
         parameters = "".join(f", {given.name}: {given.type}" for given in self._inputs)
@@ -52,6 +46,16 @@ class RandomShapes:
           {chr(10).join(self._lines)}
           return {x.name} : {x.type}
         }}"""
+
+    def _build(self, length: int) -> Tensor:
+        steps = [self._cast, self._transpose, self._expand, self._extract, self._insert]
+        steps += [self._pad, self._concat, self._collapse, self._pack, self._unpack, self._negate]
+        steps = self._random.sample(steps, 4)
+        x = self._input(self._random.choices(self._sizes, k=self._random.randint(0, 3)))
+        for step in self._random.choices(steps, k=length):
+            if x.array.ndim < 5 and x.array.size < 300:
+                x = step(x)
+        return x
 
     def _flags(self, count: int) -> list[bool]:
         return [self._random.random() < self._share_dynamic for _ in range(count)]
@@ -70,40 +74,40 @@ class RandomShapes:
         pairs = zip(numbers, self._flags(len(numbers)) if dynamic is None else dynamic)
         return f"[{', '.join(self._index(n) if hidden else str(n) for n, hidden in pairs)}]"
 
-    def _result(self, array: Any, dynamic: list[bool], text: str) -> _Tensor:
+    def _result(self, array: Any, dynamic: list[bool], text: str) -> Tensor:
         """`text` has RESULT where the result's type goes."""
-        result = _Tensor("", np.array(array, np.int32), dynamic)
+        result = Tensor("", np.array(array, np.int32), dynamic)
         result.name = self._line(text.replace("RESULT", result.type))
         return result
 
-    def _input(self, shape: list[int], dynamic: list[bool] | None = None) -> _Tensor:
+    def _input(self, shape: list[int], dynamic: list[bool] | None = None) -> Tensor:
         number = len(self._inputs)
         array = np.arange(int(np.prod(shape))).reshape(shape) + 1000 * number + 1
         dynamic = self._flags(len(shape)) if dynamic is None else dynamic
-        self._inputs.append(_Tensor(f"%x{number}", np.array(array, np.int32), dynamic))
+        self._inputs.append(Tensor(f"%x{number}", np.array(array, np.int32), dynamic))
         return self._inputs[-1]
 
-    def _into(self, array: Array, dynamic: list[bool], text: str) -> _Tensor:
+    def _into(self, array: Array, dynamic: list[bool], text: str) -> Tensor:
         """`text` also has EMPTY where its destination goes."""
         sizes = [self._index(size) for size, hidden in zip(array.shape, dynamic) if hidden]
         empty = self._result(array, dynamic, f"tensor.empty({', '.join(sizes)}) : RESULT")
         return self._result(array, dynamic, text.replace("EMPTY", empty.name))
 
-    def _cast(self, x: _Tensor) -> _Tensor:
+    def _cast(self, x: Tensor) -> Tensor:
         text = f"tensor.cast {x.name} : {x.type} to RESULT"
         return self._result(x.array, self._flags(x.array.ndim), text)
 
-    def _negate(self, x: _Tensor) -> _Tensor:
+    def _negate(self, x: Tensor) -> Tensor:
         twice = self._result(2 * x.array, x.dynamic, f"arith.addi {x.name}, {x.name} : RESULT")
         return self._result(-x.array, x.dynamic, f"arith.subi {x.name}, {twice.name} : RESULT")
 
-    def _transpose(self, x: _Tensor) -> _Tensor:
+    def _transpose(self, x: Tensor) -> Tensor:
         order = self._random.sample(range(x.array.ndim), x.array.ndim)
         text = f"linalg.transpose ins({x.name} : {x.type}) outs(EMPTY : RESULT)"
         dynamic = [x.dynamic[axis] for axis in order]
         return self._into(x.array.transpose(order), dynamic, f"{text} permutation = {order}")
 
-    def _expand(self, x: _Tensor) -> _Tensor:
+    def _expand(self, x: Tensor) -> Tensor:
         if not x.dynamic:
             text = f"tensor.expand_shape {x.name} [] output_shape [1, 1] : {x.type} into RESULT"
             return self._result(x.array.reshape(1, 1), [False, False], text)
@@ -118,7 +122,7 @@ class RandomShapes:
         text = f"tensor.expand_shape {x.name} {groups} output_shape {self._list(shape, dynamic)}"
         return self._result(x.array.reshape(shape), dynamic, f"{text} : {x.type} into RESULT")
 
-    def _collapse(self, x: _Tensor) -> _Tensor:
+    def _collapse(self, x: Tensor) -> Tensor:
         if x.array.ndim < 2:
             return x
         axis = self._random.randrange(x.array.ndim - 1)
@@ -133,7 +137,7 @@ class RandomShapes:
         text = f"{self._list(starts)} {self._list(sizes, dynamic)} {self._list(steps)}"
         return text, tuple(slice(a, a + n * s, s) for a, n, s in zip(starts, sizes, steps))
 
-    def _extract(self, x: _Tensor) -> _Tensor:
+    def _extract(self, x: Tensor) -> Tensor:
         if not x.dynamic or not x.array.size:
             return x
         starts = [self._random.randrange(size) for size in x.array.shape]
@@ -153,7 +157,7 @@ class RandomShapes:
             f"tensor.extract_slice {x.name}{text} : {x.type} to RESULT",
         )
 
-    def _insert(self, x: _Tensor) -> _Tensor:
+    def _insert(self, x: Tensor) -> Tensor:
         sizes, dynamic = list(x.array.shape), list(x.dynamic)
         for _ in range(self._random.randint(not sizes, 2)):
             axis = self._random.randint(0, len(sizes))
@@ -168,7 +172,7 @@ class RandomShapes:
         text = f"tensor.insert_slice {x.name} into {whole.name}{text} : {x.type} into RESULT"
         return self._result(array, whole.dynamic, text)
 
-    def _pad(self, x: _Tensor) -> _Tensor:
+    def _pad(self, x: Tensor) -> Tensor:
         if not x.dynamic:
             return x
         low, high = (self._random.choices([0, 0, 2], k=x.array.ndim) for _ in range(2))
@@ -181,7 +185,7 @@ class RandomShapes:
                 ^bb0({indices}): tensor.yield %padding : i32 }} : {x.type} to RESULT""",
         )
 
-    def _concat(self, x: _Tensor) -> _Tensor:
+    def _concat(self, x: Tensor) -> Tensor:
         if not x.dynamic:
             return x
         axis, shape = self._random.randrange(x.array.ndim), list(x.array.shape)
@@ -192,7 +196,7 @@ class RandomShapes:
         text = f"tensor.concat dim({axis}) {names} : ({types}) -> RESULT"
         return self._result(np.concatenate([part.array for part in parts], axis), x.dynamic, text)
 
-    def _pack(self, x: _Tensor) -> _Tensor:
+    def _pack(self, x: Tensor) -> Tensor:
         if not x.dynamic:
             return x
         rank, tile = x.array.ndim, self._random.randint(1, 4)
@@ -208,7 +212,7 @@ class RandomShapes:
                 inner_dims_pos = [{axis}] inner_tiles = [{tile}] into EMPTY : {x.type} -> RESULT""",
         )
 
-    def _unpack(self, x: _Tensor) -> _Tensor:
+    def _unpack(self, x: Tensor) -> Tensor:
         if x.array.ndim < 2 or x.dynamic[-1] or not x.array.size:
             return x
         rank, tile = x.array.ndim - 1, x.array.shape[-1]

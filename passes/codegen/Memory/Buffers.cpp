@@ -49,12 +49,60 @@ bool Buffers::isOverwritten(OpOperand &use, View view) const {
   return false;
 }
 
+/// Whether two slices of one tensor have no element in common. Where reshapes
+/// lie between, static sizes ensure that an index means the same in both.
+static bool areDisjoint(OffsetSizeAndStrideOpInterface x,
+                        OffsetSizeAndStrideOpInterface y, ShapedType whole) {
+  auto isBefore = [](OffsetSizeAndStrideOpInterface first,
+                     OffsetSizeAndStrideOpInterface second, int64_t dim) {
+    return !first.isDynamicOffset(dim) && !first.isDynamicSize(dim) &&
+           !second.isDynamicOffset(dim) && first.getStaticStrides()[dim] == 1 &&
+           second.getStaticStrides()[dim] == 1 &&
+           first.getStaticOffsets()[dim] + first.getStaticSizes()[dim] <=
+               second.getStaticOffsets()[dim];
+  };
+  for (int64_t dim = whole.getRank() - 1; dim >= 0 && !whole.isDynamicDim(dim);
+       --dim)
+    if (isBefore(x, y, dim) || isBefore(y, x, dim))
+      return true;
+  return false;
+}
+
+/// Whether `use` is of another part of the buffer than the op of `written`
+/// writes to, as with the parts of a concatenation.
+bool Buffers::isElsewhere(OpOperand &use, OpOperand &written) const {
+  using Part = std::pair<OffsetSizeAndStrideOpInterface, Value>;
+  auto getPartsAround = [&](Value tensor) {
+    constexpr size_t maxDepth = 4;
+    SmallVector<Part, maxDepth> parts;
+    while (tensor::ExtractSliceOp slice = getView(tensor).slice) {
+      parts.emplace_back(slice, tensor = slice.getSource());
+      if (parts.size() == maxDepth)
+        break;
+    }
+    return parts;
+  };
+  SmallVector<Part> targets = getPartsAround(written.get());
+  if (auto insert = dyn_cast<tensor::InsertSliceOp>(written.getOwner()))
+    targets.emplace_back(insert, insert.getDest());
+  for (auto [part, around] : getPartsAround(use.get()))
+    for (auto [target, whole] : targets) {
+      View x = getView(around), y = getView(whole);
+      bool isSame = x.slice ? x.slice == y.slice : x.isWhole && y.isWhole;
+      if (isSame && around.getType() == whole.getType() &&
+          areDisjoint(part, target, cast<ShapedType>(whole.getType())))
+        return true;
+    }
+  return false;
+}
+
 bool Buffers::canWrite(OpOperand &operand,
                        function_ref<bool(OpOperand &)> isHarmless) {
   View view = getView(operand.get());
   return view.buffer->home == operand.getOwner()->getBlock() &&
          llvm::all_of(view.buffer->pending, [&](OpOperand *use) {
            return use == &operand || isOverwritten(*use, view) ||
+                  isElsewhere(*use, operand) ||
                   (isHarmless && isHarmless(*use));
          });
 }

@@ -78,6 +78,7 @@ private:
   mlir::Value createCopy(mlir::Value tensor, mlir::Operation *before,
                          bool needsElements);
   bool isOverwritten(mlir::OpOperand &use, View view) const;
+  bool isElsewhere(mlir::OpOperand &use, mlir::OpOperand &written) const;
 
   std::deque<Buffer> buffers;
   llvm::DenseMap<mlir::Value, View> views;
