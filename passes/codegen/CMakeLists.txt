@@ -29,15 +29,23 @@ mlird_add_pass_library(mlird_codegen
   Graph/UnwrapScalars.cpp
   Kernels/Approximations.cpp
   Graph/ZeroPoints.cpp
+  Graph/WidenFactors.cpp
+  Kernels/Access.cpp
   Kernels/BlockedSums.cpp
   Kernels/CloneForCpus.cpp
+  Kernels/DotProducts.cpp
   Kernels/ExpandMath.cpp
   Kernels/Formula.cpp
   Kernels/GroupKernels.cpp
+  Kernels/LaneLoops.cpp
   Kernels/Nest.cpp
   Kernels/NestBuilder.cpp
+  Kernels/NestValues.cpp
   Kernels/OutlineKernels.cpp
+  Kernels/Panel.cpp
   Kernels/PlainLoops.cpp
+  Kernels/Product.cpp
+  Kernels/ProductTiles.cpp
   Kernels/ResultTiles.cpp
   Kernels/SplitReduction.cpp
   Kernels/Sums.cpp

@@ -52,6 +52,7 @@ namespace mlird::codegen {
 #define GEN_PASS_DEF_TIMENODESPASS
 #define GEN_PASS_DEF_UNWRAPSCALARSPASS
 #define GEN_PASS_DEF_VECTORIZEREDUCTIONSPASS
+#define GEN_PASS_DEF_WIDENFACTORSPASS
 #define GEN_PASS_DEF_WRAPENTRYPOINTSPASS
 #include "passes/codegen/Passes.h.inc"
 
@@ -135,6 +136,7 @@ template struct StepPass<base::AddInstancesPassBase, addInstances>;
 template struct StepPass<base::NarrowProductsPassBase, narrowProducts>;
 template struct StepPass<base::ChooseLayoutsPassBase, chooseLayouts>;
 template struct StepPass<base::EvaluateConstantsPassBase, evaluateConstants>;
+template struct StepPass<base::WidenFactorsPassBase, widenFactors>;
 template struct StepPass<base::PackWeightsPassBase, packWeights>;
 template struct StepPass<base::UnwrapScalarsPassBase, unwrapScalars>;
 template struct StepPass<base::TileRowsPassBase, tileRows>;

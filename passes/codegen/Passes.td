@@ -98,10 +98,28 @@ def EvaluateConstantsPass : StepPass<"codegen-evaluate-constants"> {
   }];
 }
 
+def WidenFactorsPass : StepPass<"codegen-widen-factors"> {
+  let summary = "Convert the narrow floats of a product outside its loops";
+  let description = [{
+    In a matrix product or a convolution of f16 or bf16, the factor that does
+    not vary with the result's last dimension becomes a tensor of the sum's
+    type. The other factor, which is usually the weights, stays narrow, and the
+    kernel converts a block of it at a time.
+  }];
+}
+
 def PackWeightsPass : StepPass<"codegen-pack-weights"> {
   let summary = "Store constant factors in the order in which a kernel reads them";
   let description = [{
-    To be written for PackWeights.
+    The pass takes the constant factor of a matrix product or a convolution, if
+    it varies with the result's last dimension. It cuts that dimension into
+    strips as wide as the target's register tile, pads the last with zeros, and
+    changes the op's indexing map to match. The op gives the same values on any
+    target.
+
+    A constant is stored in at most two such forms. One of more than 1 MiB that
+    has another use, as a tied embedding has, is not stored again for a product
+    of one row.
   }];
 }
 
@@ -269,14 +287,15 @@ def OutlineKernelsPass : StepPass<"codegen-outline-kernels"> {
 }
 
 def VectorizeReductionsPass : StepPass<"codegen-vectorize-reductions"> {
-  let summary = "Turn reductions on buffers into tiled loops on vectors";
+  let summary = "Turn linalg ops on buffers into tiled loops on vectors";
   let description = [{
-    Handles matrix products, convolutions, pooling and other reductions. The
-    vectors are as wide as the registers of the module's target. Long f32 sums
-    are added in blocks for accuracy, even where they cannot be vectorized.
+    Handles matrix products, convolutions, pooling, other reductions and
+    elementwise ops. The vectors are as wide as the registers of the target.
+    Long f32 sums are added in blocks for accuracy, even where they cannot be
+    vectorized.
 
-    Elementwise ops and reductions of fewer than 512 iterations in all are not
-    vectorized here; they become plain loops, which LLVM optimizes.
+    A reduction of fewer than 512 iterations in all, and an elementwise op of
+    fewer than 32, become plain loops, which LLVM optimizes.
   }];
   let options = [
     Option<"reassociate", "reassociate", "bool", "true",
@@ -289,7 +308,14 @@ def VectorizeReductionsPass : StepPass<"codegen-vectorize-reductions"> {
 def GroupKernelsPass : StepPass<"codegen-group-kernels"> {
   let summary = "Join a reduction with the fill before it and the elementwise op after it";
   let description = [{
-    To be written for GroupKernels.
+    The ops go into an `scf.execute_region` with the attribute `mlird.kernel`,
+    of which `codegen-vectorize-reductions` makes one kernel. A bias, a residual
+    and an activation are then applied while a tile is in the cache, and the
+    sums need no buffer.
+
+    The elementwise op must be the only reader of the sums, and must write to no
+    memory that the reduction may read. Only products and small windows are
+    joined.
   }];
 }
 

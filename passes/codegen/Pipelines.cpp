@@ -95,6 +95,7 @@ void addGraphStage(OpPassManager &passes, bool fuse) {
   passes.addPass(createChooseLayoutsPass());
   // After the layouts, which take in the transposes of weights without a copy.
   passes.addPass(createEvaluateConstantsPass());
+  passes.addPass(createWidenFactorsPass());
   passes.addPass(createUnwrapScalarsPass());
   if (fuse)
     passes.addPass(createFuseElementwisePass());

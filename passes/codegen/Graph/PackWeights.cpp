@@ -1,9 +1,277 @@
+//===- PackWeights.cpp - Stores weights as a kernel reads them ------------===//
+
+// With tiles of 16 columns:
+//
+//   %w = arith.constant : tensor<40x64xf32>       // Read at (j, k).
+//   =>
+//   %w = arith.constant : tensor<3x64x16xf32>     // Read at (j floordiv 16, k,
+//                                                 //          j mod 16).
+//
+// For a dot instruction on four bytes, the map is (j floordiv 16, k floordiv 4,
+// j mod 16, k mod 4). The columns past the last are zeros.
+
+#include "passes/codegen/Graph/ConstantData.h"
 #include "passes/codegen/Graph/Steps.h"
+#include "passes/codegen/Kernels/Product.h"
+#include "passes/codegen/Target/ByteWidth.h"
+#include "passes/codegen/Target/Settings.h"
+
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
+#include <map>
 
 using namespace mlir;
 
 namespace mlird::codegen {
+namespace {
 
-LogicalResult packWeights(ModuleOp) { return success(); }
+/// Weights that are read in more ways are left as they are for the others.
+constexpr int maxPackings = 2;
+/// Beyond this, weights that have another use are not stored again for a
+/// product of one row, which reads them as fast in place.
+constexpr size_t maxSpareBytes = 1 << 20;
+
+/// A dimension of the packed tensor, and how it moves through the source.
+struct Axis {
+  int64_t size, stride;
+
+  auto operator<=>(const Axis &) const = default;
+};
+
+/// All that decides the packed tensor.
+struct Layout {
+  int64_t offset = 0, columns = 0;
+  /// Strips of columns first. Then come the lanes and the terms of a dot.
+  std::vector<Axis> outer;
+  Axis lanes{}, dot{1, 0};
+
+  auto operator<=>(const Layout &) const = default;
+};
+
+class Packer {
+public:
+  Packer(ModuleOp module, const Target &target)
+      : pool(module), target(target) {}
+
+  void pack(const Product &product);
+
+private:
+  std::optional<std::pair<Layout, AffineMap>>
+  plan(const Product &product, const ConstantData &weights) const;
+
+  ConstantPool pool;
+  const Target &target;
+  /// The packed forms of each constant that is still there.
+  DenseMap<Value, std::map<Layout, Value>> packed;
+};
+
+} // namespace
+
+/// Copies elements of `Width` bytes. `strip` is the index of the outermost
+/// axis.
+template <size_t Width>
+static void copyPacked(const Layout &layout, size_t axis, int64_t strip,
+                       const char *source, char *&target) {
+  if (axis < layout.outer.size()) {
+    auto [size, stride] = layout.outer[axis];
+    for (int64_t index : llvm::seq(size))
+      copyPacked<Width>(layout, axis + 1, axis == 0 ? index : strip,
+                        source + index * stride * int64_t{Width}, target);
+    return;
+  }
+  auto [lanes, dot] = std::pair(layout.lanes, layout.dot);
+  int64_t used = std::min(lanes.size, layout.columns - strip * lanes.size);
+  char *next = target;
+  for (int64_t lane = 0; lane < used; ++lane)
+    for (int64_t term = 0; term < dot.size; ++term, next += Width)
+      memcpy(next,
+             source +
+                 (lane * lanes.stride + term * dot.stride) * int64_t{Width},
+             Width);
+  target += lanes.size * dot.size * Width;
+  std::fill(next, target, 0);
+}
+
+static AsmResourceBlob copyPacked(const Layout &layout, RankedTensorType type,
+                                  const ConstantData &weights) {
+  AsmResourceBlob blob = allocateElements(type);
+  int64_t width = getByteWidth(type.getElementType());
+  char *target = blob.getMutableData().data();
+  constexpr std::array copies{copyPacked<1>, copyPacked<2>, copyPacked<4>,
+                              copyPacked<8>};
+  copies[llvm::Log2_64(width)](
+      layout, 0, 0, weights.getBytes().data() + layout.offset * width, target);
+  return blob;
+}
+
+/// The distance that each loop moves in a row-major tensor, and then the offset
+/// of the first element. Fails unless the map is linear and stays in bounds.
+static std::optional<SmallVector<int64_t>>
+linearize(AffineMap map, ArrayRef<int64_t> shape, ArrayRef<int64_t> extents) {
+  SmallVector<int64_t> distances(extents.size() + 1);
+  for (auto [index, size, stride] :
+       llvm::zip_equal(map.getResults(), shape, computeStrides(shape))) {
+    SmallVector<IndexTerm> terms;
+    if (!addIndexTerms(index, /*dimension=*/0, /*factor=*/1, terms))
+      return std::nullopt;
+    int64_t least = 0, most = 0;
+    for (const IndexTerm &term : terms) {
+      bool isConstant = term.kind == IndexTerm::Kind::Constant;
+      int64_t trips = isConstant ? 1 : extents[term.loop] - 1;
+      if (term.block || trips < 0 || trips > size ||
+          (trips && std::abs(term.factor) > size))
+        return std::nullopt;
+      least +=
+          isConstant ? term.factor : std::min<int64_t>(term.factor * trips, 0);
+      most +=
+          isConstant ? term.factor : std::max<int64_t>(term.factor * trips, 0);
+      if (trips)
+        distances[isConstant ? extents.size() : term.loop] +=
+            term.factor * stride;
+    }
+    if (least < 0 || most >= size)
+      return std::nullopt;
+  }
+  return distances;
+}
+
+std::optional<std::pair<Layout, AffineMap>>
+Packer::plan(const Product &product, const ConstantData &weights) const {
+  linalg::LinalgOp op = product.op;
+  SmallVector<int64_t> extents = op.getStaticLoopRanges();
+  AffineMap map = op.getMatchingIndexingMap(product.panel.operand);
+  AffineMap resultMap = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
+  if (llvm::is_contained(extents, 0) || map.getNumSymbols() != 0)
+    return std::nullopt;
+  int64_t rows = 1;
+  // Loops of one trip keep a dimension, which may be all that bounds them.
+  Loops outer, reduction;
+  for (auto [loop, extent] : llvm::enumerate(extents)) {
+    bool isRead = map.isFunctionOfDim(loop);
+    if (isRead && ShapedType::isDynamic(extent))
+      return std::nullopt;
+    if (extent != 1 && !resultMap.isFunctionOfDim(loop)) {
+      if (!isRead)
+        return std::nullopt;
+      reduction.push_back(loop);
+    } else if (!isRead) {
+      if (rows < 0 || extent < 0 || llvm::MulOverflow(rows, extent, rows))
+        rows = ShapedType::kDynamic;
+    } else if (loop != product.column) {
+      outer.push_back(loop);
+    }
+  }
+  RankedTensorType type = weights.getType();
+  std::optional<SmallVector<int64_t>> distances =
+      linearize(map, type.getShape(), extents);
+  if (!distances || reduction.empty())
+    return std::nullopt;
+  product.sortReduction(reduction);
+  outer.append(reduction);
+  // Overlapping windows of a constant would be stored once for each.
+  double count = double(extents[product.column]);
+  for (Loop loop : outer)
+    count *= double(extents[loop]);
+  if (count > double(type.getNumElements()) ||
+      (rows > 0 && count * double(rows) < minReductionPoints))
+    return std::nullopt;
+  if (rows == 1 && weights.getBytes().size() > maxSpareBytes &&
+      !llvm::all_of(product.panel.operand->get().getUsers(),
+                    [](Operation *user) {
+                      auto other = dyn_cast<linalg::LinalgOp>(user);
+                      return other && Product::match(other);
+                    }))
+    return std::nullopt;
+
+  Loop last = reduction.back();
+  int64_t columns = extents[product.column], depth = product.getDotSize(target);
+  int64_t width = TileShape::choose(target, product.getSumType(), rows, columns)
+                      .getColumns();
+  auto getLoop = [&](Loop loop) {
+    return getAffineDimExpr(loop, op.getContext());
+  };
+  if (extents[last] % depth != 0 ||
+      !llvm::is_contained(
+          op.getMatchingIndexingMap(product.scalars.operand).getResults(),
+          getLoop(last)))
+    depth = 1;
+
+  int64_t step = (*distances)[product.column];
+  Layout layout{
+      .offset = distances->back(),
+      .columns = columns,
+      .outer = {{llvm::divideCeilSigned(columns, width), width * step}},
+      .lanes = {width, step},
+      .dot = {depth, (*distances)[last]}};
+  SmallVector<AffineExpr> indices = {getLoop(product.column).floorDiv(width)};
+  for (Loop loop : outer) {
+    int64_t block = loop == last ? depth : 1;
+    layout.outer.push_back({extents[loop] / block, (*distances)[loop] * block});
+    indices.push_back(getLoop(loop).floorDiv(block));
+  }
+  indices.push_back(getLoop(product.column) % width);
+  if (depth > 1)
+    indices.push_back(getLoop(last) % depth);
+  return std::pair(layout,
+                   AffineMap::get(extents.size(), 0, indices, op.getContext()));
+}
+
+void Packer::pack(const Product &product) {
+  Value source = product.panel.operand->get();
+  std::optional<ConstantData> weights = ConstantData::read(source);
+  if (!weights || weights->isSplat() || !isStorable(product.getSumType()) ||
+      !isStorable(weights->getType().getElementType()))
+    return;
+  std::optional<std::pair<Layout, AffineMap>> chosen = plan(product, *weights);
+  if (!chosen)
+    return;
+  auto &[layout, map] = *chosen;
+  std::map<Layout, Value> &known = packed[source];
+  if (!known.contains(layout) && known.size() == maxPackings)
+    return;
+  IRRewriter rewriter(product.op);
+  unsigned position = product.panel.operand->getOperandNumber();
+  auto generic =
+      dyn_cast<linalg::GenericOp>(linalg::LinalgOp(product.op).getOperation());
+  if (!generic)
+    generic = linalg::generalizeNamedOp(rewriter, product.op).value_or(nullptr);
+  if (!generic)
+    return;
+
+  Value &result = known[layout];
+  if (!result) {
+    SmallVector<int64_t> shape =
+        llvm::map_to_vector(layout.outer, std::mem_fn(&Axis::size));
+    shape.push_back(layout.lanes.size);
+    if (layout.dot.size > 1)
+      shape.push_back(layout.dot.size);
+    RankedTensorType type = weights->getType().clone(shape);
+    rewriter.setInsertionPointAfterValue(source);
+    result = pool.create(rewriter, source.getLoc(), type,
+                         copyPacked(layout, type, *weights));
+  }
+  SmallVector<AffineMap> maps = generic.getIndexingMapsArray();
+  maps[position] = map;
+  generic.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
+  generic->setOperand(position, result);
+  if (source.use_empty())
+    packed.erase(source);
+  pool.eraseIfDead(source);
+}
+
+LogicalResult packWeights(ModuleOp module) {
+  FailureOr<Targets> targets = Targets::find(module);
+  if (failed(targets))
+    return failure();
+  Packer packer(module, targets->getBest());
+  module.walk([&](linalg::LinalgOp op) {
+    if (!op.hasPureTensorSemantics())
+      return;
+    if (std::optional<Product> product = Product::match(op))
+      packer.pack(*product);
+  });
+  return success();
+}
 
 } // namespace mlird::codegen

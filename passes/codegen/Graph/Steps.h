@@ -15,6 +15,7 @@ mlir::LogicalResult fuseElementwise(mlir::ModuleOp module);
 mlir::LogicalResult narrowProducts(mlir::ModuleOp module);
 mlir::LogicalResult chooseLayouts(mlir::ModuleOp module);
 mlir::LogicalResult evaluateConstants(mlir::ModuleOp module);
+mlir::LogicalResult widenFactors(mlir::ModuleOp module);
 mlir::LogicalResult packWeights(mlir::ModuleOp module);
 mlir::LogicalResult unwrapScalars(mlir::ModuleOp module);
 mlir::LogicalResult tileRows(mlir::ModuleOp module);

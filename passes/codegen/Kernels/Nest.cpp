@@ -2,6 +2,7 @@
 
 #include "passes/codegen/Kernels/Nest.h"
 
+#include "passes/codegen/Kernels/ExpandMath.h"
 #include "passes/codegen/Kernels/Sums.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -11,39 +12,23 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
-/// The body is copied for each vector of a tile.
+/// The body of a reduction is copied for each vector of a tile.
 constexpr size_t maxBodyOps = 64;
-
-bool Access::isContiguousIn(Loop loop) const {
-  if (!variesWith(loop) ||
-      map.dropResult(map.getNumResults() - 1).isFunctionOfDim(loop) ||
-      !cast<MemRefType>(buffer.getType()).isLastDimUnitStride())
-    return false;
-  AffineExpr index = map.getResults().back();
-  AffineExpr dim = getAffineDimExpr(loop, map.getContext());
-  return simplifyAffineExpr(index.replace(dim, dim + 1) - index,
-                            map.getNumDims(), /*numSymbols=*/0) == 1;
-}
-
-/// Whether a vector of these lies in memory as an array of them does.
-static bool isStorable(Type type) {
-  return type.isF32() || type.isF64() || type.isF16() || type.isBF16() ||
-         llvm::any_of(ArrayRef<unsigned>{8, 16, 32, 64}, [&](unsigned width) {
-           return type.isSignlessInteger(width);
-         });
-}
 
 static bool isLaneType(Type type) {
   return isStorable(type) || type.isIndex() || type.isSignlessInteger(1);
 }
 
 /// Other math ops become a call for each lane, which gains nothing.
-static bool hasVectorForm(Operation &op) {
+static bool hasVectorForm(Operation &op, bool expandsMath) {
   if (!llvm::all_of(op.getOperandTypes(), isLaneType) ||
       !llvm::all_of(op.getResultTypes(), isLaneType))
     return false;
   if (isa<linalg::IndexOp, linalg::YieldOp, arith::ConstantOp, math::AbsFOp,
-          math::AbsIOp, math::SqrtOp>(op))
+          math::AbsIOp, math::CeilOp, math::CopySignOp, math::FloorOp,
+          math::FmaOp, math::RoundEvenOp, math::RoundOp, math::SqrtOp,
+          math::TruncOp>(op) ||
+      (expandsMath && hasInlineForm(&op)))
     return true;
   return isa_and_present<arith::ArithDialect>(op.getDialect()) &&
          OpTrait::hasElementwiseMappableTraits(&op);
@@ -56,18 +41,23 @@ FailureOr<Nest> Nest::match(linalg::LinalgOp op, bool reassociate,
   if (op.getNumDpsInits() == 0)
     return decline("it has no output");
 
-  Nest nest{.body = op.getBlock(), .extents = op.getStaticLoopRanges()};
+  Nest nest{.body = op.getBlock(),
+            .reassociates = reassociate,
+            .extents = op.getStaticLoopRanges()};
+  nest.mergedInto = llvm::to_vector(llvm::seq<Loop>(op.getNumLoops()));
   for (OpOperand &operand : op->getOpOperands()) {
-    Access access{operand.get(), op.getMatchingIndexingMap(&operand),
-                  op.getMatchingBlockArgument(&operand)};
+    BlockArgument argument = op.getMatchingBlockArgument(&operand);
     bool isInput = op.isDpsInput(&operand);
-    if (isInput && access.argument.use_empty())
+    if (isInput && argument.use_empty())
       continue;
-    if (access.map.getNumSymbols() != 0)
-      return decline("an indexing map has symbols");
+    std::optional<Access> access = Access::match(
+        operand.get(), op.getMatchingIndexingMap(&operand), argument);
+    if (!access)
+      return decline(
+          "an operand has no strides, or an index that is not linear");
     if (!isInput && reassociate)
-      access.additions = countAdditions(op, operand);
-    (isInput ? nest.inputs : nest.outputs).push_back(access);
+      access->additions = countAdditions(op, operand);
+    (isInput ? nest.inputs : nest.outputs).push_back(*access);
   }
 
   // Each element of the outputs must belong to one point of the parallel loops.
@@ -84,29 +74,139 @@ FailureOr<Nest> Nest::match(linalg::LinalgOp op, bool reassociate,
     if (auto loop = dyn_cast<AffineDimExpr>(index);
         loop && nest.extents[loop.getPosition()] != 1)
       nest.parallel.push_back(loop.getPosition());
-  if (nest.reduction.empty())
-    return decline("it reduces nothing, so its loops are left to LLVM");
+  // Such a loop may read what an earlier trip wrote through another view.
+  SmallVector<utils::IteratorType> iterators = op.getIteratorTypesArray();
+  if (llvm::any_of(nest.parallel, [&](Loop loop) {
+        return iterators[loop] != utils::IteratorType::parallel;
+      }))
+    return decline("a reduction loop indexes an output");
   if (llvm::is_contained(nest.extents, 0))
     return decline("one of its loops is empty");
   return nest;
 }
 
 LogicalResult Nest::checkForVectors(Decline decline) const {
-  if (body->getOperations().size() > maxBodyOps)
+  if (!reduction.empty() && body->getOperations().size() > maxBodyOps)
     return decline("its body has more than " + Twine(maxBodyOps) + " ops");
   for (const Access &access : llvm::concat<const Access>(inputs, outputs)) {
-    auto type = dyn_cast<MemRefType>(access.buffer.getType());
-    if (!type || !type.isStrided())
-      return decline("an operand is not a strided buffer");
-    if (!isStorable(type.getElementType()))
+    if (!isStorable(access.argument.getType()))
       return decline("an operand's elements are not floats of 16 to 64 bits "
                      "or signless integers of 8 to 64 bits");
   }
   for (Operation &op : *body)
-    if (!hasVectorForm(op))
+    if (!hasVectorForm(op, reassociates))
       return decline("'" + op.getName().getStringRef() +
                      "' in its body has no form on vectors");
   return success();
+}
+
+LogicalResult Nest::addEpilogue(linalg::LinalgOp user) {
+  auto decline = [](const Twine &) { return failure(); };
+  FailureOr<Nest> next = match(user, reassociates, decline);
+  if (outputs.size() != 1 || failed(next) || !next->reduction.empty() ||
+      failed(next->checkForVectors(decline)))
+    return failure();
+  const Access &sums = outputs.front();
+  auto isSums = [&](const Access &other) {
+    return other.buffer == sums.buffer;
+  };
+  const Access *read = llvm::find_if(next->inputs, isSums);
+  if (read == next->inputs.end() || llvm::any_of(next->outputs, isSums) ||
+      !read->map.isProjectedPermutation(/*allowZeroInResults=*/true))
+    return failure();
+
+  Epilogue added{.body = next->body};
+  added.loops.resize(next->extents.size());
+  SmallVector<AffineExpr> trips(next->extents.size(),
+                                getAffineConstantExpr(0, user.getContext()));
+  Loops covered;
+  for (auto [theirs, ours] :
+       llvm::zip_equal(read->map.getResults(), sums.map.getResults())) {
+    auto from = dyn_cast<AffineDimExpr>(theirs);
+    auto to = dyn_cast<AffineDimExpr>(ours);
+    if (!from || !to || !llvm::is_contained(parallel, to.getPosition()))
+      continue;
+    covered.push_back(to.getPosition());
+    added.loops[from.getPosition()] = to.getPosition();
+    trips[from.getPosition()] = to;
+  }
+  if (covered.size() != parallel.size() ||
+      llvm::any_of(next->parallel,
+                   [&](Loop loop) { return !added.loops[loop]; }))
+    return failure();
+
+  auto translate = [&](const Access &access, SmallVectorImpl<Access> &list) {
+    std::optional<Access> translated = Access::match(
+        access.buffer,
+        access.map.replaceDimsAndSymbols(trips, {}, extents.size(), 0),
+        access.argument);
+    if (translated)
+      list.push_back(*translated);
+    return translated.has_value();
+  };
+  for (const Access &input : next->inputs) {
+    if (isSums(input) ? input.map != read->map
+                      : !translate(input, added.inputs))
+      return failure();
+    if (isSums(input))
+      added.results.push_back(input.argument);
+  }
+  for (const Access &output : next->outputs)
+    if (!translate(output, added.outputs))
+      return failure();
+  epilogue = std::move(added);
+  return success();
+}
+
+Loops Nest::getLoops() const {
+  Loops loops = parallel;
+  loops.append(reduction);
+  return loops;
+}
+
+SmallVector<const Access *> Nest::getAccesses() const {
+  SmallVector<const Access *> all(llvm::make_pointer_range(inputs));
+  llvm::append_range(
+      all, llvm::make_pointer_range(epilogue ? epilogue->outputs : outputs));
+  if (epilogue)
+    llvm::append_range(all, llvm::make_pointer_range(epilogue->inputs));
+  return all;
+}
+
+void Nest::mergeLoops() {
+  BitVector isIndexed(extents.size());
+  for (auto index : body->getOps<linalg::IndexOp>())
+    isIndexed.set(index.getDim());
+  if (epilogue)
+    for (auto index : epilogue->body->getOps<linalg::IndexOp>())
+      if (std::optional<Loop> loop = epilogue->loops[index.getDim()])
+        isIndexed.set(*loop);
+
+  SmallVector<const Access *> accesses = getAccesses();
+  SmallVector<int64_t> own = extents;
+  for (Loops *loops : {&parallel, &reduction}) {
+    for (size_t n = loops->size(); n > 1; --n) {
+      Loop outer = (*loops)[n - 2], inner = (*loops)[n - 1];
+      if (isIndexed[outer] || isIndexed[inner] ||
+          !llvm::all_of(accesses, [&](const Access *access) {
+            return access->continues(outer, inner, own[inner]);
+          }))
+        continue;
+      Loop merged = mergedInto[outer] = mergedInto[inner];
+      extents[merged] = countTrips({outer, merged});
+      extents[outer] = 1;
+    }
+    llvm::erase_if(*loops, [&](Loop loop) { return mergedInto[loop] != loop; });
+  }
+}
+
+int64_t Nest::countTrips(ArrayRef<Loop> loops) const {
+  int64_t trips = 1;
+  for (Loop loop : loops)
+    if (ShapedType::isDynamic(extents[loop]) ||
+        llvm::MulOverflow(trips, extents[loop], trips))
+      return ShapedType::kDynamic;
+  return trips;
 }
 
 bool Nest::mayReach(Loop loop, int64_t trips) const {
@@ -125,6 +225,11 @@ unsigned Nest::getElementBits() const {
   unsigned bits = 0;
   for (const Access &access : llvm::concat<const Access>(inputs, outputs))
     bits = std::max(bits, access.argument.getType().getIntOrFloatBitWidth());
+  for (Operation &op : *body)
+    for (Type type : op.getResultTypes())
+      bits = std::max(bits, type.isIndex()
+                                ? 32
+                                : std::min(type.getIntOrFloatBitWidth(), 32U));
   return bits;
 }
 

@@ -1,26 +1,48 @@
-//===- NestBuilder.cpp - Emits the parts of a nest ------------------------===//
+//===- NestBuilder.cpp - Emits the loops of a nest ------------------------===//
 
 #include "passes/codegen/Kernels/NestBuilder.h"
 
-#include "mlir/Dialect/Affine/Utils.h"
+#include "passes/codegen/Kernels/Attributes.h"
+
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
 namespace mlird::codegen {
 
-static bool isVector(Value value) { return isa<VectorType>(value.getType()); }
+SmallVector<int64_t> cutLoops(const Nest &nest, ArrayRef<Loop> loops,
+                              int64_t room, int64_t step) {
+  SmallVector<int64_t> sizes(loops.size());
+  for (auto [loop, size] : llvm::reverse(llvm::zip_equal(loops, sizes))) {
+    int64_t extent = nest.extents[loop], steps = room;
+    if (ShapedType::isStatic(extent)) {
+      int64_t all = llvm::divideCeilSigned(extent, step);
+      steps = llvm::divideCeilSigned(all, llvm::divideCeilSigned(all, room));
+    }
+    size = steps * step;
+    bool isWhole = ShapedType::isStatic(extent) && size >= extent;
+    size = isWhole ? extent : size;
+    room = isWhole ? room / steps : 1;
+    step = 1;
+  }
+  return sizes;
+}
 
-NestBuilder::NestBuilder(linalg::LinalgOp op, const Nest &nest)
-    : ImplicitLocOpBuilder(op.getLoc(), op), nest(nest),
-      position(op.getNumLoops(), getIndex(0)) {
-  for (const Range &range : op.createLoopRanges(*this, getLoc()))
-    extents.push_back(
+NestBuilder::NestBuilder(linalg::LinalgOp op, const Nest &nest,
+                         Operation *before)
+    : ImplicitLocOpBuilder(op.getLoc(), before), nest(nest),
+      position(op.getNumLoops(), getIndex(0)),
+      extents(op.getNumLoops(), getIndex(1)) {
+  for (auto [range, loop] :
+       llvm::zip_equal(op.createLoopRanges(*this, getLoc()), nest.mergedInto))
+    extents[loop] = createOrFold<arith::MulIOp>(
+        extents[loop],
         getValueOrCreateConstantIndexOp(*this, getLoc(), range.size));
+  for (const Access *access : nest.getAccesses())
+    createView(*access);
   for (auto [begin, end, trips] :
        llvm::zip_equal(position, extents, nest.extents))
     spans.push_back({begin, end, trips});
@@ -34,6 +56,19 @@ Value NestBuilder::add(Value index, int64_t offset) {
   if (offset == 0)
     return index;
   return createOrFold<arith::AddIOp>(index, getIndex(offset));
+}
+
+Value NestBuilder::add(Value x, Value y) {
+  return isZeroInteger(x) ? y : createOrFold<arith::AddIOp>(x, y);
+}
+
+Value NestBuilder::subtract(Value x, Value y) {
+  return createOrFold<arith::SubIOp>(x, y);
+}
+
+Value NestBuilder::multiply(Value index, int64_t factor) {
+  return factor == 1 ? index
+                     : createOrFold<arith::MulIOp>(index, getIndex(factor));
 }
 
 Value NestBuilder::getWholeSteps(Loop loop, int64_t step) {
@@ -94,12 +129,133 @@ void NestBuilder::forAll(ArrayRef<Loop> loops, function_ref<void()> emit) {
   });
 }
 
+Values NestBuilder::forAllRolled(ArrayRef<Loop> loops, ValueRange initial,
+                                 Step step) {
+  if (loops.empty())
+    return step(initial);
+  Block *outside = getInsertionBlock();
+  return forAll(loops.front(), initial, [&](ValueRange carried) {
+    if (getInsertionBlock() != outside)
+      keepLoopSmall();
+    return forAllRolled(loops.drop_front(), carried, step);
+  });
+}
+
+void NestBuilder::forAllRolled(ArrayRef<Loop> loops,
+                               function_ref<void()> emit) {
+  forAllRolled(loops, {}, [&](ValueRange) {
+    emit();
+    return Values();
+  });
+}
+
 void NestBuilder::forTiles(Loop loop, Value begin, Value end, int64_t size,
                            function_ref<void()> emit) {
   forRange(loop, begin, end, size, {}, [&](ValueRange) {
     emit();
     return Values();
   });
+}
+
+void NestBuilder::forVectors(Lanes lanes, bool isShort,
+                             function_ref<void(Lanes)> emit) {
+  constexpr int64_t maxUnrolledTrips = 4;
+  Loop loop = lanes.loop;
+  Span span = spans[loop];
+  int64_t extent = nest.extents[loop];
+  bool isStatic = ShapedType::isStatic(extent);
+  int64_t rest = isStatic ? extent % lanes.count : 0;
+  Value whole = getWholeSteps(loop, lanes.count), split = span.end;
+  if (!isStatic || rest != 0)
+    split = createOrFold<arith::MinSIOp>(whole, span.end);
+  forTiles(loop, span.begin, split, lanes.count, [&] {
+    if (!isShort || !isStatic || span.maxTrips > maxUnrolledTrips * lanes.count)
+      keepLoopSmall();
+    emit(lanes);
+  });
+  if (!isStatic)
+    return forTiles(loop, split, span.end, 1, [&] {
+      keepLoopSmall();
+      emit({loop, 1});
+    });
+  if (rest == 0)
+    return;
+  branch(
+      createOrFold<arith::CmpIOp>(arith::CmpIPredicate::sgt, span.end, whole),
+      [&] {
+        llvm::SaveAndRestore moved(position[loop], whole);
+        emit({loop, rest});
+      });
+}
+
+void NestBuilder::forTasks(ValueRange counts, int64_t cycles,
+                           function_ref<void(ValueRange)> emit) {
+  Value tasks = getIndex(1);
+  for (Value count : counts)
+    tasks = createOrFold<arith::MulIOp>(tasks, count);
+  llvm::SaveAndRestore wholeSpans(spans);
+  llvm::SaveAndRestore outside(position);
+  if (isOneInteger(tasks))
+    return emit(Values(counts.size(), getIndex(0)));
+  repeat(getIndex(0), tasks, 1, [&](Value task) {
+    getInsertionBlock()->getParentOp()->setAttr(parallelAttribute,
+                                                getI64IntegerAttr(cycles));
+    emit(delinearize(task, counts));
+  });
+}
+
+Values NestBuilder::delinearize(Value index, ValueRange counts) {
+  Values indices(counts.size(), index);
+  for (size_t n = counts.size(); n > 1; --n) {
+    indices[n - 1] = createOrFold<arith::RemUIOp>(index, counts[n - 1]);
+    indices[0] = index = createOrFold<arith::DivUIOp>(index, counts[n - 1]);
+  }
+  for (auto [each, count] : llvm::zip_equal(indices, counts))
+    if (isOneInteger(count))
+      each = getIndex(0);
+  return indices;
+}
+
+Value NestBuilder::countPieces(Loop loop, int64_t size) {
+  return createOrFold<arith::DivUIOp>(add(extents[loop], size - 1),
+                                      getIndex(size));
+}
+
+void NestBuilder::enterPiece(Loop loop, int64_t size, Value index) {
+  if (!nest.mayReach(loop, size + 1))
+    return;
+  position[loop] = multiply(index, size);
+  spans[loop] = size == 1 ? Span{index, add(index, 1), 1}
+                          : getPiece(loop, position[loop], getIndex(size));
+}
+
+void NestBuilder::branch(Value condition, function_ref<void()> emitThen,
+                         function_ref<void()> emitElse) {
+  if (std::optional<int64_t> known = getConstantIntValue(condition)) {
+    if (function_ref<void()> emit = *known ? emitThen : emitElse)
+      emit();
+    return;
+  }
+  auto op = scf::IfOp::create(*this, condition, bool(emitElse));
+  InsertionGuard guard(*this);
+  std::array emitters{emitThen, emitElse};
+  for (auto [region, emit] : llvm::zip_equal(op->getRegions(), emitters)) {
+    if (!emit)
+      continue;
+    llvm::SaveAndRestore outside(position);
+    setInsertionPointToStart(&region.front());
+    emit();
+  }
+}
+
+void NestBuilder::repeat(Value begin, Value end, int64_t stride,
+                         function_ref<void(Value)> emit) {
+  auto op = scf::ForOp::create(*this, begin, end, getIndex(stride));
+  InsertionGuard guard(*this);
+  llvm::SaveAndRestore outside(position);
+  setInsertionPointToStart(op.getBody());
+  keepLoopSmall();
+  emit(op.getInductionVar());
 }
 
 /// One loop moves all the spans, as an odometer does. With a loop for each, the
@@ -192,91 +348,6 @@ Value NestBuilder::isLastPiece() {
         left, createOrFold<arith::SubIOp>(extents[loop], spans[loop].end));
   return arith::CmpIOp::create(*this, arith::CmpIPredicate::eq, left,
                                getIndex(0));
-}
-
-Values NestBuilder::getIndices(const Access &access, Loop loop,
-                               int64_t offset) {
-  Values point = position;
-  point[loop] = add(point[loop], offset);
-  return llvm::map_to_vector(access.map.getResults(), [&](AffineExpr index) {
-    return affine::expandAffineExpr(*this, getLoc(), index, point, {});
-  });
-}
-
-Value NestBuilder::load(const Access &access, Lanes lanes) {
-  if (!isa<MemRefType>(access.buffer.getType()))
-    return access.buffer;
-  auto loadLane = [&](int64_t lane) -> Value {
-    return memref::LoadOp::create(*this, access.buffer,
-                                  getIndices(access, lanes.loop, lane));
-  };
-  if (lanes.count == 1 || !access.variesWith(lanes.loop))
-    return loadLane(0);
-  auto type = VectorType::get(lanes.count, access.argument.getType());
-  if (access.isContiguousIn(lanes.loop))
-    return vector::LoadOp::create(*this, type, access.buffer,
-                                  getIndices(access, lanes.loop, 0));
-  return vector::FromElementsOp::create(
-      *this, type, llvm::map_to_vector(llvm::seq(lanes.count), loadLane));
-}
-
-void NestBuilder::store(Value value, const Access &access, Lanes lanes) {
-  bool isWide = lanes.count > 1 && isVector(value);
-  if (isWide && access.isContiguousIn(lanes.loop)) {
-    vector::StoreOp::create(*this, value, access.buffer,
-                            getIndices(access, lanes.loop, 0));
-    return;
-  }
-  for (int64_t lane : llvm::seq(lanes.count)) {
-    Value element = value;
-    if (isWide)
-      element = vector::ExtractOp::create(*this, value, lane);
-    memref::StoreOp::create(*this, element, access.buffer,
-                            getIndices(access, lanes.loop, lane));
-  }
-}
-
-Value NestBuilder::spread(Value value, Lanes lanes) {
-  if (lanes.count == 1 || isVector(value))
-    return value;
-  return vector::BroadcastOp::create(
-      *this, VectorType::get(lanes.count, value.getType()), value);
-}
-
-Value NestBuilder::getLoopIndex(Loop loop, Lanes lanes) {
-  if (loop != lanes.loop || lanes.count == 1)
-    return position[loop];
-  Value first = spread(position[loop], lanes);
-  Value offsets = vector::StepOp::create(*this, first.getType());
-  return arith::AddIOp::create(*this, first, offsets);
-}
-
-Values NestBuilder::emitBody(IRMapping &arguments, Lanes lanes) {
-  auto getOperands = [&](Operation &op) {
-    return llvm::map_to_vector(op.getOperands(), [&](Value operand) {
-      return arguments.lookupOrDefault(operand);
-    });
-  };
-  auto spreadAll = [&](ValueRange values) -> Values {
-    return llvm::map_to_vector(
-        values, [&](Value value) { return spread(value, lanes); });
-  };
-  for (Operation &op : nest.body->without_terminator()) {
-    if (auto index = dyn_cast<linalg::IndexOp>(op)) {
-      arguments.map(index.getResult(), getLoopIndex(index.getDim(), lanes));
-      continue;
-    }
-    Values operands = getOperands(op);
-    bool isWide = lanes.count > 1 && llvm::any_of(operands, isVector);
-    if (isWide)
-      operands = spreadAll(operands);
-    Operation *copy = clone(op, arguments);
-    copy->setOperands(operands);
-    if (isWide)
-      for (Value result : copy->getResults())
-        result.setType(VectorType::get(lanes.count, result.getType()));
-  }
-  return spreadAll(getOperands(*nest.body->getTerminator()));
 }
 
 } // namespace mlird::codegen

@@ -25,16 +25,29 @@ struct Span {
   int64_t maxTrips;
 };
 
-/// Emits loops, loads, stores and copies of the body in front of a linalg op.
+/// Sizes for `loops` that hold at most `room` trips in all. Inner loops are
+/// taken whole while they fit, and the next is cut evenly. The size of the last
+/// loop is its extent or a multiple of `step`, whose trips count as one.
+llvm::SmallVector<int64_t> cutLoops(const Nest &nest,
+                                    llvm::ArrayRef<Loop> loops, int64_t room,
+                                    int64_t step);
+
+/// Emits loops, loads, stores and copies of the body in the place of a linalg
+/// op.
 class NestBuilder : public mlir::ImplicitLocOpBuilder {
 public:
   /// Takes the values that a loop carries, and gives those for the next trip.
   using Step = llvm::function_ref<Values(mlir::ValueRange)>;
 
-  NestBuilder(mlir::linalg::LinalgOp op, const Nest &nest);
+  /// Everything that `nest` reads must be defined before `before`.
+  NestBuilder(mlir::linalg::LinalgOp op, const Nest &nest,
+              mlir::Operation *before);
 
   mlir::Value getIndex(int64_t value);
   mlir::Value add(mlir::Value index, int64_t offset);
+  mlir::Value add(mlir::Value x, mlir::Value y);
+  mlir::Value subtract(mlir::Value x, mlir::Value y);
+  mlir::Value multiply(mlir::Value index, int64_t factor);
   mlir::Value getExtent(Loop loop) const { return extents[loop]; }
   /// All trips of `loop`, or those of the current piece.
   Span getSpan(Loop loop) const { return spans[loop]; }
@@ -53,9 +66,35 @@ public:
   Values forAll(llvm::ArrayRef<Loop> loops, mlir::ValueRange initial,
                 Step step);
   void forAll(llvm::ArrayRef<Loop> loops, llvm::function_ref<void()> emit);
+  /// The same, in loops that LLVM leaves as they are.
+  Values forAllRolled(llvm::ArrayRef<Loop> loops, mlir::ValueRange initial,
+                      Step step);
+  void forAllRolled(llvm::ArrayRef<Loop> loops,
+                    llvm::function_ref<void()> emit);
   /// Runs `loop` in tiles, with `position` at the start of each.
   void forTiles(Loop loop, mlir::Value begin, mlir::Value end, int64_t size,
                 llvm::function_ref<void()> emit);
+  /// Runs the span of `lanes.loop`, which starts at a multiple of the lanes, in
+  /// whole vectors. What is left is one short vector, or scalars if dynamic.
+  /// LLVM may unroll a few trips if `isShort`.
+  void forVectors(Lanes lanes, bool isShort,
+                  llvm::function_ref<void(Lanes)> emit);
+  /// Runs `emit` for each combination of indices below `counts`, in one loop
+  /// that threads may share. A trip takes about `cycles`.
+  void forTasks(mlir::ValueRange counts, int64_t cycles,
+                llvm::function_ref<void(mlir::ValueRange)> emit);
+  /// Splits `index` into one for each of `counts`, the last running fastest.
+  Values delinearize(mlir::Value index, mlir::ValueRange counts);
+  /// The number of pieces of `size` trips that `loop` has.
+  mlir::Value countPieces(Loop loop, int64_t size);
+  /// Makes piece `index` of those the span of `loop`, and moves to its start.
+  void enterPiece(Loop loop, int64_t size, mlir::Value index);
+  /// Fills the two regions of an scf.if, or only the first.
+  void branch(mlir::Value condition, llvm::function_ref<void()> emitThen,
+              llvm::function_ref<void()> emitElse = nullptr);
+  /// Runs a loop that is not one of the nest's, and that LLVM leaves as it is.
+  void repeat(mlir::Value begin, mlir::Value end, int64_t stride,
+              llvm::function_ref<void(mlir::Value)> emit);
   /// Cuts the spans of the reduction loops into pieces of `sizes`, and runs
   /// `emit` with the spans of each. No sizes cut nothing. An empty span is one
   /// piece. A piece of a piece must divide its size.
@@ -66,6 +105,21 @@ public:
   mlir::Value isFirstPiece();
   mlir::Value isLastPiece();
 
+  // These are in NestValues.cpp.
+
+  /// The buffer of `access` as one dimension, which offsets index.
+  mlir::Value getMemory(const Access &access) { return getView(access).memory; }
+  /// The offset of the element at `position`, with all but `loops` at 0.
+  mlir::Value getOffset(const Access &access, llvm::ArrayRef<Loop> loops);
+  /// What the position of `loop`, a multiple of `multiple`, adds to an offset.
+  mlir::Value getDistance(const Access &access, Loop loop,
+                          int64_t multiple = 1);
+  /// `count` neighbouring elements. One is a scalar.
+  mlir::Value loadAt(mlir::Value memory, mlir::Value offset, int64_t count);
+  void storeAt(mlir::Value value, mlir::Value memory, mlir::Value offset);
+  /// Memory on the stack, for the whole function.
+  mlir::Value reserve(mlir::Type element, int64_t count);
+
   /// Gives a scalar if the lanes all read one element.
   mlir::Value load(const Access &access, Lanes lanes);
   void store(mlir::Value value, const Access &access, Lanes lanes);
@@ -74,6 +128,13 @@ public:
   /// Copies the body at `position`, and returns what it yields. `arguments`
   /// must map each block argument that is in use.
   Values emitBody(mlir::IRMapping &arguments, Lanes lanes);
+  /// Copies an elementwise op, on vectors if any of `operands` is one.
+  mlir::Operation *emitOp(mlir::Operation &op, Values operands, Lanes lanes);
+  /// What `output` is at `position` before the first term.
+  mlir::Value loadStart(const Access &output, Lanes lanes);
+  /// Stores the finished `results` at `position`, or what the epilogue makes
+  /// of them.
+  void storeResults(mlir::ValueRange results, Lanes lanes);
 
   const Nest &nest;
   /// The current trip of each loop.
@@ -81,11 +142,23 @@ public:
 
 private:
   Span getPiece(Loop loop, mlir::Value begin, mlir::Value size);
-  Values getIndices(const Access &access, Loop loop, int64_t offset);
+  struct View {
+    mlir::Value memory, firstOffset;
+    Values strides;
+  };
+  void createView(const Access &access);
+  const View &getView(const Access &access) const;
+  mlir::Value getLaneOffset(const Access &access, Lanes lanes,
+                            mlir::Value first, int64_t lane);
+  Values emitBlock(mlir::Block &block,
+                   llvm::ArrayRef<std::optional<Loop>> loops,
+                   mlir::IRMapping &arguments, Lanes lanes);
   mlir::Value getLoopIndex(Loop loop, Lanes lanes);
 
   Values extents;
   llvm::SmallVector<Span> spans;
+  /// By the argument of the access.
+  llvm::SmallDenseMap<mlir::Value, View> views;
 };
 
 } // namespace mlird::codegen

@@ -17,8 +17,7 @@ namespace mlird::codegen {
 
 void emitPlainLoops(NestBuilder &b) {
   const Nest &nest = b.nest;
-  Loops loops = nest.parallel;
-  loops.append(nest.reduction);
+  Loops loops = nest.getLoops();
   llvm::sort(loops);
   size_t outer = llvm::find(loops, nest.reduction.front()) - loops.begin();
 

@@ -147,12 +147,15 @@ Type getTotalType(Type type) {
 }
 
 Value convertSum(ImplicitLocOpBuilder &b, Value value, Type type) {
-  if (value.getType() == type)
+  type = getElementTypeOrSelf(type);
+  if (getElementTypeOrSelf(value) == type)
     return value;
+  auto vector = dyn_cast<VectorType>(value.getType());
   if (type.isF64())
-    return arith::ExtFOp::create(b, type, value);
+    return arith::ExtFOp::create(b, vector ? vector.clone(type) : type, value);
   if (type.isF32())
-    return arith::TruncFOp::create(b, type, value);
+    return arith::TruncFOp::create(b, vector ? vector.clone(type) : type,
+                                   value);
   Type part = cast<ComplexType>(type).getElementType();
   Value re = convertSum(b, complex::ReOp::create(b, value), part);
   Value im = convertSum(b, complex::ImOp::create(b, value), part);

@@ -22,7 +22,7 @@ mlir::Value createNegativeZero(mlir::ImplicitLocOpBuilder &b, mlir::Type type);
 /// f64 or complex<f64>, for the type of a sum.
 mlir::Type getTotalType(mlir::Type type);
 
-/// Converts between the type of a sum and that of its total.
+/// Converts between the type of a sum and that of its total, in each lane.
 mlir::Value convertSum(mlir::ImplicitLocOpBuilder &b, mlir::Value value,
                        mlir::Type type);
 

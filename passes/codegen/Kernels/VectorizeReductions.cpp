@@ -1,6 +1,8 @@
 //===- VectorizeReductions.cpp - Picks a kernel for each op ---------------===//
 
+#include "passes/codegen/Kernels/Attributes.h"
 #include "passes/codegen/Kernels/BlockedSums.h"
+#include "passes/codegen/Kernels/Group.h"
 #include "passes/codegen/Kernels/Kernels.h"
 #include "passes/codegen/Kernels/Steps.h"
 #include "passes/codegen/Kernels/Sums.h"
@@ -10,28 +12,25 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
-/// Less work than this is not worth the code.
-constexpr int64_t minPoints = 512;
-/// 6 x 2 accumulators and their operands fill 16 vector registers.
-constexpr int64_t maxTileRows = 6, tileVectors = 2;
-/// A longer body needs the registers itself.
-constexpr size_t maxTiledBodyOps = 12;
+/// LLVM unrolls a smaller elementwise op away.
+constexpr int64_t minElementwisePoints = 32;
 /// The tile for inputs that are read once.
 constexpr int64_t streamVectors = 4, streamDepth = 8;
-constexpr int64_t minColumns = 4;
 
-static bool isWorthwhile(const Nest &nest) {
-  uint64_t points = 1;
-  for (int64_t extent : nest.extents)
-    points = llvm::SaturatingMultiply<uint64_t>(
-        points, ShapedType::isDynamic(extent) ? minPoints : extent);
-  return points >= minPoints;
+static LogicalResult checkWorth(const Nest &nest, Decline decline) {
+  int64_t least =
+      nest.reduction.empty() ? minElementwisePoints : minReductionPoints;
+  int64_t points = nest.countTrips(nest.getLoops());
+  if (ShapedType::isStatic(points) && points < least)
+    return decline("its loops make fewer than " + Twine(least) +
+                   " trips in all");
+  return success();
 }
 
 /// Lets LLVM make one instruction of `sum + x * y`.
 static void allowFusedMultiplyAdd(const Nest &nest) {
   auto sum = dyn_cast_if_present<arith::AddFOp>(nest.getCombiner());
-  if (!sum)
+  if (!sum || !nest.reassociates || nest.reduction.empty())
     return;
   for (Value term : sum.getOperands()) {
     auto product = term.getDefiningOp<arith::MulFOp>();
@@ -42,45 +41,53 @@ static void allowFusedMultiplyAdd(const Nest &nest) {
   }
 }
 
-/// A tile whose rows share an input, as those of a contraction do.
-static std::optional<ResultTile> findSharingTile(const Nest &nest,
-                                                 int64_t lanes) {
-  if (nest.outputs.size() != 1 ||
-      nest.body->getOperations().size() > maxTiledBodyOps)
-    return std::nullopt;
-  Loop column = nest.parallel.back();
-  for (Loop row : llvm::reverse(ArrayRef(nest.parallel).drop_back())) {
-    if (llvm::none_of(nest.inputs, [&](const Access &input) {
-          return input.variesWith(column) && !input.variesWith(row);
-        }))
-      continue;
-    // Tiles of even height repeat the fewest rows.
-    int64_t rows = maxTileRows, extent = nest.extents[row];
-    if (ShapedType::isStatic(extent))
-      rows = llvm::divideCeilSigned(
-          extent, llvm::divideCeilSigned(extent, maxTileRows));
-    return ResultTile{
-        .lanes = lanes, .vectors = tileVectors, .rowLoop = row, .rows = rows};
-  }
+namespace {
+
+/// One of the two kernels that take a start and an epilogue, for a nest.
+struct FusingKernel {
+  static std::optional<FusingKernel> find(linalg::LinalgOp op, Nest nest);
+  void emit(linalg::LinalgOp op, const Target &target, Operation *before) const;
+
+  Nest nest;
+  /// If not set, it is lane loops.
+  std::optional<Product> product;
+};
+
+} // namespace
+
+std::optional<FusingKernel> FusingKernel::find(linalg::LinalgOp op, Nest nest) {
+  std::optional<Product> product = Product::match(op);
+  if (product && (nest.reassociates || isa<IntegerType>(product->getSumType())))
+    product->sortReduction(nest.reduction);
+  nest.mergeLoops();
+  if (product && suitsProductTiles(nest, *product))
+    return FusingKernel{nest, product};
+  if (suitsLaneLoops(nest))
+    return FusingKernel{nest};
   return std::nullopt;
 }
 
-/// A tile that reads its inputs in the order of memory, as for column sums.
-static std::optional<ResultTile> findStreamingTile(const Nest &nest,
-                                                   int64_t lanes) {
-  if (!nest.streamsAlong(nest.parallel.back()))
-    return std::nullopt;
-  ResultTile tile{.lanes = lanes, .vectors = streamVectors};
-  if (nest.mayReach(nest.reduction.back(), 2 * streamDepth))
-    tile.depth = streamDepth;
-  return tile;
+void FusingKernel::emit(linalg::LinalgOp op, const Target &target,
+                        Operation *before) const {
+  allowFusedMultiplyAdd(nest);
+  NestBuilder b(op, nest, before);
+  if (product)
+    emitProductTiles(b, *product, target);
+  else
+    emitLaneLoops(b, target.vectorBits / nest.getElementBits());
+}
+
+bool mayFuse(linalg::LinalgOp op, const Nest &nest) {
+  auto decline = [](const Twine &) { return failure(); };
+  return !nest.reduction.empty() && succeeded(nest.checkForVectors(decline)) &&
+         succeeded(checkWorth(nest, decline)) && FusingKernel::find(op, nest);
 }
 
 /// Why the lanes cannot share the last reduction loop, if they cannot.
-static std::optional<StringRef>
-findObstacleToSplit(const Nest &nest, int64_t lanes, bool reassociate) {
+static std::optional<StringRef> findObstacleToSplit(const Nest &nest,
+                                                    int64_t lanes) {
   Loop last = nest.reduction.back();
-  if (!canSplitReduction(nest, reassociate))
+  if (!canSplitReduction(nest, nest.reassociates))
     return canSplitReduction(nest, /*reassociate=*/true)
                ? "reassociate=false keeps the order of its sum"
                : "its body is no reduction that may be done in any order";
@@ -92,36 +99,40 @@ findObstacleToSplit(const Nest &nest, int64_t lanes, bool reassociate) {
 }
 
 /// Emits loops that do the work of `op`, or fails and changes nothing.
-static LogicalResult vectorize(linalg::LinalgOp op, const Nest &nest,
-                               unsigned vectorBits, bool reassociate,
-                               Decline decline) {
-  if (failed(nest.checkForVectors(decline)))
+static LogicalResult vectorize(linalg::LinalgOp op, Nest nest,
+                               const Target &target, Decline decline) {
+  if (failed(nest.checkForVectors(decline)) ||
+      failed(checkWorth(nest, decline)))
     return failure();
-  if (!isWorthwhile(nest))
-    return decline("its loops make fewer than " + Twine(minPoints) +
-                   " trips in all");
-  int64_t lanes = vectorBits / nest.getElementBits();
-  std::optional<StringRef> whyUnsplit =
-      findObstacleToSplit(nest, lanes, reassociate);
-  bool canSplit = !whyUnsplit;
+  if (std::optional<FusingKernel> kernel = FusingKernel::find(op, nest)) {
+    kernel->emit(op, target, op);
+    return success();
+  }
+  std::string tooFew =
+      "it has fewer than " + std::to_string(minColumns) + " results in a row";
+  if (nest.reduction.empty())
+    return decline(tooFew);
 
+  nest.mergeLoops();
+  int64_t lanes = target.vectorBits / nest.getElementBits();
+  std::optional<StringRef> whyUnsplit = findObstacleToSplit(nest, lanes);
   std::optional<ResultTile> tile;
   if (!nest.parallel.empty() &&
       nest.mayReach(nest.parallel.back(), minColumns)) {
-    tile = findSharingTile(nest, lanes);
-    if (!tile)
-      tile = findStreamingTile(nest, lanes);
-    // The last resort loads lane by lane.
-    if (!tile && !canSplit)
+    if (nest.streamsAlong(nest.parallel.back())) {
+      tile = ResultTile{.lanes = lanes, .vectors = streamVectors};
+      if (nest.mayReach(nest.reduction.back(), 2 * streamDepth))
+        tile->depth = streamDepth;
+    } else if (whyUnsplit) {
+      // The last resort loads lane by lane.
       tile = ResultTile{.lanes = std::min(lanes, minColumns)};
+    }
   }
-  if (!tile && !canSplit)
-    return decline("it has fewer than " + Twine(minColumns) +
-                   " results in a row, and " + *whyUnsplit);
+  if (!tile && whyUnsplit)
+    return decline(tooFew + ", and " + *whyUnsplit);
 
-  if (reassociate)
-    allowFusedMultiplyAdd(nest);
-  NestBuilder b(op, nest);
+  allowFusedMultiplyAdd(nest);
+  NestBuilder b(op, nest, op);
   if (tile)
     emitResultTiles(b, *tile);
   else
@@ -129,14 +140,43 @@ static LogicalResult vectorize(linalg::LinalgOp op, const Nest &nest,
   return success();
 }
 
+/// Emits one kernel for the ops of `region`, or fails and changes nothing.
+static LogicalResult vectorizeGroup(scf::ExecuteRegionOp region,
+                                    const Target &target, bool reassociate) {
+  std::optional<Group> group = Group::match(region);
+  if (!group)
+    return failure();
+  auto decline = [](const Twine &) { return failure(); };
+  FailureOr<Nest> nest = Nest::match(group->reduction, reassociate, decline);
+  if (failed(nest) || failed(nest->checkForVectors(decline)) ||
+      (group->epilogue && failed(nest->addEpilogue(group->epilogue))))
+    return failure();
+  nest->start = group->fill.value();
+  std::optional<FusingKernel> kernel =
+      FusingKernel::find(group->reduction, *nest);
+  if (kernel)
+    kernel->emit(group->reduction, target, region);
+  return success(kernel.has_value());
+}
+
 LogicalResult vectorizeReductions(ModuleOp module, bool reassociate,
                                   bool remarks) {
   FailureOr<Targets> targets = Targets::find(module);
   if (failed(targets))
     return failure();
+  module.walk([&](scf::ExecuteRegionOp region) {
+    if (!region->hasAttr(groupAttribute) || region.getNumResults() != 0 ||
+        !region.getRegion().hasOneBlock())
+      return;
+    if (failed(vectorizeGroup(region, targets->of(region), reassociate)))
+      for (Operation &op : llvm::make_early_inc_range(
+               region.getRegion().front().without_terminator()))
+        op.moveBefore(region);
+    region.erase();
+  });
   module.walk([&](linalg::LinalgOp op) {
     auto decline = [&](const Twine &reason) {
-      if (remarks && !targets->isFallback(op))
+      if (remarks)
         emitRemark(op.getLoc())
             << "'" << op->getName() << "' is not vectorized: " << reason;
       return failure();
@@ -148,11 +188,10 @@ LogicalResult vectorizeReductions(ModuleOp module, bool reassociate,
         widenSums(generic);
       return;
     }
-    if (failed(vectorize(op, *nest, targets->of(op).vectorBits, reassociate,
-                         decline))) {
-      if (!BlockedSums::isNeeded(*nest))
+    if (failed(vectorize(op, *nest, targets->of(op), decline))) {
+      if (nest->reduction.empty() || !BlockedSums::isNeeded(*nest))
         return;
-      NestBuilder b(op, *nest);
+      NestBuilder b(op, *nest, op);
       emitPlainLoops(b);
     }
     op.erase();

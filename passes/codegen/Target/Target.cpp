@@ -45,6 +45,9 @@ constexpr Architecture architectures[] = {
          target.vectorBits = 512;
          target.vectorRegisters = 32;
        }
+       target.pairDotProductBits = cpu.checkFeatures("+avx512bw") ? 512
+                                   : cpu.checkFeatures("+avx2")   ? 256
+                                                                  : 128;
        target.hasByteDotProduct = cpu.checkFeatures(
            target.vectorBits == 512 ? "+avx512vnni,+avx512vl" : "+avxvnni");
      }},

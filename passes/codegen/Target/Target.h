@@ -22,6 +22,9 @@ struct Target {
   unsigned vectorRegisters = 16;
   /// Whether one instruction adds four products of a u8 and an i8 to each lane.
   bool hasByteDotProduct = false;
+  /// The widest vector on which one instruction adds two products of i16 to
+  /// each lane, or 0.
+  unsigned pairDotProductBits = 0;
   /// Whether f32 and f64 are passed in registers of their own.
   bool hasFloatRegisters = true;
 };
