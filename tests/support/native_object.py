@@ -22,6 +22,17 @@ Layout = tuple[int, int]  # A result's rank and element size.
 RawResult = tuple[tuple[int, ...], bytes]  # Its shape and bytes.
 
 
+def find_cpus() -> list[str]:
+    """The values of --target-cpu that this machine runs, one for each width of vectors."""
+    features = set(Path("/proc/cpuinfo").read_text().split())
+    cpus = ["x86-64"]
+    if {"avx2", "fma", "bmi2"} <= features:
+        cpus.append("x86-64-v3")
+    if features & {"avx512f", "avx_vnni"}:
+        cpus.append("native")
+    return cpus
+
+
 def link_object(path: Path, counting: bool = True) -> ctypes.CDLL:
     """Leaves a library beside the object. Nothing but libc and libm may supply a symbol."""
     library = path.with_suffix(".so")

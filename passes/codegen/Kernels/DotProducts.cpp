@@ -21,8 +21,9 @@ Value repeatTerms(ImplicitLocOpBuilder &b, Value terms, int64_t lanes) {
   word = vector::ExtractOp::create(b, word, int64_t{0});
   Value words = vector::BroadcastOp::create(
       b, VectorType::get(lanes, b.getI32Type()), word);
-  return vector::BitCastOp::create(b, type.clone(lanes * type.getNumElements()),
-                                   words);
+  return vector::BitCastOp::create(
+      b, VectorType::get(lanes * type.getNumElements(), type.getElementType()),
+      words);
 }
 
 static Value extend(ImplicitLocOpBuilder &b, Value vector, unsigned bits) {

@@ -36,7 +36,7 @@ std::optional<Group> Group::match(scf::ExecuteRegionOp region) {
     group.epilogue = dyn_cast<linalg::LinalgOp>(ops[3]);
     group.dealloc = dyn_cast<memref::DeallocOp>(ops[4]);
     if (!group.alloc || !group.epilogue || !group.dealloc ||
-        group.dealloc.getMemref() != group.alloc)
+        group.dealloc.getMemref() != group.alloc.getMemref())
       return std::nullopt;
     ops = {ops[1], ops[2]};
   }
@@ -50,7 +50,7 @@ std::optional<Group> Group::match(scf::ExecuteRegionOp region) {
   Value sums = group.fill.output();
   if (group.fill.value().getType() != getElementTypeOrSelf(sums) ||
       llvm::count(group.reduction->getOperands(), sums) != 1 ||
-      (group.alloc && group.alloc != sums))
+      (group.alloc && group.alloc.getMemref() != sums))
     return std::nullopt;
   return group;
 }

@@ -210,7 +210,8 @@ Values NestBuilder::emitBlock(Block &block, ArrayRef<std::optional<Loop>> loops,
 }
 
 Values NestBuilder::emitBody(IRMapping &arguments, Lanes lanes) {
-  SmallVector<std::optional<Loop>> loops(llvm::seq<Loop>(position.size()));
+  auto loops =
+      llvm::to_vector_of<std::optional<Loop>>(llvm::seq<Loop>(position.size()));
   return emitBlock(*nest.body, loops, arguments, lanes);
 }
 

@@ -87,8 +87,9 @@ void Product::sortReduction(Loops &loops) const {
                [&](AffineExpr index) { return index.isFunctionOfDim(loop); }) -
            indices.rbegin();
   };
-  llvm::stable_sort(loops, [&](Loop x, Loop y) {
-    return countLaterDimensions(x) > countLaterDimensions(y);
+  llvm::sort(loops, [&](Loop x, Loop y) {
+    return std::pair(countLaterDimensions(y), x) <
+           std::pair(countLaterDimensions(x), y);
   });
 }
 

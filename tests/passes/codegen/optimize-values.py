@@ -6,14 +6,13 @@ Sums that may be reassociated get small whole numbers, which add exactly in any 
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from linalg_case import Generic
 from mlir_text import BFLOAT16, to_bfloat16
 from native_module import NativeModule
-from native_object import NativeObject
+from native_object import NativeObject, find_cpus
 
 random = np.random.default_rng(9)
 
@@ -179,7 +178,6 @@ def check(cases, cpus, reassociate):
                 assert bits(actual) == bits(expected), (cpu, pipeline, name, actual, expected)
 
 
-features = set(Path("/proc/cpuinfo").read_text().split())
-cpus = ["x86-64", "x86-64-v3"] if {"avx2", "fma", "bmi2"} <= features else ["x86-64"]
+cpus = find_cpus()
 check(CASES, cpus, reassociate=True)
 check([case for case in CASES if "addf" in case.body][::3], cpus[-1:], reassociate=False)
