@@ -20,6 +20,7 @@ mlird_add_pass_library(mlird_codegen
   Graph/EvaluateConstants.cpp
   Graph/FuseElementwise.cpp
   Graph/IntegerRanges.cpp
+  Graph/JoinElementwise.cpp
   Graph/MergeEqualOps.cpp
   Graph/NarrowProducts.cpp
   Graph/NarrowTensors.cpp

@@ -32,6 +32,7 @@ namespace mlird::codegen {
 #define GEN_PASS_DEF_FUSEELEMENTWISEPASS
 #define GEN_PASS_DEF_GROUPKERNELSPASS
 #define GEN_PASS_DEF_GUARDALLOCATIONSPASS
+#define GEN_PASS_DEF_JOINELEMENTWISEPASS
 #define GEN_PASS_DEF_LOWERASSERTIONSPASS
 #define GEN_PASS_DEF_LOWERDEALLOCATIONSPASS
 #define GEN_PASS_DEF_LOWERSPECIALMATHPASS
@@ -139,6 +140,7 @@ template struct StepPass<base::EvaluateConstantsPassBase, evaluateConstants>;
 template struct StepPass<base::WidenFactorsPassBase, widenFactors>;
 template struct StepPass<base::PackWeightsPassBase, packWeights>;
 template struct StepPass<base::UnwrapScalarsPassBase, unwrapScalars>;
+template struct StepPass<base::JoinElementwisePassBase, joinElementwise>;
 template struct StepPass<base::TileRowsPassBase, tileRows>;
 template struct StepPass<base::PlaceResultsPassBase, placeResults>;
 template struct StepPass<base::GroupKernelsPassBase, groupKernels>;

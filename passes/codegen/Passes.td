@@ -131,6 +131,14 @@ def UnwrapScalarsPass : StepPass<"codegen-unwrap-scalars"> {
   }];
 }
 
+def JoinElementwisePass : StepPass<"codegen-join-elementwise"> {
+  let summary = "Merge elementwise ops whose results have several users";
+  let description = [{
+    An elementwise `linalg.generic` of static shape moves into its first user, if that is one too. The new
+    op also gives the results that later ops read, so each element is still computed once.
+  }];
+}
+
 def TileRowsPass : StepPass<"codegen-tile-rows"> {
   let summary = "Run a chain of ops row by row, so that it stays in the cache";
   let description = [{

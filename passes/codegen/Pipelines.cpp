@@ -101,6 +101,8 @@ void addGraphStage(OpPassManager &passes, bool fuse) {
     passes.addPass(createFuseElementwisePass());
   passes.addPass(createPackWeightsPass());
   if (fuse)
+    passes.addPass(createJoinElementwisePass());
+  if (fuse)
     passes.addPass(createTileRowsPass());
   // Last, since it ties ops to slices.
   passes.addPass(createPlaceResultsPass());

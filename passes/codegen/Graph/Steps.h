@@ -18,6 +18,7 @@ mlir::LogicalResult evaluateConstants(mlir::ModuleOp module);
 mlir::LogicalResult widenFactors(mlir::ModuleOp module);
 mlir::LogicalResult packWeights(mlir::ModuleOp module);
 mlir::LogicalResult unwrapScalars(mlir::ModuleOp module);
+mlir::LogicalResult joinElementwise(mlir::ModuleOp module);
 mlir::LogicalResult tileRows(mlir::ModuleOp module);
 mlir::LogicalResult placeResults(mlir::ModuleOp module);
 
