@@ -67,14 +67,18 @@ mlird_add_pass_library(mlird_codegen
   Library/HeaderModel.cpp
   Library/Instances.cpp
   Library/Invokers.cpp
+  Library/Lifetimes.cpp
   Library/PlanScratch.cpp
   Library/RuntimeLinker.cpp
+  Library/ScratchRewriter.cpp
   Library/ShareLoops.cpp
   Library/State.cpp
+  Memory/BufferGroups.cpp
   Memory/Bufferize.cpp
   Memory/Buffers.cpp
   Memory/ControlFlow.cpp
   Memory/Globals.cpp
+  Memory/InPlace.cpp
   Memory/Memrefs.cpp
   Memory/Ownership.cpp
   Nodes/NodeName.cpp
@@ -104,12 +108,20 @@ target_link_libraries(mlird_passes PUBLIC mlird_codegen)
 find_program(MLIRD_RUNTIME_COMPILER clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 set(runtime ${PROJECT_BINARY_DIR}/gen/passes/codegen/Library/Runtime)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/gen/passes/codegen/Library)
+set(runtime_parts)
+foreach(part Calls Instances Memory State Threads)
+  add_custom_command(OUTPUT ${runtime}.${part}.ll
+    COMMAND ${MLIRD_RUNTIME_COMPILER} --target=riscv64-linux-gnu -std=c11 -Os -fPIC -nostdlibinc
+      -fno-strict-aliasing -fno-semantic-interposition -Wall -Wextra -Werror
+      -I ${PROJECT_SOURCE_DIR} -S -emit-llvm Library/Runtime/${part}.c -o ${runtime}.${part}.ll
+    DEPENDS Library/Runtime/${part}.c Library/Runtime/Instance.h Library/Tables.h
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  list(APPEND runtime_parts ${runtime}.${part}.ll)
+endforeach()
 add_custom_command(OUTPUT ${runtime}.mlir.inc
-  COMMAND ${MLIRD_RUNTIME_COMPILER} --target=riscv64-linux-gnu -std=c11 -Os -fPIC -nostdlibinc
-    -fno-strict-aliasing -fno-semantic-interposition -Wall -Wextra -Werror
-    -I ${PROJECT_SOURCE_DIR} -S -emit-llvm Library/Runtime.c -o ${runtime}.ll
+  COMMAND $<TARGET_FILE:llvm-link> -S ${runtime_parts} -o ${runtime}.ll
   COMMAND ${CMAKE_COMMAND} -DTRANSLATE=$<TARGET_FILE:mlir-translate> -DRUNTIME=${runtime}
-    -P Library/EmbedRuntime.cmake
-  DEPENDS Library/Runtime.c Library/Tables.h Library/EmbedRuntime.cmake
+    -P Library/Runtime/Embed.cmake
+  DEPENDS ${runtime_parts} Library/Runtime/Embed.cmake
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 target_sources(mlird_codegen PRIVATE ${runtime}.mlir.inc)

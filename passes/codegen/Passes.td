@@ -168,28 +168,36 @@ def GuardAllocationsPass : StepPass<"codegen-guard-allocations"> {
 }
 
 def PlanScratchPass : StepPass<"codegen-plan-scratch"> {
-  let summary = "Count the buffers that an instance keeps for its calls";
+  let summary = "Give buffers their places in an instance's scratch memory";
   let description = [{
-    Finds how many buffers of each size class are in use at once, and records
-    that in the attribute `mlird.reservations`. It also notes in
-    `mlird.description` whether an entry point needs any other memory. Run it
-    after `codegen-wrap-entry-points`, while loops are still `scf` ops.
+    A buffer of static size becomes a view of the global `mlird.scratch`, at an
+    offset that it shares with buffers that are in use at other times. A buffer
+    of dynamic size is borrowed from the instance. The pass also notes in
+    `mlird.description` whether an entry point may still allocate. A second run
+    plans what has been allocated since, above the rest.
+
+    Run it after `codegen-wrap-entry-points`, while loops are still `scf` ops.
   }];
 }
 
 def AddInstancesPass : StepPass<"codegen-add-instances"> {
   let summary = "Add the runtime, and the functions that the header declares";
   let description = [{
-    Each internal function takes an instance, from which it gets its buffers and
-    its mutable globals, and to which it reports a failed check. The
-    `PREFIX_NAME` functions pass a null instance. This is the last pass.
+    Each internal function takes an instance, from which it gets its buffers,
+    its mutable globals and its threads, and to which it reports a failed check.
+    The `PREFIX_NAME` functions pass one that the object keeps for them. This is
+    the last pass.
   }];
 }
 
 def ShareLoopsPass : StepPass<"codegen-share-loops"> {
   let summary = "Let threads share the trips of a kernel";
   let description = [{
-    To be written for ShareLoops.
+    Moves each `scf.for` with the attribute `mlird.parallel` into a function
+    over a range of trips, which the runtime calls. The attribute estimates the
+    cycles of one trip, and a loop of fewer than 30,000 in all stays where it
+    is. So does one that calls, checks or allocates, and every loop of a module
+    that no instance can call.
   }];
 }
 
@@ -250,6 +258,10 @@ def DefineGlobalAccessPass : StepPass<"codegen-define-global-access"> {
   let description = [{
     Defines the accessors that `codegen-declare-global-access` declared. They
     manage their own memory, so this pass must run after `codegen-bufferize`.
+
+    Ops then read and write a global's own memory, unless a loaded value is
+    still needed after a store, or a check could fail in the middle of an
+    update. In those cases the load or the store copies.
   }];
 }
 

@@ -175,9 +175,11 @@ void addToLLVMStage(OpPassManager &passes) {
   passes.addPass(workarounds::createFreeInDefaultSpacePass());
   passes.addPass(workarounds::createLowerAllocaScopesPass());
   passes.addPass(createGuardAllocationsPass());
+  // After the last step that allocates, and before the next hides lifetimes.
+  passes.addPass(createPlanScratchPass());
   // As late as loops are still single ops, so that it sees their full size.
   passes.addPass(createSplitLongFunctionsPass());
-  // After the last step that allocates.
+  // For the frames of the functions that were split.
   passes.addPass(createPlanScratchPass());
   // In this order, the first has no blocks to compare with each other.
   passes.addPass(

@@ -84,9 +84,11 @@ int main(void) {
     recover(user);
   }
 
-  // Each allocation of a call fails in turn.
+  // Each allocation of a call fails in turn. The reset frees the buffers that
+  // earlier calls have left.
   int failures = 0;
   for (;; ++failures) {
+    mlird_model_reset(user->instance);
     failing_allocation = allocation_count + failures;
     mlird_status status = call(user, 0);
     failing_allocation = -1;

@@ -2,6 +2,7 @@
 // buffers, and aborts on a stray free or a write past the end. Fresh and freed
 // memory is all ones, which is NaN or -1, so that reading it shows.
 
+#include <link.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,4 +53,21 @@ int release(char *memory) {
 void __wrap_free(void *memory) {
   if (memory && !release(memory))
     abort();
+}
+
+// Does what unloading would, which frees the memory that the PREFIX_NAME
+// functions keep between calls. The files must be linked with -nostdlib, so
+// that the model's are the only destructors.
+void run_destructors(void) {
+  extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+  void (**destructors)(void) = NULL;
+  size_t count = 0;
+  for (ElfW(Dyn) *entry = _DYNAMIC; entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == DT_FINI_ARRAY)
+      destructors = (void *)(__ehdr_start + entry->d_un.d_ptr);
+    if (entry->d_tag == DT_FINI_ARRAYSZ)
+      count = entry->d_un.d_val / sizeof *destructors;
+  }
+  while (count)
+    destructors[--count]();
 }

@@ -21,6 +21,7 @@ typedef void Entry(void *, void *, void *, void *, void *, void *, void *,
 
 void *__real_malloc(size_t size);
 int release(char *memory);
+void run_destructors(void);
 extern _Atomic int64_t live_buffers;
 
 static void require(int condition, const char *problem) {
@@ -80,6 +81,7 @@ static void serve_call(void) {
     write_word(release((char *)descriptor[0]));
     descriptor += words;
   }
+  run_destructors();
   write_word(live_buffers);
   fflush(stdout);
 }

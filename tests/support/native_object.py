@@ -105,6 +105,7 @@ class BothInterfaces:
     ) -> list[RawResult]:
         before = live_buffers(self._library)
         outputs = call_entry(self._library, symbol, inputs, results)
+        self._library.run_destructors()
         self.live_buffers += live_buffers(self._library) - before
         run = f"mlird_{PREFIX}_run_{symbol.removeprefix(PREFIX + '_')}"
         if run in self._entries:

@@ -4,7 +4,6 @@
 
 #include "passes/codegen/Library/Description.h"
 #include "passes/codegen/Library/Invokers.h"
-#include "passes/codegen/Library/Steps.h"
 #include "passes/codegen/Library/Tables.h"
 #include "passes/codegen/Nodes/Strings.h"
 #include "passes/codegen/Target/Settings.h"
@@ -13,27 +12,8 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
-static SmallVector<int64_t> makeModelTable(ModuleOp module, const State &state,
-                                           int64_t frameBytes) {
-  SmallVector<int64_t> table(tables::ModelWords);
-  table[tables::ModelStateBytes] = state.bytes;
-  table[tables::ModelStateAlignment] = state.alignment;
-  table[tables::ModelFrameBytes] = frameBytes;
-  auto planned = dyn_cast_or_null<DenseI64ArrayAttr>(
-      module->removeAttr(reservationsAttribute));
-  for (ArrayRef<int64_t> rest = planned ? planned.asArrayRef()
-                                        : ArrayRef<int64_t>();
-       rest.size() >= 2; rest = rest.drop_front(2)) {
-    ++table[tables::ModelReservationCount];
-    table[tables::ModelScratchBytes] +=
-        int64_t(tables::getBlockBytes(rest[0])) * rest[1];
-    llvm::append_range(table, rest.take_front(2));
-  }
-  return table;
-}
-
 LogicalResult exportInstances(ModuleOp module, const State &state,
-                              RuntimeLinker &runtime) {
+                              const Needs &needs, RuntimeLinker &runtime) {
   SmallVector<LLVM::LLVMFuncOp> invokers;
   int64_t frameBytes = 0;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
@@ -48,24 +28,27 @@ LogicalResult exportInstances(ModuleOp module, const State &state,
 
   SymbolTable symbols(module);
   auto b = ImplicitLocOpBuilder::atBlockEnd(module.getLoc(), module.getBody());
-  SmallVector<int64_t> table = makeModelTable(module, state, frameBytes);
+  std::array<int64_t, tables::ModelWords> table;
+  table[tables::ModelStateBytes] = state.bytes;
+  table[tables::ModelStateAlignment] = state.alignment;
+  table[tables::ModelFrameBytes] = frameBytes;
+  table[tables::ModelScratchBytes] = needs.scratchBytes;
   LLVM::GlobalOp model = createTable(b, "mlird.model", table);
   StringRef prefix = getSettings(module).symbolPrefix;
   SmallVector<Operation *> exported;
 
   Type pointer = b.getType<LLVM::LLVMPointerType>();
-  Type none = b.getType<LLVM::LLVMVoidType>();
   // Weak, so that objects which have one prefix but different entry points
   // still link. A call refuses an instance of the other object.
-  auto forward = [&](StringRef symbol, StringRef callee, Type result,
-                     unsigned parameterCount,
-                     ArrayRef<Operation *> constants = {},
-                     ArrayRef<int64_t> numbers = {}) {
+  auto forward = [&](StringRef symbol, StringRef callee,
+                     ArrayRef<Operation *> constants = {}) {
     OpBuilder::InsertionGuard guard(b);
+    LLVM::LLVMFunctionType type = runtime.getType(callee);
+    Type result = type.getReturnType();
     auto function = LLVM::LLVMFuncOp::create(
         b, symbol,
-        LLVM::LLVMFunctionType::get(result,
-                                    SmallVector<Type>(parameterCount, pointer)),
+        LLVM::LLVMFunctionType::get(
+            result, type.getParams().drop_back(constants.size())),
         callee == "run" ? LLVM::Linkage::External : LLVM::Linkage::Weak);
     if (result.isInteger())
       function.setResultAttr(0, LLVM::LLVMDialect::getSExtAttrName(),
@@ -75,19 +58,18 @@ LogicalResult exportInstances(ModuleOp module, const State &state,
     for (Operation *constant : constants)
       arguments.push_back(LLVM::AddressOfOp::create(
           b, pointer, SymbolTable::getSymbolName(constant).strref()));
-    for (int64_t number : numbers)
-      arguments.push_back(
-          LLVM::ConstantOp::create(b, b.getI64IntegerAttr(number)));
     LLVM::ReturnOp::create(b, runtime.call(b, callee, arguments).getResults());
     exported.push_back(function);
   };
-  forward(getLibrarySymbol(prefix, "create"), "create", pointer, 0,
+  forward(getLibrarySymbol(prefix, "create"), "create",
           {model, state.initializer});
-  forward(getLibrarySymbol(prefix, "reset"), "reset", none, 1);
-  forward(getLibrarySymbol(prefix, "destroy"), "destroy", none, 1);
-  forward(getLibrarySymbol(prefix, "error"), "getError", pointer, 1);
-  forward(getLibrarySymbol(prefix, "needs_reset"), "needsReset", b.getI32Type(),
-          1);
+  forward(getLibrarySymbol(prefix, "reset"), "reset");
+  forward(getLibrarySymbol(prefix, "destroy"), "destroy");
+  forward(getLibrarySymbol(prefix, "error"), "getError");
+  forward(getLibrarySymbol(prefix, "needs_reset"), "needsReset");
+  forward(getLibrarySymbol(prefix, "set_threads"),
+          needs.sharesLoops ? "setThreads" : "setNoThreads");
+  forward(getLibrarySymbol(prefix, "set_parallel_for"), "setParallelFor");
   llvm::json::Object description = getDescription(module);
   llvm::StringMap<llvm::json::Object *> entries = indexEntries(description);
   for (LLVM::LLVMFuncOp invoker : invokers) {
@@ -97,18 +79,16 @@ LogicalResult exportInstances(ModuleOp module, const State &state,
     if (!ports || !names)
       return invoker.emitError("the tables of this entry point are missing");
     std::string symbol = getLibrarySymbol(prefix, "run_" + identifier);
-    bool usesScratch = invoker->removeAttr(usesScratchAttribute) != nullptr;
     const llvm::json::Object *entry = entries.lookup(symbol);
     if (!entry || !entry->getString("header_symbol"))
       return invoker.emitError("the description lacks this entry point");
     for (StringRef name :
          {StringRef(symbol), *entry->getString("header_symbol")})
-      forward(name, "run", b.getI32Type(), 3, {model, ports, names, invoker},
-              {usesScratch});
+      forward(name, "run", {model, ports, names, invoker});
   }
 
   description["state_bytes"] = state.bytes;
-  description["scratch_bytes"] = table[tables::ModelScratchBytes];
+  description["scratch_bytes"] = needs.scratchBytes;
   setDescription(module, std::move(description));
   LLVM::GlobalOp text = createText(b, getLibrarySymbol(prefix, "description"),
                                    getDescriptionText(module));

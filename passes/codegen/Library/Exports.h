@@ -7,10 +7,16 @@
 
 namespace mlird::codegen {
 
+/// What the code asks of an instance, beside its state.
+struct Needs {
+  int64_t scratchBytes = 0;
+  bool sharesLoops = false;
+};
+
 /// Adds them and the description, if the module has any invoker. Each only
 /// passes the model's tables to the runtime.
 mlir::LogicalResult exportInstances(mlir::ModuleOp module, const State &state,
-                                    RuntimeLinker &runtime);
+                                    const Needs &needs, RuntimeLinker &runtime);
 
 } // namespace mlird::codegen
 

@@ -37,7 +37,9 @@ typedef enum mlird_status {{
   MLIRD_CHECK_FAILED = 2,
   MLIRD_OUT_OF_MEMORY = 3,
   // An earlier call failed after it had changed the state.
-  MLIRD_NEEDS_RESET = 4
+  MLIRD_NEEDS_RESET = 4,
+  // A thread could not be started.
+  MLIRD_NO_THREADS = 5
 } mlird_status;
 #endif
 
@@ -58,6 +60,18 @@ const char *mlird_{0}_error(const mlird_{0}_instance *);
 // A call that fails writes no output. It leaves the state as it was, unless
 // this is then true.
 int mlird_{0}_needs_reset(const mlird_{0}_instance *);
+
+// Lets each call use up to `count` threads, the caller's among them. The others
+// start now and end with the instance. The results do not depend on the count.
+mlird_status mlird_{0}_set_threads(mlird_{0}_instance *, int count);
+
+// Uses `count` threads of your own instead. Your function must call `task` for
+// each index below `task_count`, on any threads, and return when all are done.
+mlird_status mlird_{0}_set_parallel_for(
+    mlird_{0}_instance *,
+    void (*parallel_for)(void *pool, void (*task)(void *context, int64_t index),
+                         void *context, int64_t task_count),
+    void *pool, int count);
 
 // The entry points and their tensors, as JSON.
 extern const char mlird_{0}_description[];
@@ -197,7 +211,7 @@ static void writeEntry(raw_ostream &out, StringRef prefix, const Entry &entry) {
          "with the same options.\n";
   out << "#define " << entry.symbol << " " << entry.headerSymbol << "\n";
   out << (entry.allocates
-              ? "\n// It calls malloc, since the sizes or the number of its "
+              ? "\n// It may call malloc, since the sizes or the number of its "
                 "buffers can vary.\n"
               : "\n// It allocates no memory.\n");
   out << formatv("mlird_status {0}(\n    mlird_{1}_instance *, const {2} *,\n"

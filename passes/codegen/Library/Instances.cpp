@@ -9,7 +9,8 @@
 //   llvm.func internal @f(%n: i64, %instance: !llvm.ptr) {
 //     %0 = llvm.call @mlird.runtime.allocate(%instance, %n, "node 'relu': ")
 //
-// A function that C calls keeps its signature, and passes a null instance.
+// A function that C calls keeps its signature. It passes the object's spare
+// instance, or null if the code needs none.
 
 #include "passes/codegen/Library/Exports.h"
 #include "passes/codegen/Library/Invokers.h"
@@ -27,13 +28,33 @@ namespace {
 constexpr StringLiteral allocateName = "_mlir_memref_to_llvm_alloc";
 constexpr StringLiteral freeName = "_mlir_memref_to_llvm_free";
 
+/// A function of the runtime that a call stands for.
+struct Replacement {
+  StringLiteral callee, name;
+  bool takesInstance = true, takesSubject = false;
+};
+
+constexpr Replacement replacements[] = {
+    {allocateName, "allocate", true, true},
+    {freeName, "release"},
+    {failName, "fail"},
+    {shareName, "share"},
+    {borrowName, "borrow", true, true},
+    {giveBackName, "giveBack"},
+    {allocateResultName, "allocateResult", true, true},
+    {placeResultName, "placeResult", false},
+    {moveResultName, "moveResult", false},
+    {findOutputName, "findOutput"}};
+
 class InstancePasser {
 public:
   InstancePasser(ModuleOp module, RuntimeLinker &runtime)
       : module(module), runtime(runtime), subjects(module, "mlird.subject.") {}
 
   void addParameters();
-  void rewriteCalls();
+  void lendSpare(int64_t scratchBytes);
+  void locateScratch();
+  LogicalResult rewriteCalls();
   Value getInstance(ImplicitLocOpBuilder &b) const;
 
 private:
@@ -43,6 +64,8 @@ private:
   RuntimeLinker &runtime;
   /// The names of the functions that take an instance.
   DenseSet<StringAttr> takers;
+  /// The spare instance, in each function that C calls.
+  DenseMap<Operation *, Value> spares;
   StringPool subjects;
 };
 
@@ -64,13 +87,10 @@ static void appendEmptyAttributes(Op op) {
 
 /// Only a module with invokers is known to call its functions by name alone.
 void InstancePasser::addParameters() {
-  auto functions = module.getOps<LLVM::LLVMFuncOp>();
-  if (llvm::none_of(functions, [](LLVM::LLVMFuncOp function) {
-        return function->hasAttr(frameBytesAttribute);
-      }))
+  if (!hasInvokers(module))
     return;
   Type pointer = LLVM::LLVMPointerType::get(module.getContext());
-  for (auto function : functions) {
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
     if (!isInternal(function) || function.isExternal())
       continue;
     // Upstream's insertArgument fails on a function that returns nothing.
@@ -83,11 +103,46 @@ void InstancePasser::addParameters() {
   }
 }
 
+static auto getExported(ModuleOp module) {
+  return llvm::make_filter_range(
+      module.getOps<LLVM::LLVMFuncOp>(), [](LLVM::LLVMFuncOp function) {
+        return !function.isExternal() && !isInternal(function);
+      });
+}
+
+void InstancePasser::lendSpare(int64_t scratchBytes) {
+  auto b = ImplicitLocOpBuilder::atBlockEnd(module.getLoc(), module.getBody());
+  runtime.callAtUnload(b, "dropSpare");
+  for (LLVM::LLVMFuncOp function : getExported(module)) {
+    b.setInsertionPointToStart(&function.front());
+    Value bytes =
+        LLVM::ConstantOp::create(b, b.getI64IntegerAttr(scratchBytes));
+    Value spare = runtime.call(b, "takeSpare", bytes).getResult();
+    spares[function] = spare;
+    for (auto exit : function.getOps<LLVM::ReturnOp>()) {
+      b.setInsertionPoint(exit);
+      runtime.call(b, "keepSpare", spare);
+    }
+  }
+}
+
+void InstancePasser::locateScratch() {
+  module.walk([&](LLVM::AddressOfOp use) {
+    if (use.getGlobalName() != scratchName)
+      return;
+    ImplicitLocOpBuilder b(use.getLoc(), use);
+    use->replaceAllUsesWith(runtime.call(b, "getScratch", getInstance(b)));
+    use.erase();
+  });
+}
+
 Value InstancePasser::getInstance(ImplicitLocOpBuilder &b) const {
   auto function =
       b.getBlock()->getParent()->getParentOfType<LLVM::LLVMFuncOp>();
   if (function && takers.contains(function.getSymNameAttr()))
     return function.getArguments().back();
+  if (Value spare = spares.lookup(function))
+    return spare;
   return LLVM::ZeroOp::create(b, b.getType<LLVM::LLVMPointerType>());
 }
 
@@ -96,7 +151,14 @@ Value InstancePasser::getSubject(ImplicitLocOpBuilder &b) {
   return subjects.getAddress(b, node.empty() ? "" : "node '" + node + "': ");
 }
 
-void InstancePasser::rewriteCalls() {
+static const Replacement *findReplacement(StringRef callee) {
+  for (const Replacement &replacement : replacements)
+    if (replacement.callee == callee)
+      return &replacement;
+  return nullptr;
+}
+
+LogicalResult InstancePasser::rewriteCalls() {
   SmallVector<LLVM::CallOp> calls;
   module.walk([&](LLVM::CallOp call) {
     if (call.getCallee())
@@ -110,33 +172,32 @@ void InstancePasser::rewriteCalls() {
       appendEmptyAttributes(call);
       continue;
     }
-    StringRef replacement = llvm::StringSwitch<StringRef>(callee)
-                                .Case(allocateName, "allocate")
-                                .Case(freeName, "release")
-                                .Case(failName, "fail")
-                                .Default("");
-    if (replacement.empty())
+    const Replacement *replacement = findReplacement(callee);
+    if (!replacement)
       continue;
-    SmallVector<Value> arguments = {getInstance(b)};
+    SmallVector<Value> arguments;
+    if (replacement->takesInstance)
+      arguments.push_back(getInstance(b));
     llvm::append_range(arguments, call.getArgOperands());
-    if (callee == allocateName)
+    if (replacement->takesSubject)
       arguments.push_back(getSubject(b));
-    call->replaceAllUsesWith(runtime.call(b, replacement, arguments));
+    LLVM::CallOp replaced = runtime.call(b, replacement->name, arguments);
+    if (!llvm::equal(replaced.getResultTypes(), call.getResultTypes()))
+      return call.emitOpError("has other results than the runtime's function");
+    call->replaceAllUsesWith(replaced);
     call.erase();
   }
   for (auto function : llvm::to_vector(module.getOps<LLVM::LLVMFuncOp>()))
-    if (llvm::is_contained({allocateName, freeName, failName},
-                           function.getName()))
+    if (findReplacement(function.getName()))
       function.erase();
+  return success();
 }
 
 /// All callers of the PREFIX_NAME functions share one state, so they take
 /// turns.
 static void lockOwnState(ModuleOp module, const State &state,
                          RuntimeLinker &runtime) {
-  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
-    if (function.isExternal() || isInternal(function))
-      continue;
+  for (LLVM::LLVMFuncOp function : getExported(module)) {
     auto b = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(),
                                                 &function.front());
     runtime.call(b, "lock",
@@ -159,7 +220,19 @@ LogicalResult addInstances(ModuleOp module) {
   RuntimeLinker runtime(module);
   InstancePasser passer(module, runtime);
   passer.addParameters();
-  passer.rewriteCalls();
+  Needs needs = {.sharesLoops = module.lookupSymbol(shareName) != nullptr};
+  auto scratch = module.lookupSymbol<LLVM::GlobalOp>(scratchName);
+  if (auto array =
+          scratch ? dyn_cast<LLVM::LLVMArrayType>(scratch.getType()) : nullptr)
+    needs.scratchBytes = int64_t(array.getNumElements());
+  if (scratch || module.lookupSymbol(borrowName))
+    passer.lendSpare(needs.scratchBytes);
+  if (scratch) {
+    passer.locateScratch();
+    scratch.erase();
+  }
+  if (failed(passer.rewriteCalls()))
+    return failure();
   FailureOr<State> state =
       gatherState(module, runtime, [&](ImplicitLocOpBuilder &b) {
         return passer.getInstance(b);
@@ -168,7 +241,7 @@ LogicalResult addInstances(ModuleOp module) {
     return failure();
   if (state->own)
     lockOwnState(module, *state, runtime);
-  if (failed(exportInstances(module, *state, runtime)))
+  if (failed(exportInstances(module, *state, needs, runtime)))
     return failure();
   if (SymbolTable::symbolKnownUseEmpty(state->initializer, module))
     state->initializer.erase();

@@ -27,6 +27,12 @@ namespace mlird::codegen {
 
 constexpr int64_t wordBytes = 8;
 
+bool hasInvokers(ModuleOp module) {
+  return llvm::any_of(module.getOps(), [](Operation &op) {
+    return op.hasAttr(frameBytesAttribute);
+  });
+}
+
 LLVM::GlobalOp createTable(ImplicitLocOpBuilder &b, const Twine &name,
                            ArrayRef<int64_t> words) {
   // Every target is little-endian.

@@ -17,7 +17,10 @@ constexpr llvm::StringLiteral namesPrefix = "mlird.names.";
 /// Marks an invoker, and gives the size of its frame.
 constexpr llvm::StringLiteral frameBytesAttribute = "mlird.frame_bytes";
 
-/// Gives each entry point an invoker and the tables that Runtime.c reads, and
+/// On the store of a static result into the result struct, its number.
+constexpr llvm::StringLiteral outputAttribute = "mlird.output";
+
+/// Gives each entry point an invoker and the tables that the runtime reads, and
 /// the module its description.
 class InvokerBuilder {
 public:
@@ -37,6 +40,9 @@ private:
   std::string obstacle;
   llvm::json::Array entries, skipped;
 };
+
+/// Only then does each function get an instance, and the memory in it.
+bool hasInvokers(mlir::ModuleOp module);
 
 /// Makes a constant of 64-bit words.
 mlir::LLVM::GlobalOp createTable(mlir::ImplicitLocOpBuilder &b,

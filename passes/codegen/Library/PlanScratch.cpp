@@ -1,18 +1,21 @@
-//===- PlanScratch.cpp - Counts the buffers that a call needs -------------===//
+//===- PlanScratch.cpp - Gives buffers their places -----------------------===//
 
-// An instance keeps blocks of memory in size classes, so that a call need not
-// allocate. This finds how many of each class are in use at once. An entry
-// point that needs any other buffer gets all of them from malloc.
+// A buffer of static size gets an offset in the instance's scratch memory,
+// which it shares with the buffers that are in use at other times:
+//
+//   %0 = memref.alloc()         %all = memref.get_global @mlird.scratch
+//   ...                    =>   %0 = memref.view %all[4096]
+//   memref.dealloc %0           ...
+//
+// The buffers of a function lie above those of its callees.
 
 #include "passes/codegen/Library/Description.h"
 #include "passes/codegen/Library/Invokers.h"
+#include "passes/codegen/Library/ScratchRewriter.h"
 #include "passes/codegen/Library/Steps.h"
 #include "passes/codegen/Library/Tables.h"
-#include "passes/codegen/Target/ByteWidth.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-
-#include <map>
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
 using namespace mlir;
 namespace json = llvm::json;
@@ -20,188 +23,259 @@ namespace json = llvm::json;
 namespace mlird::codegen {
 namespace {
 
-/// Every counted buffer gets it, so that its type alone gives its size class.
-constexpr uint64_t alignment = 64;
 /// A larger buffer is left to fail in the call that needs it.
 constexpr uint64_t maxReservedBytes = uint64_t(1) << 40;
+/// Copying this much takes as long as comparing an output with another port.
+constexpr int64_t bytesPerComparison = 512;
 
-/// The blocks that some code takes, beyond those in use before it.
-struct Demand {
-  struct Count {
-    int64_t peak = 0, atEnd = 0;
-  };
-
-  void append(const Demand &next) {
-    isComplete &= next.isComplete;
-    for (auto [sizeClass, added] : next.counts) {
-      Count &count = counts[sizeClass];
-      count.peak = std::max(count.peak, count.atEnd + added.peak);
-      count.atEnd += added.atEnd;
-    }
-  }
-
-  /// Makes it cover `other` too, of which only one runs.
-  void include(const Demand &other) {
-    isComplete &= other.isComplete;
-    for (auto [sizeClass, _] : other.counts)
-      counts.try_emplace(sizeClass);
-    for (auto &[sizeClass, count] : counts) {
-      auto found = other.counts.find(sizeClass);
-      Count theirs = found == other.counts.end() ? Count() : found->second;
-      count = {std::max(count.peak, theirs.peak),
-               std::max(count.atEnd, theirs.atEnd)};
-    }
-  }
-
-  /// Makes it cover any number of runs.
-  void repeat() {
-    for (Count &count : llvm::make_second_range(counts)) {
-      isComplete &= count.atEnd <= 0;
-      count.atEnd = std::max<int64_t>(count.atEnd, 0);
-    }
-  }
-
-  /// By size class.
-  std::map<uint64_t, Count> counts;
-  /// Whether the code needs no other memory.
-  bool isComplete = true;
+/// What a call of a function needs, with its callees.
+struct Summary {
+  int64_t scratchBytes = 0;
+  bool allocates = false, mayFail = false, mayRecurse = false;
 };
 
 class Planner {
 public:
-  explicit Planner(ModuleOp module) : symbols(module) {}
+  /// The first `takenBytes` of the scratch memory are left alone.
+  Planner(ModuleOp module, SymbolTable &symbols, int64_t takenBytes)
+      : symbols(symbols), memory(module.getContext()), takenBytes(takenBytes) {}
 
-  const Demand &measure(func::FuncOp function);
+  Summary plan(func::FuncOp function);
 
 private:
-  Demand measure(Region &region);
-  Demand measure(Operation *op);
+  /// Of one op without its regions, and without the buffers yet to be planned.
+  Summary summarize(Operation *op);
+  void placeBuffers(func::FuncOp function, Summary &summary);
+  Operation *findLastFailure(func::FuncOp function,
+                             const DenseSet<Operation *> &planned);
 
-  SymbolTable symbols;
-  std::map<Operation *, Demand> known;
+  SymbolTable &symbols;
+  ValueMemory memory;
+  int64_t takenBytes;
+  DenseMap<Operation *, Summary> known;
 };
 
 } // namespace
 
-/// None if the size is dynamic or too large.
-static std::optional<uint64_t> findSizeClass(Type type) {
-  auto buffer = dyn_cast<MemRefType>(type);
-  if (!buffer || !buffer.hasStaticShape() || !buffer.getLayout().isIdentity())
-    return std::nullopt;
-  Type element = buffer.getElementType();
-  if (!element.isIntOrIndexOrFloat() && !isa<ComplexType>(element))
-    return std::nullopt;
-  uint64_t bytes = llvm::PowerOf2Ceil(getByteWidth(element));
-  for (uint64_t size : buffer.getShape())
-    bytes = llvm::SaturatingMultiply(bytes, size);
-  if (bytes > maxReservedBytes)
-    return std::nullopt;
-  return tables::getSizeClass(bytes + alignment);
+/// Leaves out the dynamic sizes.
+static uint64_t getStaticBytes(Value buffer) {
+  auto type = cast<MemRefType>(buffer.getType());
+  uint64_t bytes = getElementRoom(type);
+  for (int64_t size : type.getShape())
+    if (ShapedType::isStatic(size))
+      bytes = llvm::SaturatingMultiply<uint64_t>(bytes, size);
+  return bytes;
 }
 
-static std::optional<uint64_t> findFreedClass(Value buffer) {
-  while (auto cast = buffer.getDefiningOp<memref::CastOp>())
-    buffer = cast.getSource();
-  // The type of a base buffer says nothing of its size.
-  if (buffer.getDefiningOp<memref::ExtractStridedMetadataOp>())
-    return std::nullopt;
-  return findSizeClass(buffer.getType());
+static bool isPlainAllocation(Value source) {
+  auto alloc = source.getDefiningOp<memref::AllocOp>();
+  if (!alloc)
+    return false;
+  MemRefType type = alloc.getType();
+  Type element = type.getElementType();
+  return type.getLayout().isIdentity() && !type.getMemorySpace() &&
+         (element.isIntOrIndexOrFloat() || isa<ComplexType>(element)) &&
+         alloc.getAlignment().value_or(0) <= tables::BufferAlignment &&
+         getStaticBytes(source) <= maxReservedBytes;
 }
 
-const Demand &Planner::measure(func::FuncOp function) {
-  // A recursive call finds this entry.
-  auto [entry, isNew] =
-      known.try_emplace(function, Demand{.isComplete = false});
-  if (isNew)
-    entry->second = measure(function.getBody());
-  return entry->second;
-}
-
-Demand Planner::measure(Region &region) {
-  Demand demand;
-  for (Operation &op : region.getOps())
-    demand.append(measure(&op));
-  // Blocks may run in any order.
-  demand.isComplete &= region.hasOneBlock() || demand.counts.empty();
-  return demand;
-}
-
-Demand Planner::measure(Operation *op) {
-  if (auto alloc = dyn_cast<memref::AllocOp>(op)) {
-    std::optional<uint64_t> sizeClass = findSizeClass(alloc.getType());
-    if (!sizeClass || alloc.getAlignment().value_or(0) > alignment)
-      return {.isComplete = false};
-    alloc.setAlignment(alignment);
-    return {{{*sizeClass, {.peak = 1, .atEnd = 1}}}};
-  }
-  if (auto dealloc = dyn_cast<memref::DeallocOp>(op)) {
-    if (std::optional<uint64_t> sizeClass = findFreedClass(dealloc.getMemref()))
-      return {{{*sizeClass, {.atEnd = -1}}}};
-    return {};
-  }
-  // A global on the heap keeps its block from one call to the next.
-  if (auto store = dyn_cast<memref::StoreOp>(op))
-    return {.isComplete = !isa<BaseMemRefType>(store.getValue().getType())};
-  if (auto call = dyn_cast<func::CallOp>(op)) {
-    auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
-    return callee ? measure(callee) : Demand();
-  }
-  if (op->getNumRegions() == 0)
-    return {};
-
-  bool isBranch = isa<scf::IfOp, scf::IndexSwitchOp>(op);
-  Demand demand = measure(op->getRegion(0));
-  for (Region &region : op->getRegions().drop_front())
-    isBranch ? demand.include(measure(region)) : demand.append(measure(region));
-  if (isa<LoopLikeOpInterface>(op))
-    demand.repeat();
-  return demand;
-}
-
-/// The caller keeps such an output's block after the call.
-static bool hasDynamicOutput(const json::Object &entry) {
-  const json::Array *outputs = entry.getArray("outputs");
-  return outputs && llvm::any_of(*outputs, [](const json::Value &output) {
-           const json::Object *port = output.getAsObject();
-           const json::Array *shape = port ? port->getArray("shape") : nullptr;
-           return !shape || llvm::is_contained(*shape, json::Value(nullptr));
+/// Whether the function allocates and frees all of the group, or returns it
+/// to C.
+static bool isClosed(const BufferGroup &group) {
+  auto isPlainFree = [](Operation *free) {
+    auto type = dyn_cast<MemRefType>(free->getOperand(0).getType());
+    return type && !type.getMemorySpace();
+  };
+  return llvm::all_of(group.sources, isPlainAllocation) &&
+         llvm::all_of(group.frees, isPlainFree) &&
+         llvm::all_of(group.exits, [](OpOperand *exit) {
+           return bool(findOutputStore(*exit));
          });
 }
 
-LogicalResult planScratch(ModuleOp module) {
+/// None if a size is dynamic.
+static std::optional<Slots> measure(const Lifetime &lifetime) {
+  uint64_t bytes = 0;
+  for (Value source : lifetime.group->sources) {
+    if (!cast<MemRefType>(source.getType()).hasStaticShape())
+      return std::nullopt;
+    bytes = std::max(bytes, getStaticBytes(source));
+  }
+  return Slots{.bytesEach =
+                   int64_t(llvm::alignTo(bytes, tables::BufferAlignment)),
+               .count = lifetime.count};
+}
+
+/// Whether the caller's memory, which has any alignment, could hold a result
+/// from the start, and that saves more than it costs.
+static bool suitsCaller(const BufferGroup &group, int64_t portCount) {
+  uint64_t bytes = getStaticBytes(group.exits.front()->get());
+  return bytes >= uint64_t(bytesPerComparison * portCount) &&
+         llvm::all_of(group.sources,
+                      [&](Value source) {
+                        return getStaticBytes(source) == bytes &&
+                               llvm::none_of(
+                                   source.getUsers(),
+                                   llvm::IsaPred<memref::AssumeAlignmentOp>);
+                      }) &&
+         llvm::none_of(group.accesses, [](OpOperand *use) {
+           return use->getOwner()->hasAttr("alignment");
+         });
+}
+
+Summary Planner::summarize(Operation *op) {
+  if (auto call = dyn_cast<func::CallOp>(op))
+    if (auto callee = symbols.lookup<func::FuncOp>(call.getCallee()))
+      return plan(callee);
+  auto call = dyn_cast<LLVM::CallOp>(op);
+  bool allocates =
+      isa<memref::AllocOp>(op) || (call && call.getCallee() == borrowName);
+  // A function with several blocks may get a frame that cannot be planned.
+  return {.allocates = allocates,
+          .mayFail = allocates || isa<cf::AssertOp>(op) || op->hasSuccessors()};
+}
+
+/// The last op of the function's own blocks in which a call can fail.
+Operation *Planner::findLastFailure(func::FuncOp function,
+                                    const DenseSet<Operation *> &planned) {
+  Operation *last = nullptr;
+  for (Operation &outer : function.getOps())
+    outer.walk([&](Operation *op) {
+      if (!planned.contains(op) && summarize(op).mayFail)
+        last = &outer;
+    });
+  return last;
+}
+
+void Planner::placeBuffers(func::FuncOp function, Summary &summary) {
+  std::vector<BufferGroup> groups = findBufferGroups(function);
+  SmallVector<const BufferGroup *> closed, borrowed;
+  int64_t portCount = function.getNumArguments();
+  for (const BufferGroup &group : groups) {
+    portCount += llvm::count_if(group.exits, [](OpOperand *exit) {
+      return bool(findOutputStore(*exit));
+    });
+    if (isClosed(group))
+      closed.push_back(&group);
+  }
+
+  SmallVector<std::pair<Lifetime, Slots>> placed;
+  SmallVector<Claim> claims;
+  DenseSet<Operation *> planned;
+  for (const Lifetime &lifetime : findLifetimes(function, closed)) {
+    std::optional<Slots> slots = measure(lifetime);
+    if (slots && !summary.mayRecurse) {
+      placed.emplace_back(lifetime, *slots);
+      claims.push_back({lifetime.begin, lifetime.end, slots->getTotalBytes()});
+      for (Value source : lifetime.group->sources)
+        planned.insert(source.getDefiningOp());
+    } else if (lifetime.group->exits.empty()) {
+      borrowed.push_back(lifetime.group);
+    }
+  }
+  int64_t base = summary.scratchBytes;
+  summary.scratchBytes += assignOffsets(claims);
+
+  // Before any rewrite, each of which makes a block count its ops again.
+  DenseSet<const BufferGroup *> safe;
+  Operation *failure = findLastFailure(function, planned);
+  for (const Lifetime &lifetime : llvm::make_first_range(placed))
+    if (!lifetime.group->exits.empty() && function.getBody().hasOneBlock() &&
+        lifetime.first->getParentOp() == function &&
+        (!failure || failure->isBeforeInBlock(lifetime.first)))
+      safe.insert(lifetime.group);
+
+  ScratchRewriter rewriter(function, symbols, memory);
+  for (auto [entry, claim] : llvm::zip_equal(placed, claims)) {
+    auto &[lifetime, slots] = entry;
+    const BufferGroup &group = *lifetime.group;
+    slots.offset = base + claim.offset;
+    if (group.frees.empty() && group.exits.size() == 1)
+      rewriter.placeResult(group, slots.offset,
+                           safe.contains(&group) &&
+                               suitsCaller(group, portCount));
+    else
+      rewriter.place(lifetime, slots);
+  }
+  for (const BufferGroup *group : borrowed)
+    rewriter.borrow(*group);
+}
+
+Summary Planner::plan(func::FuncOp function) {
+  // A recursive call finds this entry.
+  auto [entry, isNew] =
+      known.try_emplace(function, Summary{.mayFail = true, .mayRecurse = true});
+  if (!isNew)
+    return entry->second;
+  Summary summary = {.scratchBytes = takenBytes};
+  bool hasAllocations = false;
+  function.walk([&](Operation *op) {
+    Summary part = summarize(op);
+    summary.scratchBytes = std::max(summary.scratchBytes, part.scratchBytes);
+    summary.mayRecurse |= part.mayRecurse;
+    hasAllocations |= isa<memref::AllocOp>(op);
+  });
+  if (hasAllocations)
+    placeBuffers(function, summary);
+  // What a function in a cycle says of itself leaves out the rest of the cycle.
+  summary.allocates = summary.mayRecurse;
+  function.walk([&](Operation *op) {
+    Summary part = summarize(op);
+    summary.allocates |= part.allocates;
+    summary.mayFail |= part.mayFail;
+    op->removeDiscardableAttr(outputAttribute);
+  });
+  return known[function] = summary;
+}
+
+/// Makes the global, or lets it grow.
+static void reserve(ModuleOp module, SymbolTable &symbols, int64_t bytes) {
+  ImplicitLocOpBuilder b(module.getLoc(), module.getContext());
+  auto type = MemRefType::get({bytes}, b.getI8Type());
+  bool isUsed = false;
+  module.walk([&](memref::GetGlobalOp use) {
+    if (use.getName() != scratchName)
+      return;
+    use.getResult().setType(type);
+    isUsed = true;
+  });
+  if (auto global = symbols.lookup<memref::GlobalOp>(scratchName))
+    global.setType(type);
+  else if (isUsed)
+    symbols.insert(memref::GlobalOp::create(
+        b, scratchName, b.getStringAttr("private"), type, b.getUnitAttr(),
+        /*constant=*/false, b.getI64IntegerAttr(tables::BufferAlignment)));
+}
+
+static void describeEntries(ModuleOp module, Planner &planner) {
   json::Object description = getDescription(module);
   llvm::StringMap<json::Object *> bySymbol = indexEntries(description);
   if (bySymbol.empty())
-    return success();
-
-  Planner planner(module);
-  Demand all;
+    return;
   for (auto function : module.getOps<func::FuncOp>()) {
     StringRef identifier = function.getName();
-    if (!function->hasAttr(frameBytesAttribute) ||
-        !identifier.consume_front(invokerPrefix))
+    if (!identifier.consume_front(invokerPrefix))
       continue;
-    json::Object *entry = bySymbol.lookup(getLibrarySymbol(
-        description.getString("prefix").value_or(""), "run_" + identifier));
-    if (!entry)
-      continue;
-    const Demand &demand = planner.measure(function);
-    bool usesScratch = demand.isComplete && !hasDynamicOutput(*entry);
-    (*entry)["allocates"] = !usesScratch;
-    if (usesScratch) {
-      function->setAttr(usesScratchAttribute,
-                        UnitAttr::get(module.getContext()));
-      all.include(demand);
-    }
+    if (json::Object *entry = bySymbol.lookup(getLibrarySymbol(
+            description.getString("prefix").value_or(""), "run_" + identifier)))
+      (*entry)["allocates"] = planner.plan(function).allocates;
   }
   setDescription(module, std::move(description));
+}
 
-  SmallVector<int64_t> reservations;
-  for (auto [sizeClass, count] : all.counts)
-    if (count.peak > 0)
-      reservations.append({int64_t(sizeClass), count.peak});
-  module->setAttr(reservationsAttribute,
-                  DenseI64ArrayAttr::get(module.getContext(), reservations));
+LogicalResult planScratch(ModuleOp module) {
+  if (!hasInvokers(module))
+    return success();
+  SymbolTable symbols(module);
+  auto earlier = symbols.lookup<memref::GlobalOp>(scratchName);
+  if (!earlier && symbols.lookup(scratchName))
+    return success();
+  int64_t bytes = earlier ? earlier.getType().getNumElements() : 0;
+  Planner planner(module, symbols, bytes);
+  for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
+    bytes = std::max(bytes, planner.plan(function).scratchBytes);
+  reserve(module, symbols, bytes);
+  describeEntries(module, planner);
   return success();
 }
 

@@ -2,7 +2,10 @@
 
 #include "passes/codegen/Library/RuntimeLinker.h"
 
+#include "passes/codegen/Target/Settings.h"
+
 #include "mlir/Parser/Parser.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace mlir;
 
@@ -20,12 +23,42 @@ static bool isDefinition(Operation *symbol) {
   return function && !function.isExternal();
 }
 
+static void emitWaitHint(ImplicitLocOpBuilder &b, const llvm::Triple &triple) {
+  if (triple.isX86())
+    LLVM::CallIntrinsicOp::create(b, b.getStringAttr("llvm.x86.sse2.pause"),
+                                  ValueRange());
+  // `yield` does nothing on most cores.
+  if (triple.isAArch64())
+    LLVM::CallIntrinsicOp::create(
+        b, b.getStringAttr("llvm.aarch64.isb"),
+        ValueRange(LLVM::ConstantOp::create(b, b.getI32IntegerAttr(15))));
+}
+
+static void adaptToTarget(ModuleOp runtime, StringRef name) {
+  llvm::Triple triple(name.empty() ? "x86_64-unknown-linux-gnu"
+                                   : llvm::Triple::normalize(name));
+  for (auto function : runtime.getOps<LLVM::LLVMFuncOp>()) {
+    // These C libraries have always had threads. A static link takes no
+    // function for a weak reference.
+    if (function.getLinkage() == LLVM::Linkage::ExternWeak &&
+        (triple.isMusl() || triple.isOSDarwin()))
+      function.setLinkage(LLVM::Linkage::External);
+    if (function.getName() != "relax")
+      continue;
+    ImplicitLocOpBuilder b(function.getLoc(), function);
+    b.setInsertionPointToStart(function.addEntryBlock(b));
+    emitWaitHint(b, triple);
+    LLVM::ReturnOp::create(b, ValueRange());
+  }
+}
+
 static OwningOpRef<ModuleOp> readRuntime(ModuleOp module) {
   MLIRContext *context = module.getContext();
   auto runtime = parseSourceString<ModuleOp>(
       runtimeText, ParserConfig(context, /*verifyAfterParse=*/false));
   if (!runtime)
     llvm::reportFatalInternalError("the runtime's IR does not parse");
+  adaptToTarget(*runtime, getSettings(module).triple);
   runtime->walk([&](Operation *op) {
     op->setLoc(module.getLoc());
     for (Region &region : op->getRegions())
@@ -64,11 +97,26 @@ bool RuntimeLinker::isLinkedInto(ModuleOp module) {
   });
 }
 
+LLVM::LLVMFuncOp RuntimeLinker::find(StringRef name) const {
+  return symbols.lookup<LLVM::LLVMFuncOp>((runtimePrefix + name).str());
+}
+
 LLVM::CallOp RuntimeLinker::call(ImplicitLocOpBuilder &b, StringRef name,
                                  ValueRange arguments) {
-  auto callee = symbols.lookup<LLVM::LLVMFuncOp>((runtimePrefix + name).str());
+  LLVM::LLVMFuncOp callee = find(name);
   needed.insert(callee);
   return LLVM::CallOp::create(b, callee, arguments);
+}
+
+void RuntimeLinker::callAtUnload(ImplicitLocOpBuilder &b, StringRef name) {
+  LLVM::LLVMFuncOp callee = find(name);
+  needed.insert(callee);
+  // After the program's own destructors, which may call the model.
+  constexpr int32_t priority = 100;
+  LLVM::GlobalDtorsOp::create(
+      b, b.getArrayAttr(FlatSymbolRefAttr::get(callee.getSymNameAttr())),
+      b.getI32ArrayAttr(priority),
+      b.getArrayAttr(LLVM::ZeroAttr::get(b.getContext())));
 }
 
 LogicalResult RuntimeLinker::link() {

@@ -8,22 +8,31 @@
 
 namespace mlird::codegen {
 
-/// Builds calls of the functions in Runtime.c, and then adds those functions.
+/// Builds calls of the functions in Runtime/, and then adds those functions.
 class RuntimeLinker {
 public:
   explicit RuntimeLinker(mlir::ModuleOp module);
 
   static bool isLinkedInto(mlir::ModuleOp module);
 
-  /// `name` is as in Runtime.c.
+  /// `name` is as in C.
   mlir::LLVM::CallOp call(mlir::ImplicitLocOpBuilder &b, llvm::StringRef name,
                           mlir::ValueRange arguments);
+
+  /// Makes the loader call a function when it unloads the object.
+  void callAtUnload(mlir::ImplicitLocOpBuilder &b, llvm::StringRef name);
+
+  mlir::LLVM::LLVMFunctionType getType(llvm::StringRef name) const {
+    return find(name).getFunctionType();
+  }
 
   /// Moves in what the calls need. Fails if the module declares a function of
   /// the C library with another type.
   mlir::LogicalResult link();
 
 private:
+  mlir::LLVM::LLVMFuncOp find(llvm::StringRef name) const;
+
   mlir::ModuleOp module;
   mlir::OwningOpRef<mlir::ModuleOp> runtime;
   mlir::SymbolTable symbols;

@@ -1,6 +1,6 @@
 //===- Tables.h - What the compiler tells the runtime -------------*- C -*-===//
 
-// Both Runtime.c and the passes include this. A table is an array of 64-bit
+// Both Runtime/ and the passes include this. A table is an array of 64-bit
 // words, so it needs no relocations and is the same on every target.
 
 #ifndef MLIRD_PASSES_CODEGEN_LIBRARY_TABLES_H
@@ -19,16 +19,15 @@ enum Status {
   StatusCheckFailed,
   StatusOutOfMemory,
   StatusNeedsReset,
+  StatusNoThreads,
 };
 
-/// The words of a model's table. Each reservation then has two more: a size
-/// class, and the number of blocks in it.
+/// The words of a model's table.
 enum ModelWord {
   ModelStateBytes,
   ModelStateAlignment,
   ModelFrameBytes,
   ModelScratchBytes,
-  ModelReservationCount,
   ModelWords,
 };
 
@@ -50,24 +49,13 @@ enum PortWord {
 enum PortKindValue { StaticTensor, DynamicTensor, Scalar };
 
 enum {
-  /// What the runtime keeps in front of each block.
-  BlockHeaderBytes = 32,
-  /// There are four classes to each power of two.
-  SizeClassCount = 4 * 64,
+  /// Of the scratch memory, of each buffer in it, and of each block.
+  BufferAlignment = 64,
   /// No allocation of this many bits can succeed.
   ImpossibleSizeBits = 60,
+  /// One thread is done with a shorter loop before another could help.
+  LeastSharedCycles = 30000,
 };
-
-static inline uint64_t getSizeClass(uint64_t bytes) {
-  uint64_t last = bytes < 128 ? 127 : bytes - 1;
-  uint64_t shift = 61 - __builtin_clzll(last);
-  return 4 * shift + (last >> shift & 3);
-}
-
-/// The room for a block of that class and its header, a multiple of 16.
-static inline uint64_t getBlockBytes(uint64_t sizeClass) {
-  return BlockHeaderBytes + ((5 + sizeClass % 4) << sizeClass / 4);
-}
 
 #ifdef __cplusplus
 } // namespace mlird::codegen::tables

@@ -1,5 +1,6 @@
 //===- Globals.cpp - Lowers ml_program globals ----------------------------===//
 
+#include "passes/codegen/Memory/InPlace.h"
 #include "passes/codegen/Memory/Steps.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -14,10 +15,13 @@ namespace mlird::codegen {
 /// On an accessor, the name of its global.
 constexpr StringLiteral accessAttribute = "mlird.accesses";
 
+/// Kernels work on a variable's own memory, so a large one starts a cache line.
+constexpr int64_t minAlignedElements = 256, cacheLineBytes = 64;
+
 /// A global has up to these symbols:
-///   value        its first value, and for a static shape every later one
-///   heap, isSet  else the buffer that was stored last, and whether there is
-///   one load, store  its accessors, which both copy
+///   value                its first value, and for a static shape all others
+///   heap, isSet          else the last buffer stored, and whether there is one
+///   load, change, store  its accessors
 static std::string getSymbol(StringRef role, StringRef global) {
   return ("mlird." + role + "." + global).str();
 }
@@ -82,10 +86,13 @@ static void replaceWithCalls(ml_program::GlobalOp global,
     if (!isTensor)
       value = DenseElementsAttr::get(RankedTensorType::get({}, type),
                                      ArrayRef<Attribute>(value));
+    MemRefType storage = getBufferType(value.getType());
     memref::GlobalOp::create(b, getSymbol("value", global.getSymName()),
-                             /*sym_visibility=*/nullptr,
-                             getBufferType(value.getType()), value,
-                             /*constant=*/false, /*alignment=*/nullptr);
+                             /*sym_visibility=*/nullptr, storage, value,
+                             /*constant=*/false,
+                             storage.getNumElements() < minAlignedElements
+                                 ? nullptr
+                                 : b.getI64IntegerAttr(cacheLineBytes));
   }
   auto declare = [&](StringRef role, TypeRange inputs, TypeRange results) {
     auto function =
@@ -170,7 +177,7 @@ public:
   }
 
   void buildLoad() {
-    func::ReturnOp::create(b, clone(isOnHeap() ? findCurrent() : getFirst()));
+    func::ReturnOp::create(b, isOnHeap() ? findCurrent() : getFirst());
   }
 
   void buildStore(Value value) {
@@ -186,9 +193,9 @@ public:
     func::ReturnOp::create(b);
   }
 
-private:
   bool isOnHeap() { return !first || !type.hasStaticShape(); }
 
+private:
   Value clone(Value buffer) {
     return bufferization::CloneOp::create(b, buffer);
   }
@@ -252,8 +259,50 @@ static bool isBufferizedAccessor(func::FuncOp function) {
   return isa<MemRefType>(stored) || stored.isIntOrIndexOrFloat();
 }
 
+/// So far each load has stood for a buffer that the caller owns. Gives whether
+/// `function` calls any accessor.
+static bool cloneLoads(func::FuncOp function, const AccessorMap &accessors) {
+  bool hasAccesses = false;
+  function.walk([&](func::CallOp call) {
+    if (!accessors.contains(call.getCalleeAttr().getAttr()))
+      return;
+    hasAccesses = true;
+    ImplicitLocOpBuilder b(call.getLoc(), call->getNextNode());
+    for (Value memory : call.getResults()) {
+      auto clone = bufferization::CloneOp::create(b, memory);
+      memory.replaceAllUsesExcept(clone, clone);
+    }
+  });
+  return hasAccesses;
+}
+
+static void rewriteCallers(ModuleOp module, SymbolTable &symbols,
+                           llvm::MapVector<StringAttr, Accessors> &globals) {
+  AccessorMap accessors;
+  for (auto &[global, found] : globals) {
+    found.change = found.load.clone();
+    found.change.setName(getSymbol("change", global));
+    symbols.insert(found.change, std::next(found.load->getIterator()));
+    accessors[found.load.getSymNameAttr()] = &found;
+    if (found.store)
+      accessors[found.store.getSymNameAttr()] = &found;
+  }
+  for (auto function : module.getOps<func::FuncOp>())
+    if (cloneLoads(function, accessors))
+      accessInPlace(function, accessors);
+
+  DenseSet<StringAttr> called;
+  module.walk([&](func::CallOp call) {
+    called.insert(call.getCalleeAttr().getAttr());
+  });
+  for (Accessors &found : llvm::make_second_range(globals))
+    if (!called.contains(found.change.getSymNameAttr()))
+      found.change.erase();
+}
+
 LogicalResult defineGlobalAccess(ModuleOp module) {
   SymbolTable symbols(module);
+  llvm::MapVector<StringAttr, Accessors> globals;
   for (auto accessor : llvm::to_vector(module.getOps<func::FuncOp>())) {
     auto global =
         dyn_cast_or_null<StringAttr>(accessor->removeAttr(accessAttribute));
@@ -265,11 +314,19 @@ LogicalResult defineGlobalAccess(ModuleOp module) {
              << " must be a declaration that passes one buffer or scalar; run "
                 "codegen-bufferize first";
     AccessorBuilder builder(accessor, global, symbols);
-    if (accessor.getNumResults() == 1)
+    Accessors &found = globals[global];
+    found.isOnHeap = builder.isOnHeap();
+    if (accessor.getNumResults() == 1) {
       builder.buildLoad();
-    else
+      found.load = accessor;
+    } else {
       builder.buildStore(accessor.getArgument(0));
+      found.store = accessor;
+    }
   }
+  // The inliner removes an accessor that nothing calls.
+  globals.remove_if([](auto &global) { return !global.second.load; });
+  rewriteCallers(module, symbols, globals);
   return success();
 }
 

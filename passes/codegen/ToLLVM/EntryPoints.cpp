@@ -137,12 +137,17 @@ static func::FuncOp wrap(func::FuncOp function, StringRef symbol, bool isCalled,
         llvm::map_to_vector(type.getResults(), [&](Type result) {
           return memory.getStoredType(result);
         }));
-    for (auto [number, result] : llvm::enumerate(results))
+    for (auto [number, result] : llvm::enumerate(results)) {
       memory.store(
           b, result,
           LLVM::GEPOp::create(
               b, pointer, fields, wrapper.getArgument(0),
               ArrayRef<LLVM::GEPArg>{0, static_cast<int32_t>(number)}));
+      if (auto buffer = dyn_cast<MemRefType>(result.getType());
+          buffer && buffer.hasStaticShape())
+        b.getBlock()->back().setAttr(outputAttribute,
+                                     b.getI64IntegerAttr(int64_t(number)));
+    }
     results.clear();
   }
   func::ReturnOp::create(b, results);

@@ -9,12 +9,14 @@
 //   %b = op2(%a)          call @part.2(%frame)        // op2(frame[0]) ...
 //   ...                   free %frame
 
+#include "passes/codegen/Library/Steps.h"
 #include "passes/codegen/ToLLVM/Descriptors.h"
 #include "passes/codegen/ToLLVM/Messages.h"
 #include "passes/codegen/ToLLVM/Steps.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -84,8 +86,20 @@ static int64_t countOps(Operation *root) {
 
 /// Whether a copy of `op` is cheaper than passing its result.
 static bool isRepeatable(Operation *op) {
+  if (isa_and_present<memref::ViewOp>(op))
+    return llvm::all_of(op->getOperands(), [](Value operand) {
+      return isRepeatable(operand.getDefiningOp());
+    });
   return op && (op->hasTrait<OpTrait::ConstantLike>() ||
                 isa<memref::GetGlobalOp>(op));
+}
+
+static void repeat(OpBuilder &b, Value value, IRMapping &copies) {
+  if (!copies.contains(value)) {
+    for (Value operand : value.getDefiningOp()->getOperands())
+      repeat(b, operand, copies);
+    b.clone(*value.getDefiningOp(), copies);
+  }
 }
 
 static bool hasPlainRegions(Operation *op) {
@@ -260,16 +274,16 @@ void FunctionSplitter::outline(Operation *part) {
   Region &body = part->getRegion(0);
   auto b = ImplicitLocOpBuilder::atBlockBegin(part->getLoc(), &body.front());
   SmallVector<Value> arguments;
-  DenseMap<Value, Value> inside;
+  IRMapping inside;
   visitUsedValuesDefinedAbove(body, body, [&](OpOperand *use) {
-    Value value = use->get(), &own = inside[value];
-    if (!own && isRepeatable(value.getDefiningOp())) {
-      own = b.clone(*value.getDefiningOp())->getResult(0);
-    } else if (!own) {
-      own = body.addArgument(value.getType(), value.getLoc());
+    Value value = use->get();
+    if (isRepeatable(value.getDefiningOp())) {
+      repeat(b, value, inside);
+    } else if (!inside.contains(value)) {
+      inside.map(value, body.addArgument(value.getType(), value.getLoc()));
       arguments.push_back(value);
     }
-    use->set(own);
+    use->set(inside.lookup(value));
   });
   b.clearInsertionPoint();
   auto callee = func::FuncOp::create(
@@ -317,7 +331,9 @@ LogicalResult splitLongFunctions(ModuleOp module) {
   SymbolTable symbols(module);
   ValueMemory memory(module.getContext());
   for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
-    if (countOps(function) >= minOpsToSplit)
+    // Threads would share the frame.
+    if (!function->hasAttr(sharedAttribute) &&
+        countOps(function) >= minOpsToSplit)
       FunctionSplitter(function, symbols, memory).split();
   return success();
 }

@@ -1,14 +1,14 @@
 // Tensors are updated in place where nothing else reads them.
-// RUN: mlird compile %s -p 'lower-to-llvm{target-cpu=x86-64}' | FileCheck %s --implicit-check-not='call @mlird.runtime.allocate'
+// RUN: mlird compile %s -p codegen-input,codegen-prepare,codegen-graph,codegen-memory | FileCheck %s --implicit-check-not=memref.alloc
 
 !m = tensor<64x64xf32>
 !row = tensor<64xf32>
 
 // Each tile is computed where it belongs, in the one copy of the input.
-// CHECK-LABEL: llvm.func internal @mlird.entry.copies_tiles
-// CHECK: llvm.call @mlird.runtime.allocate
-// CHECK-NOT: llvm.call @mlird.runtime.release
-// CHECK: llvm.return
+// CHECK-LABEL: func.func @mlird.entry.copies_tiles
+// CHECK: memref.alloc
+// CHECK-NOT: memref.dealloc
+// CHECK: return
 func.func @tiles(%x: !m) -> !m {
   %0 = scf.forall (%i) in (8) shared_outs(%all = %x) -> !m {
     %c0 = arith.constant 0 : index
@@ -31,11 +31,9 @@ func.func @tiles(%x: !m) -> !m {
 
 // A loop does not copy the weights that it only hands on, nor its state for a branch. To move a
 // row it copies that row.
-// CHECK-LABEL: llvm.func internal @mlird.entry.copies_shift
-// CHECK: llvm.call @mlird.runtime.allocate
-// CHECK: llvm.call @mlird.runtime.allocate
-// CHECK-NOT: array<2 x i64>
-// CHECK: llvm.mlir.poison : !llvm.struct<(ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>
+// CHECK-LABEL: func.func @mlird.entry.copies_shift
+// CHECK: memref.alloc() {{.*}} : memref<64x64xf32>
+// CHECK: memref.alloc() {{.*}} : memref<64xf32>
 func.func @shift(%x: !m, %weights: !m, %n: index) -> !m {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -60,11 +58,11 @@ func.func @shift(%x: !m, %weights: !m, %n: index) -> !m {
 }
 
 // The module's own buffers are freed after their last use too.
-// CHECK-LABEL: llvm.func internal @mlird.entry.copies_stages
-// CHECK: llvm.call @mlird.runtime.allocate
-// CHECK: llvm.call @mlird.runtime.release
-// CHECK: llvm.call @mlird.runtime.allocate
-// CHECK: llvm.call @mlird.runtime.release
+// CHECK-LABEL: func.func @mlird.entry.copies_stages
+// CHECK: memref.alloc
+// CHECK: memref.dealloc
+// CHECK: memref.alloc
+// CHECK: memref.dealloc
 func.func @stages(%x: memref<64xf32>) {
   %first = memref.alloc() : memref<64xf32>
   linalg.exp ins(%x : memref<64xf32>) outs(%first : memref<64xf32>)

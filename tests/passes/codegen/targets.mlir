@@ -11,6 +11,8 @@
 // SYMBOLS: {{.*}} T mlird_targets_run_a_b_for_header_{{[0-9a-f]+}}
 // SYMBOLS: {{.*}} T mlird_targets_run_erff
 // SYMBOLS: {{.*}} T mlird_targets_run_erff_for_header_{{[0-9a-f]+}}
+// SYMBOLS: {{.*}} W mlird_targets_set_parallel_for
+// SYMBOLS: {{.*}} W mlird_targets_set_threads
 // SYMBOLS: {{.*}} T targets_a_b
 // SYMBOLS: {{.*}} T targets_erff
 
