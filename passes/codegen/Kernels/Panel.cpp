@@ -4,6 +4,7 @@
 
 #include "passes/codegen/Target/ByteWidth.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -71,7 +72,7 @@ Panel::Panel(NestBuilder &b, const Product &product, const TileShape &tile,
       ShapedType::isStatic(columns) && columns >= tile.getColumns() &&
       (columns % tile.getColumns() == 0 || !access.getBlock(product.column));
   isFull = packing || isShifted;
-  bool isSeldomRead = ShapedType::isStatic(tiles) && tiles <= fewTiles;
+  isSeldomRead = ShapedType::isStatic(tiles) && tiles <= fewTiles;
   // A copy is cast once for all its tiles.
   bool wantsCast = !product.panel.casts.empty() && !isSeldomRead;
   std::optional<int64_t> stride =
@@ -247,13 +248,39 @@ void Panel::enterBlock() {
   hasTermsInRow ? copyByTerms(side) : copyByColumns();
 }
 
-Values Panel::loadInPlace() {
+/// How far the current terms lie from the first.
+Value Panel::getTermDistance() {
   int64_t depth = packing ? packing->depth : 1;
   Value distance = b.getIndex(0);
   for (Loop loop : b.nest.reduction)
     distance = b.add(
         distance, b.getDistance(access, loop,
                                 loop == b.nest.reduction.back() ? depth : 1));
+  return distance;
+}
+
+void Panel::prefetch(Value turn) {
+  // Fewer weights are likely to be in the cache, and a stream that is read
+  // once needs no help.
+  constexpr int64_t minBytes = 65536;
+  constexpr uint32_t secondLevel = 2;
+  if (!packing || isSeldomRead ||
+      cast<MemRefType>(access.buffer.getType()).getNumElements() *
+              getByteWidth(access.argument.getType()) <
+          minBytes)
+    return;
+  Value vector = b.createOrFold<arith::RemUIOp>(turn, b.getIndex(tile.vectors));
+  Value start = b.add(
+      b.add(starts.front(), llvm::product_of(blockSizes) * packing->columns),
+      b.multiply(vector, tile.lanes * packing->depth));
+  memref::PrefetchOp::create(
+      b, b.getMemory(access), b.add(start, getTermDistance()),
+      /*isWrite=*/false, secondLevel, /*isDataCache=*/true);
+}
+
+Values Panel::loadInPlace() {
+  int64_t depth = packing ? packing->depth : 1;
+  Value distance = getTermDistance();
   return llvm::map_to_vector(starts, [&](Value start) {
     return b.loadAt(b.getMemory(access), b.add(start, distance),
                     tile.lanes * depth);

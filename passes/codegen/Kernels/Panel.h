@@ -44,8 +44,12 @@ public:
   void enterBlock();
   /// The vectors at the current terms. They are cast unless they have depth.
   Values load();
+  /// Asks for a share of the next block of packed weights, which is the same
+  /// terms in the block that follows. `turn` counts the tiles.
+  void prefetch(mlir::Value turn);
 
 private:
+  mlir::Value getTermDistance();
   Values loadInPlace();
   void copyByColumns();
   void copyByTerms(int64_t side);
@@ -58,7 +62,7 @@ private:
   std::optional<Packing> packing;
   /// Whether every strip has a column for each lane.
   bool isFull;
-  bool isCopied;
+  bool isCopied, isSeldomRead;
   mlir::Value copy, firstColumn;
   llvm::SmallVector<int64_t> blockSizes;
   /// The offset of each vector of the strip, at the first term.

@@ -289,11 +289,13 @@ void ProductEmitter::emitTile(Value firstRow, int64_t rows, Value firstTotal) {
     sums = llvm::map_to_vector(places, loadTotal);
   Loop last = nest.reduction.back();
   Span span = b.getSpan(last);
+  Value turn = b.createOrFold<arith::DivUIOp>(firstRow, b.getIndex(rows));
   sums = b.forAllRolled(
       ArrayRef(nest.reduction).drop_back(), sums, [&](ValueRange outer) {
         return b.forRange(last, span.begin, span.end, depth, outer,
                           [&](ValueRange carried) {
                             b.keepLoopSmall();
+                            panel.prefetch(turn);
                             return multiplyAdd(carried, rowOffsets);
                           });
       });
