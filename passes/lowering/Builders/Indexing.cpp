@@ -266,6 +266,30 @@ Tensor gather(Emitter &b, const Tensor &x, const Selection &selection,
   });
 }
 
+/// The dimensions of the selection after these change neither a start nor
+/// whether an element is skipped. Their loops only move data, and so vectorize.
+static size_t countOuterDimensions(const Tensor &x, const Selection &selection,
+                                   Bounds bounds) {
+  auto isOuter = [&](int64_t loop) {
+    for (auto [coordinate, size] :
+         llvm::zip(selection.coordinates, x.getShape())) {
+      if (coordinate.start &&
+          llvm::any_of(*coordinate.start, [&](AffineExpr index) {
+            return index.isFunctionOfDim(loop);
+          }))
+        return true;
+      if (bounds == Bounds::Skip && coordinate.window == loop &&
+          (coordinate.start || !selection.shape[loop].isSameAs(size)))
+        return true;
+    }
+    return false;
+  };
+  size_t count = selection.shape.size();
+  while (count > 0 && !isOuter(count - 1))
+    --count;
+  return count;
+}
+
 Tensors scatterTogether(
     Emitter &b, ArrayRef<Tensor> inputs, const Selection &selection,
     ArrayRef<Tensor> updates, Bounds bounds,
@@ -284,28 +308,44 @@ Tensors scatterTogether(
     return llvm::map_to_vector<4>(
         tensors, [&](const Tensor &x) { return extract(b, x, position); });
   };
-  auto step = [&](ArrayRef<Dim> position, ArrayRef<Tensor> state) {
-    auto loopIndex = [&](unsigned loop) { return position[loop]; };
+  size_t outerRank = countOuterDimensions(inputs.front(), selection, bounds);
+  ArrayRef<Dim> shape = selection.shape;
+  auto step = [&](ArrayRef<Dim> outer, ArrayRef<Tensor> state) {
+    auto loopIndex = [&](unsigned loop) {
+      return loop < outerRank ? outer[loop] : 0;
+    };
     LoopNest::Point point{.loopIndex = loopIndex};
     for (const Coordinate &coordinate : selection.coordinates)
       if (coordinate.start)
         point.inputs.push_back(
             extract(b, selection.indices, point.indices(*coordinate.start)));
-    Target target = locate(b, inputs.front(), selection, bounds, point);
-    auto write = [&] {
-      Scalars elements = extractAll(values, position);
+    Target corner = locate(b, inputs.front(), selection, bounds, point);
+    auto write = [&](ArrayRef<Dim> inner, ArrayRef<Tensor> present) {
+      Shape source(outer), target = corner.position;
+      llvm::append_range(source, inner);
+      for (auto [index, coordinate] : llvm::zip(target, selection.coordinates))
+        if (coordinate.window >= static_cast<int64_t>(outerRank))
+          index = index + source[*coordinate.window];
+      Scalars elements = extractAll(values, source);
       if (combine)
-        elements = combine(extractAll(state, target.position), elements);
-      Tensors next(state);
+        elements = combine(extractAll(present, target), elements);
+      Tensors next(present);
       for (auto [x, element] : llvm::zip(next, elements))
-        x = insert(b, x, target.position, element);
+        x = insert(b, x, target, element);
       return next;
     };
-    return branch(b, target.isInside, write, [&] { return Tensors(state); });
+    return branch(
+        b, corner.isInside,
+        [&] {
+          return iterate(b, shape.drop_front(outerRank), state, values, write);
+        },
+        [&] { return Tensors(state); });
   };
+  if (product(shape).is(0))
+    return initial;
   Tensors captures = values;
   captures.push_back(selection.indices);
-  return iterate(b, selection.shape, initial, captures, step);
+  return iterate(b, shape.take_front(outerRank), initial, captures, step);
 }
 
 Tensor scatter(Emitter &b, const Tensor &x, const Selection &selection,
