@@ -12,8 +12,9 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
-/// Keeps the time linear.
-constexpr int maxRangeDepth = 10;
+/// These keep the time linear. A difference counts more, since the search
+/// forks.
+constexpr int maxRangeDepth = 24, depthOfDifference = 4;
 
 IntegerRange IntegerRange::ofWidth(unsigned width, bool isSigned) {
   if (isSigned)
@@ -38,11 +39,11 @@ OpOperand *getBodyInput(Value value) {
 }
 
 Value getYielded(Value tensor) {
-  auto op = tensor.getDefiningOp<linalg::GenericOp>();
+  auto op = tensor.getDefiningOp<linalg::LinalgOp>();
   if (!op || !op.hasPureTensorSemantics() || op->getNumResults() != 1 ||
       !op.getIndexingMapsArray().back().isPermutation())
     return {};
-  return op.getBody()->getTerminator()->getOperand(0);
+  return op.getBlock()->getTerminator()->getOperand(0);
 }
 
 template <typename Byte>
@@ -83,7 +84,7 @@ IntegerRange IntegerRanges::find(Value value, bool isSigned, int depth) {
     IntegerRange range = find(from, asSigned, depth + 1);
     return range.fits(width, isSigned) ? range : all;
   };
-  if (depth == maxRangeDepth)
+  if (depth >= maxRangeDepth)
     return all;
   if (OpOperand *input = getBodyInput(value))
     return follow(input->get(), isSigned);
@@ -109,6 +110,7 @@ IntegerRange IntegerRanges::find(Value value, bool isSigned, int depth) {
     return follow(op->getOperand(0), isSigned);
   if (!isa<arith::SubIOp>(op))
     return all;
+  depth += depthOfDifference;
   IntegerRange x = follow(op->getOperand(0), isSigned);
   IntegerRange y = follow(op->getOperand(1), isSigned);
   IntegerRange difference{x.low - y.high, x.high - y.low};

@@ -36,7 +36,7 @@ private:
 /// The input whose element `value` is, if it is an argument of a linalg body.
 mlir::OpOperand *getBodyInput(mlir::Value value);
 
-/// What each element of `tensor` is, if a `linalg.generic` computes it once.
+/// What each element of `tensor` is, if a linalg op computes it once.
 mlir::Value getYielded(mlir::Value tensor);
 
 } // namespace mlird::codegen

@@ -153,7 +153,7 @@ std::optional<NarrowTensor> TensorNarrower::findStored(Value source) {
     element = difference.getLhs();
     term = difference.getRhs();
   }
-  auto generic = source.getDefiningOp<linalg::GenericOp>();
+  auto generic = source.getDefiningOp<linalg::LinalgOp>();
   Operation *extension = getExtension(element);
   OpOperand *input =
       extension ? getBodyInput(extension->getOperand(0)) : nullptr;

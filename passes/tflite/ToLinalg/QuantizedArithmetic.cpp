@@ -10,6 +10,7 @@
 #include "passes/lowering/Core/ScalarTable.h"
 #include "passes/tflite/IR/Constants.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -184,8 +185,26 @@ Scalar store(Emitter &b, Scalar steps, const Quantization &to,
   return convert(b, clamp(steps, low, high), to.storage) + to.getZeroPoint();
 }
 
+Scalar roundWithin(Emitter &b, Scalar x, int64_t low, int64_t high) {
+  x = select(isNaN(x), 0, b.scalar(x, b.getF32Type()));
+  x = select(x > low, x, low);
+  x = select(x < high, x, high);
+  // A whole half would also carry the number just below it up to 1.
+  double nearlyHalf = std::nextafter(0.5F, 0.0F);
+  x = x + evaluate({nearlyHalf, x},
+                   {.name = "round", .real = use<math::CopySignOp>});
+  if (b.hasFailed())
+    return {};
+  Type i32 = b.getI32Type();
+  return Scalar(b, b.emit<arith::FPToSIOp>(i32, x.getValue()), i32);
+}
+
 Scalar storeNearest(Emitter &b, Scalar steps, const Quantization &to) {
-  return store(b, convert(b, roundAway(steps), b.getI32Type()), to);
+  if (to.getWidth() > 16)
+    return store(b, convert(b, roundAway(steps), b.getI32Type()), to);
+  auto [low, high] = getStepRange(to);
+  return convert(b, roundWithin(b, steps, low, high), to.storage) +
+         to.getZeroPoint();
 }
 
 Tensor storeAll(Emitter &b, const Tensor &x, int64_t zero,

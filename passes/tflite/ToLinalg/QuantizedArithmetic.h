@@ -67,6 +67,11 @@ lowering::Tensor getVectorized(lowering::Emitter &b, lowering::Dim channels,
 /// A half goes away from zero.
 lowering::Scalar roundAway(lowering::Scalar x);
 
+/// The same from an f32 to an i32 between bounds that an f32 holds. NaN gives
+/// 0.
+lowering::Scalar roundWithin(lowering::Emitter &b, lowering::Scalar x,
+                             int64_t low, int64_t high);
+
 /// The least and the greatest steps that `to` can store within `bounds`.
 std::pair<int64_t, int64_t> getStepRange(const Quantization &to,
                                          Activation bounds = {});
@@ -79,7 +84,7 @@ int64_t getReach(const Quantization &q);
 lowering::Scalar store(lowering::Emitter &b, lowering::Scalar steps,
                        const Quantization &to, Activation bounds = {});
 
-/// The same for `steps` that are floats.
+/// The same for `steps` that are f32.
 lowering::Scalar storeNearest(lowering::Emitter &b, lowering::Scalar steps,
                               const Quantization &to);
 

@@ -265,6 +265,10 @@ Tensor Product::lowerInteger() {
       .reinterpret(to.type);
 }
 
+static Scalar roundToByte(Emitter &b, Scalar x) {
+  return convert(b, roundWithin(b, x, INT8_MIN, INT8_MAX), b.getI8Type());
+}
+
 /// To [-127, 127], with 0 in the middle.
 static DynamicSteps quantizeSymmetric(Emitter &b, const Tensor &x,
                                       const Tensor &low, const Tensor &high) {
@@ -272,8 +276,10 @@ static DynamicSteps quantizeSymmetric(Emitter &b, const Tensor &x,
     Scalar greatest = max(-e[0], e[1]);
     return select(greatest > 0, greatest, INT8_MAX);
   });
-  Tensor steps = elementwise(b, {x, reach}, [&](ArrayRef<Scalar> e) {
-    return convert(b, roundAway(e[0] * (INT8_MAX / e[1])), b.getI8Type());
+  Tensor factor =
+      elementwise(b, reach, [](ArrayRef<Scalar> e) { return INT8_MAX / e[0]; });
+  Tensor steps = elementwise(b, {x, factor}, [&](ArrayRef<Scalar> e) {
+    return roundToByte(b, e[0] * e[1]);
   });
   return {convert(b, steps, b.getI32Type()),
           elementwise(b, reach,
@@ -294,10 +300,11 @@ static DynamicSteps quantizeAsymmetric(Emitter &b, const Tensor &x,
         select(below + 1 < above, below + INT8_MIN, INT8_MAX - above));
   });
   Tensor scales = convert(b, exact, f32);
+  Tensor factor =
+      elementwise(b, scales, [](ArrayRef<Scalar> e) { return 1 / e[0]; });
   Tensor stored = elementwise(
-      b, {x, scales, convert(b, zero, f32)}, [&](ArrayRef<Scalar> e) {
-        return convert(b, roundAway(e[2] + e[0] * (1 / e[1])), b.getI8Type());
-      });
+      b, {x, factor, convert(b, zero, f32)},
+      [&](ArrayRef<Scalar> e) { return roundToByte(b, e[2] + e[0] * e[1]); });
   Tensor steps =
       computeAs(b, b.getI32Type(), {stored, convert(b, zero, b.getI8Type())},
                 [](ArrayRef<Scalar> e) { return e[0] - e[1]; });

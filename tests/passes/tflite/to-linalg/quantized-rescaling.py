@@ -80,4 +80,13 @@ for _ in range(8):
     steps = np.where(x.steps < 0, multiply_all(x.steps, p.scale * np.float32(-0.375) / r.scale),
                      multiply_all(x.steps, p.scale / r.scale))
     suite.quantized("leaky_relu", [x], r.of_steps(steps), forms=["static"], alpha=-0.375)
+
+# Floats round away from zero at a half, and not just before it.
+halves = np.float32(np.arange(-600, 600) / 2)
+x = np.concatenate([halves, np.nextafter(halves, halves - 1), np.nextafter(halves, halves + 1)])
+x = np.append(x, np.float32([np.inf, -np.inf, 3e38, -2**31, 65534.5, -65534.5, np.nan]))
+for dtype in np.int8, np.uint8, np.int16:
+    for zero in np.iinfo(dtype).min, np.iinfo(dtype).max, 1:
+        y = Quantization(dtype, 1.0, zero).of_steps(np.nan_to_num(round_away(x)))
+        suite.quantized("quantize", [x], y, forms=["static"])
 suite.run()
