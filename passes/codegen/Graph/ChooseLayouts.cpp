@@ -10,6 +10,35 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
+/// Spells a pad by one value as the front ends do: a fill and an insert.
+static void expandPad(tensor::PadOp pad) {
+  // Dynamic amounts are negative too.
+  auto isUnusual = [](int64_t amount) { return amount < 0; };
+  Value element = pad.getConstantPaddingValue();
+  if (!element || !layouts::hasPlainTensors(pad) ||
+      llvm::any_of(pad.getStaticLow(), isUnusual) ||
+      llvm::any_of(pad.getStaticHigh(), isUnusual))
+    return;
+  ImplicitLocOpBuilder b(pad.getLoc(), pad);
+  if (element.getParentBlock() == pad.getBody())
+    element = b.clone(*element.getDefiningOp())->getResult(0);
+  SmallVector<OpFoldResult> sizes = layouts::getSizes(b, pad.getSource());
+  SmallVector<Value> padded;
+  for (auto [dim, size] : llvm::enumerate(sizes))
+    if (pad.getType().isDynamicDim(dim))
+      padded.push_back(b.createOrFold<arith::AddIOp>(
+          getValueOrCreateConstantIndexOp(b, b.getLoc(), size),
+          arith::ConstantIndexOp::create(b, pad.getStaticLow()[dim] +
+                                                pad.getStaticHigh()[dim])));
+  Value empty = tensor::EmptyOp::create(b, pad.getType(), padded);
+  pad->replaceAllUsesWith(tensor::InsertSliceOp::create(
+      b, pad.getSource(),
+      linalg::FillOp::create(b, element, empty).getResult(0),
+      pad.getMixedLowPad(), sizes,
+      SmallVector<OpFoldResult>(sizes.size(), b.getIndexAttr(1))));
+  pad.erase();
+}
+
 /// Each op comes after those that define its operands, which is why regions of
 /// several blocks are left out.
 static SmallVector<Operation *> findOpsOnTensors(func::FuncOp function) {
@@ -30,6 +59,7 @@ static SmallVector<Operation *> findOpsOnTensors(func::FuncOp function) {
 
 LogicalResult chooseLayouts(ModuleOp module) {
   for (auto function : module.getOps<func::FuncOp>()) {
+    function.walk(expandPad);
     SmallVector<Operation *> ops = findOpsOnTensors(function);
     if (ops.empty())
       continue;

@@ -310,8 +310,18 @@ void Placer::run() {
     place(std::move(chain));
 }
 
+/// Otherwise a tensor would be allocated only to be asked for its size.
+static void foldSizeOfEmpty(tensor::DimOp op) {
+  auto empty = op.getSource().getDefiningOp<EmptyOp>();
+  std::optional<int64_t> dim = op.getConstantIndex();
+  if (empty && dim && *dim >= 0 && *dim < empty.getType().getRank() &&
+      empty.getType().isDynamicDim(*dim))
+    op.replaceAllUsesWith(empty.getDynamicSize(*dim));
+}
+
 LogicalResult placeResults(ModuleOp module) {
   for (auto function : module.getOps<func::FuncOp>()) {
+    function.walk(foldSizeOfEmpty);
     bool hasChanged = false;
     function.walk([&](Block *block) {
       if (llvm::none_of(block->getOps<DestinationStyleOpInterface>(),

@@ -12,9 +12,13 @@ namespace {
 
 using Groups = SmallVector<ReassociationIndices>;
 
+/// For a dimension of size 1.
+constexpr int64_t noLoop = -1;
+
 /// How to read an input in the loops of the reshape's source.
 struct Reading {
-  SmallVector<unsigned> loops;
+  /// For each dimension, its loop or `noLoop`.
+  SmallVector<int64_t> loops;
   /// Of the reshape that the input needs.
   Groups groups;
 };
@@ -26,7 +30,8 @@ static Reading splitLoops(ArrayRef<int64_t> old, const Groups &groups) {
   Reading reading;
   for (int64_t loop : old) {
     reading.groups.emplace_back();
-    for (int64_t part : groups[loop]) {
+    for (int64_t part :
+         loop == noLoop ? ReassociationIndices{noLoop} : groups[loop]) {
       reading.groups.back().push_back(std::ssize(reading.loops));
       reading.loops.push_back(part);
     }
@@ -40,6 +45,11 @@ static std::optional<Reading> mergeLoops(ArrayRef<int64_t> old,
                                          const Groups &groups) {
   Reading reading;
   for (int64_t dim = 0; dim < std::ssize(old);) {
+    if (old[dim] == noLoop) {
+      reading.loops.push_back(noLoop);
+      reading.groups.push_back({dim++});
+      continue;
+    }
     const auto *group = llvm::find_if(groups, [&](ArrayRef<int64_t> loops) {
       return old.drop_front(dim).take_front(loops.size()) == loops;
     });
@@ -76,12 +86,12 @@ static GenericOp moveAfter(GenericOp op, ReshapeOp reshape) {
   SmallVector<Reading> readings;
   for (OpOperand *input : op.getDpsInputOperands()) {
     AffineMap map = op.getMatchingIndexingMap(input);
-    if (!map.isProjectedPermutation())
-      return {};
+    
     SmallVector<int64_t> loops;
     for (auto [dim, size] : llvm::enumerate(op.getShape(input))) {
-      loops.push_back(map.getDimPosition(dim));
-      if (size != getShape(result)[loops.back()])
+      auto loop = dyn_cast<AffineDimExpr>(map.getResult(dim));
+      loops.push_back(loop ? loop.getPosition() : noLoop);
+      if (size != (loop ? getShape(result)[loops.back()] : 1))
         return {};
     }
     std::optional<Reading> reading =
@@ -98,17 +108,19 @@ static GenericOp moveAfter(GenericOp op, ReshapeOp reshape) {
   SmallVector<Value> oldInputs = op.getInputs(), inputs;
   SmallVector<AffineMap> maps;
   for (auto [input, reading] : llvm::zip_equal(oldInputs, readings)) {
-    maps.push_back(AffineMap::getMultiDimMapWithTargets(
-        sizes.size(), reading.loops, b.getContext()));
-    if (input == reshape.getResult())
+    SmallVector<AffineExpr> position;
+    SmallVector<OpFoldResult> shape;
+    for (int64_t loop : reading.loops) {
+      position.push_back(loop == noLoop ? b.getAffineConstantExpr(0)
+                                        : b.getAffineDimExpr(loop));
+      shape.push_back(loop == noLoop ? b.getIndexAttr(1) : sizes[loop]);
+    }
+    maps.push_back(AffineMap::get(sizes.size(), 0, position, b.getContext()));
+    if (input == reshape.getResult() && maps.back().isIdentity())
       inputs.push_back(source);
-    else if (reading.loops.empty())
-      inputs.push_back(input);
     else
-      inputs.push_back(reshapeTo(
-          b, input,
-          applyPermutationMap(maps.back(), ArrayRef<OpFoldResult>(sizes)),
-          reading.groups));
+      inputs.push_back(
+          shape.empty() ? input : reshapeTo(b, input, shape, reading.groups));
   }
   maps.push_back(b.getMultiDimIdentityMap(sizes.size()));
   Value empty = tensor::EmptyOp::create(b, sizes, getElementTypeOrSelf(result));
