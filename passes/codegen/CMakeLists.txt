@@ -7,6 +7,7 @@ mlird_add_pass_library(mlird_codegen
   Emit/NoBitcode.cpp
   Emit/SharedLibrary.cpp
   Emit/Splats.cpp
+  Emit/Weights.cpp
   Evaluate/Array.cpp
   Evaluate/Body.cpp
   Evaluate/Evaluator.cpp

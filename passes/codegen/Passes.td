@@ -28,7 +28,8 @@ def PrepareConstantsPass : StepPass<"codegen-prepare-constants"> {
   let description = [{
     A `dense_resource` with fewer than 4,096 elements becomes a `dense`
     constant, which can be folded. A splat with 4,096 or more becomes a
-    `linalg.fill`, which takes no space in the object file. A resource whose
+    `linalg.fill`, which takes no space in the object file. A large `dense`
+    constant becomes a resource, which a reshape does not copy. A resource whose
     size does not match its type is an error.
   }];
 }
@@ -425,10 +426,11 @@ def LowerAssertionsPass : StepPass<"codegen-lower-assertions"> {
 def FlattenConstantsPass : StepPass<"codegen-flatten-constants"> {
   let summary = "Rewrite the initial values of LLVM globals as byte strings";
   let description = [{
-    LLVM takes a string in one piece, and an array element by element. Elements
-    whose size in bytes is not a power of two are left as they are. So is a
-    splat that is mutable or has 4,096 elements or more, which is filled in at
-    run time.
+    LLVM takes a string in one piece, and an array element by element. A large
+    value becomes a `dense_resource` of bytes instead, which needs no copy.
+    Elements whose size in bytes is not a power of two are left as they are. So
+    is a splat that is mutable or has 4,096 elements or more, which is filled in
+    at run time.
   }];
 }
 

@@ -17,7 +17,7 @@ using namespace mlird::server;
 /// Below this, starting threads costs more than they save.
 static constexpr uint64_t smallestThreadedInput = 128 << 10;
 
-/// A model takes about this many times its size to compile.
+/// Enough to compile a model to any format. Text takes the most.
 static constexpr uint64_t usualMemoryPerInputByte = 6;
 
 /// How much more a job gets when it has outgrown its memory.

@@ -199,6 +199,7 @@ LogicalResult Compilation::runPipeline() {
       context.setThreadPool(*pool);
   manager.enableVerifier(!options.verify_only_at_end());
   watchPasses(manager, host.getCrashPage());
+  releaseFilesBetweenPasses(manager, host);
   reporter.follow(manager);
   explainInvalidIr(manager);
   if (runsInSteps(options))
@@ -228,6 +229,7 @@ LogicalResult Compilation::runExportPasses() {
   // the user's is to blame, so it gets this code and no `explainInvalidIr`.
   ScopedErrorCode code(&context, exporter->errorCode);
   watchPasses(exportPasses, host.getCrashPage());
+  releaseFilesBetweenPasses(exportPasses, host);
   reporter.follow(exportPasses);
   return check(steps ? steps->runLaterPasses(exportPasses)
                      : exportPasses.run(*module));

@@ -32,6 +32,10 @@ public:
   /// `content` lives as long as the compile's result.
   virtual void addFile(llvm::StringRef name, llvm::StringRef content) = 0;
 
+  /// Lets go of the pages of the request's large files. They come back if they
+  /// are read again.
+  virtual void releaseFiles() {}
+
   virtual void report(v1::Diagnostic diagnostic) = 0;
   virtual void report(v1::TraceStep piece) = 0;
   virtual llvm::raw_ostream &getOutput() = 0;

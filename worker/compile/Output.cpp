@@ -32,7 +32,8 @@ void mlird::printModule(ModuleOp module, const v1::CompileOptions &options,
         output);
 }
 
-/// lower-to-llvm keeps weights as strings, which MLIR's printer never elides.
+/// lower-to-llvm keeps small weights as strings, which MLIR's printer never
+/// elides.
 static void elideBinaryStrings(ModuleOp module, int64_t limit) {
   Builder builder(module);
   std::optional<DenseResourceElementsHandle> elided;

@@ -3,6 +3,7 @@
 #include "worker/compile/PassWatch.h"
 
 #include "proto/CrashPage.h"
+#include "worker/compile/Host.h"
 
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Pass/Pass.h"
@@ -86,7 +87,24 @@ class NativeToolExplainer : public PassInstrumentation {
              "not start native code; use format=isa or format=llvm";
   }
 };
+
+class FileReleaser : public PassInstrumentation {
+public:
+  explicit FileReleaser(CompileHost &host) : host(host) {}
+
+  void runBeforePass(Pass *, Operation *op) override {
+    if (!op->getParentOp())
+      host.releaseFiles();
+  }
+
+private:
+  CompileHost &host;
+};
 } // namespace
+
+void mlird::releaseFilesBetweenPasses(PassManager &manager, CompileHost &host) {
+  manager.addInstrumentation(std::make_unique<FileReleaser>(host));
+}
 
 void mlird::watchPasses(PassManager &manager, CrashPage &page) {
   manager.addInstrumentation(std::make_unique<ActivityRecorder>(page));

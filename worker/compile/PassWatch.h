@@ -9,11 +9,16 @@ class PassManager;
 
 namespace mlird {
 
+class CompileHost;
 struct CrashPage;
 
 /// Has `manager` keep `page` current, and say why when a pass
 /// fails for want of another program.
 void watchPasses(mlir::PassManager &manager, CrashPage &page);
+
+/// Has `host` release its files before each pass on the whole module, so that
+/// weights that were rewritten no longer count twice.
+void releaseFilesBetweenPasses(mlir::PassManager &manager, CompileHost &host);
 
 } // namespace mlird
 

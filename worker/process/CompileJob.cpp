@@ -21,6 +21,7 @@ public:
   void addFile(StringRef name, StringRef content) override {
     job.getFiles().add(name, content);
   }
+  void releaseFiles() override { job.releaseRequest(); }
   void report(v1::Diagnostic diagnostic) override {
     job.report(std::move(diagnostic));
   }

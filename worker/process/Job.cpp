@@ -78,6 +78,12 @@ absl::Status Job::awaitRequest() {
   return absl::OkStatus();
 }
 
+void Job::releaseRequest() const {
+  if (requestSize >= (16 << 20))
+    for (const Bytes &mapping : mappings)
+      mapping.release(mapping.view());
+}
+
 int Job::openOutput() {
   // The sandbox allows only dup3, so reuse the number of a spare descriptor.
   return dup3(forked.descriptors[wire::FORK_OUTPUT].get(),

@@ -42,6 +42,8 @@ public:
   llvm::StringRef getInput() const { return input; }
   /// The size of the input and all the files.
   uint64_t getRequestSize() const { return requestSize; }
+  /// If they are large, lets go of their pages until they are read again.
+  void releaseRequest() const;
   JobFiles &getFiles() { return *files; }
   CrashPage &getCrashPage() { return *crashPage; }
   llvm::raw_ostream &getOutput() { return output; }

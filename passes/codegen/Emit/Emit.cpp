@@ -8,6 +8,7 @@
 #include "passes/codegen/Emit/Linker.h"
 #include "passes/codegen/Emit/SharedLibrary.h"
 #include "passes/codegen/Emit/Splats.h"
+#include "passes/codegen/Emit/Weights.h"
 #include "passes/codegen/Library/Description.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/codegen/ToLLVM/Steps.h"
@@ -82,9 +83,10 @@ static LogicalResult report(ModuleOp module, llvm::Error error) {
          << ErrorCode::CannotMakeNative << llvm::toString(std::move(error));
 }
 
-/// Hands the optimized LLVM IR of `module` to `write`.
+/// Hands the optimized LLVM IR of `module` to `write`. Where the target
+/// allows, that leaves out the `weights`, unless they are null.
 static LogicalResult compile(
-    ModuleOp module,
+    ModuleOp module, Weights *weights,
     function_ref<llvm::Error(llvm::Module &, llvm::TargetMachine &)> write) {
   MLIRContext *context = module.getContext();
   FailureOr<Targets> targets = Targets::find(module);
@@ -105,6 +107,8 @@ static LogicalResult compile(
       StringAttr::get(context,
                       machine->createDataLayout().getStringRepresentation()));
   SmallVector<Splat> splats = takeSplats(module);
+  if (weights && machine->getTargetTriple().isOSBinFormatELF())
+    weights->take(module);
   llvm::LLVMContext llvmContext;
   std::unique_ptr<llvm::Module> code = translateModuleToLLVMIR(
       module, llvmContext, getSettings(module).symbolPrefix);
@@ -115,18 +119,22 @@ static LogicalResult compile(
   optimize(*code, *machine);
   avoidRoundEven(*code);
   makeZerosWritable(*code);
+  llvm::GlobalVariable *allWeights = weights ? weights->define(*code) : nullptr;
   if (failed(report(module, checkQuadCalls(*code))) ||
       failed(report(module, addHalfHelpers(*code))) ||
-      failed(report(module, placeLargeGlobals(*code))))
+      failed(report(module, placeLargeGlobals(*code, allWeights))))
     return failure();
+  if (allWeights)
+    weights->assignSection(*allWeights);
   return report(module, write(*code, *machine));
 }
 
 LogicalResult emitLLVM(ModuleOp module, raw_ostream &output) {
-  return compile(module, [&](llvm::Module &code, llvm::TargetMachine &) {
+  auto write = [&](llvm::Module &code, llvm::TargetMachine &) {
     output << code;
     return llvm::Error::success();
-  });
+  };
+  return compile(module, /*weights=*/nullptr, write);
 }
 
 /// The assembler is there only for the check of the CPU. Its directives could
@@ -152,9 +160,10 @@ static llvm::Error refuseAssembly(llvm::Module &code) {
 }
 
 static llvm::Error writeObject(llvm::Module &code, llvm::TargetMachine &machine,
-                               llvm::raw_pwrite_stream &output) {
+                               SmallVectorImpl<char> &object) {
   if (llvm::Error error = refuseAssembly(code))
     return error;
+  llvm::raw_svector_ostream output(object);
   llvm::legacy::PassManager passes;
   if (machine.addPassesToEmitFile(passes, output, nullptr,
                                   llvm::CodeGenFileType::ObjectFile))
@@ -164,10 +173,14 @@ static llvm::Error writeObject(llvm::Module &code, llvm::TargetMachine &machine,
 }
 
 LogicalResult emitObject(ModuleOp module, raw_ostream &output) {
-  return compile(module, [&](llvm::Module &code, llvm::TargetMachine &machine) {
-    llvm::buffer_ostream seekable(output);
-    return writeObject(code, machine, seekable);
-  });
+  Weights weights;
+  SmallVector<char, 0> object;
+  auto write = [&](llvm::Module &code, llvm::TargetMachine &machine) {
+    return writeObject(code, machine, object);
+  };
+  if (failed(compile(module, &weights, write)))
+    return failure();
+  return report(module, weights.write(object, output));
 }
 
 /// Gives the description a name that a loader knows without the prefix.
@@ -198,21 +211,25 @@ LogicalResult emitShared(ModuleOp module, raw_ostream &output) {
     return failure();
 
   llvm::StringSet<> declared;
+  Weights weights;
   auto write = [&](llvm::Module &code, llvm::TargetMachine &machine) {
     for (llvm::GlobalValue &symbol : code.global_values())
       if (symbol.isDeclaration())
         declared.insert(symbol.getName());
     if (auto error = exportDescription(code, getSettings(module).symbolPrefix))
       return error;
-    if (auto error = writeObject(code, machine, object->getStream()))
+    SmallVector<char, 0> bytes;
+    if (auto error = writeObject(code, machine, bytes))
       return error;
+    if (auto error = weights.prepareToLink(bytes))
+      return error;
+    object->getStream() << bytes;
     return object->flush();
   };
-  // LLVM's copies of the weights are gone before the linker makes its own.
-  if (failed(compile(module, write)))
+  if (failed(compile(module, &weights, write)))
     return failure();
-  return report(module,
-                linkSharedLibrary(object->getPath(), triple, declared, output));
+  return report(module, linkSharedLibrary(object->getPath(), triple, declared,
+                                          weights, output));
 }
 
 } // namespace mlird::codegen

@@ -45,7 +45,7 @@ static void addressThroughPointer(GlobalVariable &global) {
   }
 }
 
-Error placeLargeGlobals(Module &code) {
+Error placeLargeGlobals(Module &code, const GlobalVariable *weights) {
   SmallVector<GlobalVariable *> globals;
   uint64_t bytes = 0, valueBytes = 0;
   for (GlobalVariable &global : code.globals()) {
@@ -61,7 +61,7 @@ Error placeLargeGlobals(Module &code) {
                                Twine(maxConstantBytes >> 20) +
                                " MiB; split it, or pass it as an input");
     bytes = SaturatingAdd(bytes, size);
-    if (!startsAsZeros(global))
+    if (!startsAsZeros(global) || &global == weights)
       valueBytes = SaturatingAdd(valueBytes, size);
   }
   if (bytes <= maxNearBytes)
@@ -83,7 +83,7 @@ Error placeLargeGlobals(Module &code) {
         " reaches " + Twine(maxReachableBytes >> 20) +
         " MiB; pass the weights as inputs, or compile for x86_64");
   for (GlobalVariable *global : globals) {
-    if (!startsAsZeros(*global))
+    if (!startsAsZeros(*global) || global == weights)
       continue;
     global->setConstant(false);
     if (triple.isOSBinFormatELF())

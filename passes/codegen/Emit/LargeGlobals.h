@@ -6,6 +6,7 @@
 #include "llvm/Support/Error.h"
 
 namespace llvm {
+class GlobalVariable;
 class Module;
 } // namespace llvm
 
@@ -13,8 +14,10 @@ namespace mlird::codegen {
 
 /// Code reaches data within 2 GiB, which all objects of a program share. If the
 /// globals of `code` take much of that, moves them out of the way of the rest
-/// and addresses them in full. Runs after LLVM's optimizations.
-llvm::Error placeLargeGlobals(llvm::Module &code);
+/// and addresses them in full. Runs after LLVM's optimizations. `weights` is
+/// null, or a global whose values LLVM does not see.
+llvm::Error placeLargeGlobals(llvm::Module &code,
+                              const llvm::GlobalVariable *weights);
 
 } // namespace mlird::codegen
 

@@ -7,6 +7,7 @@
 #include "passes/codegen/Emit/SharedLibrary.h"
 
 #include "passes/codegen/Emit/Linker.h"
+#include "passes/codegen/Emit/Weights.h"
 
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Regex.h"
@@ -79,26 +80,37 @@ static StringRef getEmulation(const Triple &triple) {
   return triple.isAArch64() ? "aarch64linux" : "elf64lriscv";
 }
 
+static Expected<std::unique_ptr<ScratchFile>> writeScript(StringRef text) {
+  std::unique_ptr<ScratchFile> script;
+  if (Error error = ScratchFile::create().moveInto(script))
+    return error;
+  script->getStream() << text;
+  if (Error error = script->flush())
+    return error;
+  return script;
+}
+
 /// Links a script alone:
 ///   expf = 0; VERSION { GLIBC_2.27 { expf; }; }
 static Expected<std::unique_ptr<ScratchFile>>
 makeStandIn(const SystemLibrary &library, const Triple &triple) {
-  std::unique_ptr<ScratchFile> script;
-  if (Error error = ScratchFile::create().moveInto(script))
-    return error;
+  std::string text;
+  raw_string_ostream stream(text);
   for (StringRef symbol : library.symbols)
-    script->getStream() << symbol << " = 0;\n";
+    stream << symbol << " = 0;\n";
   if (!library.version.empty())
-    script->getStream() << "VERSION { " << library.version << " { "
-                        << join(library.symbols, "; ") << "; }; }\n";
-  if (Error error = script->flush())
+    stream << "VERSION { " << library.version << " { "
+           << join(library.symbols, "; ") << "; }; }\n";
+  std::unique_ptr<ScratchFile> script;
+  if (Error error = writeScript(text).moveInto(script))
     return error;
   return runLinker({"-shared", "-m", getEmulation(triple), "-soname",
                     library.name, script->getPath()});
 }
 
 Error linkSharedLibrary(StringRef object, const Triple &triple,
-                        const StringSet<> &declared, raw_ostream &output) {
+                        const StringSet<> &declared, const Weights &weights,
+                        raw_ostream &output) {
   SmallVector<SystemLibrary, 3> libraries = getCLibraries(triple);
   Expected<bool> hasHelpers = needsLibgcc(object, declared);
   if (!hasHelpers)
@@ -119,15 +131,18 @@ Error linkSharedLibrary(StringRef object, const Triple &triple,
       return error;
     arguments.push_back(standIns.back()->getPath());
   }
-  std::unique_ptr<ScratchFile> linked;
+  std::unique_ptr<ScratchFile> script, linked;
+  if (std::string text = weights.getLinkerScript(); !text.empty()) {
+    if (Error error = writeScript(text).moveInto(script))
+      return error;
+    arguments.append({"-T", script->getPath()});
+  }
   if (Error error = runLinker(arguments).moveInto(linked))
     return error;
-  auto bytes = MemoryBuffer::getFile(linked->getPath(), /*IsText=*/false,
-                                     /*RequiresNullTerminator=*/false);
+  auto bytes = WritableMemoryBuffer::getFile(linked->getPath());
   if (!bytes)
     return errorCodeToError(bytes.getError());
-  output << (*bytes)->getBuffer();
-  return Error::success();
+  return weights.write((*bytes)->getBuffer(), output);
 }
 
 } // namespace mlird::codegen

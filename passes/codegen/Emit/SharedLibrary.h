@@ -12,6 +12,8 @@ class Triple;
 
 namespace mlird::codegen {
 
+class Weights;
+
 /// Fails unless the names of the target's C libraries are known.
 llvm::Error checkHasSharedLibraries(const llvm::Triple &triple);
 
@@ -20,6 +22,7 @@ llvm::Error checkHasSharedLibraries(const llvm::Triple &triple);
 llvm::Error linkSharedLibrary(llvm::StringRef object,
                               const llvm::Triple &triple,
                               const llvm::StringSet<> &declared,
+                              const Weights &weights,
                               llvm::raw_ostream &output);
 
 } // namespace mlird::codegen

@@ -97,6 +97,22 @@ static DenseResourceElementsHandle addBlob(MLIRContext *context,
   return {entry, context->getLoadedDialect<BuiltinDialect>()};
 }
 
+bool isLargeDense(Attribute value) {
+  auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value);
+  return dense && !dense.getElementType().isInteger(1) &&
+         dense.getRawData().size() >= (64 << 10) &&
+         dense.size() >= manyElements && !dense.isSplat();
+}
+
+DenseResourceElementsAttr viewAsResource(DenseElementsAttr dense,
+                                         ShapedType type) {
+  // An attribute lives as long as the context.
+  return DenseResourceElementsAttr::get(
+      type,
+      addBlob(type.getContext(), UnmanagedAsmResourceBlob::allocateWithAlign(
+                                     dense.getRawData(), alignof(uint64_t))));
+}
+
 Value ConstantPool::create(OpBuilder &builder, Location location,
                            RankedTensorType type, AsmResourceBlob elements) {
   ArrayRef<char> bytes = elements.getData();
@@ -120,12 +136,9 @@ Value ConstantPool::reshape(OpBuilder &builder, Location location,
         builder, location,
         DenseResourceElementsAttr::get(type, resource.getRawHandle()));
   auto dense = cast<DenseElementsAttr>(value);
-  if (dense.isSplat() || dense.getElementType().isInteger(1))
-    return create(builder, location, dense.reshape(type));
-  // An attribute lives as long as the context.
-  return create(builder, location, type,
-                UnmanagedAsmResourceBlob::allocateWithAlign(dense.getRawData(),
-                                                            alignof(uint64_t)));
+  if (isLargeDense(dense))
+    return create(builder, location, viewAsResource(dense, type));
+  return create(builder, location, dense.reshape(type));
 }
 
 void ConstantPool::eraseIfDead(Value value) {

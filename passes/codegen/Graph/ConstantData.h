@@ -36,6 +36,14 @@ private:
 /// its `getMutableData()`.
 mlir::AsmResourceBlob allocateElements(mlir::ShapedType type);
 
+/// Whether `value` is a `dense` constant that is too large to copy freely.
+bool isLargeDense(mlir::Attribute value);
+
+/// A resource of `type` with the bytes of `dense`, which is large. It makes no
+/// copy of them, and neither does a reshape of the result.
+mlir::DenseResourceElementsAttr viewAsResource(mlir::DenseElementsAttr dense,
+                                               mlir::ShapedType type);
+
 /// Makes and erases the constants of a module, and frees the blobs that it no
 /// longer refers to. It counts the references once, so while it lives, copy no
 /// constant by other means.

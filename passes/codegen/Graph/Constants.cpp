@@ -1,5 +1,6 @@
 //===- Constants.cpp - Checks and respells constants ----------------------===//
 
+#include "passes/codegen/Graph/ConstantData.h"
 #include "passes/codegen/Graph/Steps.h"
 #include "passes/codegen/Target/ByteWidth.h"
 #include "support/DiagnosticCode.h"
@@ -30,6 +31,14 @@ static FailureOr<Attribute> prepareResource(Operation *op,
   if (type.getNumElements() < manyElements)
     return DenseElementsAttr::getFromRawBuffer(type, bytes);
   return value;
+}
+
+/// Upstream folds a reshape of a `dense` constant to a copy that is never
+/// freed.
+static void shareBytes(arith::ConstantOp constant) {
+  auto dense = dyn_cast<DenseElementsAttr>(constant.getValue());
+  if (dense && isa<RankedTensorType>(dense.getType()) && isLargeDense(dense))
+    constant.setValueAttr(viewAsResource(dense, dense.getType()));
 }
 
 static void fillAtRunTime(arith::ConstantOp constant) {
@@ -63,8 +72,10 @@ LogicalResult prepareConstants(ModuleOp module) {
         return WalkResult::interrupt();
       op->setAttr(name, *value);
     }
-    if (auto constant = dyn_cast<arith::ConstantOp>(op))
+    if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
+      shareBytes(constant);
       fillAtRunTime(constant);
+    }
     return WalkResult::advance();
   });
   return failure(result.wasInterrupted());

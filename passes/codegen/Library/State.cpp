@@ -58,6 +58,8 @@ static bool startsAsZeros(LLVM::GlobalOp global) {
     return llvm::all_of(bytes.strref(), isZero);
   if (auto dense = dyn_cast_if_present<DenseIntOrFPElementsAttr>(value))
     return llvm::all_of(dense.getRawData(), isZero);
+  if (auto blob = dyn_cast_if_present<DenseResourceElementsAttr>(value))
+    return llvm::all_of(blob.getData(), isZero);
   return !value;
 }
 

@@ -2,6 +2,7 @@
 
 #include "passes/codegen/ToLLVM/Constants.h"
 
+#include "passes/codegen/Graph/ConstantData.h"
 #include "passes/codegen/Target/ByteWidth.h"
 #include "passes/codegen/ToLLVM/Steps.h"
 #include "support/DiagnosticCode.h"
@@ -31,6 +32,23 @@ static StringAttr getBytes(ElementsAttr value) {
   return toString(bytes);
 }
 
+/// Null if `value` is small enough to copy.
+static DenseResourceElementsAttr getBytesInPlace(ElementsAttr value) {
+  auto getType = [&](ArrayRef<char> bytes) {
+    return RankedTensorType::get(std::ssize(bytes),
+                                 IntegerType::get(value.getContext(), 8));
+  };
+  if (isLargeDense(value)) {
+    auto dense = cast<DenseElementsAttr>(value);
+    return viewAsResource(dense, getType(dense.getRawData()));
+  }
+  auto resource = dyn_cast<DenseResourceElementsAttr>(value);
+  if (!resource || std::ssize(resource.getData()) < manyElements)
+    return {};
+  return DenseResourceElementsAttr::get(getType(resource.getData()),
+                                        resource.getRawHandle());
+}
+
 SplatElementsAttr getSplat(LLVM::GlobalOp global) {
   if (!isa_and_present<DenseIntOrFPElementsAttr>(global.getValueOrNull()) ||
       !isa<LLVM::LLVMArrayType>(global.getGlobalType()))
@@ -48,10 +66,15 @@ void flattenGlobal(LLVM::GlobalOp global) {
   if (!llvm::isPowerOf2_64(width) ||
       !isa<LLVM::LLVMArrayType>(global.getGlobalType()))
     return;
-  StringAttr bytes = getBytes(value);
-  global.setGlobalType(
-      LLVM::LLVMArrayType::get(Builder(global).getI8Type(), bytes.size()));
-  global.setValueAttr(bytes);
+  auto set = [&](auto bytes) {
+    global.setGlobalType(
+        LLVM::LLVMArrayType::get(Builder(global).getI8Type(), bytes.size()));
+    global.setValueAttr(bytes);
+  };
+  if (DenseResourceElementsAttr blob = getBytesInPlace(value))
+    set(blob);
+  else
+    set(getBytes(value));
   global.setAlignment(std::max(global.getAlignment().value_or(1), width));
 }
 

@@ -10,8 +10,8 @@ namespace mlird::codegen {
 /// Null unless `global` is an array that has one number throughout.
 mlir::SplatElementsAttr getSplat(mlir::LLVM::GlobalOp global);
 
-/// Writes the elements of an array as one string of bytes, if they have no
-/// padding.
+/// Writes the elements of an array as one string or blob of bytes, if they have
+/// no padding.
 void flattenGlobal(mlir::LLVM::GlobalOp global);
 
 } // namespace mlird::codegen

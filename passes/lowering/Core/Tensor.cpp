@@ -18,6 +18,8 @@ namespace mlird::lowering {
 
 /// The most elements that are read one by one.
 static constexpr int64_t maxListedElements = 4096;
+/// A larger constant that changes its type keeps its bytes where they are.
+static constexpr size_t maxCopiedBytes = 256 << 10;
 
 Tensor::Tensor(Emitter &b, Value value, Type elementType, ArrayRef<Dim> shape)
     : emitter(&b), value(value), elementType(normalizeType(elementType)),
@@ -108,8 +110,14 @@ FailureOr<ElementsAttr> lowerElements(ElementsAttr value) {
   if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value)) {
     if (dense.getType() == type)
       return value;
-    return ElementsAttr(
-        DenseElementsAttr::getFromRawBuffer(type, dense.getRawData()));
+    ArrayRef<char> bytes = dense.getRawData();
+    if (bytes.size() <= maxCopiedBytes || !type.getElementType().isInteger() ||
+        type.getElementTypeBitWidth() < 8)
+      return ElementsAttr(DenseElementsAttr::getFromRawBuffer(type, bytes));
+    // An attribute lives as long as the context.
+    return ElementsAttr(DenseResourceElementsAttr::get(
+        type, "weights",
+        UnmanagedAsmResourceBlob::allocateWithAlign(bytes, alignof(uint64_t))));
   }
   auto resource = dyn_cast<DenseResourceElementsAttr>(value);
   if (!resource || !resource.getRawHandle().getBlob())
