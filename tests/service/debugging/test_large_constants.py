@@ -12,7 +12,7 @@ from mlird.v1 import compiler_pb2_grpc
 from mlird.v1.compile_pb2 import CompileOptions, CompileRequest
 from onnx_writer import DataType, graph, model, node, tensor, value
 
-WIDTH = 640
+WIDTH = 1024
 WEIGHTS = [random.Random(seed).randbytes(4 * WIDTH * WIDTH) for seed in range(2)]
 SIZE = sum(map(len, WEIGHTS))
 CONSTANTS = Path("t/mlird-constants.bin")
@@ -62,13 +62,13 @@ def steps():
 
 @pytest.mark.parametrize("source", ["m.onnx", "m.mlir"])
 def test_weights_travel_and_are_stored_once(serve, source):
-    server = serve(HTTP, "--max-output=4M", faulty=False)
+    server = serve(HTTP, "--max-output=10M", faulty=False)
     compiled(server, source, "-o", "traced.o", "--trace=t")
     sent = metrics(server)["sent_bytes_total"] - Path("traced.o").stat().st_size
     stored = sum(path.stat().st_size for path in Path("t").iterdir())
     assert len(steps()) > 5 and SIZE < sent < 1.25 * SIZE and SIZE < stored < 1.25 * SIZE
     assert CONSTANTS.stat().st_size == SIZE and all(w in CONSTANTS.read_bytes() for w in WEIGHTS)
-    assert "as=string" in steps()[-1].read_text()
+    assert steps()[-1].read_text().count(f"size={SIZE // 2} digest=") == 2
     compiled(server, source, "-o", "plain.o")
     assert same(Path("traced.o").read_bytes(), Path("plain.o").read_bytes())
 
@@ -82,7 +82,7 @@ def test_a_step_compiles_to_the_whole_module(server, source, passes):
     assert len(steps()) == 3
     for count, step in enumerate(steps()):
         whole = compiled(server, source, "-p", ",".join(passes[:count]))
-        assert step.stat().st_size < 100_000 and same(compiled(server, step), whole)
+        assert step.stat().st_size < SIZE / 33 and same(compiled(server, step), whole)
     assert same(result, whole)
 
 
@@ -175,7 +175,7 @@ def test_a_reproducer_has_the_weights_once(serve, flags):
 ])
 def test_elided_text_is_small_and_is_refused(server, source, pipeline):
     text = compiled(server, source, "-p", pipeline, "--elide-constants", "--trace=t")
-    assert len(text) < 100_000 and "dense_resource<" in text and "{-#" not in text
+    assert len(text) < SIZE / 33 and "dense_resource<" in text and "{-#" not in text
     assert CONSTANTS.stat().st_size == SIZE
     Path("elided.mlir").write_text(text)
     done = server.run("mlird", "compile", "elided.mlir", "--elide-constants", "-o", "elided.mlir")
