@@ -155,9 +155,14 @@ bool BlockRewriter::isElementwiseUpdate(const Local &local,
   if (variable.busyUntil != local.firstWrite || !variable.memory)
     return false;
   auto op = dyn_cast<linalg::LinalgOp>(ops[local.firstWrite]);
-  if (!op || op.getNumDpsInits() != 1 || op.getDpsInits()[0] != local.source)
+  auto uses =
+      llvm::filter_to_vector(local.group->accesses, [&](OpOperand *use) {
+        return getPosition(use->getOwner()) == local.firstWrite;
+      });
+  if (!op || uses.size() != 1 || uses.front()->getOwner() != op ||
+      uses.front()->get() != local.source)
     return false;
-  AffineMap map = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
+  AffineMap map = op.getMatchingIndexingMap(uses.front());
   return map.isPermutation() &&
          llvm::all_of(variable.lastUses, [&](OpOperand *use) {
            return use->getOwner() == op &&
