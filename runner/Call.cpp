@@ -36,6 +36,7 @@ void TensorStruct::send(Channel &channel) const {
 std::string Call::receive(Channel &channel) {
   std::string prefix = channel.receiveText();
   std::string symbol = channel.receiveText();
+  auto threads = static_cast<int>(channel.receiveWord());
   for (uint64_t left = channel.receiveWord(); left > 0; --left) {
     Layout layout = channel.receiveLayout();
     void *data = inputs.addWithMemory(layout);
@@ -50,6 +51,8 @@ std::string Call::receive(Channel &channel) {
     else if (!results.addWithMemory(layout))
       return "there is not enough memory for the results";
   }
-  return channel.isOpen() ? model.findEntry(prefix, symbol, entry)
-                          : "the request is incomplete";
+  if (!channel.isOpen())
+    return "the request is incomplete";
+  std::string error = model.findEntry(prefix, symbol, entry);
+  return error.empty() ? model.setThreads(threads) : error;
 }

@@ -8,9 +8,10 @@
 //
 //   Request::Call, the symbol prefix,     an error, or "" and for each result
 //   the entry's symbol, the number of     its sizes and its data
-//   inputs, a Layout and the data of
-//   each, the number of results, and a
-//   Layout of each
+//   threads, the number of inputs, a
+//   Layout and the data of each, the
+//   number of results, and a Layout of
+//   each
 //
 //   Request::Repeat, and whether to       an error, or "" and a Measurement
 //   reset the state before each call

@@ -47,9 +47,18 @@ std::string Model::findEntry(const std::string &prefix,
       !find(stem + "destroy", destroyInstance) ||
       !find(stem + "error", getInstanceError))
     return explainLoadFailure();
+  find(stem + "set_threads", setInstanceThreads);
   if (!instance)
     instance = create();
   return instance ? "" : "there is not enough memory for the model's instance";
+}
+
+std::string Model::setThreads(int count) {
+  if (setInstanceThreads)
+    return setInstanceThreads(instance, count) == 0 ? "" : getError();
+  return count == 1 ? ""
+                    : "the server's code has no threads; upgrade the server, "
+                      "or leave out --threads";
 }
 
 std::string Model::getError() const {

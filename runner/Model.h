@@ -27,6 +27,9 @@ public:
   [[nodiscard]] std::string findEntry(const std::string &prefix,
                                       const std::string &symbol, Entry *&entry);
 
+  /// Needs the instance.
+  [[nodiscard]] std::string setThreads(int count);
+
   bool call(Entry *entry, const void *inputs, void *outputs) {
     return entry(instance, inputs, outputs) == 0;
   }
@@ -44,6 +47,8 @@ private:
   const char *description = nullptr;
   void (*resetInstance)(void *) = nullptr;
   void (*destroyInstance)(void *) = nullptr;
+  /// Null in a library from an older worker.
+  int (*setInstanceThreads)(void *, int) = nullptr;
   const char *(*getInstanceError)(const void *) = nullptr;
 };
 

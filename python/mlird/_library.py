@@ -80,6 +80,8 @@ class Library:
         self.destroy = self._declare(f"{prefix}_destroy", None, 1)
         self.error = self._declare(f"{prefix}_error", ctypes.c_char_p, 1)
         self.needs_reset = self._declare(f"{prefix}_needs_reset", ctypes.c_int, 1)
+        # A library from an older mlird has none.
+        self.set_threads = getattr(self._code, f"{prefix}_set_threads", None)
         self.run = {
             entry["name"]: self._declare(entry["symbol"], ctypes.c_int, 3)
             for entry in self.description["entries"]
@@ -124,14 +126,21 @@ def _unpack(
 class Instance:
     """The state of a model. The code takes one call at a time, so the others wait."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, threads: int) -> None:
         self._library: Library | None = library
+        self.threads = threads
         self._lock = threading.Lock()
         self._address = library.create()
         if not self._address:
             raise MemoryError("there is no memory for an instance of the model")
         # The finalizer holds the library, whose code it needs.
         self._destroy = _release_with(self, lambda address: library.destroy(address), self._address)
+        if threads == 1:
+            return
+        if not library.set_threads:
+            raise LoadError("the library is too old to use threads; compile it again")
+        if library.set_threads(_POINTER(self._address), threads):
+            raise LoadError(library.error(self._address).decode())
 
     @property
     def library(self) -> Library:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import shutil
 import tempfile
@@ -18,6 +19,8 @@ from ._options import LoadOptions, PathName, Settings, check_names
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+_MOST_THREADS = 1024
+
 
 def _is_compiled(path: str) -> bool:
     # The client reports what cannot be read, and must get all of a pipe.
@@ -27,13 +30,19 @@ def _is_compiled(path: str) -> bool:
         return file.read(len(ELF_MAGIC)) == ELF_MAGIC
 
 
-def load(path: PathName, pipeline: str = "", **options: Unpack[LoadOptions]) -> Model:
+def load(
+    path: PathName, pipeline: str = "", *, threads: int = 1, **options: Unpack[LoadOptions]
+) -> Model:
     """Compiles a model for this machine and loads it, or loads a library from `--emit shared`.
 
     The options and the exceptions are those of `compile`. A library needs no server, and one that
-    does not fit raises LoadError. The model's code runs in this process.
+    does not fit raises LoadError. The model's code runs in this process, and a call uses up to
+    `threads` threads.
     """
-    check_names("load", options, LoadOptions.__annotations__)
+    check_names("load", options, [*LoadOptions.__annotations__, "threads"])
+    threads = operator.index(threads)
+    if not 1 <= threads <= _MOST_THREADS:
+        raise UsageError(f"threads must be from 1 to {_MOST_THREADS}, and not {threads}")
     name = os.fsdecode(path)
     with tempfile.TemporaryDirectory(prefix="mlird-", ignore_cleanup_errors=True) as folder:
         # dlopen gives the old code for a path that it knows, and the code would change under us
@@ -44,7 +53,7 @@ def load(path: PathName, pipeline: str = "", **options: Unpack[LoadOptions]) -> 
                 if value and option not in Settings.__annotations__:
                     raise UsageError(f"{name!r} is compiled already; leave out {option}")
             shutil.copyfile(name, private)
-            return Model(Library(private, name), [])
+            return Model(Library(private, name), [], threads)
         target = {"target_cpu": options.get("target_cpu") or "native", "output": private}
         result = run_client(name, pipeline, "shared", {**options, **target})
-        return Model(Library(private, name), result.diagnostics)
+        return Model(Library(private, name), result.diagnostics, threads)

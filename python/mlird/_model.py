@@ -68,8 +68,10 @@ class Model:
     Threads may share it, and then take turns. The arrays that it gives belong to the caller.
     """
 
-    def __init__(self, library: Library, diagnostics: Sequence[Diagnostic]) -> None:
-        self._instance = Instance(library)
+    def __init__(
+        self, library: Library, diagnostics: Sequence[Diagnostic], threads: int = 1
+    ) -> None:
+        self._instance = Instance(library, threads)
         description = library.description
         entries = [Entry(self._instance, fields) for fields in description["entries"]]
         self.entries: Mapping[str, Entry] = MappingProxyType({e.name: e for e in entries})
@@ -95,7 +97,7 @@ class Model:
 
     def new_instance(self) -> Model:
         """Gives a model with the same code and weights and a fresh state, which runs on its own."""
-        return Model(self._instance.library, self.diagnostics)
+        return Model(self._instance.library, self.diagnostics, self._instance.threads)
 
     def reset(self) -> None:
         """Puts the state back to what it was after loading."""

@@ -232,6 +232,10 @@ static void addRunFlags(CLI::App &app, Arguments &arguments) {
       ->check(isNamed);
   app.add_flag("--benchmark", arguments.benchmarks,
                "Also print the time of a call, and the slowest nodes");
+  app.add_option("--threads", arguments.threads,
+                 "How many threads a call may use; by default, one")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
   addInputFlags(app, options);
   app.add_option("--transform", arguments.script, transformHelp)
       ->type_name("SCRIPT")

@@ -43,6 +43,7 @@ struct Arguments {
   std::string entry;
   std::vector<std::string> inputs;
   bool benchmarks = false;
+  unsigned threads = 1;
 
   // For passes and explain.
   std::string word;

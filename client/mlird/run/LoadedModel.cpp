@@ -92,7 +92,8 @@ static absl::Status refuseResult(const Port &port, const absl::Status &cause) {
 }
 
 absl::StatusOr<std::vector<Tensor>>
-LoadedModel::call(const EntryPoint &entry, const std::vector<Tensor> &inputs) {
+LoadedModel::call(const EntryPoint &entry, const std::vector<Tensor> &inputs,
+                  unsigned threads) {
   for (const Port &port : entry.results)
     if (absl::Status fits = countBytes(*port.type, port.shape).status();
         !port.isDynamic() && !fits.ok())
@@ -101,6 +102,7 @@ LoadedModel::call(const EntryPoint &entry, const std::vector<Tensor> &inputs) {
   channel.sendWord(uint64_t(runner::Request::Call));
   channel.sendText(description.prefix);
   channel.sendText(entry.symbol);
+  channel.sendWord(threads);
   channel.sendWord(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
     channel.sendLayout(

@@ -29,7 +29,8 @@ public:
 
   /// The inputs must have the types and the ranks that `entry` takes.
   absl::StatusOr<std::vector<Tensor>> call(const EntryPoint &entry,
-                                           const std::vector<Tensor> &inputs);
+                                           const std::vector<Tensor> &inputs,
+                                           unsigned threads);
 
   /// Makes the last call many times, each from the initial state.
   absl::StatusOr<runner::Measurement> measure();

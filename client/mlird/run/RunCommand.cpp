@@ -119,7 +119,8 @@ absl::Status Run::showResults(LoadedModel &model, const EntryPoint &entry) {
         print(formatHeading("input", entry.inputs[i], inputs[i],
                             files[i].empty() ? "random" : "from " + files[i])));
 
-  absl::StatusOr<std::vector<Tensor>> results = model.call(entry, inputs);
+  absl::StatusOr<std::vector<Tensor>> results =
+      model.call(entry, inputs, arguments.threads);
   if (absl::IsFailedPrecondition(results.status()) &&
       std::ranges::count(files, ""))
     return absl::FailedPreconditionError(
@@ -153,7 +154,7 @@ absl::Status Run::showNodes(LoadedModel &model, const EntryPoint &entry) {
   if (!std::ranges::equal(entry.inputs, inputs, hasType))
     return absl::FailedPreconditionError(
         "the model changed between its two compiles; run the command again");
-  MLIRD_RETURN_IF_ERROR(model.call(entry, inputs).status());
+  MLIRD_RETURN_IF_ERROR(model.call(entry, inputs, arguments.threads).status());
   MLIRD_ASSIGN_OR_RETURN(runner::Measurement measurement, model.measure());
   return print(formatSlowestNodes(measurement));
 }

@@ -316,6 +316,16 @@ def test_benchmark(run):
     assert {"square", "cube"} <= shares.keys() and sum(shares.values()) == pytest.approx(100, abs=1)
 
 
+def test_threads(run):
+    Path("square.onnx").write_bytes(model(graph(
+        [node("MatMul", ["x", "x"], ["y"])],
+        [value("x", DataType.FLOAT, [200, 200])], [value("y", DataType.FLOAT, [200, 200])])))
+    for count in "1", "3":
+        run("square.onnx", "--threads", count, "--out-dir", count)
+    assert Path("1/y.npy").read_bytes() == Path("3/y.npy").read_bytes()
+    assert "--threads" in run("square.onnx", "--threads=0", status=2)
+
+
 def test_a_benchmark_prints_diagnostics_once(server):
     command = "mlird", "run", ROOT / "examples/row_sum.onnx", "-p", "lower-to-llvm{remarks=true}"
     timed = server.run(*command, "--benchmark")

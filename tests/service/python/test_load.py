@@ -189,6 +189,20 @@ def test_threads_share_a_model():
         assert sorted(pool.map(work, range(1000))) == list(range(1, 1001))
 
 
+def test_threads_of_an_instance():
+    Path("square.onnx").write_bytes(model(graph(
+        [node("MatMul", ["x", "x"], ["y"])],
+        [value("x", DataType.FLOAT, [200, 200])], [value("y", DataType.FLOAT, [200, 200])])))
+    x = np.random.default_rng(1).random((200, 200), np.float32)
+    expected = mlird.load("square.onnx")(x)
+    before = set(os.listdir("/proc/self/task"))
+    with mlird.load("square.onnx", threads=3) as first, first.new_instance() as second:
+        assert len(set(os.listdir("/proc/self/task")) - before) == 4
+        assert first(x).tobytes() == second(x).tobytes() == expected.tobytes()
+    with pytest.raises(mlird.UsageError, match="threads must be from 1"):
+        mlird.load("square.onnx", threads=0)
+
+
 def test_other_threads_run_during_a_call():
     """The code writes a byte and waits for one, which only Python can send."""
     Path("m.mlir").write_text("""
