@@ -5,6 +5,7 @@ mlird_add_pass_library(mlird_codegen
   Emit/LargeGlobals.cpp
   Emit/Linker.cpp
   Emit/NoBitcode.cpp
+  Emit/Optimize.cpp
   Emit/SharedLibrary.cpp
   Emit/Splats.cpp
   Emit/Weights.cpp

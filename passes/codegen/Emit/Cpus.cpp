@@ -50,7 +50,11 @@ void assignCpus(llvm::Module &code, const Targets &targets) {
   for (llvm::Function &function : code) {
     if (function.isDeclaration())
       continue;
-    const Target *target = choices.lookup_or(&function, &targets.getBaseline());
+    const Target *target = choices.lookup(&function);
+    if (!target)
+      target = &targets.getBaseline();
+    else if (target == &targets.getBaseline() && targets.hasVariants())
+      function.addFnAttr(fallbackAttribute);
     function.setUWTableKind(llvm::UWTableKind::Default);
     function.addFnAttr("target-cpu", target->cpu);
     if (!target->features.empty())

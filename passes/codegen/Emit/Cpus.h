@@ -11,6 +11,9 @@ class Module;
 
 namespace mlird::codegen {
 
+/// On a function that runs only on a CPU that is too old for its other copies.
+constexpr llvm::StringLiteral fallbackAttribute = "mlird.fallback";
+
 /// Names a CPU in each function, so that the IR means the same to whichever
 /// tool compiles it. A function that only the code for one CPU uses gets that
 /// CPU, so the passes that make new functions need not know of the variants.

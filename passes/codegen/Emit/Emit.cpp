@@ -6,6 +6,7 @@
 #include "passes/codegen/Emit/HalfHelpers.h"
 #include "passes/codegen/Emit/LargeGlobals.h"
 #include "passes/codegen/Emit/Linker.h"
+#include "passes/codegen/Emit/Optimize.h"
 #include "passes/codegen/Emit/SharedLibrary.h"
 #include "passes/codegen/Emit/Splats.h"
 #include "passes/codegen/Emit/Weights.h"
@@ -22,29 +23,11 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace mlir;
 
 namespace mlird::codegen {
-
-static void optimize(llvm::Module &code, llvm::TargetMachine &machine) {
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager components;
-  llvm::ModuleAnalysisManager modules;
-  llvm::PipelineTuningOptions tuning;
-  tuning.SLPVectorization = true;
-  llvm::PassBuilder builder(&machine, tuning);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2)
-      .run(code, modules);
-}
 
 /// A CPU without the instruction calls libm, and only glibc has roundeven. rint
 /// is the same in the default rounding mode, which all of the code assumes.

@@ -11,7 +11,6 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
-constexpr StringLiteral runtimePrefix = "mlird.runtime.";
 constexpr char runtimeText[] =
 #include "passes/codegen/Library/Runtime.mlir.inc"
     ;

@@ -8,6 +8,9 @@
 
 namespace mlird::codegen {
 
+/// What the symbols of the runtime start with.
+constexpr llvm::StringLiteral runtimePrefix = "mlird.runtime.";
+
 /// Builds calls of the functions in Runtime/, and then adds those functions.
 class RuntimeLinker {
 public:
