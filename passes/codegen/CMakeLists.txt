@@ -41,6 +41,7 @@ mlird_add_pass_library(mlird_codegen
   Kernels/Formula.cpp
   Kernels/GroupKernels.cpp
   Kernels/LaneLoops.cpp
+  Kernels/LowerGathers.cpp
   Kernels/Nest.cpp
   Kernels/NestBuilder.cpp
   Kernels/NestValues.cpp
@@ -102,7 +103,7 @@ mlird_add_pass_library(mlird_codegen
 mlird_tablegen(mlird_codegen Passes.td Passes.h.inc -gen-pass-decls -name Codegen)
 include(Lld)
 mlird_add_lld(mlird_codegen)
-target_link_libraries(mlird_codegen PUBLIC mlird_lowering)
+target_link_libraries(mlird_codegen PUBLIC mlird_lowering mlird_tiling)
 target_link_libraries(mlird_passes PUBLIC mlird_codegen)
 
 # The runtime becomes part of each module, so it is kept as text in the LLVM dialect. It

@@ -35,6 +35,7 @@ namespace mlird::codegen {
 #define GEN_PASS_DEF_JOINELEMENTWISEPASS
 #define GEN_PASS_DEF_LOWERASSERTIONSPASS
 #define GEN_PASS_DEF_LOWERDEALLOCATIONSPASS
+#define GEN_PASS_DEF_LOWERGATHERSPASS
 #define GEN_PASS_DEF_LOWERSPECIALMATHPASS
 #define GEN_PASS_DEF_LOWERTINYFLOATSPASS
 #define GEN_PASS_DEF_MARKENTRYPOINTSPASS
@@ -145,6 +146,7 @@ template struct StepPass<base::TileRowsPassBase, tileRows>;
 template struct StepPass<base::PlaceResultsPassBase, placeResults>;
 template struct StepPass<base::GroupKernelsPassBase, groupKernels>;
 template struct StepPass<base::CloneForCpusPassBase, cloneForCpus>;
+template struct StepPass<base::LowerGathersPassBase, lowerGathers>;
 template struct StepPass<base::ExpandMathPassBase, expandMath>;
 template struct StepPass<base::ShareLoopsPassBase, shareLoops>;
 

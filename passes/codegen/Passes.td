@@ -143,7 +143,9 @@ def JoinElementwisePass : StepPass<"codegen-join-elementwise"> {
 def TileRowsPass : StepPass<"codegen-tile-rows"> {
   let summary = "Run a chain of ops row by row, so that it stays in the cache";
   let description = [{
-    To be written for TileRows.
+    Tiles an elementwise op on a large tensor of static shape by rows, and fuses the row reductions and
+    elementwise ops before it into the loop, as in a softmax or a layer normalization. No reduction is
+    cut, no element is computed twice, and products stay outside.
   }];
 }
 
@@ -351,6 +353,14 @@ def CloneForCpusPass : StepPass<"codegen-clone-for-cpus"> {
     A public function only calls the best copy that the CPU can run, which it
     learns from `mlird.cpu_level`. A module in which any function takes or
     returns a vector is left as it is, since CPUs pass vectors differently.
+  }];
+}
+
+def LowerGathersPass : StepPass<"codegen-lower-gathers"> {
+  let summary = "Read the index of a gathered row once";
+  let description = [{
+    Turns a parallel `linalg.generic` whose body loads into loops, if it has an integer input that the
+    innermost loop does not move. That input is read ahead of the loop, which LLVM can then vectorize.
   }];
 }
 

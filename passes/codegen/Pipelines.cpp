@@ -144,6 +144,7 @@ void addKernelsStage(OpPassManager &passes,
   passes.addPass(createCloneForCpusPass());
   // It frees what it allocates, so it comes after deallocation.
   passes.addPass(createVectorizeReductionsPass(options));
+  passes.addPass(createLowerGathersPass());
   passes.addPass(createConvertLinalgToLoopsPass());
   // After the kernels, which count a function as one op.
   if (options.reassociate)

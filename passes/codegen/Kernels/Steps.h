@@ -14,6 +14,7 @@ mlir::LogicalResult vectorizeReductions(mlir::ModuleOp module, bool reassociate,
                                         bool remarks);
 mlir::LogicalResult groupKernels(mlir::ModuleOp module);
 mlir::LogicalResult cloneForCpus(mlir::ModuleOp module);
+mlir::LogicalResult lowerGathers(mlir::ModuleOp module);
 mlir::LogicalResult expandMath(mlir::ModuleOp module);
 
 } // namespace mlird::codegen

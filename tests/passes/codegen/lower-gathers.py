@@ -1,0 +1,27 @@
+# RUN: %python %s | FileCheck %s
+"""Prints what codegen-lower-gathers makes of two gathers, and checks their values."""
+
+import numpy as np
+
+from native_object import NativeObject
+from value_suite import lower
+
+# CHECK-LABEL: func.func {{.*}}@mlird.function.rows
+# CHECK: scf.for
+# CHECK: memref.load {{.*}} : memref<?xi64>
+# CHECK-NEXT: scf.for
+# CHECK: memref.load {{.*}} : memref<5x?xf32>
+# CHECK-LABEL: func.func {{.*}}@mlird.function.columns
+# CHECK: linalg.generic
+TEXT = "".join(f"""
+func.func @{name}(%x: tensor<5x?xf32>, %i: tensor<?xi64>) -> tensor<?x?xf32> {{
+  %y = "onnx.Gather"(%x, %i) {{axis = {axis} : si64}} : (tensor<5x?xf32>, tensor<?xi64>) -> tensor<?x?xf32>
+  return %y : tensor<?x?xf32>
+}}""" for axis, name in enumerate(["rows", "columns"]))
+print(lower(TEXT, "codegen-input,codegen-prepare,codegen-bufferize,codegen-lower-gathers"))
+
+module = NativeObject(lower(TEXT))
+x, indices = np.arange(350, dtype=np.float32).reshape(5, 70), np.int64([4, 0, -2, 4])
+assert np.array_equal(module.call("rows", x, indices)[0], x[indices])
+assert np.array_equal(module.call("columns", x, indices)[0], x[:, indices])
+assert module.call("rows", x[:, :0], indices)[0].shape == (4, 0)
