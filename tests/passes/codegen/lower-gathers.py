@@ -9,7 +9,8 @@ from value_suite import lower
 # CHECK-LABEL: func.func {{.*}}@mlird.function.rows
 # CHECK: scf.for
 # CHECK: memref.load {{.*}} : memref<?xi64>
-# CHECK-NEXT: scf.for
+# CHECK: scf.for
+# CHECK-NOT: memref<?xi64>
 # CHECK: memref.load {{.*}} : memref<5x?xf32>
 # CHECK-LABEL: func.func {{.*}}@mlird.function.columns
 # CHECK: linalg.generic

@@ -32,15 +32,15 @@ func.func @squares(%x: !m, %start: !v) -> !v {
   return %1 : !v
 }
 
-// Fusion would take each exponential 64 times.
+// Fusion would take each root 64 times.
 // FUSED-LABEL: llvm.func {{.*}}spread
-// FUSED: llvm.intr.exp
+// FUSED: llvm.intr.sqrt
 // FUSED: llvm.br
 // FUSED: llvm.fsub
 func.func @spread(%x: !v, %y: !m) -> !m {
   %ev = tensor.empty() : !v
   %em = tensor.empty() : !m
-  %0 = linalg.exp ins(%x : !v) outs(%ev : !v) -> !v
+  %0 = linalg.sqrt ins(%x : !v) outs(%ev : !v) -> !v
   %1 = linalg.broadcast ins(%0 : !v) outs(%em : !m) dimensions = [0]
   %2 = linalg.sub ins(%1, %y : !m, !m) outs(%em : !m) -> !m
   return %2 : !m
