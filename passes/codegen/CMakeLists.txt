@@ -20,6 +20,7 @@ mlird_add_pass_library(mlird_codegen
   Graph/Constants.cpp
   Graph/Decompose.cpp
   Graph/EvaluateConstants.cpp
+  Graph/FactorCasts.cpp
   Graph/FuseElementwise.cpp
   Graph/IntegerRanges.cpp
   Graph/JoinElementwise.cpp

@@ -95,7 +95,8 @@ def EvaluateConstantsPass : StepPass<"codegen-evaluate-constants"> {
     constants grow by at most 16 MiB plus a quarter of their size, and the work
     is bounded too. An op is left for run time if it would give poison or a NaN,
     divide by zero or read out of range, or if its body has an op that the pass
-    does not know.
+    does not know. The `arith.extf` of a product's large weights is not
+    evaluated, but moves into the product.
   }];
 }
 

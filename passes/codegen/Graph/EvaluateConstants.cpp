@@ -6,6 +6,7 @@
 
 #include "passes/codegen/Evaluate/Evaluator.h"
 #include "passes/codegen/Graph/ConstantData.h"
+#include "passes/codegen/Graph/FactorCasts.h"
 #include "passes/codegen/Graph/Steps.h"
 #include "passes/codegen/Target/ByteWidth.h"
 
@@ -162,14 +163,10 @@ static bool isWholeConstant(const Array &array) {
   return type.getNumElements() == array.countDistinct();
 }
 
-static bool isWidenedFactor(linalg::LinalgOp op) {
-  return op.getBlock()->getOperations().size() == 2 &&
-         isa<arith::ExtFOp>(op.getBlock()->front()) &&
-         llvm::all_of(op->getUses(), [](OpOperand &use) {
-           auto user = dyn_cast<linalg::LinalgOp>(use.getOwner());
-           return user && user.getNumReductionLoops() > 0 &&
-                  user.getNumDpsInputs() > 1 && user.isDpsInput(&use);
-         });
+static bool isLargeFactor(Operation *op) {
+  return isWidenedFactor(op) &&
+         cast<ShapedType>(op->getResultTypes()[0]).getNumElements() >=
+             largeFactor;
 }
 
 /// Whether a constant would be no better than the op.
@@ -189,7 +186,7 @@ static bool isBestLeft(const Node &node) {
     return first.isBroadcast() && llvm::all_of(node.inputs, [](Node *input) {
              return isa<arith::ConstantOp, tensor::EmptyOp>(input->op);
            });
-  return first.countDistinct() >= largeFactor && isWidenedFactor(structured);
+  return isLargeFactor(op);
 }
 
 bool ConstantEvaluator::chooseToStore(const Node &node) {
@@ -352,6 +349,13 @@ void ConstantEvaluator::run() {
     }
     eraseIfDead(node);
   }
+
+  // Only now, since it replaces products, which may be nodes.
+  SmallVector<Operation *> widenings;
+  for (Node &node : nodes)
+    if (node.op && isLargeFactor(node.op))
+      widenings.push_back(node.op);
+  llvm::for_each(widenings, moveIntoProducts);
 }
 
 LogicalResult evaluateConstants(ModuleOp module) {

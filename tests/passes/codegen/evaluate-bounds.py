@@ -5,6 +5,7 @@ import numpy as np
 
 from mlir_text import dense
 from native_build import run_tool
+from native_object import NativeObject
 
 random = np.random.default_rng(21)
 
@@ -30,14 +31,17 @@ text = evaluate(f"""func.func @f() -> ({types}) {{
     {lines} return {", ".join(f"%r{n}" for n in range(6))} : {types}\n}}""")
 assert (text.count("dense_resource<constant_"), text.count("linalg.map")) == (4, 2), text
 
-for size, is_left in (16, False), (256, True):
+for size, stays_narrow in (16, False), (256, True):
     matrix = f"tensor<{size}x{size}xf32>"
-    halves = random.random((size, size)).astype(np.float16)
-    text = evaluate(f"""func.func @f(%x: {matrix}) -> {matrix} {{
+    halves = (random.integers(-9, 9, (size, size)) / 4).astype(np.float16)
+    source = f"""func.func @f(%x: {matrix}) -> {matrix} {{
         {widen(0, halves, "extf", "f16", "f32")}
         %y = linalg.matmul ins(%x, %r0 : {matrix}, {matrix}) outs(%x : {matrix}) -> {matrix}
-        return %y : {matrix}\n}}""")
-    assert ("arith.extf" in text) == is_left, text
+        return %y : {matrix}\n}}"""
+    text = evaluate(source)
+    assert "linalg.map" not in text and ("arith.extf" in text) == stays_narrow, text
+    x = random.integers(-9, 9, (size, size)).astype(np.float32)
+    np.testing.assert_array_equal(NativeObject(source).call("f", x)[0], x + x @ halves)
 
 # To copy the whole for each part would take more work than the pass may do.
 PARTS = 20000

@@ -211,8 +211,8 @@ for number in range(60):
     add(f"moves {number}", [first], "\n".join(lines), tensor_type(x), expected=x)
 
 folded = lower("".join(case[2] for case in cases), "codegen-evaluate-constants")
-module, faults = NativeObject(folded.replace("module {", "module {\n" + "".join(
-    case[3] for case in cases), 1)), []
+both = folded.replace("module {", "module {\n" + "".join(case[3] for case in cases), 1)
+module, faults = NativeObject(both), []
 for number, (name, inputs, _, _, exact, expected) in enumerate(cases):
     text = folded.split(f"@folded{number}(")[1].split("return")[0]
     if "linalg.generic" in text or "linalg.transpose" in text or "_slice" in text:
