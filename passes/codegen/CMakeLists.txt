@@ -55,6 +55,7 @@ mlird_add_pass_library(mlird_codegen
   Kernels/SplitReduction.cpp
   Kernels/Sums.cpp
   Kernels/TimeNodes.cpp
+  Kernels/Transposes.cpp
   Kernels/VectorizeReductions.cpp
   Layouts/Borders.cpp
   Layouts/Nests.cpp

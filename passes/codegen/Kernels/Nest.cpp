@@ -3,6 +3,7 @@
 #include "passes/codegen/Kernels/Nest.h"
 
 #include "passes/codegen/Kernels/ExpandMath.h"
+#include "passes/codegen/Kernels/Product.h"
 #include "passes/codegen/Kernels/Sums.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -133,6 +134,12 @@ LogicalResult Nest::addEpilogue(linalg::LinalgOp user) {
   if (covered.size() != parallel.size() ||
       llvm::any_of(next->parallel,
                    [&](Loop loop) { return !added.loops[loop]; }))
+    return failure();
+
+  // A transpose is quicker in a kernel of its own than lane by lane.
+  if (!parallel.empty() && !next->parallel.empty() &&
+      added.loops[next->parallel.back()] != parallel.back() &&
+      next->extents[next->parallel.back()] >= minColumns)
     return failure();
 
   auto translate = [&](const Access &access, SmallVectorImpl<Access> &list) {

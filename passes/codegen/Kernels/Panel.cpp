@@ -2,6 +2,7 @@
 
 #include "passes/codegen/Kernels/Panel.h"
 
+#include "passes/codegen/Kernels/Transposes.h"
 #include "passes/codegen/Target/ByteWidth.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -172,25 +173,6 @@ void Panel::copyByColumns() {
   });
 }
 
-/// Transposes a square of vectors, by interleaving its halves again and again.
-static Values transpose(NestBuilder &b, Values rows) {
-  size_t half = rows.size() / 2;
-  SmallVector<int64_t> low, high;
-  for (int64_t lane : llvm::seq<int64_t>(half)) {
-    low.append({lane, lane + 2 * int64_t(half)});
-    high.append({lane + int64_t(half), lane + 3 * int64_t(half)});
-  }
-  for (size_t done = 1; done < rows.size(); done *= 2) {
-    Values next;
-    for (size_t row : llvm::seq(half))
-      for (ArrayRef<int64_t> mask : {ArrayRef(low), ArrayRef(high)})
-        next.push_back(
-            vector::ShuffleOp::create(b, rows[row], rows[row + half], mask));
-    rows = next;
-  }
-  return rows;
-}
-
 /// For a factor whose terms are contiguous, in squares of `side`.
 void Panel::copyByTerms(int64_t side) {
   Loop column = product.column, last = b.nest.reduction.back();
@@ -236,11 +218,10 @@ void Panel::copyByTerms(int64_t side) {
 }
 
 void Panel::enterBlock() {
-  constexpr int64_t maxSide = 8;
   if (!isCopied)
     return;
   Loop last = b.nest.reduction.back();
-  int64_t side = std::min(tile.lanes, maxSide);
+  int64_t side = std::min(tile.lanes, maxSquareSide);
   bool hasTermsInRow = !packing && side > 1 &&
                        !access.isContiguousIn(product.column) &&
                        access.isContiguousIn(last) && !access.getBlock(last) &&
