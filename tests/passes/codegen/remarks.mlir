@@ -1,7 +1,7 @@
 // RUN: mlird-opt %s --codegen-vectorize-reductions='remarks reassociate=false' --verify-diagnostics
 // RUN: mlird-opt %s --codegen-kernels='remarks reassociate=false' --verify-diagnostics
 // RUN: mlird compile %s -p 'lower-to-llvm{remarks=true}' --emit obj -o %t.o 2>&1 | FileCheck %s
-// CHECK: remark: 'linalg.reduce' is not vectorized: 'math.exp'
+// CHECK: remark: 'linalg.reduce' is not vectorized: 'math.sin'
 
 // Remarks are off by default, and do not change the code.
 // RUN: mlird compile %s --emit obj -o %t.quiet.o 2>&1 | not grep remark
@@ -15,16 +15,18 @@ func.func @vectorized(%x: !m, %y: !m, %z: !m) {
   return
 }
 
-func.func @elementwise(%x: !m, %y: !m) {
-  // expected-remark @+1 {{'linalg.exp' is not vectorized: it reduces nothing}}
-  linalg.exp ins(%x : !m) outs(%y : !m)
+func.func @elementwise(%x: !m, %y: !m, %pairs: memref<64x2xf32>) {
+  linalg.abs ins(%x : !m) outs(%y : !m)
+  %0 = memref.subview %x[0, 0] [64, 2] [1, 1] : !m to memref<64x2xf32, strided<[64, 1]>>
+  // expected-remark @+1 {{'linalg.abs' is not vectorized: it has fewer than 4 results in a row}}
+  linalg.abs ins(%0 : memref<64x2xf32, strided<[64, 1]>>) outs(%pairs : memref<64x2xf32>)
   return
 }
 
 func.func @calls(%x: !m, %y: !v) {
-  // expected-remark @+1 {{'math.exp' in its body has no form on vectors}}
+  // expected-remark @+1 {{'math.sin' in its body has no form on vectors}}
   linalg.reduce ins(%x : !m) outs(%y : !v) dimensions = [1] (%term: f32, %sum: f32) {
-    %0 = math.exp %term : f32
+    %0 = math.sin %term : f32
     %1 = arith.addf %0, %sum : f32
     linalg.yield %1 : f32
   }
