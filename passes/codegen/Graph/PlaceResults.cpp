@@ -21,9 +21,9 @@ using tensor::InsertSliceOp;
 
 namespace mlird::codegen {
 
-/// Bufferization compares slices with those around them, so a bound on how deep
-/// they nest keeps its time linear.
-constexpr int maxDepth = 3;
+/// Bufferization compares each slice that is written with those around it, and
+/// with those that are still to be read. These bounds keep its time linear.
+constexpr int maxDepth = 3, maxSharedParts = 16;
 
 namespace {
 
@@ -46,6 +46,7 @@ private:
   void place(Chain chain);
   void placeEarly(Chain &chain);
   void placeLate(InsertSliceOp insert);
+  bool mayPlace(Value part) const;
   bool isAvailable(Value value, Operation *point);
   void start(Operation *point);
   void writeIntoSlice(InsertSliceOp insert, Operation *point);
@@ -61,6 +62,7 @@ private:
   Value blank, whole;
   Origin origin;
   InsertSliceOp onlyInsert;
+  int sharedParts = 0;
 };
 
 } // namespace
@@ -132,6 +134,11 @@ static void foldPlace(InsertSliceOp insert) {
   insert.getStridesMutable().assign(strides);
 }
 
+bool Placer::mayPlace(Value part) const {
+  return origins.contains(part) &&
+         (part.hasOneUse() || sharedParts < maxSharedParts);
+}
+
 bool Placer::isAvailable(Value value, Operation *point) {
   Operation *op = value.getDefiningOp();
   if (!op || op->getBlock() != &block)
@@ -175,6 +182,7 @@ void Placer::start(Operation *point) {
 void Placer::writeIntoSlice(InsertSliceOp insert, Operation *point) {
   Origin part = origins.lookup(insert.getSource());
   origins.erase(insert.getSource());
+  sharedParts += !insert.getSource().hasOneUse();
   OpBuilder b(point);
   Value slice = tensor::ExtractSliceOp::create(
       b, insert.getLoc(), insert.getSourceType(), whole,
@@ -206,7 +214,8 @@ void Placer::placeEarly(Chain &chain) {
   llvm::erase_if(chain, [&](InsertSliceOp insert) {
     Value part = insert.getSource();
     Operation *point = origins.lookup(part).root;
-    if (!point || !llvm::equal(point->getOperands(), insert.getSizes()) ||
+    if (!mayPlace(part) ||
+        !llvm::equal(point->getOperands(), insert.getSizes()) ||
         !canStartAt(point))
       return false;
     if (linalg::LinalgOp reduction = findReductionBefore(part))
@@ -240,7 +249,7 @@ void Placer::placeLate(InsertSliceOp insert) {
            positions.lookup(block.findAncestorOpInBlock(*user)) <=
                positions.lookup(insert);
   };
-  if (producer && origins.contains(part) && isMemoryEffectFree(producer) &&
+  if (producer && mayPlace(part) && isMemoryEffectFree(producer) &&
       llvm::none_of(part.getUsers(), isEarlier)) {
     linalg::LinalgOp reduction = findReductionBefore(part);
     writeIntoSlice(insert, insert);
@@ -262,6 +271,7 @@ void Placer::place(Chain chain) {
   blank = chain.front().getDest();
   whole = nullptr;
   origin = {};
+  sharedParts = 0;
   onlyInsert = chain.size() == 1 ? chain.front() : nullptr;
   InsertSliceOp last = chain.back();
   SmallVector<OpOperand *> uses(llvm::make_pointer_range(last->getUses()));

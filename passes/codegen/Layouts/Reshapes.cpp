@@ -86,7 +86,7 @@ static GenericOp moveAfter(GenericOp op, ReshapeOp reshape) {
   SmallVector<Reading> readings;
   for (OpOperand *input : op.getDpsInputOperands()) {
     AffineMap map = op.getMatchingIndexingMap(input);
-    
+
     SmallVector<int64_t> loops;
     for (auto [dim, size] : llvm::enumerate(op.getShape(input))) {
       auto loop = dyn_cast<AffineDimExpr>(map.getResult(dim));

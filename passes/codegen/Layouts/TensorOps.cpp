@@ -45,17 +45,31 @@ static void rewrite(Views &views, ImplicitLocOpBuilder &b,
 }
 
 /// The dimensions to be merged must be stored next to each other, and in order.
+/// If they are not, as in a shuffle of channels, each joins the first of its
+/// group.
 static void rewrite(Views &views, ImplicitLocOpBuilder &b,
                     tensor::CollapseShapeOp op) {
-  View source = views.get(op.getSrc()), view{.stored = source.stored};
-  Order order = source.getOrder(), merged(op.getSrcType().getRank());
-  for (auto [dim, group] : llvm::enumerate(op.getReassociationIndices())) {
-    ReassociationIndices wide = keepWide(group, op.getSrc());
-    if (!wide.empty() && std::ranges::search(order, wide).empty())
-      return;
-    for (int64_t part : wide)
+  View source = views.get(op.getSrc());
+  SmallVector<ReassociationIndices> parts = op.getReassociationIndices();
+  Order merged(op.getSrcType().getRank()), order;
+  for (auto [dim, group] : llvm::enumerate(parts)) {
+    group = keepWide(group, op.getSrc());
+    for (int64_t part : group)
       merged[part] = int64_t(dim);
   }
+  for (int64_t dim : source.getOrder())
+    if (parts[merged[dim]].front() == dim)
+      order.append(parts[merged[dim]]);
+  if (order != source.getOrder()) {
+    // The original layout would take a second transpose.
+    if (!source.isChosen || llvm::any_of(op->getUsers(), [](Operation *user) {
+          return user->hasTrait<OpTrait::IsTerminator>();
+        }))
+      return;
+    source = {views.arrange(b, source, order), order, source.isChosen};
+  }
+
+  View view{.stored = source.stored};
   for (int64_t dim : source.dims)
     view.dims.push_back(dim == View::unit ? dim : merged[dim]);
   if (order.size() == getWideDims(op).size())

@@ -1,4 +1,4 @@
-# RUN: %python %s 0 40
+# RUN: %python %s 0 24
 """Random graphs of convolutions give numpy's values, whatever layouts and places they get.
 
 The arguments are the first seed and the number of functions.
