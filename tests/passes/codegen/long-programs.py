@@ -6,7 +6,7 @@ from native_object import NativeObject
 from value_suite import assert_matches, lower
 
 for name, kind in KINDS.items():
-    program = kind.generate(3 * kind.size // 2 if name == "onnx" else 3 * kind.size)
+    program = kind.generate(3 * kind.size)
     text = lower(program.text)
     assert ".part." in lower(text, "lower-to-llvm"), f"{name} is too short to be split"
     outputs = NativeObject(text).call("main", *program.inputs)
