@@ -12,6 +12,7 @@
 #include "passes/codegen/Graph/NarrowTensors.h"
 #include "passes/codegen/Graph/Steps.h"
 #include "passes/codegen/Graph/ZeroPoints.h"
+#include "passes/codegen/Kernels/Product.h"
 #include "passes/codegen/Target/Settings.h"
 
 #include "mlir/IR/Iterators.h"
@@ -220,7 +221,10 @@ static bool narrowProduct(LinalgOp op, TensorNarrower &narrower,
   bool isDepthwise = loops.isDepthwise();
   std::optional<NarrowTensor> bytes;
   if (canSumWeights(op) &&
-      (isDepthwise || (target.hasByteDotProduct && weightWidth == 8)))
+      (isDepthwise ||
+       (weightWidth == 8 &&
+        multipliesBytes(target,
+                        narrower.isWithin(wideWeights, maxSmallWeight)))))
     bytes = narrower.getUnsignedBytes(wideX);
   NarrowTensor x = bytes ? *bytes : narrower.truncate(wideX, 16);
   NarrowTensor weights = narrower.truncate(wideWeights, weightWidth);

@@ -239,6 +239,11 @@ unsigned TensorNarrower::getWidth(Value wide) {
   return range.fits(8) ? 8 : range.fits(16) ? 16 : 32;
 }
 
+bool TensorNarrower::isWithin(Value wide, int64_t limit) {
+  IntegerRange range = ranges.get(getSource(wide));
+  return range.low >= -limit && range.high <= limit;
+}
+
 NarrowTensor TensorNarrower::truncate(Value wide, unsigned width) {
   return narrow(wide, width, /*isSigned=*/true, /*depth=*/0);
 }

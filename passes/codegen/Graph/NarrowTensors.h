@@ -25,6 +25,9 @@ public:
   /// The fewest of 8, 16 and 32 bits that hold each element.
   unsigned getWidth(mlir::Value wide);
 
+  /// Whether no element's magnitude is above `limit`.
+  bool isWithin(mlir::Value wide, int64_t limit);
+
   /// Signed, and with no zero point. `width` must hold each element.
   NarrowTensor truncate(mlir::Value wide, unsigned width);
 

@@ -12,6 +12,7 @@
 
 #include "passes/codegen/Graph/ConstantData.h"
 #include "passes/codegen/Graph/Steps.h"
+#include "passes/codegen/Kernels/Attributes.h"
 #include "passes/codegen/Kernels/Product.h"
 #include "passes/codegen/Target/ByteWidth.h"
 #include "passes/codegen/Target/Settings.h"
@@ -136,6 +137,13 @@ linearize(AffineMap map, ArrayRef<int64_t> shape, ArrayRef<int64_t> extents) {
   return distances;
 }
 
+static bool areSmall(const ConstantData &weights) {
+  return weights.getType().getElementType().isInteger(8) &&
+         llvm::all_of(weights.getBytes(), [](char byte) {
+           return std::abs(static_cast<int8_t>(byte)) <= maxSmallWeight;
+         });
+}
+
 std::optional<std::pair<Layout, AffineMap>>
 Packer::plan(const Product &product, const ConstantData &weights) const {
   linalg::LinalgOp op = product.op;
@@ -185,7 +193,8 @@ Packer::plan(const Product &product, const ConstantData &weights) const {
     return std::nullopt;
 
   Loop last = reduction.back();
-  int64_t columns = extents[product.column], depth = product.getDotSize(target);
+  int64_t columns = extents[product.column],
+          depth = product.getDotSize(target, areSmall(weights));
   int64_t width = TileShape::choose(target, product.getSumType(), rows, columns)
                       .getColumns();
   auto getLoop = [&](Loop loop) {
@@ -239,6 +248,8 @@ void Packer::pack(const Product &product) {
   if (!generic)
     return;
 
+  if (layout.dot.size == 4 && !target.hasByteDotProduct)
+    generic->setAttr(smallWeightsAttribute, rewriter.getUnitAttr());
   Value &result = known[layout];
   if (!result) {
     SmallVector<int64_t> shape =

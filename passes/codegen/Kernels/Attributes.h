@@ -10,6 +10,9 @@ namespace mlird::codegen {
 /// On an scf.execute_region whose linalg ops become one kernel.
 constexpr llvm::StringLiteral groupAttribute = "mlird.kernel";
 
+/// On a product of bytes whose weights are within `maxSmallWeight`.
+constexpr llvm::StringLiteral smallWeightsAttribute = "mlird.small_weights";
+
 /// On an scf.for from 0 in steps of 1, whose trips may run in any order and at
 /// once. They call nothing, check nothing and allocate only on the stack. The
 /// value estimates the cycles of one trip.

@@ -39,14 +39,24 @@ static Value callIntrinsic(ImplicitLocOpBuilder &b, const Twine &name,
 }
 
 Value addDotProducts(ImplicitLocOpBuilder &b, const Target &target, Value sums,
-                     Value x, Value y) {
+                     Value x, Value y, bool hasSmallWeights) {
   VectorType type = getType(sums);
   int64_t lanes = type.getNumElements(), bits = 32 * lanes;
   int64_t depth = getType(x).getNumElements() / lanes;
   if (depth == 4 && target.hasByteDotProduct && bits >= 128)
     return callIntrinsic(b, "llvm.x86.avx512.vpdpbusd." + Twine(bits), type,
                          {sums, x, y});
-  if (depth == 2 && bits >= 128 && bits <= target.pairDotProductBits) {
+  bool hasPairs = bits >= 128 && bits <= target.pairDotProductBits;
+  if (depth == 4 && hasPairs && hasSmallWeights && target.hasBytePairProduct) {
+    StringRef name = bits == 128   ? "ssse3.pmadd.ub.sw.128"
+                     : bits == 256 ? "avx2.pmadd.ub.sw"
+                                   : "avx512.pmaddubs.w.512";
+    auto pairs = VectorType::get(2 * lanes, b.getI16Type());
+    x = callIntrinsic(b, "llvm.x86." + name, pairs, {x, y});
+    y = arith::ConstantOp::create(b, DenseElementsAttr::get(pairs, int16_t{1}));
+    depth = 2;
+  }
+  if (depth == 2 && hasPairs) {
     StringRef name = bits == 128   ? "sse2.pmadd.wd"
                      : bits == 256 ? "avx2.pmadd.wd"
                                    : "avx512.pmaddw.d.512";

@@ -17,7 +17,8 @@ mlir::Value repeatTerms(mlir::ImplicitLocOpBuilder &b, mlir::Value terms,
 /// four unsigned bytes of `x` or two signed i16, and as many signed elements of
 /// `y`.
 mlir::Value addDotProducts(mlir::ImplicitLocOpBuilder &b, const Target &target,
-                           mlir::Value sums, mlir::Value x, mlir::Value y);
+                           mlir::Value sums, mlir::Value x, mlir::Value y,
+                           bool hasSmallWeights);
 
 } // namespace mlird::codegen
 

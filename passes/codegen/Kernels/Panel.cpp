@@ -55,11 +55,12 @@ std::optional<Packing> Packing::find(const Nest &nest, const Product &product) {
   if (packing.depth == 1)
     return packing;
   const Access &scalars = findAccess(nest, product.scalars);
-  bool suits =
-      packing.depth == product.getDotSize({.hasByteDotProduct = true}) &&
-      endsIn(1, last, packing.depth) && panel.getDistance(last, 1) == 1 &&
-      nest.extents[last] > 0 && nest.extents[last] % packing.depth == 0 &&
-      scalars.isContiguousIn(last) && !scalars.getBlock(last);
+  bool suits = packing.depth == product.getDotSize({.hasByteDotProduct = true},
+                                                   /*hasSmallWeights=*/false) &&
+               endsIn(1, last, packing.depth) &&
+               panel.getDistance(last, 1) == 1 && nest.extents[last] > 0 &&
+               nest.extents[last] % packing.depth == 0 &&
+               scalars.isContiguousIn(last) && !scalars.getBlock(last);
   return suits ? std::optional(packing) : std::nullopt;
 }
 

@@ -99,12 +99,12 @@ static bool isExtended(const Product::Factor &factor, unsigned bits) {
          llvm::all_of(factor.casts, llvm::IsaPred<Cast>);
 }
 
-int64_t Product::getDotSize(const Target &target) const {
+int64_t Product::getDotSize(const Target &target, bool hasSmallWeights) const {
   if (!getSumType().isInteger(32))
     return 1;
   bool hasBytes = isExtended<arith::ExtSIOp>(panel, 8);
   if (hasBytes && isExtended<arith::ExtUIOp>(scalars, 8))
-    return target.hasByteDotProduct ? 4 : 1;
+    return multipliesBytes(target, hasSmallWeights) ? 4 : 1;
   return isExtended<arith::ExtSIOp>(scalars, 16) &&
                  (hasBytes || isExtended<arith::ExtSIOp>(panel, 16))
              ? 2

@@ -16,6 +16,15 @@ constexpr int64_t minReductionPoints = 512;
 /// Fewer results in a row leave most lanes idle.
 constexpr int64_t minColumns = 4;
 
+/// Two products of a u8 and a weight up to this magnitude add up to an i16.
+constexpr int64_t maxSmallWeight = 64;
+
+/// Whether `target` multiplies unsigned bytes by signed ones exactly.
+inline bool multipliesBytes(const Target &target, bool hasSmallWeights) {
+  return target.hasByteDotProduct ||
+         (target.hasBytePairProduct && hasSmallWeights);
+}
+
 /// A matrix product or a convolution, on tensors or on buffers:
 ///
 ///   result[row, column] += cast(scalars[row, k]) * cast(panel[k, column])
@@ -38,7 +47,7 @@ struct Product {
   void sortReduction(Loops &loops) const;
   /// How many neighbouring terms one instruction of `target` multiplies and
   /// adds: 4, 2, or 1 if it has none for these types.
-  int64_t getDotSize(const Target &target) const;
+  int64_t getDotSize(const Target &target, bool hasSmallWeights) const;
 
   mlir::linalg::LinalgOp op;
   Factor scalars, panel;

@@ -15,6 +15,7 @@
 // the epilogue knows where the rows and the columns end, so there is one copy
 // of the tile's code. With one block, it follows each tile at once.
 
+#include "passes/codegen/Kernels/Attributes.h"
 #include "passes/codegen/Kernels/DotProducts.h"
 #include "passes/codegen/Kernels/Kernels.h"
 #include "passes/codegen/Kernels/Panel.h"
@@ -325,7 +326,8 @@ Values ProductEmitter::multiplyAdd(ValueRange sums, ValueRange rowOffsets) {
 /// A promise of no overflow holds for the original order alone.
 Value ProductEmitter::addTerm(Value sum, Value terms, Value vector) {
   if (depth > 1)
-    return addDotProducts(b, target, sum, terms, vector);
+    return addDotProducts(b, target, sum, terms, vector,
+                          product.op->hasAttr(smallWeightsAttribute));
   if (isa<IntegerType>(product.getSumType()))
     return arith::AddIOp::create(b, sum,
                                  arith::MulIOp::create(b, terms, vector));

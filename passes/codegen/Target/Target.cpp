@@ -48,6 +48,7 @@ constexpr Architecture architectures[] = {
        target.pairDotProductBits = cpu.checkFeatures("+avx512bw") ? 512
                                    : cpu.checkFeatures("+avx2")   ? 256
                                                                   : 128;
+       target.hasBytePairProduct = cpu.checkFeatures("+ssse3");
        target.hasByteDotProduct = cpu.checkFeatures(
            target.vectorBits == 512 ? "+avx512vnni,+avx512vl" : "+avxvnni");
      }},

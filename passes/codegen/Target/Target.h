@@ -25,6 +25,9 @@ struct Target {
   /// The widest vector on which one instruction adds two products of i16 to
   /// each lane, or 0.
   unsigned pairDotProductBits = 0;
+  /// Whether there is one on the same vectors for two products of a u8 and an
+  /// i8, whose sum saturates as an i16.
+  bool hasBytePairProduct = false;
   /// Whether f32 and f64 are passed in registers of their own.
   bool hasFloatRegisters = true;
 };

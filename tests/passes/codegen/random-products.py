@@ -180,6 +180,10 @@ text, calls = "", []
 for number in range(count):
     case = Case.choose()
     weights = case.sample(case.indices[1], case.extents, case.types[1])
+    # Bytes of 7 bits have an instruction of their own, which saturates just past them.
+    if weights.dtype == np.int8 and random.random() < 0.6:
+        limit = pick(64, 64, 65)
+        weights = weights.clip(-limit, limit)
     text += case.function(f"f{number}", weights) + "\n"
     for trial in range(6 if case.dynamic else 1):
         extents = dict(case.extents)
