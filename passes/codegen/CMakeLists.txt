@@ -86,6 +86,7 @@ mlird_add_pass_library(mlird_codegen
   Memory/InPlace.cpp
   Memory/Memrefs.cpp
   Memory/Ownership.cpp
+  Memory/ValueMemory.cpp
   Nodes/NodeName.cpp
   Nodes/Strings.cpp
   Passes.cpp

@@ -4,7 +4,7 @@
 #define MLIRD_PASSES_CODEGEN_LIBRARY_SCRATCHREWRITER_H
 
 #include "passes/codegen/Library/Lifetimes.h"
-#include "passes/codegen/ToLLVM/Descriptors.h"
+#include "passes/codegen/Memory/ValueMemory.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -14,7 +14,7 @@
 #include "passes/codegen/Library/Steps.h"
 #include "passes/codegen/Library/Tables.h"
 #include "passes/codegen/Memory/BufferGroups.h"
-#include "passes/codegen/ToLLVM/Descriptors.h"
+#include "passes/codegen/Memory/ValueMemory.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -49,7 +49,7 @@ static bool isExit(OpOperand &use) {
   Operation *op = use.getOwner();
   if (auto store = dyn_cast<memref::StoreOp>(op))
     return &use == &store.getValueMutable();
-  if (llvm::any_of(op->getResults(), isBuffer) &&
+  if (llvm::any_of(op->getResults(), isBuffer) && !isa<memref::ReshapeOp>(op) &&
       !hasEffect<MemoryEffects::Allocate>(op))
     return true;
   return op->hasTrait<OpTrait::IsTerminator>() ||

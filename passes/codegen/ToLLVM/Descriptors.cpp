@@ -1,34 +1,15 @@
-//===- Descriptors.cpp - Values that are passed in memory -----------------===//
+//===- Descriptors.cpp - Checks the memrefs that C passes -----------------===//
 
 #include "passes/codegen/ToLLVM/Descriptors.h"
 
 #include "passes/codegen/ToLLVM/Messages.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 
 namespace mlird::codegen {
-
-/// The conversion to LLVM removes these casts again.
-static Value castTo(ImplicitLocOpBuilder &b, Type type, Value value) {
-  if (value.getType() == type)
-    return value;
-  return UnrealizedConversionCastOp::create(b, type, value).getResult(0);
-}
-
-Value ValueMemory::load(ImplicitLocOpBuilder &b, Type type,
-                        Value address) const {
-  return castTo(b, type, LLVM::LoadOp::create(b, getStoredType(type), address));
-}
-
-void ValueMemory::store(ImplicitLocOpBuilder &b, Value value,
-                        Value address) const {
-  LLVM::StoreOp::create(b, castTo(b, getStoredType(value.getType()), value),
-                        address);
-}
 
 /// The type with the same descriptor that takes none of it for granted.
 static MemRefType relax(MemRefType type) {

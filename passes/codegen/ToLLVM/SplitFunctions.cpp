@@ -10,7 +10,7 @@
 //   ...                   free %frame
 
 #include "passes/codegen/Library/Steps.h"
-#include "passes/codegen/ToLLVM/Descriptors.h"
+#include "passes/codegen/Memory/ValueMemory.h"
 #include "passes/codegen/ToLLVM/Messages.h"
 #include "passes/codegen/ToLLVM/Steps.h"
 

@@ -1,5 +1,5 @@
 # RUN: %python %s
-"""Random loads, updates and stores of variables give numpy's values, and common ones copy nothing."""
+"""Random updates of variables give numpy's values, and common ones copy nothing."""
 
 import random
 
@@ -94,8 +94,8 @@ def count_copies(*lines):
 CHECK = 'cf.assert %holds, "no"'
 assert count_copies(load("%v0", "a"), move_row("%v1", "%x", "%v0"), store("a", "%v1")) == 0
 assert count_copies(load("%v0", "a"), CHECK, add("%v1", "%v0", "%x"), store("a", "%v1"), CHECK) == 0
-assert count_copies(load("%v0", "a"), load("%v1", "b"), add("%v2", "%v0", "%x"), add("%v3", "%v1", "%v2"),
-                    store("a", "%v2"), store("b", "%v3")) == 0
+assert count_copies(load("%v0", "a"), load("%v1", "b"), add("%v2", "%v0", "%x"),
+                    add("%v3", "%v1", "%v2"), store("a", "%v2"), store("b", "%v3")) == 0
 # A failure must leave the variable as it was.
 assert count_copies(load("%v0", "a"), add("%v1", "%v0", "%x"), CHECK, store("a", "%v1")) == 2
 

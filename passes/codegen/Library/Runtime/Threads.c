@@ -158,8 +158,11 @@ static void runInPool(void *argument, Task *task, void *context,
   announce(pool, pool->round + 1);
   task(context, 0);
   ADD(pool->round, 1);
-  for (uint64_t spins = 1; LOAD(pool->workingCount); ++spins)
+  for (uint64_t spins = 1; LOAD(pool->workingCount); ++spins) {
+    if (spins == SpinsBeforeSleep && pool->process != getpid())
+      break;
     spin(spins);
+  }
 }
 
 NO_INLINE static void stopPool(void *argument) {
