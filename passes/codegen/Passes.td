@@ -351,6 +351,7 @@ def CloneForCpusPass : StepPass<"codegen-clone-for-cpus"> {
     at least 512 trips, with its callers and the functions that it calls. The
     attribute `target_cpu` tells later passes whose copy a function is.
 
+    A function whose linalg ops do much work also gets a copy for `x86-64-v4`.
     A public function only calls the best copy that the CPU can run, which it
     learns from `mlird.cpu_level`. A module in which any function takes or
     returns a vector is left as it is, since CPUs pass vectors differently.

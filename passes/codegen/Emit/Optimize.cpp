@@ -8,49 +8,35 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
 namespace mlird::codegen {
-namespace {
 
-/// On a function that -O2 leaves alone. It moves with the body when a pass
-/// replaces the function.
-constexpr StringLiteral finishedAttribute = "mlird.finished";
-
-/// Takes apart the descriptors of buffers, which are most of the IR.
+/// Takes apart the descriptors of buffers, which are much of the IR, and
+/// inlines helpers.
 constexpr StringLiteral firstPasses =
-    "function(sroa,early-cse,simplifycfg),deadargelim";
+    "inferattrs,function(lower-expect,sroa,early-cse,simplifycfg),ipsccp,"
+    "globalopt,deadargelim,cgscc(inline,function-attrs),globaldce";
+
 constexpr StringLiteral fewPasses =
-    "instcombine<no-verify-fixpoint>,loop-mssa(licm<no-allowspeculation>,"
-    "loop-rotate,licm),simplifycfg";
+    "sroa,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),simplifycfg";
 
-/// LLVM's pass managers, and what they need.
-class Optimizer {
-public:
-  explicit Optimizer(TargetMachine &machine);
+/// What -O2 runs after it has simplified a function, which unrolls short loops.
+/// Here no other loop gets copies of its body: they take long to compile, and a
+/// CPU overlaps the trips by itself.
+constexpr StringLiteral vectorPasses =
+    "float2int,lower-constant-intrinsics,loop(loop-rotate,loop-deletion),"
+    "loop-vectorize<interleave-forced-only>,infer-alignment,loop-load-elim,"
+    "instcombine<no-verify-fixpoint>,"
+    "simplifycfg<forward-switch-cond;switch-range-to-icmp;switch-to-lookup;"
+    "no-keep-loops;hoist-common-insts;sink-common-insts>,"
+    "slp-vectorizer,vector-combine,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(licm),div-rem-pairs,simplifycfg";
 
-  void run(Module &code);
-
-private:
-  template <typename Manager>
-  Manager parse(StringRef text) {
-    Manager passes;
-    cantFail(builder.parsePassPipeline(passes, text));
-    return passes;
-  }
-
-  PassInstrumentationCallbacks callbacks;
-  PassBuilder builder;
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-};
-
-} // namespace
+constexpr StringLiteral lastPasses = "globaldce,constmerge";
 
 static bool hasVectors(const BasicBlock *block) {
   return any_of(*block, [](const Instruction &instruction) {
@@ -58,77 +44,52 @@ static bool hasVectors(const BasicBlock *block) {
   });
 }
 
-/// Whether a kernel's emitter has already decided how to vectorize and unroll
-/// each loop.
-static bool isVectorCode(Function &function, const LoopInfo &loops) {
-  return any_of(make_pointer_range(function), hasVectors) &&
-         all_of(loops.getLoopsInPreorder(), [](const Loop *loop) {
-           return !loop->isInnermost() || any_of(loop->blocks(), hasVectors) ||
-                  (hasVectorizeTransformation(loop) & TM_Disable);
-         });
+/// Whether a kernel's emitter has left the vectors and the unrolling of `loop`
+/// to LLVM.
+static bool isPlain(const Loop *loop) {
+  return loop->isInnermost() && none_of(loop->blocks(), hasVectors) &&
+         !(hasVectorizeTransformation(loop) & TM_Disable);
 }
 
-static const Function *getFunction(const Any &unit) {
-  if (const auto *loop = any_cast<const Loop *>(&unit))
-    return (*loop)->getHeader()->getParent();
-  const auto *function = any_cast<const Function *>(&unit);
-  return function ? *function : nullptr;
+template <typename Manager>
+static Manager parse(PassBuilder &builder, StringRef text) {
+  Manager passes;
+  cantFail(builder.parsePassPipeline(passes, text));
+  return passes;
 }
 
-/// Copies of a loop's body cost much time to compile, and a CPU overlaps the
-/// trips by itself. Short loops of known length are still unrolled, earlier.
-static bool shouldRun(StringRef pass, Any unit) {
-  const Function *function = getFunction(unit);
-  return pass != LoopUnrollPass::name() &&
-         !(function && function->hasFnAttribute(finishedAttribute));
-}
-
-static PipelineTuningOptions getTuning() {
-  PipelineTuningOptions tuning;
-  tuning.SLPVectorization = true;
-  tuning.LoopInterleaving = false;
-  return tuning;
-}
-
-Optimizer::Optimizer(TargetMachine &machine)
-    : builder(&machine, getTuning(), std::nullopt, &callbacks) {
-  callbacks.registerShouldRunOptionalPassCallback(shouldRun);
+void optimize(Module &code, TargetMachine &machine) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(&machine);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
-}
 
-void Optimizer::run(Module &code) {
-  // The build has optimized the runtime.
-  for (Function &function : code)
-    if (function.getName().starts_with(runtimePrefix))
-      function.addFnAttr(finishedAttribute);
-  parse<ModulePassManager>(firstPasses).run(code, modules);
-
-  auto few = parse<FunctionPassManager>(fewPasses);
+  parse<ModulePassManager>(builder, firstPasses).run(code, modules);
+  auto few = parse<FunctionPassManager>(builder, fewPasses);
+  FunctionPassManager all = builder.buildFunctionSimplificationPipeline(
+      OptimizationLevel::O2, ThinOrFullLTOPhase::None);
+  all.addPass(parse<FunctionPassManager>(builder, vectorPasses));
   for (Function &function : code) {
-    if (function.isDeclaration() || function.hasFnAttribute(finishedAttribute))
+    // The build has optimized the runtime.
+    if (function.isDeclaration() || function.hasOptNone() ||
+        function.getName().starts_with(runtimePrefix))
       continue;
-    if (function.hasFnAttribute(fallbackAttribute) ||
-        isVectorCode(function, functions.getResult<LoopAnalysis>(function))) {
-      few.run(function, functions);
-      function.addFnAttr(finishedAttribute);
-    }
+    bool needsAll =
+        !function.hasFnAttribute(fallbackAttribute) &&
+        any_of(functions.getResult<LoopAnalysis>(function).getLoopsInPreorder(),
+               isPlain);
+    (needsAll ? all : few).run(function, functions);
+    function.removeFnAttr(fallbackAttribute);
+    functions.clear(function, function.getName());
   }
   modules.clear();
-  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2)
-      .run(code, modules);
-
-  for (Function &function : code) {
-    function.removeFnAttr(finishedAttribute);
-    function.removeFnAttr(fallbackAttribute);
-  }
-}
-
-void optimize(Module &code, TargetMachine &machine) {
-  Optimizer(machine).run(code);
+  parse<ModulePassManager>(builder, lastPasses).run(code, modules);
 }
 
 } // namespace mlird::codegen

@@ -10,7 +10,8 @@ class TargetMachine;
 
 namespace mlird::codegen {
 
-/// Runs -O2 on the functions that gain from it, and a few passes on the others.
+/// Runs most of -O2 on the functions that have plain loops, and a few passes on
+/// the others.
 void optimize(llvm::Module &code, llvm::TargetMachine &machine);
 
 } // namespace mlird::codegen

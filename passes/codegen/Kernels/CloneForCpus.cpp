@@ -1,6 +1,6 @@
 //===- CloneForCpus.cpp - Copies functions for newer CPUs -----------------===//
 
-// The copies for one CPU call each other, so the choice is made once a call:
+// The copies for one CPU call each other, so a call makes one choice:
 //
 //   func @main() {            func @main() {
 //     call @kernel()     =>     if (call @mlird.cpu_level() >= 1) call
@@ -9,6 +9,9 @@
 //                             }
 //                             func @main.v3() { call @kernel.v3() }
 //                             func @main.baseline() { call @kernel() }
+//
+// Only a large kernel has further copies. @main.v3 then calls @kernel.best,
+// which chooses among them.
 
 #include "passes/codegen/Kernels/Steps.h"
 #include "passes/codegen/Target/Settings.h"
@@ -25,14 +28,25 @@ namespace {
 
 /// With fewer trips, the call itself takes most of the time.
 constexpr uint64_t minTrips = 512;
+/// Stands for the trips of a loop, or for all of an op's dynamic sizes.
+constexpr int64_t usualTrips = 32;
 
 struct Function {
   func::FuncOp op;
   /// Of its own ops, up to `minTrips`.
   uint64_t trips = 0;
+  /// The scalar ops that its linalg ops run in one call, and how many those
+  /// are.
+  double work = 0, linalgOps = 0;
+  /// How often it runs, if each of its callers runs once.
+  double calls = 0;
   SmallVector<Function *> callers, callees;
   /// Whether code that knows nothing of the copies may call it.
   bool isEntry = false;
+  /// By variant, as far as it has them.
+  SmallVector<func::FuncOp, 2> copies;
+  /// What code for any variant calls.
+  func::FuncOp best;
 };
 
 } // namespace
@@ -55,6 +69,28 @@ static uint64_t countTrips(Operation *op) {
   return 0;
 }
 
+/// How often `op` runs in one call of its function.
+static double estimateRuns(Operation *op) {
+  double runs = 1;
+  for (auto loop = op->getParentOfType<LoopLikeOpInterface>(); loop;
+       loop = loop->getParentOfType<LoopLikeOpInterface>()) {
+    auto counted = dyn_cast<scf::ForOp>(*loop);
+    std::optional<int64_t> end =
+        counted ? getConstantIntValue(counted.getUpperBound()) : std::nullopt;
+    runs *= double(std::max<int64_t>(end.value_or(usualTrips), 0));
+  }
+  return runs;
+}
+
+static double estimateWork(linalg::LinalgOp op) {
+  SmallVector<int64_t> extents = op.getStaticLoopRanges();
+  double work = ShapedType::isStaticShape(extents) ? 1 : usualTrips;
+  for (int64_t extent : llvm::make_filter_range(extents, ShapedType::isStatic))
+    work *= double(extent);
+  return work * double(op.getBlock()->getOperations().size()) *
+         estimateRuns(op);
+}
+
 static std::vector<Function> findFunctions(ModuleOp module) {
   std::vector<Function> functions;
   for (auto op : module.getOps<func::FuncOp>())
@@ -66,10 +102,14 @@ static std::vector<Function> findFunctions(ModuleOp module) {
   for (Function &function : functions) {
     function.op.walk([&](Operation *op) {
       function.trips = std::min(function.trips + countTrips(op), minTrips);
-      if (auto call = dyn_cast<func::CallOp>(op)) {
+      if (auto linalg = dyn_cast<linalg::LinalgOp>(op)) {
+        function.work += estimateWork(linalg);
+        ++function.linalgOps;
+      } else if (auto call = dyn_cast<func::CallOp>(op)) {
         if (Function *callee = byName.lookup(call.getCalleeAttr().getAttr())) {
           function.callees.push_back(callee);
           callee->callers.push_back(&function);
+          callee->calls += estimateRuns(call);
         }
       } else if (auto address = dyn_cast<func::ConstantOp>(op)) {
         if (Function *callee = byName.lookup(address.getValueAttr().getAttr()))
@@ -137,34 +177,18 @@ static void insertCopy(func::FuncOp copy, StringRef suffix, StringRef cpu,
   symbols.insert(copy);
 }
 
-/// Returns the copy of each of `functions`, by the original's name.
-static DenseMap<StringAttr, func::FuncOp>
-copyFor(const Variant &variant, ArrayRef<Function *> functions,
-        SymbolTable &symbols) {
-  DenseMap<StringAttr, func::FuncOp> copies;
-  for (Function *function : functions) {
-    func::FuncOp copy = function->op.clone();
-    insertCopy(copy, variant.suffix, variant.cpu, symbols);
-    copies[function->op.getSymNameAttr()] = copy;
-  }
-  for (func::FuncOp copy : llvm::make_second_range(copies))
-    copy.walk([&](func::CallOp call) {
-      if (func::FuncOp callee = copies.lookup(call.getCalleeAttr().getAttr()))
-        call.setCallee(callee.getName());
-    });
-  return copies;
-}
-
-/// Calls the last of `choices` that a CPU of this `level` can run.
+/// Calls the last of `choices` that a CPU of this `level` can run. The first
+/// needs the level `least`, and each other one more.
 static ValueRange callBest(ImplicitLocOpBuilder &b,
-                           ArrayRef<func::FuncOp> choices, Value level,
-                           ValueRange arguments) {
+                           ArrayRef<func::FuncOp> choices, int64_t least,
+                           Value level, ValueRange arguments) {
   auto call = [&](func::FuncOp callee) {
     return func::CallOp::create(b, callee, arguments).getResults();
   };
   if (choices.size() == 1)
     return call(choices.front());
-  Value needed = arith::ConstantIntOp::create(b, std::ssize(choices) - 1, 32);
+  Value needed =
+      arith::ConstantIntOp::create(b, least + std::ssize(choices) - 1, 32);
   Value canRun =
       arith::CmpIOp::create(b, arith::CmpIPredicate::uge, level, needed);
   func::FuncOp best = choices.back();
@@ -174,8 +198,49 @@ static ValueRange callBest(ImplicitLocOpBuilder &b,
   b.setInsertionPointToStart(branch.thenBlock());
   scf::YieldOp::create(b, call(best));
   b.setInsertionPointToStart(branch.elseBlock());
-  scf::YieldOp::create(b, callBest(b, choices.drop_back(), level, arguments));
+  scf::YieldOp::create(
+      b, callBest(b, choices.drop_back(), least, level, arguments));
   return branch.getResults();
+}
+
+/// Gives `chooser`, which has no body, one that calls the best of `choices`.
+static void fillChooser(func::FuncOp chooser, ArrayRef<func::FuncOp> choices,
+                        int64_t least, LLVM::LLVMFuncOp check) {
+  auto b = ImplicitLocOpBuilder::atBlockEnd(chooser.getLoc(),
+                                            chooser.addEntryBlock());
+  Value level = LLVM::CallOp::create(b, check, ValueRange()).getResult();
+  func::ReturnOp::create(
+      b, callBest(b, choices, least, level, chooser.getArguments()));
+}
+
+static void addCopies(Function &function, LLVM::LLVMFuncOp check,
+                      SymbolTable &symbols) {
+  double work = function.work * std::max(function.calls, 1.0) /
+                std::max(function.linalgOps, 1.0);
+  for (const Variant &variant : getVariants())
+    if (work >= variant.minWork || function.copies.empty())
+      insertCopy(function.copies.emplace_back(function.op.clone()),
+                 variant.suffix, variant.cpu, symbols);
+  function.best = function.copies.front();
+  if (function.copies.size() == 1)
+    return;
+  function.best = function.op.cloneWithoutRegions();
+  insertCopy(function.best, ".best", getVariants().front().cpu, symbols);
+  fillChooser(function.best, function.copies, /*least=*/1, check);
+}
+
+/// Makes the original the baseline's copy, or else moves its body into one.
+static void keepForBaseline(Function &function, StringRef cpu,
+                            LLVM::LLVMFuncOp check, SymbolTable &symbols) {
+  Builder b(function.op);
+  if (!function.isEntry)
+    return function.op->setAttr(cpuAttribute, b.getStringAttr(cpu));
+  func::FuncOp baseline = function.op.cloneWithoutRegions();
+  baseline.getBody().takeBody(function.op.getBody());
+  insertCopy(baseline, ".baseline", cpu, symbols);
+  // Or its stack frame would be set up on every CPU.
+  baseline->setAttr("passthrough", b.getStrArrayAttr({"noinline"}));
+  fillChooser(function.op, {baseline, function.best}, /*least=*/0, check);
 }
 
 LogicalResult cloneForCpus(ModuleOp module) {
@@ -192,29 +257,18 @@ LogicalResult cloneForCpus(ModuleOp module) {
 
   LLVM::LLVMFuncOp check = addCpuCheck(module);
   SymbolTable symbols(module);
-  auto copies = llvm::map_to_vector(getVariants(), [&](const Variant &variant) {
-    return copyFor(variant, chosen.getArrayRef(), symbols);
-  });
-  StringRef baselineCpu = targets->getBaseline().cpu;
+  DenseMap<StringAttr, func::FuncOp> best;
   for (Function *function : chosen) {
-    func::FuncOp original = function->op;
-    ImplicitLocOpBuilder b(original.getLoc(), original.getContext());
-    if (!function->isEntry) {
-      original->setAttr(cpuAttribute, b.getStringAttr(baselineCpu));
-      continue;
-    }
-    SmallVector<func::FuncOp> choices = {original.cloneWithoutRegions()};
-    choices.front().getBody().takeBody(original.getBody());
-    insertCopy(choices.front(), ".baseline", baselineCpu, symbols);
-    // Or its stack frame would be set up on every CPU.
-    choices.front()->setAttr("passthrough", b.getStrArrayAttr({"noinline"}));
-    for (const auto &byName : copies)
-      choices.push_back(byName.lookup(original.getSymNameAttr()));
-    b.setInsertionPointToStart(original.addEntryBlock());
-    Value level = LLVM::CallOp::create(b, check, ValueRange()).getResult();
-    func::ReturnOp::create(
-        b, callBest(b, choices, level, original.getArguments()));
+    addCopies(*function, check, symbols);
+    keepForBaseline(*function, targets->getBaseline().cpu, check, symbols);
+    best[function->op.getSymNameAttr()] = function->best;
   }
+  for (Function *function : chosen)
+    for (func::FuncOp copy : function->copies)
+      copy.walk([&](func::CallOp call) {
+        if (func::FuncOp callee = best.lookup(call.getCalleeAttr().getAttr()))
+          call.setCallee(callee.getName());
+      });
   return success();
 }
 

@@ -176,7 +176,7 @@ LogicalResult vectorizeReductions(ModuleOp module, bool reassociate,
   });
   module.walk([&](linalg::LinalgOp op) {
     auto decline = [&](const Twine &reason) {
-      if (remarks && !targets->isFallback(op))
+      if (remarks && !targets->isRepeat(op))
         emitRemark(op.getLoc())
             << "'" << op->getName() << "' is not vectorized: " << reason;
       return failure();

@@ -96,9 +96,10 @@ FailureOr<Targets> Targets::find(ModuleOp module) {
   if (!llvm::Triple(target->triple).isX86() || !settings.cpu.empty() ||
       !settings.features.empty())
     return all;
+  // Its kernels rarely run, and smaller tiles are quicker to compile.
+  all.targets.front().vectorRegisters /= 2;
   for (const Variant &variant : getVariants()) {
-    target = findTarget(module.getLoc(), settings.triple, variant.cpu,
-                        variant.features);
+    target = findTarget(module.getLoc(), settings.triple, variant.cpu, "");
     if (failed(target))
       return failure();
     all.targets.push_back(*target);
@@ -126,8 +127,9 @@ const Target &Targets::of(Operation *op) const {
   return target ? *target : getBaseline();
 }
 
-bool Targets::isFallback(Operation *op) const {
-  return hasVariants() && getCpuOfCopy(op) == getBaseline().cpu;
+bool Targets::isRepeat(Operation *op) const {
+  const Target *target = findByCpu(getCpuOfCopy(op));
+  return hasVariants() && target && target != &targets[1];
 }
 
 std::string makeIdentifier(StringRef text) {

@@ -50,9 +50,8 @@ public:
   const Target *findByCpu(llvm::StringRef cpu) const;
 
   bool hasVariants() const { return targets.size() > 1; }
-  /// Whether `op` runs only on a CPU that is too old for the other copies of
-  /// its function. Such code should be quick to compile, and needs no remarks.
-  bool isFallback(mlir::Operation *op) const;
+  /// False for just one of the copies of an op, so that it is reported once.
+  bool isRepeat(mlir::Operation *op) const;
 
 private:
   /// From the baseline upward.

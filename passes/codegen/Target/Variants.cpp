@@ -25,20 +25,38 @@ enum Leaf1Ecx : uint32_t {
   Avx = 1U << 28,
   F16c = 1U << 29,
 };
-enum Leaf7Ebx : uint32_t { Bmi1 = 1U << 3, Avx2 = 1U << 5, Bmi2 = 1U << 8 };
+enum Leaf7Ebx : uint32_t {
+  Bmi1 = 1U << 3,
+  Avx2 = 1U << 5,
+  Bmi2 = 1U << 8,
+  Avx512f = 1U << 16,
+  Avx512dq = 1U << 17,
+  Avx512cd = 1U << 28,
+  Avx512bw = 1U << 30,
+  Avx512vl = 1U << 31,
+};
 enum ExtendedEcx : uint32_t { Lahf = 1U << 0, Lzcnt = 1U << 5 };
-enum SavedRegisters : uint32_t { Xmm = 1U << 1, Ymm = 1U << 2 };
+enum SavedRegisters : uint32_t {
+  Xmm = 1U << 1,
+  Ymm = 1U << 2,
+  MasksAndZmm = 7U << 5,
+};
 
 constexpr Variant variants[] = {
     {"x86-64-v3",
-     "",
      ".v3",
+     /*minWork=*/0,
      {.leaf1Ecx = Sse3 | Ssse3 | Fma | Cx16 | Sse41 | Sse42 | Movbe | Popcnt |
                   Xsave | Avx | F16c,
       .leaf7Ebx = Bmi1 | Avx2 | Bmi2,
-      .leaf7Ecx = 0,
       .extendedEcx = Lahf | Lzcnt,
       .savedRegisters = Xmm | Ymm}},
+    // About a microsecond of work.
+    {"x86-64-v4",
+     ".v4",
+     /*minWork=*/32768,
+     {.leaf7Ebx = Avx512f | Avx512dq | Avx512cd | Avx512bw | Avx512vl,
+      .savedRegisters = MasksAndZmm}},
 };
 
 constexpr StringLiteral checkName = "mlird.cpu_level";
@@ -74,7 +92,6 @@ llvm.func internal @{0}() -> i32 attributes {{no_inline} {{
   %leaf7 = {1} %seven, %zero : (i32, i32) -> !answer
   %extended = {1} %high, %zero : (i32, i32) -> !answer
   %leaf7Ebx = llvm.extractvalue %leaf7[1] : !answer
-  %leaf7Ecx = llvm.extractvalue %leaf7[2] : !answer
   %extendedEcx = llvm.extractvalue %extended[2] : !answer
   %savedRegisters = llvm.inline_asm has_side_effects "xgetbv",
       "={{ax},{{cx},~{{dx}" %zero : (i32) -> i32
@@ -101,13 +118,11 @@ constexpr StringLiteral comparisonText = R"(
 
 ArrayRef<Variant> getVariants() { return variants; }
 
-/// Defines %levelN, which is N if the CPU can run `variant`.
-static std::string writeComparisons(const Variant &variant, size_t level) {
-  const Variant::Bits &needs = variant.needs;
+/// Defines %levelN, which is N if the CPU has all that it `needs`.
+static std::string writeComparisons(const Variant::Bits &needs, size_t level) {
   std::pair<StringRef, uint32_t> answers[] = {
       {"leaf1Ecx", needs.leaf1Ecx},
       {"leaf7Ebx", needs.leaf7Ebx},
-      {"leaf7Ecx", needs.leaf7Ecx},
       {"extendedEcx", needs.extendedEcx},
       {"savedRegisters", needs.savedRegisters}};
   std::string soFar = llvm::formatv("number{0}", level);
@@ -125,8 +140,14 @@ static std::string writeComparisons(const Variant &variant, size_t level) {
 
 LLVM::LLVMFuncOp addCpuCheck(ModuleOp module) {
   std::string comparisons;
-  for (auto [number, variant] : llvm::enumerate(variants))
-    comparisons += writeComparisons(variant, number + 1);
+  Variant::Bits needs;
+  for (auto [number, variant] : llvm::enumerate(variants)) {
+    needs.leaf1Ecx |= variant.needs.leaf1Ecx;
+    needs.leaf7Ebx |= variant.needs.leaf7Ebx;
+    needs.extendedEcx |= variant.needs.extendedEcx;
+    needs.savedRegisters |= variant.needs.savedRegisters;
+    comparisons += writeComparisons(needs, number + 1);
+  }
   std::string text =
       llvm::formatv(checkText.data(), checkName, cpuidText, uint32_t(OsXsave),
                     comparisons, std::size(variants));

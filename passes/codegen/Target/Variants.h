@@ -16,16 +16,21 @@ constexpr llvm::StringLiteral cpuAttribute = "target_cpu";
 struct Variant {
   /// The bits that such a CPU sets in each answer of cpuid and xgetbv.
   struct Bits {
-    uint32_t leaf1Ecx, leaf7Ebx, leaf7Ecx, extendedEcx, savedRegisters;
+    uint32_t leaf1Ecx = 0, leaf7Ebx = 0, extendedEcx = 0, savedRegisters = 0;
   };
 
-  llvm::StringLiteral cpu, features;
+  llvm::StringLiteral cpu;
   /// What the names of its functions end in.
   llvm::StringLiteral suffix;
+  /// A function gets a copy if its linalg ops run so many scalar ops each. With
+  /// zero, all that do any work get one.
+  double minWork;
+  /// Beyond what the variants before it need.
   Bits needs;
 };
 
-/// Each can run the code of those before it. The baseline is not among them.
+/// Each can run the code of those before it, and copies no more functions. The
+/// baseline is not among them.
 llvm::ArrayRef<Variant> getVariants();
 
 /// Adds a function that returns, as an i32, how many of the variants the CPU
