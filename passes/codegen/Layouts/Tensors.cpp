@@ -73,7 +73,8 @@ bool isWeight(Value tensor) {
       // It may gather from other tensors.
       if (nest.getNumDpsInputs() == 0 || nest.hasIndexSemantics())
         return false;
-      for (Value other : llvm::drop_begin(nest.getDpsInputs()))
+      SmallVector<Value> inputs = nest.getDpsInputs();
+      for (Value other : llvm::drop_begin(inputs))
         if (!matchPattern(other, m_Constant()))
           return false;
     } else if (!isa_and_present<tensor::ExpandShapeOp, tensor::CollapseShapeOp,
