@@ -21,18 +21,18 @@ Extremes findExtremesWithZero(Emitter &b, const Tensor &x, const Axes &axes) {
   unsigned width = real.getIntOrFloatBitWidth();
   Type above = b.getIntegerType(width);
   Type below = b.getIntegerType(width, /*isSigned=*/false);
-  Scalar negativeZero = convert(b, lowest(b, above), below);
-  Tensors bits = reduce(
-      b, x, axes, {negativeZero, b.scalar(0, above)},
-      [&](ArrayRef<Scalar> held, ArrayRef<Scalar> e, ArrayRef<Dim>) -> Scalars {
-        return {max(held[0], bitcast(b, e[0], below)),
-                max(held[1], bitcast(b, e[0], above))};
-      });
-  auto toReals = [&](const Tensor &extreme) {
+  auto find = [&](Scalar start) {
+    auto step = [&](ArrayRef<Scalar> held, ArrayRef<Scalar> e,
+                    ArrayRef<Dim>) -> Scalars {
+      return {max(held[0], bitcast(b, e[0], start.getType()))};
+    };
     return elementwise(
-        b, extreme, [&](ArrayRef<Scalar> e) { return bitcast(b, e[0], real); });
+        b, reduce(b, x, axes, start, step),
+        [&](ArrayRef<Scalar> e) { return bitcast(b, e[0], real); });
   };
-  return {toReals(bits[0]), toReals(bits[1])};
+  // A reduction with two results would get no vectors.
+  Tensor low = find(/*start=*/convert(b, lowest(b, above), below));
+  return {low, find(b.scalar(0, above))};
 }
 
 } // namespace mlird::lowering

@@ -11,8 +11,8 @@ struct Extremes {
   Tensor low, high;
 };
 
-/// The least and the greatest of 0 and the floats in `x`, from one pass over
-/// them. A NaN shows in at least one of the two.
+/// The least and the greatest of 0 and the floats in `x`. A NaN shows in at
+/// least one of the two.
 Extremes findExtremesWithZero(Emitter &b, const Tensor &x, const Axes &axes);
 
 } // namespace mlird::lowering
