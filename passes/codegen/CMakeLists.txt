@@ -22,6 +22,7 @@ mlird_add_pass_library(mlird_codegen
   Graph/EvaluateConstants.cpp
   Graph/FactorCasts.cpp
   Graph/FuseElementwise.cpp
+  Graph/IntegerProduct.cpp
   Graph/IntegerRanges.cpp
   Graph/JoinElementwise.cpp
   Graph/MergeEqualOps.cpp
@@ -41,6 +42,7 @@ mlird_add_pass_library(mlird_codegen
   Kernels/ExpandMath.cpp
   Kernels/Formula.cpp
   Kernels/GroupKernels.cpp
+  Kernels/HighProducts.cpp
   Kernels/LaneLoops.cpp
   Kernels/LowerGathers.cpp
   Kernels/Nest.cpp

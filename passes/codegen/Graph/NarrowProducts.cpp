@@ -9,7 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "passes/codegen/Graph/NarrowTensors.h"
+#include "passes/codegen/Graph/IntegerProduct.h"
 #include "passes/codegen/Graph/Steps.h"
 #include "passes/codegen/Graph/ZeroPoints.h"
 #include "passes/codegen/Kernels/Product.h"
@@ -22,139 +22,6 @@ using namespace mlir;
 using linalg::LinalgOp;
 
 namespace mlird::codegen {
-namespace {
-
-/// What the loops of a product are to its factors. The first factor is called
-/// the activations, and the second the weights.
-class ProductLoops {
-public:
-  explicit ProductLoops(LinalgOp op)
-      : activations(op.getIndexingMapsArray()[0]),
-        weights(op.getIndexingMapsArray()[1]),
-        activationShape(op.getShape(op.getDpsInputOperand(0))),
-        extents(op.getStaticLoopRanges()),
-        iterators(op.getIteratorTypesArray()) {}
-
-  /// Whether each channel of the result has activations of its own.
-  bool isDepthwise() const;
-
-  /// The loop whose neighboring terms a dot instruction would add.
-  std::optional<unsigned> findDotLoop() const;
-
-  AffineMap activations, weights;
-  ArrayRef<int64_t> activationShape;
-  SmallVector<int64_t> extents;
-
-private:
-  std::optional<unsigned> findLast(utils::IteratorType iterator,
-                                   function_ref<bool(AffineExpr)> holds) const;
-  std::optional<unsigned> findShared(utils::IteratorType iterator) const;
-
-  SmallVector<utils::IteratorType> iterators;
-};
-
-} // namespace
-
-/// Passes over loops of one trip.
-std::optional<unsigned>
-ProductLoops::findLast(utils::IteratorType iterator,
-                       function_ref<bool(AffineExpr)> holds) const {
-  for (unsigned loop : llvm::reverse(llvm::seq<unsigned>(extents.size())))
-    if (iterators[loop] == iterator && extents[loop] != 1 &&
-        holds(getAffineDimExpr(loop, weights.getContext())))
-      return loop;
-  return std::nullopt;
-}
-
-std::optional<unsigned>
-ProductLoops::findShared(utils::IteratorType iterator) const {
-  return findLast(iterator, [&](AffineExpr loop) {
-    return activations.getResultPosition(loop) &&
-           weights.getResultPosition(loop);
-  });
-}
-
-bool ProductLoops::isDepthwise() const {
-  using enum utils::IteratorType;
-  if (findShared(parallel) && !findShared(reduction))
-    return true;
-  return !findLast(parallel, [&](AffineExpr loop) {
-    return weights.getResultPosition(loop) &&
-           !activations.getResultPosition(loop);
-  });
-}
-
-/// The one dimension that `loop` indexes, if a trip moves on by one element.
-static std::optional<unsigned> findDimension(AffineMap map, unsigned loop) {
-  std::optional<unsigned> found;
-  AffineExpr index = getAffineDimExpr(loop, map.getContext());
-  for (auto [dim, expr] : llvm::enumerate(map.getResults())) {
-    if (!expr.isFunctionOfDim(loop))
-      continue;
-    AffineExpr step = simplifyAffineExpr(expr.replace(index, index + 1) - expr,
-                                         map.getNumDims(), 0);
-    if (found || step != 1)
-      return std::nullopt;
-    found = dim;
-  }
-  return found;
-}
-
-std::optional<unsigned> ProductLoops::findDotLoop() const {
-  using enum utils::IteratorType;
-  if (std::optional<unsigned> channels = findShared(reduction))
-    return channels;
-  // With one channel, it is the row of the window that is contiguous.
-  return findLast(reduction, [&](AffineExpr loop) {
-    std::optional<unsigned> dim =
-        findDimension(activations, cast<AffineDimExpr>(loop).getPosition());
-    return dim && weights.getResultPosition(loop) &&
-           llvm::all_of(activationShape.drop_front(*dim + 1),
-                        [](int64_t size) { return size == 1; });
-  });
-}
-
-/// Adds `extra` elements at the end of `dim`. They stand for 0 if `mustBeZero`.
-/// Otherwise a tensor that is padded already is padded further, and not again.
-static void lengthen(ImplicitLocOpBuilder &b, NarrowTensor &x, unsigned dim,
-                     int64_t extra, bool mustBeZero) {
-  SmallVector<OpFoldResult> sizes = getSizes(b, x.stored), longer = sizes;
-  longer[dim] = b.getIndexAttr(
-      cast<ShapedType>(x.stored.getType()).getDimSize(dim) + extra);
-  auto pad = x.stored.getDefiningOp<tensor::InsertSliceOp>();
-  auto fill = pad ? pad.getDest().getDefiningOp<linalg::FillOp>() : nullptr;
-  if (!mustBeZero && fill &&
-      fill.value().getType() == getElementTypeOrSelf(x.stored)) {
-    x.stored = tensor::InsertSliceOp::create(
-        b, pad.getSource(), createFilled(b, longer, fill.value()),
-        pad.getMixedOffsets(), pad.getMixedSizes(), pad.getMixedStrides());
-    return;
-  }
-  SmallVector<OpFoldResult> offsets(sizes.size(), b.getIndexAttr(0));
-  SmallVector<OpFoldResult> strides(sizes.size(), b.getIndexAttr(1));
-  x.stored = tensor::InsertSliceOp::create(
-      b, x.stored, createFilled(b, longer, createStoredZero(b, x)), offsets,
-      sizes, strides);
-}
-
-/// Adds terms with a weight of 0, until a dot instruction leaves none over.
-static void fillGroups(ImplicitLocOpBuilder &b, const ProductLoops &loops,
-                       NarrowTensor &x, NarrowTensor &weights) {
-  std::optional<unsigned> loop = loops.findDotLoop();
-  if (!loop)
-    return;
-  std::optional<unsigned> dim = findDimension(loops.activations, *loop);
-  std::optional<unsigned> weightDim = findDimension(loops.weights, *loop);
-  auto weightType = cast<ShapedType>(weights.stored.getType());
-  if (!dim || !weightDim || weightType.isDynamicDim(*weightDim) ||
-      ShapedType::isDynamic(loops.activationShape[*dim]))
-    return;
-  int64_t group = 32 / getElementTypeOrSelf(x.stored).getIntOrFloatBitWidth();
-  if (int64_t rest = weightType.getDimSize(*weightDim) % group) {
-    lengthen(b, x, *dim, group - rest, /*mustBeZero=*/false);
-    lengthen(b, weights, *weightDim, group - rest, /*mustBeZero=*/true);
-  }
-}
 
 /// Whether `op` adds products of its two inputs to a tensor of i32. The inputs
 /// are both i32, or both signed bytes.
@@ -217,8 +84,8 @@ static bool narrowProduct(LinalgOp op, TensorNarrower &narrower,
   if (weightWidth == 32 || narrower.getWidth(wideX) == 32)
     return false;
 
-  ProductLoops loops(op);
-  bool isDepthwise = loops.isDepthwise();
+  IntegerProduct product(op);
+  bool isDepthwise = product.isDepthwise();
   std::optional<NarrowTensor> bytes;
   if (canSumWeights(op) &&
       (isDepthwise ||
@@ -226,25 +93,14 @@ static bool narrowProduct(LinalgOp op, TensorNarrower &narrower,
         multipliesBytes(target,
                         narrower.isWithin(wideWeights, maxSmallWeight)))))
     bytes = narrower.getUnsignedBytes(wideX);
-  NarrowTensor x = bytes ? *bytes : narrower.truncate(wideX, 16);
-  NarrowTensor weights = narrower.truncate(wideWeights, weightWidth);
+  product.activations = bytes ? *bytes : narrower.truncate(wideX, 16);
+  product.weights = narrower.truncate(wideWeights, weightWidth);
   if (!isDepthwise)
-    fillGroups(b, loops, x, weights);
-
-  auto accumulate = [&](OpBuilder &, Location, ValueRange elements) {
-    Value activation = extendToI32(b, elements[0], x.isSigned);
-    Value weight = extendToI32(b, elements[1], /*isSigned=*/true);
-    Value term = arith::MulIOp::create(b, activation, weight);
-    linalg::YieldOp::create(
-        b, arith::AddIOp::create(b, elements[2], term).getResult());
-  };
-  auto product = linalg::GenericOp::create(
-      b, op->getResultTypes(), ValueRange{x.stored, weights.stored},
-      op.getDpsInits(), op.getIndexingMapsArray(), op.getIteratorTypesArray(),
-      accumulate);
-  op->replaceAllUsesWith(product);
-  if (x.zero)
-    subtractZeroPoint(product, x.zero);
+    product.fillGroups(b);
+  linalg::GenericOp sums = product.create(b, op.getDpsInits()[0]);
+  op->replaceAllUsesWith(sums);
+  if (Value zero = product.activations.zero)
+    subtractZeroPoint(sums, zero);
   return true;
 }
 

@@ -144,6 +144,15 @@ static bool areSmall(const ConstantData &weights) {
          });
 }
 
+/// Whether `loop` moves an index on by one, as a channel or a tap does.
+static bool takesNeighbors(AffineMap map, Loop loop) {
+  AffineExpr trip = getAffineDimExpr(loop, map.getContext());
+  return llvm::any_of(map.getResults(), [&](AffineExpr index) {
+    return simplifyAffineExpr(index.replace(trip, trip + 1) - index,
+                              map.getNumDims(), map.getNumSymbols()) == 1;
+  });
+}
+
 std::optional<std::pair<Layout, AffineMap>>
 Packer::plan(const Product &product, const ConstantData &weights) const {
   linalg::LinalgOp op = product.op;
@@ -201,9 +210,7 @@ Packer::plan(const Product &product, const ConstantData &weights) const {
     return getAffineDimExpr(loop, op.getContext());
   };
   if (extents[last] % depth != 0 ||
-      !llvm::is_contained(
-          op.getMatchingIndexingMap(product.scalars.operand).getResults(),
-          getLoop(last)))
+      !takesNeighbors(op.getMatchingIndexingMap(product.scalars.operand), last))
     depth = 1;
 
   int64_t step = (*distances)[product.column];
@@ -224,6 +231,27 @@ Packer::plan(const Product &product, const ConstantData &weights) const {
     indices.push_back(getLoop(last) % depth);
   return std::pair(layout,
                    AffineMap::get(extents.size(), 0, indices, op.getContext()));
+}
+
+/// linalg takes the extent of a loop from an operand that it indexes plainly. A
+/// tap that is packed for a dot has none, so it gets one that nothing reads.
+static void keepExtents(linalg::GenericOp op, ArrayRef<int64_t> extents) {
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  for (auto [loop, extent] : llvm::enumerate(extents)) {
+    AffineExpr trip = b.getAffineDimExpr(loop);
+    if (llvm::any_of(maps, [&](AffineMap map) {
+          return llvm::is_contained(map.getResults(), trip);
+        }))
+      continue;
+    unsigned position = op.getInputs().size();
+    Value bound = tensor::EmptyOp::create(b, ArrayRef(extent), b.getI8Type());
+    op.getInputsMutable().append(bound);
+    op.getBody()->insertArgument(position, b.getI8Type(), b.getLoc());
+    maps.insert(maps.begin() + position,
+                AffineMap::get(extents.size(), 0, trip));
+  }
+  op.setIndexingMapsAttr(b.getAffineMapArrayAttr(maps));
 }
 
 void Packer::pack(const Product &product) {
@@ -262,10 +290,12 @@ void Packer::pack(const Product &product) {
     result = pool.create(rewriter, source.getLoc(), type,
                          copyPacked(layout, type, *weights));
   }
+  SmallVector<int64_t> extents = generic.getStaticLoopRanges();
   SmallVector<AffineMap> maps = generic.getIndexingMapsArray();
   maps[position] = map;
   generic.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
   generic->setOperand(position, result);
+  keepExtents(generic, extents);
   if (source.use_empty())
     packed.erase(source);
   pool.eraseIfDead(source);

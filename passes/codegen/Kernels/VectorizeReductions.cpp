@@ -3,6 +3,7 @@
 #include "passes/codegen/Kernels/Attributes.h"
 #include "passes/codegen/Kernels/BlockedSums.h"
 #include "passes/codegen/Kernels/Group.h"
+#include "passes/codegen/Kernels/HighProducts.h"
 #include "passes/codegen/Kernels/Kernels.h"
 #include "passes/codegen/Kernels/Steps.h"
 #include "passes/codegen/Kernels/Sums.h"
@@ -195,6 +196,9 @@ LogicalResult vectorizeReductions(ModuleOp module, bool reassociate,
       emitPlainLoops(b);
     }
     op.erase();
+  });
+  module.walk([&](arith::MulSIExtendedOp op) {
+    expandHighProduct(op, targets->of(op));
   });
   return success();
 }

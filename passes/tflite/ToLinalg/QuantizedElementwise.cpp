@@ -40,6 +40,10 @@ public:
     return tflite::getReach(from[index]);
   }
 
+  bool storesNegativeSteps(Activation bounds) const {
+    return tflite::storesNegativeSteps(to, bounds);
+  }
+
   /// `body` takes and gives steps. They are i32 if all operands are bytes, and
   /// otherwise i64.
   Tensors map(Activation bounds, function_ref<Scalar(ArrayRef<Scalar>)> body) {
@@ -116,10 +120,12 @@ static Lowering addOrSubtract(Scalar (*combine)(Scalar, Scalar)) {
                        shiftRounding(x[1], (*shifts)[1]));
       });
     CommonScale common(operands, isWide ? 15 : 20);
-    return operands.map(Activation::of(b, node), [&](ArrayRef<Scalar> x) {
+    Activation bounds = Activation::of(b, node);
+    return operands.map(bounds, [&](ArrayRef<Scalar> x) {
       return rescaleWithin(combine(common.bring(x, 0), common.bring(x, 1)),
                            common.getReach(),
-                           common.get() / operands.getResultScale());
+                           common.get() / operands.getResultScale(),
+                           !operands.storesNegativeSteps(bounds));
     });
   };
 }

@@ -190,12 +190,11 @@ SmallVector<Rescaling> Product::findRescalings(ArrayRef<Multiplier> factors,
     return {};
   SmallVector<Rescaling> rescalings;
   for (int64_t channel : llvm::seq(*count)) {
-    std::optional<Rescaling> rescaling = Rescaling::of(
-        factors[channel % factors.size()],
-        *sumReach + (*biases)[channel % biases->size()], channel < *halvesUp);
-    if (!rescaling)
+    rescalings.push_back({factors[channel % factors.size()],
+                          *sumReach + (*biases)[channel % biases->size()],
+                          channel < *halvesUp});
+    if (!staysInRange(rescalings.back()))
       return {};
-    rescalings.push_back(*rescaling);
   }
   return rescalings;
 }

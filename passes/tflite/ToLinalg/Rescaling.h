@@ -12,24 +12,27 @@
 
 namespace mlird::tflite {
 
-/// Computes `((x << left) * significand + addend) >> 32 >> right`.
+/// A multiplication of numbers from `-reach` to `reach`.
 struct Rescaling {
-  /// For numbers from `-reach` to `reach`. Fails if they could overflow.
-  static std::optional<Rescaling> of(Multiplier factor, int64_t reach,
-                                     bool halfGoesUp);
-
-  int64_t left, significand;
-  /// The second is for negative products.
-  int64_t addend, negativeAddend;
-  int64_t right;
+  Multiplier factor;
+  int64_t reach;
+  bool halfGoesUp = false;
 };
 
 /// Like `rescale`, also for an i32 from `-reach` to `reach`.
-lowering::Scalar rescaleWithin(lowering::Scalar x, int64_t reach,
-                               double factor);
+lowering::Scalar rescaleWithin(lowering::Scalar x, int64_t reach, double factor,
+                               bool halfGoesUp = false);
 
-/// Adds `bias` to `sums`, rescales each channel and stores it. All are i32, and
-/// channels are last. One rescaling stands for all channels.
+/// If not, as after a ReLU, it does not matter how a negative half rounds.
+inline bool storesNegativeSteps(const Quantization &to, Activation bounds) {
+  return getStepRange(to, bounds).first < 0;
+}
+
+/// Whether the totals of `channel` are small enough for `storeRescaled`.
+bool staysInRange(const Rescaling &channel);
+
+/// Adds `bias` to `sums`, rescales each channel and stores it. Both are i32,
+/// and channels are last. One rescaling stands for all channels.
 lowering::Tensor storeRescaled(lowering::Emitter &b,
                                const lowering::Tensor &sums,
                                const lowering::Tensor &bias,

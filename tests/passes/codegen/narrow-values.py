@@ -3,6 +3,7 @@
 
 import numpy as np
 
+from mlir_text import dense, tensor_type
 from native_module import NativeModule
 from onnx_suite import Input, OnnxSuite
 from value_suite import ObjectSuite
@@ -78,6 +79,26 @@ def add_convolutions(suite, rng):
         )
 
 
+def add_channels_last(suite, rng):
+    """Here the channels and a row of the window may be one run of terms."""
+    for channels, size, stride, dilation in [
+        (3, 3, 2, 1), (3, 4, 1, 1), (5, 2, 3, 1), (2, 3, 1, 1), (3, 3, 1, 2), (3, 1, 1, 1),
+    ]:
+        window = Window([4, 9], [2, size], [1, stride], [1, dilation], [(0, 0)] * 2)
+        x, w = draw(rng, np.int8, 2, 4, 9, channels), draw(rng, np.int8, 17, 2, size, channels)
+        sums = convolve(*(np.moveaxis(steps(y, 0), 3, 1) for y in (x, w)), window, 1)
+        y = np.ascontiguousarray(np.moveaxis(sums, 1, 3), np.int32)
+        X, W, Y = map(tensor_type, (x, w, y))
+        suite.function(f"""(%x: {X}) -> {Y} {{
+          %w = arith.constant {dense(w)}
+          %zeros = arith.constant dense<0> : {Y}
+          %0 = linalg.conv_2d_nhwc_fhwc {{strides = dense<[1, {stride}]> : tensor<2xi64>,
+                                         dilations = dense<[1, {dilation}]> : tensor<2xi64>}}
+              ins(%x, %w : {X}, {W}) outs(%zeros : {Y}) -> {Y}
+          return %0 : {Y}
+        }}""").gives(x, y)
+
+
 def add_matmuls(suite, rng):
     for shape, weights in [
         ((7, 64), (64, 35)), ((1, 13), (13, 40)), ((2, 3, 9), (2, 9, 5)), ((2, 3, 9), (9, 1)),
@@ -113,4 +134,5 @@ def add_matmuls(suite, rng):
 for suite in StockSuite("cascadelake"), StockSuite("haswell"), NativeSuite("--target-cpu", "native"):
     add_convolutions(suite, np.random.default_rng(0))
     add_matmuls(suite, np.random.default_rng(1))
+    add_channels_last(suite, np.random.default_rng(2))
     suite.run()

@@ -62,7 +62,10 @@ for p, q, r in TYPES:
     suite.quantized("sum", [x, constant([0])], total)
     mean = rescale(x.steps.sum(0, keepdims=True), float(s) / float(u) / 4)
     suite.quantized("mean", [x, constant([0])], r.of_steps(mean), keep_dims=True, forms=STATIC)
-    suite.quantized("mean", [x, constant([0])], r.of_reals(x.reals.mean(0)), forms=["dynamic"])
+    # This sum is in f32. A scale that is a power of two makes it the same on every CPU.
+    exact = Quantized(x.stored, Quantization(p.dtype, 2 ** np.floor(np.log2(s)), p.zero))
+    mean = r.of_reals(exact.reals.mean(0))
+    suite.quantized("mean", [exact, constant([0])], mean, forms=["dynamic"])
     suite.quantized("tanh", [x], r.of_reals(np.tanh(x.reals)))
 
 # A count that is no power of two, and a sum that 32 bits do not hold.

@@ -1,5 +1,5 @@
 # RUN: %python %s
-"""The short form of the fixed-point multiplication gives just what the kernels' two roundings do."""
+"""The merged forms of the fixed-point multiplication give just what the kernels' two roundings do."""
 
 import numpy as np
 
@@ -14,7 +14,8 @@ BYTES = np.arange(-128, 128)
 
 class CountingSuite(QuantizedSuite):
     def build(self, text):
-        assert text.count("arith.constant 32 : i64") > 20, "the short form is not in use"
+        assert text.count("arith.mulsi_extended") > 20, "the short formula is not in use"
+        assert text.count("arith.constant 32 : i64") > 4, "the long formula is not in use"
         return super().build(text)
 
 
@@ -50,18 +51,22 @@ def check_channels(factors, bias, result, relu=False):
 
 
 suite = CountingSuite()
-for count in 7, 7, 7, 7, 39, 39:
+for count, bits in (7, 28), (7, 30), (15, 28), (15, 30), (39, 28), (39, 30):
     for significands in rng.uniform(0.5, 1, count), rng.choice([0.5, 0.75, 1 - 2**-24], count):
         factors = np.float32(significands * 2.0 ** rng.integers(-33, 4, count))
         # The totals lie around a half, where the two roundings matter.
         halves = rng.integers(-100, 100, count) + 0.5
-        halves = np.where(abs(halves / factors) < 2**30, halves, np.sign(halves) / 2)
-        bias = np.clip(halves / factors, LOW + 2**15, HIGH - 2**15).astype(np.int64)
+        halves = np.where(abs(halves / factors) < 2**bits, halves, np.sign(halves) / 2)
+        bias = np.clip(halves / factors, -2**bits, 2**bits).astype(np.int64)
         result = Quantization(np.int8, 1.0, int(rng.integers(-20, 20)))
         check_channels(factors, bias, result, relu=rng.random() < 0.25)
 
 # Totals and shifts that just fit 32 bits, and some that do not.
-for factor, reach in (2**-24, 2**31 - 2**14 - 1), (2**-24, 2**31 - 1), (0.75, 2**30), (2**17, 0):
+for factor, reach in [
+    (2**-24, 2**31 - 2**14 - 1), (2**-24, 2**31 - 1), (0.75, 2**30), (2**17, 0), (2**13, 0),
+    (2**-22 - 2**-46, 2**29 - 2**14 - 1), (2**-22, 2**29), (2**-30 - 2**-54, 2**29 - 2**14 - 1),
+    (2**-31 - 2**-55, 2**29 - 2**14 - 1), (2**-31, 2**30),
+]:
     check_channels(np.float32([factor] * 7), np.resize([reach, -reach], 7), UNIT)
 
 for _ in range(8):
