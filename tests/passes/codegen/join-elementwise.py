@@ -16,7 +16,8 @@ def write(steps, results):
         if op == "transpose":
             tail = f"ins(%v{x} : {T}) outs(%empty : {T}) permutation = [1, 0]"
         else:
-            tail = f"ins(%v{x}, %v{y} : {T}, {T}) outs(%{'v0' if op == 'matmul' else 'empty'} : {T}) -> {T}"
+            start = "%v0" if op == "matmul" else "%empty"
+            tail = f"ins(%v{x}, %v{y} : {T}, {T}) outs({start} : {T}) -> {T}"
         lines.append(f"%v{number} = linalg.{op} {tail}")
     types = ", ".join([T] * len(results))
     lines.append(f"return {', '.join(f'%v{n}' for n in results)} : {types}")
@@ -25,7 +26,8 @@ def write(steps, results):
 
 def count_loops(steps, results):
     text = "func.func @f" + write(steps, results)
-    return lower(text, "linalg-generalize-named-ops,codegen-join-elementwise").count("linalg.generic")
+    joined = lower(text, "linalg-generalize-named-ops,codegen-join-elementwise")
+    return joined.count("linalg.generic")
 
 
 # Rounds in which each value has two users.

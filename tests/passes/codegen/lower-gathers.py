@@ -16,7 +16,8 @@ from value_suite import lower
 # CHECK: linalg.generic
 TEXT = "".join(f"""
 func.func @{name}(%x: tensor<5x?xf32>, %i: tensor<?xi64>) -> tensor<?x?xf32> {{
-  %y = "onnx.Gather"(%x, %i) {{axis = {axis} : si64}} : (tensor<5x?xf32>, tensor<?xi64>) -> tensor<?x?xf32>
+  %y = "onnx.Gather"(%x, %i) {{axis = {axis} : si64}}
+    : (tensor<5x?xf32>, tensor<?xi64>) -> tensor<?x?xf32>
   return %y : tensor<?x?xf32>
 }}""" for axis, name in enumerate(["rows", "columns"]))
 print(lower(TEXT, "codegen-input,codegen-prepare,codegen-bufferize,codegen-lower-gathers"))

@@ -29,7 +29,9 @@ def body(name, type):
         return constant(POWERS[name]) + f"%r = math.powf %a, %k : {type}"
     if name == "relu":
         return constant(0.0) + f"%r = arith.maximumf %a, %k : {type}"
-    return f"%r = arith.{name} %a, %b : {type}" if name in EXTREMES else f"%r = math.{name} %a : {type}"
+    if name in EXTREMES:
+        return f"%r = arith.{name} %a, %b : {type}"
+    return f"%r = math.{name} %a : {type}"
 
 
 def function(name, element):
@@ -80,7 +82,7 @@ def check(module, name, element, x, bound):
     is_close = (np.abs(scalars - exact) <= bound * unit.astype(float)) & (exact != 0)
     is_corner = ~np.isfinite(x) | (x == 0)
     wrong = ~(same(scalars, rounded) | (is_close & ~is_corner))
-    assert not wrong.any(), f"{name}({x[wrong][0]!r}) is {scalars[wrong][0]!r}, not {exact[wrong][0]}"
+    assert not wrong.any(), f"{name} of {x[wrong]} is {scalars[wrong]}, not {exact[wrong]}"
     if name in ("tanh", "erf"):
         assert not (np.abs(scalars) > 1).any(), f"{name} exceeds 1"
 

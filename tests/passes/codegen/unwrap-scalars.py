@@ -37,7 +37,8 @@ func.func @recur(%x: tensor<8xf32>, %start: tensor<f32>) -> (tensor<f32>, tensor
     %value = tensor.extract %item[] : tensor<f32>
     %counts = arith.cmpf ogt, %value, %c0 : f32
     %total = scf.if %counts -> tensor<f32> {
-      %0 = linalg.add ins(%sum, %item : tensor<f32>, tensor<f32>) outs(%sum : tensor<f32>) -> tensor<f32>
+      %0 = linalg.add ins(%sum, %item : tensor<f32>, tensor<f32>)
+        outs(%sum : tensor<f32>) -> tensor<f32>
       scf.yield %0 : tensor<f32>
     } else {
       scf.yield %sum : tensor<f32>
@@ -52,7 +53,8 @@ func.func @recur(%x: tensor<8xf32>, %start: tensor<f32>) -> (tensor<f32>, tensor
       %0 = arith.subf %a, %b : f32
       linalg.yield %0 : f32
     } -> tensor<8xf32>
-    %next = linalg.add ins(%i, %one : tensor<i32>, tensor<i32>) outs(%i : tensor<i32>) -> tensor<i32>
+    %next = linalg.add ins(%i, %one : tensor<i32>, tensor<i32>)
+      outs(%i : tensor<i32>) -> tensor<i32>
     scf.yield %next, %total, %moved : tensor<i32>, tensor<f32>, tensor<8xf32>
   }
   %negated = linalg.negf ins(%r#1 : tensor<f32>) outs(%r#1 : tensor<f32>) -> tensor<f32>

@@ -24,14 +24,16 @@ def check_scan(x, initial, y, region, axis=0, is_reversed=False):
 for dtype, axis, is_reversed in itertools.product([np.float32, np.int32], [0, 1], [False, True]):
     x = random.integers(-2, 3, (7, 9)).astype(dtype)
     flip = (lambda x: np.flip(x, axis)) if is_reversed else (lambda x: x)
-    for name, ufunc, initial in ("add", np.add, 0), ("multiply", np.multiply, 1), ("maximum", np.maximum, -9):
+    for name, ufunc, initial in [("add", np.add, 0), ("multiply", np.multiply, 1),
+                                 ("maximum", np.maximum, -9)]:
         y = flip(ufunc.accumulate(flip(x), axis, dtype))
         check_scan(x, initial, y, reducer(name, dtype), axis, is_reversed)
 
 # A running total in f32 would stay at 2^24, and one in f16 at 2^11.
 for dtype, first in (np.float32, 2**24), (np.complex64, 2**24), (np.float16, 2**11):
     x = np.array([first] + [1] * 999, dtype)
-    check_scan(x, 0, x.cumsum(dtype=np.result_type(dtype, float)).astype(dtype), reducer("add", dtype))
+    exact = x.cumsum(dtype=np.result_type(dtype, float))
+    check_scan(x, 0, exact.astype(dtype), reducer("add", dtype))
 
 # The padding counts if the first value is not neutral.
 x = np.int32([10, 20, 30])
@@ -58,7 +60,8 @@ for k in 0, 1, 2, 4, 17:
 # Filters shorter than the spread, as long and longer. An infinity meets only its own taps.
 for size, spread, *pads in [(1, 2, 0, 0), (2, 3, 8, -2), (3, 3, -4, 9), (3, 2, 2, 3), (3, 2, 1, 1),
                             (4, 2, 0, 0), (7, 3, 8, -2), (7, 3, -4, 9)]:
-    x, w = np.float32(random.integers(1, 9, (1, 2, 6))), np.float32(random.integers(1, 9, (4, 1, size)))
+    x = np.float32(random.integers(1, 9, (1, 2, 6)))
+    w = np.float32(random.integers(1, 9, (4, 1, size)))
     x[0, 0, 2] = np.inf
     image = np.zeros((1, 2, 5 * spread + 21), np.float32)
     image[..., 10:-10:spread] = x
