@@ -111,7 +111,8 @@ def add_matmuls(suite, rng):
         ]:
             x, zero = draw(rng, dtype, *shape), draw(rng, dtype)
             w = draw(rng, w_zero.dtype, *weights)
-            given = [x, Input(w, w_form), Input(zero, "static"), Input(np.asarray(w_zero), "constant")]
+            zeros = Input(zero, "static"), Input(np.asarray(w_zero), "constant")
+            given = [x, Input(w, w_form), *zeros]
             suite.check("MatMulInteger", given, np.int32(steps(x, zero) @ steps(w, w_zero)), [form])
 
     # A zero point for each row cannot be taken out in the same way.
@@ -131,7 +132,7 @@ def add_matmuls(suite, rng):
     }""").gives([x, w, start], (steps(x, 0) @ w + start).astype(np.int32))
 
 
-for suite in StockSuite("cascadelake"), StockSuite("haswell"), NativeSuite("--target-cpu", "native"):
+for suite in *map(StockSuite, ["cascadelake", "haswell"]), NativeSuite("--target-cpu", "native"):
     add_convolutions(suite, np.random.default_rng(0))
     add_matmuls(suite, np.random.default_rng(1))
     add_channels_last(suite, np.random.default_rng(2))

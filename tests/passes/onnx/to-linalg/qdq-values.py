@@ -36,7 +36,8 @@ class Graph:
 
     def constant(self, array):
         array = np.asarray(array)
-        return self.add(f'"onnx.Constant"() <{{value = {dense(array)}}}> : ()', tensor_type(array), array)
+        text = f'"onnx.Constant"() <{{value = {dense(array)}}}> : ()'
+        return self.add(text, tensor_type(array), array)
 
     def node(self, operator, inputs, result, attributes=""):
         inputs = [x if isinstance(x, Value) else self.constant(x) for x in inputs]
@@ -56,23 +57,28 @@ class Graph:
 
     def quantize(self, x, scale, zero):
         limits = np.iinfo(zero.dtype)
-        stored = np.clip(np.round(np.float32(x.array) / np.float32(scale)) + zero, limits.min, limits.max)
+        steps = np.round(np.float32(x.array) / np.float32(scale))
+        stored = np.clip(steps + zero, limits.min, limits.max)
         return self.node("QuantizeLinear", [x, np.float32(scale), zero], stored.astype(zero.dtype))
 
     def finish(self, y, kind):
         parameters = ", ".join(f"{x.name}: {x.type}" for x in self.arguments)
-        text = f"({parameters}) -> {UNKNOWN} {{\n{''.join(self.lines)}return {y.name} : {UNKNOWN}\n}}"
+        body = "".join(self.lines)
+        text = f"({parameters}) -> {UNKNOWN} {{\n{body}return {y.name} : {UNKNOWN}\n}}"
         expected = np.float32(y.array) if y.array.dtype.kind == "f" else y.array
         kind.append(suite.function(text).gives([x.array for x in self.arguments], expected).text)
 
 
 WINDOW = Window([5, 6], [3, 2], [2, 1], [1, 1], [(1, 1), (0, 1)])
 SLIDES = "strides = [2, 1], pads = [1, 0, 1, 1]"
-for x_axis, w_axis, kind in (None, 0, on_integers), (None, None, on_integers), (None, 1, on_floats), (1, 0, on_floats):
+for x_axis, w_axis, kind in [
+    (None, 0, on_integers), (None, None, on_integers), (None, 1, on_floats), (1, 0, on_floats),
+]:
     g = Graph()
     x = g.dequantized(np.uint8, (2, 4, 5, 6), x_axis)
     w = g.dequantized(np.int8, (4, 4, 3, 2), w_axis, is_constant=True)
-    bias = g.node("DequantizeLinear", [np.int32([-900, 0, 7, 300]), np.float32(0.25)], np.array([-225, 0, 1.75, 75]))
+    stored = np.int32([-900, 0, 7, 300])
+    bias = g.node("DequantizeLinear", [stored, np.float32(0.25)], stored / 4)
     sums = WINDOW.convolve(x.array, w.array, np.zeros((2, 4, *WINDOW.counts)))[0]
     y = g.node("Conv", [x, w, bias], sums + bias.array[:, None, None], SLIDES)
     g.finish(g.quantize(y, 0.3, np.uint8(77)) if w_axis is None else y, kind)
@@ -97,7 +103,9 @@ for shape, weights, axis, kind in [
     g.finish(g.node("MatMul", [x, w], x.array @ w.array), kind)
 
 # The axis of the scales follows a transpose.
-for axis, attributes, kind in (0, "", on_integers), (0, "perm = [1, 0]", on_integers), (1, "", on_floats):
+for axis, attributes, kind in [
+    (0, "", on_integers), (0, "perm = [1, 0]", on_integers), (1, "", on_floats),
+]:
     g = Graph()
     x, w = g.dequantized(np.uint8, (5, 2, 4)), g.dequantized(np.int8, (8, 8), axis)
     x = g.node("Flatten", [x], x.array.reshape(5, 8))
@@ -107,8 +115,8 @@ for axis, attributes, kind in (0, "", on_integers), (0, "perm = [1, 0]", on_inte
 # This sum would overflow an i32.
 g = Graph()
 x, w = (
-    g.node("DequantizeLinear", [g.argument(np.full(shape, 255, np.uint8)), np.float32(1)], np.full(shape, 255.0))
-    for shape in ((1, 33026), (33026, 1))
+    g.node("DequantizeLinear", [g.argument(stored), np.float32(1)], np.float64(stored))
+    for stored in (np.full(shape, 255, np.uint8) for shape in ((1, 33026), (33026, 1)))
 )
 y = g.node("MatMul", [x, w], x.array @ w.array)
 g.finish(g.quantize(y, 2**25, np.int8(0)), on_floats)
@@ -124,7 +132,8 @@ for scale, to_scale, to_zero, kind in [
     x = g.dequantized(np.int8, (2, 3, 5, 6), zero=-7, scale=scale)
     pooled = POOL.pool(x.array, lambda taps: taps.max(0))
     pooled = np.pad(pooled, [(0, 0), (0, 0), (1, 0), (0, 0)], constant_values=-np.inf)
-    y = g.node("MaxPool", [x], pooled, "kernel_shape = [2, 2], strides = [2, 2], pads = [2, 0, 0, 0]")
+    attributes = "kernel_shape = [2, 2], strides = [2, 2], pads = [2, 0, 0, 0]"
+    y = g.node("MaxPool", [x], pooled, attributes)
     g.finish(g.quantize(y, to_scale, to_zero) if to_scale else y, kind)
 
 for other in 0.3, 0.7:
@@ -137,9 +146,10 @@ for other in 0.3, 0.7:
 # Ties go to even before the zero point is added, and NaN gives 0.
 for dtype in np.uint8, np.int8, np.uint16, np.int16:
     limits = np.iinfo(dtype)
-    halves = np.float32(np.concatenate([np.arange(-300, 300), np.arange(-3, 3) + 2 * limits.max]) / 2)
+    halves = np.float32(np.append(np.arange(-300, 300), np.arange(-3, 3) + 2 * limits.max) / 2)
     x = np.concatenate([halves, np.nextafter(halves, halves - 1), np.nextafter(halves, halves + 1)])
-    x = np.append(x, np.float32([np.inf, -np.inf, 3e38, -3e38, 2**23 + 1, -2**22, -0.0, 1e-45, np.nan]))
+    special = [np.inf, -np.inf, 3e38, -3e38, 2**23 + 1, -2**22, -0.0, 1e-45, np.nan]
+    x = np.append(x, np.float32(special))
     for zero in limits.min, limits.max, 1:
         stored = np.nan_to_num(np.clip(np.round(x) + np.float32(zero), limits.min, limits.max))
         given = [x, constant(1, np.float32), constant(zero, dtype)]
@@ -151,16 +161,18 @@ for low, high in (-3, 5), (1, 2), (-2, -1), (0, 0), (-1e-30, 1e30):
     scale = (greatest - least or np.float32(1)) / np.float32(255)
     zero = np.round(-least / scale)
     stored = np.clip(np.round(x / scale) + zero, 0, 255)
-    suite.check("DynamicQuantizeLinear", [x], [np.uint8(stored), scale, np.uint8(zero)], ["dynamic"])
+    results = [np.uint8(stored), scale, np.uint8(zero)]
+    suite.check("DynamicQuantizeLinear", [x], results, ["dynamic"])
 for nan in np.nan, -np.nan:
     x = np.float32([-1, nan, 2] * 20)
-    suite.check("DynamicQuantizeLinear", [x], [np.zeros(60, np.uint8), np.float32(nan), np.uint8(0)], ["static"])
+    results = [np.zeros(60, np.uint8), np.float32(nan), np.uint8(0)]
+    suite.check("DynamicQuantizeLinear", [x], results, ["static"])
 suite.run()
 
 
 def reduces_floats(text):
-    bodies = (part.partition("linalg.yield")[2].partition("\n")[0] for part in text.split('"reduction"]')[1:])
-    return any(body.endswith("f32") for body in bodies)
+    yields = (part.partition("linalg.yield")[2] for part in text.split('"reduction"]')[1:])
+    return any(rest.partition("\n")[0].endswith("f32") for rest in yields)
 
 
 assert not reduces_floats(lower("".join(on_integers)))

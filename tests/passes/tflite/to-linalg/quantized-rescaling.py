@@ -1,5 +1,5 @@
 # RUN: %python %s
-"""The merged forms of the fixed-point multiplication give just what the kernels' two roundings do."""
+"""The merged forms of the fixed-point multiplication give what the kernels' two roundings do."""
 
 import numpy as np
 
