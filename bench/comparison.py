@@ -1,4 +1,4 @@
-"""The table that bench/speed prints. Any module can yield rows for it."""
+"""The table that bench/speed and bench/models print. Any module can yield rows for it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -32,14 +32,32 @@ def speedup(work: str, floor: float | None, static: float, debian: float, ours: 
     )
 
 
-def print_table(rows: Iterable[Row]) -> bool:
+def bounded(
+    work: str, ratio: float, ceiling: float | None, times: tuple[str, str] = ("", "")
+) -> Row:
+    """`ratio` is our time over the baseline's."""
+    floor = f"At most {ceiling:g}x" if ceiling else ""
+    return Row(work, *times, f"{ratio:.2f}x as long", floor, ratio <= (ceiling or ratio))
+
+
+def slowdown(work: str, baseline: float, ours: float, ceiling: float | None = None) -> Row:
+    """Compares seconds."""
+
+    def show(seconds: float) -> str:
+        return f"{seconds * 1000:.3f} ms" if seconds < 0.01 else format_seconds(seconds)
+
+    return bounded(work, ours / baseline, ceiling, (show(baseline), show(ours)))
+
+
+def print_table(rows: Iterable[Row], against_debian: bool = True) -> bool:
     """Prints each row as soon as it is measured. Returns whether all floors are met."""
-    print("| Work | Baseline | mlird | Result | Floor | Against Debian's mlir-opt |")
-    print("|---|---|---|---|---|---|")
+    headings = ["Work", "Baseline", "mlird", "Result", "Floor"]
+    headings += ["Against Debian's mlir-opt"] * against_debian
+    print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
     all_met = True
     for row in rows:
         all_met &= row.met
         floor = row.floor if row.met else f"{row.floor}, missed"
         cells = [row.work, row.baseline, row.ours, row.result, floor, row.against_debian]
-        print(f"| {' | '.join(cells)} |", flush=True)
+        print(f"| {' | '.join(cells[:len(headings)])} |", flush=True)
     return all_met

@@ -92,7 +92,7 @@ def measure_memory() -> Iterator[Row]:
     source, output = Path("heavy.onnx"), Path("heavy.mlirbc")
     for place, is_external in ("in the model", False), ("as external data", True):
         write_model(source, layers=64, width=2048, is_external=is_external)
-        _, peak = cost(source, *LOWER, "-o", output)
+        peak = cost(source, *LOWER, "-o", output).mebibytes
         ratio = peak / 1024
         yield Row(f"Memory for 1 GiB of weights {place}, to bytecode", "1024 MiB",
                   f"{peak:.0f} MiB", f"{ratio:.1f}x as much", "At most 1.5x",

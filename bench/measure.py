@@ -18,6 +18,8 @@ __all__ = ["PROGRAMS", "Server", "children"]
 
 MLIR_OPT = Path("/usr/lib/llvm-22/bin/mlir-opt")
 MEBIBYTE = 1 << 20
+# A job's time is counted once it has exited, which is after its reply.
+SETTLE_SECONDS = 0.1
 # For modules made with `function`.
 PIPELINE = "builtin.module(func.func(canonicalize,cse,linalg-generalize-named-ops))"
 
@@ -72,20 +74,41 @@ def status_field_bytes(pid: int, field: str) -> int:
     return next(int(line.split()[1]) * 1024 for line in lines if line.startswith(f"{field}:"))
 
 
-def cost(*arguments: str | Path) -> tuple[float, float]:
-    """Runs `mlird compile` on a new server. The output must go to files.
+def cpu_seconds(pid: int) -> float:
+    """The CPU time of a process and of all that descend from it, also those that have ended."""
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return 0
+    own = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+    return own + sum(map(cpu_seconds, children(pid)))
 
-    Returns the seconds, and the peak MiB of the client, the server and a job added up.
-    """
-    with Server() as server:
-        command = ["/usr/bin/time", "-f%e %M", str(PROGRAMS / "mlird"), "compile", "--json"]
+
+@dataclass(frozen=True)
+class Cost:
+    """The CPU times and the peaks are those of the client, the server and a job added up."""
+
+    seconds: float
+    cpu_seconds: float
+    mebibytes: float
+
+
+def cost(*arguments: str | Path, programs: Path = PROGRAMS) -> Cost:
+    """Runs `mlird compile` on a new server. The output must go to files."""
+    with Server(programs=programs) as server:
+        server.run("mlird-opt", input="")  # The worker starts.
+        time.sleep(SETTLE_SECONDS)
+        before = cpu_seconds(server.process.pid)
+        command = ["/usr/bin/time", "-f%e %U %S %M", str(programs / "mlird"), "compile", "--json"]
         done = subprocess.run(
             [*command, *arguments], env=server.environment, capture_output=True, check=True
         )
-        seconds, client = map(float, done.stderr.split())
+        seconds, user, system, client = map(float, done.stderr.split())
         job = max(json.loads(line)["peak_memory_bytes"] for line in done.stdout.splitlines())
         total = client * 1024 + job + status_field_bytes(server.process.pid, "VmHWM")
-    return seconds, total / MEBIBYTE
+        time.sleep(SETTLE_SECONDS)
+        served = cpu_seconds(server.process.pid) - before
+    return Cost(seconds, user + system + served, total / MEBIBYTE)
 
 
 def function(number: int) -> str:

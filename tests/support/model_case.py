@@ -100,7 +100,10 @@ class Case:
             # Kernels round their fixed-point products in more than one way.
             scales = _DEQUANTIZED_SCALE.findall(self.source.read_text())
             atol = max([atol, *(2.5 * float(scale) for scale in scales)])
-        return self._fields.get("rtol", rtol), self._fields.get("atol", atol)
+        rtol, atol = self._fields.get("rtol", rtol), self._fields.get("atol", atol)
+        if expected.dtype.kind in "fc" and (share := self._fields.get("scaled_atol")):
+            atol = max(atol, share * float(abs(expected[np.isfinite(expected)]).max(initial=0)))
+        return rtol, atol
 
     def _load(self, names: list[str]) -> list[Array]:
         if not (archive := self.folder / "arrays.npz").exists():
