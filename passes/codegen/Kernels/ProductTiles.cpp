@@ -221,8 +221,10 @@ void ProductEmitter::emitTask(Value firstRow) {
   Value first = nest.start
                     ? convertSum(b, nest.start, totalType)
                     : arith::ConstantOp::create(b, b.getZeroAttr(totalType));
+  Value rows = b.createOrFold<arith::MinSIOp>(
+      b.add(b.subtract(end, firstRow), tile.rows - 1), b.getIndex(taskRows));
   b.repeat(
-      b.getIndex(0), b.getIndex(taskRows * tile.getColumns()), tile.lanes,
+      b.getIndex(0), b.multiply(rows, tile.getColumns()), tile.lanes,
       [&](Value offset) { b.storeAt(b.spread(first, lanes), totals, offset); });
   if (!nest.start)
     forTotals(firstRow, end, /*isShort=*/true, [&](Lanes some, Value offset) {
