@@ -10,6 +10,7 @@
 // For a dot instruction on four bytes, the map is (j floordiv 16, k floordiv 4,
 // j mod 16, k mod 4). The columns past the last are zeros.
 
+#include "passes/codegen/Evaluate/Array.h"
 #include "passes/codegen/Graph/ConstantData.h"
 #include "passes/codegen/Graph/Steps.h"
 #include "passes/codegen/Kernels/Attributes.h"
@@ -18,7 +19,6 @@
 #include "passes/codegen/Target/Settings.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 
 #include <map>
 
@@ -33,7 +33,7 @@ constexpr int maxPackings = 2;
 /// product of one row, which reads them as fast in place.
 constexpr size_t maxSpareBytes = 1 << 20;
 
-/// A dimension of the packed tensor, and how it moves through the source.
+/// A dimension of the packed tensor, and the bytes that it moves in the source.
 struct Axis {
   int64_t size, stride;
 
@@ -78,7 +78,7 @@ static void copyPacked(const Layout &layout, size_t axis, int64_t strip,
     auto [size, stride] = layout.outer[axis];
     for (int64_t index : llvm::seq(size))
       copyPacked<Width>(layout, axis + 1, axis == 0 ? index : strip,
-                        source + index * stride * int64_t{Width}, target);
+                        source + index * stride, target);
     return;
   }
   auto [lanes, dot] = std::pair(layout.lanes, layout.dot);
@@ -86,10 +86,7 @@ static void copyPacked(const Layout &layout, size_t axis, int64_t strip,
   char *next = target;
   for (int64_t lane = 0; lane < used; ++lane)
     for (int64_t term = 0; term < dot.size; ++term, next += Width)
-      memcpy(next,
-             source +
-                 (lane * lanes.stride + term * dot.stride) * int64_t{Width},
-             Width);
+      memcpy(next, source + lane * lanes.stride + term * dot.stride, Width);
   target += lanes.size * dot.size * Width;
   std::fill(next, target, 0);
 }
@@ -102,39 +99,8 @@ static AsmResourceBlob copyPacked(const Layout &layout, RankedTensorType type,
   constexpr std::array copies{copyPacked<1>, copyPacked<2>, copyPacked<4>,
                               copyPacked<8>};
   copies[llvm::Log2_64(width)](
-      layout, 0, 0, weights.getBytes().data() + layout.offset * width, target);
+      layout, 0, 0, weights.getBytes().data() + layout.offset, target);
   return blob;
-}
-
-/// The distance that each loop moves in a row-major tensor, and then the offset
-/// of the first element. Fails unless the map is linear and stays in bounds.
-static std::optional<SmallVector<int64_t>>
-linearize(AffineMap map, ArrayRef<int64_t> shape, ArrayRef<int64_t> extents) {
-  SmallVector<int64_t> distances(extents.size() + 1);
-  for (auto [index, size, stride] :
-       llvm::zip_equal(map.getResults(), shape, computeStrides(shape))) {
-    SmallVector<IndexTerm> terms;
-    if (!addIndexTerms(index, /*dimension=*/0, /*factor=*/1, terms))
-      return std::nullopt;
-    int64_t least = 0, most = 0;
-    for (const IndexTerm &term : terms) {
-      bool isConstant = term.kind == IndexTerm::Kind::Constant;
-      int64_t trips = isConstant ? 1 : extents[term.loop] - 1;
-      if (term.block || trips < 0 || trips > size ||
-          (trips && std::abs(term.factor) > size))
-        return std::nullopt;
-      least +=
-          isConstant ? term.factor : std::min<int64_t>(term.factor * trips, 0);
-      most +=
-          isConstant ? term.factor : std::max<int64_t>(term.factor * trips, 0);
-      if (trips)
-        distances[isConstant ? extents.size() : term.loop] +=
-            term.factor * stride;
-    }
-    if (least < 0 || most >= size)
-      return std::nullopt;
-  }
-  return distances;
 }
 
 static bool areSmall(const ConstantData &weights) {
@@ -180,9 +146,11 @@ Packer::plan(const Product &product, const ConstantData &weights) const {
     }
   }
   RankedTensorType type = weights.getType();
-  std::optional<SmallVector<int64_t>> distances =
-      linearize(map, type.getShape(), extents);
-  if (!distances || reduction.empty())
+  // It fails unless the map is linear and stays in bounds.
+  llvm::replace(extents, ShapedType::kDynamic, int64_t{1});
+  std::optional<Array> view =
+      Array::layOut(type.getElementType(), type.getShape()).view(map, extents);
+  if (!view || reduction.empty())
     return std::nullopt;
   product.sortReduction(reduction);
   outer.append(reduction);
@@ -213,17 +181,18 @@ Packer::plan(const Product &product, const ConstantData &weights) const {
       !takesNeighbors(op.getMatchingIndexingMap(product.scalars.operand), last))
     depth = 1;
 
-  int64_t step = (*distances)[product.column];
+  int64_t step = view->strides[product.column];
   Layout layout{
-      .offset = distances->back(),
+      .offset = view->offset,
       .columns = columns,
       .outer = {{llvm::divideCeilSigned(columns, width), width * step}},
       .lanes = {width, step},
-      .dot = {depth, (*distances)[last]}};
+      .dot = {depth, view->strides[last]}};
   SmallVector<AffineExpr> indices = {getLoop(product.column).floorDiv(width)};
   for (Loop loop : outer) {
     int64_t block = loop == last ? depth : 1;
-    layout.outer.push_back({extents[loop] / block, (*distances)[loop] * block});
+    layout.outer.push_back(
+        {extents[loop] / block, view->strides[loop] * block});
     indices.push_back(getLoop(loop).floorDiv(block));
   }
   indices.push_back(getLoop(product.column) % width);

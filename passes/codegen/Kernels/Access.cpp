@@ -10,8 +10,9 @@ namespace mlird::codegen {
 
 using Kind = IndexTerm::Kind;
 
-bool addIndexTerms(AffineExpr index, unsigned dimension, int64_t factor,
-                   SmallVectorImpl<IndexTerm> &terms) {
+/// Adds the terms of `factor * index` to `terms`, or fails if it has others.
+static bool addIndexTerms(AffineExpr index, unsigned dimension, int64_t factor,
+                          SmallVectorImpl<IndexTerm> &terms) {
   auto scale = [&](AffineConstantExpr constant) {
     return !llvm::MulOverflow(factor, constant.getValue(), factor);
   };

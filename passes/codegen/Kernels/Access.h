@@ -25,10 +25,6 @@ struct IndexTerm {
   int64_t block = 0;
 };
 
-/// Adds the terms of `factor * index` to `terms`, or fails if it has others.
-bool addIndexTerms(mlir::AffineExpr index, unsigned dimension, int64_t factor,
-                   llvm::SmallVectorImpl<IndexTerm> &terms);
-
 /// Whether a vector of these lies in memory as an array of them does.
 bool isStorable(mlir::Type type);
 
