@@ -5,6 +5,7 @@
 #include "passes/codegen/Kernels/Approximations.h"
 #include "passes/codegen/Kernels/Steps.h"
 #include "passes/codegen/Target/Settings.h"
+#include "passes/lowering/Core/ExactMath.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -64,7 +65,8 @@ static Formula inverseRoot(Formula x) {
 
 /// What `op` computes of its first operand, or null.
 static Function findFunction(Operation *op) {
-  if (!isa_and_present<math::MathDialect>(op->getDialect()))
+  if (!isa_and_present<math::MathDialect>(op->getDialect()) ||
+      op->hasAttr(lowering::exactAttribute))
     return nullptr;
   Type type = op->getResult(0).getType();
   if (auto vector = dyn_cast<VectorType>(type))

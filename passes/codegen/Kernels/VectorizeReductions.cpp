@@ -8,6 +8,7 @@
 #include "passes/codegen/Kernels/Steps.h"
 #include "passes/codegen/Kernels/Sums.h"
 #include "passes/codegen/Target/Settings.h"
+#include "passes/lowering/Core/ExactMath.h"
 
 using namespace mlir;
 
@@ -35,7 +36,8 @@ static void allowFusedMultiplyAdd(const Nest &nest) {
     return;
   for (Value term : sum.getOperands()) {
     auto product = term.getDefiningOp<arith::MulFOp>();
-    if (!product || product->getBlock() != nest.body)
+    if (!product || product->getBlock() != nest.body ||
+        product->hasAttr(lowering::exactAttribute))
       continue;
     product.setFastmath(product.getFastmath() | arith::FastMathFlags::contract);
     sum.setFastmath(sum.getFastmath() | arith::FastMathFlags::contract);

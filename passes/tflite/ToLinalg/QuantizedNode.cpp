@@ -2,6 +2,10 @@
 
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
 
+#include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Core/ExactMath.h"
+#include "passes/lowering/Core/ScalarFunctions.h"
+
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -74,6 +78,24 @@ Tensor lowerWithFirst(Emitter &b, Node &node, const Tensor &x,
   return lowerPlain(b, node, inputs, resultType, Fused::Dropped).front();
 }
 
+/// Marks the float ops that `lower` emits, so that they round as TFLite's do.
+static Tensors withExactMath(Emitter &b, function_ref<Tensors()> lower) {
+  Block *block = b.getInsertionBlock();
+  Operation *last = b.getInsertionPoint() == block->begin()
+                        ? nullptr
+                        : &*std::prev(b.getInsertionPoint());
+  Tensors results = lower();
+  for (Operation &op :
+       llvm::make_range(last ? std::next(last->getIterator()) : block->begin(),
+                        b.getInsertionPoint()))
+    op.walk([&](Operation *inner) {
+      if (isa_and_present<math::MathDialect>(inner->getDialect()) ||
+          isa<arith::MulFOp>(inner))
+        inner->setAttr(exactAttribute, b.getUnitAttr());
+    });
+  return results;
+}
+
 Tensors lowerThroughFloats(Emitter &b, Node &node) {
   auto getExact = [&](Type type) {
     Quantization q = Quantization::of(b, type);
@@ -81,20 +103,57 @@ Tensors lowerThroughFloats(Emitter &b, Node &node) {
     return q;
   };
   Tensors inputs = getInputs(node);
-  for (Tensor &x : inputs) {
-    if (isQuantized(x.getElementType())) {
-      getExact(x.getElementType());
-      x = dequantize(b, x);
-    }
-  }
   Type first = getResultType(b, node);
-  Tensors results =
-      lowerPlain(b, node, inputs, isQuantized(first) ? b.getF32Type() : first,
-                 Fused::Kept);
+  Tensors results = withExactMath(b, [&] {
+    for (Tensor &x : inputs) {
+      if (isQuantized(x.getElementType())) {
+        getExact(x.getElementType());
+        x = dequantize(b, x);
+      }
+    }
+    return lowerPlain(b, node, inputs,
+                      isQuantized(first) ? b.getF32Type() : first, Fused::Kept);
+  });
   for (auto [x, type] : llvm::zip(results, node.getOp()->getResultTypes()))
     if (isQuantized(type))
       x = quantize(b, x, getExact(getElementTypeOrSelf(type)));
   return results;
+}
+
+Tensors lowerThroughTable(Emitter &b, Node &node) {
+  constexpr int64_t entries = 256;
+  Tensors inputs = getInputs(node);
+  Type resultType = getResultType(b, node);
+  if (inputs.size() != 1 || node.getOp()->getNumResults() != 1 ||
+      !isQuantized(resultType) || !isQuantized(inputs[0].getElementType()) ||
+      inputs[0].getStaticCount().value_or(INT64_MAX) <= 2 * entries)
+    return lowerThroughFloats(b, node);
+  const Tensor &x = inputs[0];
+  Quantization from = Quantization::of(b, x.getElementType()),
+               to = Quantization::of(b, resultType);
+  if (b.hasFailed() || from.getWidth() != 8 || to.getWidth() > 16 ||
+      !from.isPerTensor() || !to.isPerTensor())
+    return lowerThroughFloats(b, node);
+
+  int64_t least = from.storage.isUnsigned() ? 0 : INT8_MIN;
+  Tensor all = generate(b, {entries}, {}, [&](ArrayRef<Dim> position) {
+    return convert(b, position[0] + least, from.storage);
+  });
+  Tensors reals = withExactMath(b, [&] {
+    return node.lowerWith(dequantize(b, all.reinterpret(from.type)),
+                          UnrankedTensorType::get(b.getF32Type()), {});
+  });
+  if (b.hasFailed())
+    return {b.placeholder()};
+  Tensor table = getStored(b, quantize(b, reals.front(), to));
+  LoopNest nest(b);
+  nest.read(getStored(b, x), nest.parallel(x.getShape()));
+  nest.capture(table);
+  Tensor stored = nest.map([&](const LoopNest::Point &point) {
+    return extract(b, table,
+                   convert(b, point.inputs[0], b.getIndexType()) - least);
+  });
+  return {stored.reinterpret(to.type)};
 }
 
 } // namespace mlird::tflite

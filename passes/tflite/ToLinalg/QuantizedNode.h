@@ -60,6 +60,10 @@ lowering::Tensor lowerWithFirst(lowering::Emitter &b, lowering::Node &node,
 lowering::Tensors lowerThroughFloats(lowering::Emitter &b,
                                      lowering::Node &node);
 
+/// The same for a function of each element. For many bytes it is computed once
+/// for each of their values, and looked up.
+lowering::Tensors lowerThroughTable(lowering::Emitter &b, lowering::Node &node);
+
 } // namespace mlird::tflite
 
 #endif // MLIRD_PASSES_TFLITE_TOLINALG_QUANTIZEDNODE_H

@@ -199,9 +199,10 @@ static QuantizedRows getQuantizedRows() {
   };
   // clang-format off
   add(lowerThroughFloats,
-      {"cos", "div", "elu", "exp", "gelu", "l2_normalization", "log",
-       "log_softmax", "logistic", "neg", "reduce_prod", "rsqrt", "sin",
-       "softmax", "sqrt", "tanh"});
+      {"div", "l2_normalization", "log_softmax", "neg", "reduce_prod",
+       "softmax", "sqrt"});
+  add(lowerThroughTable,
+      {"cos", "elu", "exp", "gelu", "log", "logistic", "rsqrt", "sin", "tanh"});
   add(moving(First),
       {"batch_to_space_nd", "broadcast_to", "depth_to_space", "expand_dims",
        "gather", "gather_nd", "max_pool_2d", "mirror_pad", "reduce_max",

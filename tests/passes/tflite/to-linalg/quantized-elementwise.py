@@ -62,10 +62,7 @@ for p, q, r in TYPES:
     suite.quantized("sum", [x, constant([0])], total)
     mean = rescale(x.steps.sum(0, keepdims=True), float(s) / float(u) / 4)
     suite.quantized("mean", [x, constant([0])], r.of_steps(mean), keep_dims=True, forms=STATIC)
-    # This sum is in f32. A scale that is a power of two makes it the same on every CPU.
-    exact = Quantized(x.stored, Quantization(p.dtype, 2 ** np.floor(np.log2(s)), p.zero))
-    mean = r.of_reals(exact.reals.mean(0))
-    suite.quantized("mean", [exact, constant([0])], mean, forms=["dynamic"])
+    suite.quantized("mean", [x, constant([0])], r.of_reals(x.reals.mean(0)), forms=["dynamic"])
     suite.quantized("tanh", [x], r.of_reals(np.tanh(x.reals)))
 
 # A count that is no power of two, and a sum that 32 bits do not hold.
@@ -138,6 +135,11 @@ for name, inputs, result in [
 ]:
     suite.quantized(name, inputs, result, forms=STATIC)
 suite.quantized("softmax", [x], fine.of_reals(shares), beta=1.0)
+
+# So many bytes are looked up in a table.
+for p in (Quantization(np.int8, 0.03, -9), Quantization(np.uint8, 0.03, 100)):
+    x = Quantized((np.arange(768).reshape(3, 256) * 7).astype(p.dtype), p)
+    suite.quantized("tanh", [x], Quantization(p.dtype, 1 / 64, p.zero).of_reals(np.tanh(x.reals)))
 
 # The same integer is another number under another scale.
 x = Quantization(np.int8, 0.5, 1).of_reals([-1, 0, 1, 2, 3])
