@@ -301,8 +301,8 @@ def OutlineKernelsPass : StepPass<"codegen-outline-kernels"> {
     The pass moves only ops on buffers that have no other side effects and have
     an operand of dynamic size or of at least 64 elements. In a function with
     fewer than 12 such ops, it moves only those that a call does not slow down:
-    they make at least 65,536 trips, or are of dynamic size and outside any
-    loop, and they reduce nothing or suit vectors.
+    they make at least 65,536 trips, or are of dynamic size, and they reduce
+    nothing or suit vectors. An elementwise op of dynamic size stays in its loop.
 
     A function is named `kernel.NODE`, which a profiler shows. `.fill` and the
     like follow for an op other than `linalg.generic`, and `.and_2_more` if two
@@ -351,7 +351,8 @@ def CloneForCpusPass : StepPass<"codegen-clone-for-cpus"> {
     at least 512 trips, with its callers and the functions that it calls. The
     attribute `target_cpu` tells later passes whose copy a function is.
 
-    A function whose linalg ops do much work also gets a copy for `x86-64-v4`.
+    A function whose linalg ops do much work also gets a copy for `x86-64-v4`
+    with VNNI.
     A public function only calls the best copy that the CPU can run, which it
     learns from `mlird.cpu_level`. A module in which any function takes or
     returns a vector is left as it is, since CPUs pass vectors differently.

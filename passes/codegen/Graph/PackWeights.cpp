@@ -245,7 +245,7 @@ void Packer::pack(const Product &product) {
   if (!generic)
     return;
 
-  if (layout.dot.size == 4 && !target.hasByteDotProduct)
+  if (layout.dot.size == 4 && areSmall(*weights))
     generic->setAttr(smallWeightsAttribute, rewriter.getUnitAttr());
   Value &result = known[layout];
   if (!result) {

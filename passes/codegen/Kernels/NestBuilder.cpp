@@ -35,7 +35,9 @@ NestBuilder::NestBuilder(linalg::LinalgOp op, const Nest &nest,
                          Operation *before)
     : ImplicitLocOpBuilder(op.getLoc(), before), nest(nest),
       position(op.getNumLoops(), getIndex(0)),
-      extents(op.getNumLoops(), getIndex(1)) {
+      firstOp(position.empty() ? getIndex(0).getDefiningOp()
+                               : position.front().getDefiningOp()),
+      nextOp(before), extents(op.getNumLoops(), getIndex(1)) {
   for (auto [range, loop] :
        llvm::zip_equal(op.createLoopRanges(*this, getLoc()), nest.mergedInto))
     extents[loop] = createOrFold<arith::MulIOp>(
@@ -46,6 +48,27 @@ NestBuilder::NestBuilder(linalg::LinalgOp op, const Nest &nest,
   for (auto [begin, end, trips] :
        llvm::zip_equal(position, extents, nest.extents))
     spans.push_back({begin, end, trips});
+}
+
+NestBuilder::~NestBuilder() {
+  SmallVector<Operation *> ops;
+  for (Operation *op = firstOp; op != nextOp; op = op->getNextNode())
+    op->walk<WalkOrder::PreOrder>(
+        [&](Operation *inner) { ops.push_back(inner); });
+  DenseMap<Attribute, Value> constants;
+  for (Operation *op : ops) {
+    auto constant = dyn_cast<arith::ConstantOp>(op);
+    if (!constant)
+      continue;
+    auto [known, isNew] = constants.try_emplace(constant.getValue(), constant);
+    if (!isNew)
+      constant.replaceAllUsesWith(known->second);
+    else if (op != firstOp)
+      op->moveBefore(firstOp);
+  }
+  for (Operation *op : llvm::reverse(ops))
+    if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
+      op->erase();
 }
 
 Value NestBuilder::getIndex(int64_t value) {

@@ -43,6 +43,10 @@ public:
   NestBuilder(mlir::linalg::LinalgOp op, const Nest &nest,
               mlir::Operation *before);
 
+  /// Merges the constants of what it has emitted, and erases what is unused.
+  /// They are half of the ops, which every later pass would visit.
+  ~NestBuilder();
+
   mlir::Value getIndex(int64_t value);
   mlir::Value add(mlir::Value index, int64_t offset);
   mlir::Value add(mlir::Value x, mlir::Value y);
@@ -155,6 +159,8 @@ private:
                    mlir::IRMapping &arguments, Lanes lanes);
   mlir::Value getLoopIndex(Loop loop, Lanes lanes);
 
+  /// The first op that it has emitted, and the op after the last.
+  mlir::Operation *firstOp, *nextOp;
   Values extents;
   llvm::SmallVector<Span> spans;
   /// By the argument of the access.

@@ -79,10 +79,13 @@ static bool isFreeToOutline(Operation *kernel) {
   for (int64_t extent : extents)
     if (ShapedType::isStatic(extent))
       trips = llvm::SaturatingMultiply<uint64_t>(trips, extent);
-  if (trips < minTripsToProfile && (ShapedType::isStaticShape(extents) ||
-                                    op->getParentOfType<LoopLikeOpInterface>()))
+  // A product of dynamic size takes much of the stack, even in a loop.
+  bool isElementwise = op.getNumReductionLoops() == 0;
+  if (trips < minTripsToProfile &&
+      (ShapedType::isStaticShape(extents) ||
+       (isElementwise && op->getParentOfType<LoopLikeOpInterface>())))
     return false;
-  if (op.getNumReductionLoops() == 0)
+  if (isElementwise)
     return true;
   auto decline = [](const Twine &) { return failure(); };
   FailureOr<Nest> nest = Nest::match(op, /*reassociate=*/true, decline);

@@ -104,6 +104,15 @@ bool suitsProductTiles(const Nest &nest, const Product &product) {
          panel.isContiguousIn(product.column) && stride && *stride <= maxStride;
 }
 
+/// Bytes that have no instruction are split in two, which takes more registers.
+static Target leaveRegisters(Target target, const Product &product,
+                             int64_t depth) {
+  if (depth == 4 &&
+      !multipliesBytes(target, product.op->hasAttr(smallWeightsAttribute)))
+    target.vectorRegisters = target.vectorRegisters * 3 / 4;
+  return target;
+}
+
 ProductEmitter::ProductEmitter(NestBuilder &b, const Product &product,
                                const Target &target)
     : b(b), nest(b.nest), product(product), target(target),
@@ -113,7 +122,8 @@ ProductEmitter::ProductEmitter(NestBuilder &b, const Product &product,
       staticRows(nest.countTrips(rowLoops)),
       packing(Packing::find(nest, product)),
       depth(packing ? packing->depth : 1),
-      tile(TileShape::choose(target, product.getSumType(), staticRows,
+      tile(TileShape::choose(leaveRegisters(target, product, depth),
+                             product.getSumType(), staticRows,
                              nest.extents[product.column],
                              packing ? packing->columns : 0)),
       lanes{product.column, tile.lanes},

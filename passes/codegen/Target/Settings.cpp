@@ -99,7 +99,8 @@ FailureOr<Targets> Targets::find(ModuleOp module) {
   // Its kernels rarely run, and smaller tiles are quicker to compile.
   all.targets.front().vectorRegisters /= 2;
   for (const Variant &variant : getVariants()) {
-    target = findTarget(module.getLoc(), settings.triple, variant.cpu, "");
+    target = findTarget(module.getLoc(), settings.triple, variant.cpu,
+                        variant.features);
     if (failed(target))
       return failure();
     all.targets.push_back(*target);

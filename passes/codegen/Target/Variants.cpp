@@ -35,6 +35,7 @@ enum Leaf7Ebx : uint32_t {
   Avx512bw = 1U << 30,
   Avx512vl = 1U << 31,
 };
+enum Leaf7Ecx : uint32_t { Avx512Vnni = 1U << 11 };
 enum ExtendedEcx : uint32_t { Lahf = 1U << 0, Lzcnt = 1U << 5 };
 enum SavedRegisters : uint32_t {
   Xmm = 1U << 1,
@@ -44,6 +45,7 @@ enum SavedRegisters : uint32_t {
 
 constexpr Variant variants[] = {
     {"x86-64-v3",
+     "",
      ".v3",
      /*minWork=*/0,
      {.leaf1Ecx = Sse3 | Ssse3 | Fma | Cx16 | Sse41 | Sse42 | Movbe | Popcnt |
@@ -53,9 +55,11 @@ constexpr Variant variants[] = {
       .savedRegisters = Xmm | Ymm}},
     // About a microsecond of work.
     {"x86-64-v4",
+     "+avx512vnni",
      ".v4",
      /*minWork=*/32768,
      {.leaf7Ebx = Avx512f | Avx512dq | Avx512cd | Avx512bw | Avx512vl,
+      .leaf7Ecx = Avx512Vnni,
       .savedRegisters = MasksAndZmm}},
 };
 
@@ -92,6 +96,7 @@ llvm.func internal @{0}() -> i32 attributes {{no_inline} {{
   %leaf7 = {1} %seven, %zero : (i32, i32) -> !answer
   %extended = {1} %high, %zero : (i32, i32) -> !answer
   %leaf7Ebx = llvm.extractvalue %leaf7[1] : !answer
+  %leaf7Ecx = llvm.extractvalue %leaf7[2] : !answer
   %extendedEcx = llvm.extractvalue %extended[2] : !answer
   %savedRegisters = llvm.inline_asm has_side_effects "xgetbv",
       "={{ax},{{cx},~{{dx}" %zero : (i32) -> i32
@@ -123,6 +128,7 @@ static std::string writeComparisons(const Variant::Bits &needs, size_t level) {
   std::pair<StringRef, uint32_t> answers[] = {
       {"leaf1Ecx", needs.leaf1Ecx},
       {"leaf7Ebx", needs.leaf7Ebx},
+      {"leaf7Ecx", needs.leaf7Ecx},
       {"extendedEcx", needs.extendedEcx},
       {"savedRegisters", needs.savedRegisters}};
   std::string soFar = llvm::formatv("number{0}", level);
@@ -144,6 +150,7 @@ LLVM::LLVMFuncOp addCpuCheck(ModuleOp module) {
   for (auto [number, variant] : llvm::enumerate(variants)) {
     needs.leaf1Ecx |= variant.needs.leaf1Ecx;
     needs.leaf7Ebx |= variant.needs.leaf7Ebx;
+    needs.leaf7Ecx |= variant.needs.leaf7Ecx;
     needs.extendedEcx |= variant.needs.extendedEcx;
     needs.savedRegisters |= variant.needs.savedRegisters;
     comparisons += writeComparisons(needs, number + 1);

@@ -16,10 +16,11 @@ constexpr llvm::StringLiteral cpuAttribute = "target_cpu";
 struct Variant {
   /// The bits that such a CPU sets in each answer of cpuid and xgetbv.
   struct Bits {
-    uint32_t leaf1Ecx = 0, leaf7Ebx = 0, extendedEcx = 0, savedRegisters = 0;
+    uint32_t leaf1Ecx = 0, leaf7Ebx = 0, leaf7Ecx = 0, extendedEcx = 0,
+             savedRegisters = 0;
   };
 
-  llvm::StringLiteral cpu;
+  llvm::StringLiteral cpu, features;
   /// What the names of its functions end in.
   llvm::StringLiteral suffix;
   /// A function gets a copy if its linalg ops run so many scalar ops each. With

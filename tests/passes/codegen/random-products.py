@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import mlir_text
+from native_build import run_tool
 from native_object import NativeObject, find_cpus
 
 seed, count = [*map(int, sys.argv[1:]), *[21, 40][len(sys.argv) - 1:]]
@@ -191,8 +192,19 @@ for number in range(count):
             extents[loop] = int(random.integers(1, extents[loop] + 1))
         calls.append((f"f{number}", case, *case.call(weights, extents)))
 
-for cpu in find_cpus():
-    module = NativeObject(f"module {{\n{text}}}", "--target-cpu", cpu)
+
+def check(module, label):
     for name, case, arguments, expected in calls:
         (actual,) = module.call(name, *arguments)
-        assert np.array_equal(actual, expected), (cpu, name, case, [x.shape for x in arguments])
+        assert np.array_equal(actual, expected), (label, name, case, [x.shape for x in arguments])
+
+
+text, cpus = f"module {{\n{text}}}", find_cpus()
+for cpu in cpus[1:] or cpus:
+    check(NativeObject(text, "--target-cpu", cpu), cpu)
+
+# The default target runs older CPUs' code on weights that are packed for the newest.
+stages = "codegen-set-target{target-cpu=znver4},codegen-prepare,codegen-graph"
+packed = run_tool("mlird", "compile", "-", "-p", stages, text=text)
+for cpu in cpus[:2]:
+    check(NativeObject(packed.replace("znver4", cpu)), f"{cpu}, packed for znver4")
