@@ -154,13 +154,14 @@ class NativeObject(NativeModule):
     A call fails if it leaves more allocated than one buffer for each global.
     """
 
-    def __init__(self, text: str, *flags: str) -> None:
+    def __init__(self, text: str, *flags: str, source: str = "") -> None:
+        """`source`, if given, is compiled in place of `text`, which has its signatures."""
         self._types = find_entries(text)
         self._global_count = text.count("ml_program.global ")
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "module.o")
             command = ["mlird", "compile", "-", "--emit", "obj", "--symbol-prefix", PREFIX]
-            run_tool(*command, "-o", str(path), *flags, text=text)
+            run_tool(*command, "-o", str(path), *flags, text=source or text)
             self._library = link_object(path)
         self._model = BothInterfaces(self._library)
 

@@ -23,7 +23,7 @@ func.func @product(%x: !m, %y: !m, %start: !m) -> !m {
 // FUSED: %[[SQUARE:.*]] = llvm.fmul {{.*}} : vector<8xf32>
 // FUSED-NEXT: llvm.fadd {{.*}}%[[SQUARE]]
 // UNFUSED-LABEL: llvm.func {{.*}}squares
-// UNFUSED: %[[SQUARE:.*]] = llvm.fmul {{.*}} : f32
+// UNFUSED: %[[SQUARE:.*]] = llvm.fmul {{.*}} : vector<4xf32>
 // UNFUSED: llvm.store %[[SQUARE]]
 func.func @squares(%x: !m, %start: !v) -> !v {
   %e = tensor.empty() : !m

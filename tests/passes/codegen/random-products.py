@@ -207,4 +207,4 @@ for cpu in cpus[1:] or cpus:
 stages = "codegen-set-target{target-cpu=znver4},codegen-prepare,codegen-graph"
 packed = run_tool("mlird", "compile", "-", "-p", stages, text=text)
 for cpu in cpus[:2]:
-    check(NativeObject(packed.replace("znver4", cpu)), f"{cpu}, packed for znver4")
+    check(NativeObject(text, source=packed.replace("znver4", cpu)), f"{cpu}, packed for znver4")

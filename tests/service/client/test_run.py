@@ -328,6 +328,7 @@ def test_threads(run):
 
 def test_a_benchmark_prints_diagnostics_once(server):
     command = "mlird", "run", ROOT / "examples/row_sum.onnx", "-p", "lower-to-llvm{remarks=true}"
+    command += "--input-shape", "matrix=3x4"
     timed = server.run(*command, "--benchmark")
     assert "remark:" in timed.stderr and timed.stderr == server.run(*command).stderr
     assert "  row_sum\n" in timed.stdout

@@ -65,7 +65,9 @@ def test_failed_compile_carries_its_diagnostics():
 
 
 def test_remarks_come_with_the_result():
-    (remark, *_) = mlird.compile(ROW_SUM, "lower-to-llvm{remarks=true}").diagnostics
+    small = {"matrix": (3, 4)}
+    result = mlird.compile(ROW_SUM, "lower-to-llvm{remarks=true}", input_shapes=small)
+    (remark, *_) = result.diagnostics
     assert remark.severity == "remark" and "in 'row_sum'" in str(remark)
 
 
