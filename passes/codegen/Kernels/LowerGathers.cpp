@@ -7,6 +7,11 @@
 //     y[i, j] = x[rows[i], j]     =>      row = rows[i]
 //                                         for j: y[i, j] = x[row, j]
 //
+// A dynamic size that may broadcast hides a contiguous row too:
+//
+//   for j: x[n == 1 ? 0 : j]     =>     if (n == 1) for j: x[n == 1 ? 0 : j]
+//                                       else        for j: x[j]
+//
 //===----------------------------------------------------------------------===//
 
 #include "passes/codegen/Kernels/Steps.h"
@@ -39,11 +44,50 @@ static SmallVector<Value> findRowIndices(linalg::GenericOp op) {
   return indices;
 }
 
+/// The ops in `body` that choose between 0 and `trip` by a condition from
+/// outside.
+static SmallVector<arith::SelectOp> findBroadcasts(Block &body, Value trip) {
+  return llvm::filter_to_vector(
+      body.getOps<arith::SelectOp>(), [&](arith::SelectOp op) {
+        return op.getFalseValue() == trip && isZeroInteger(op.getTrueValue()) &&
+               op.getCondition().getParentBlock() != &body;
+      });
+}
+
+static bool mayBroadcastRows(linalg::GenericOp op) {
+  return op.hasPureBufferSemantics() && op.getNumReductionLoops() == 0 &&
+         llvm::any_of(op.getBody()->getOps<linalg::IndexOp>(),
+                      [&](linalg::IndexOp index) {
+                        return index.getDim() + 1 == op.getNumLoops() &&
+                               !findBroadcasts(*op.getBody(), index).empty();
+                      });
+}
+
+/// Gives `loop` a copy for when nothing broadcasts along it.
+static void splitByBroadcasts(scf::ForOp loop) {
+  SmallVector<arith::SelectOp> choices =
+      findBroadcasts(*loop.getBody(), loop.getInductionVar());
+  if (choices.empty())
+    return;
+  ImplicitLocOpBuilder b(loop.getLoc(), loop);
+  Value broadcasts = choices.front().getCondition();
+  for (arith::SelectOp choice : llvm::drop_begin(choices))
+    broadcasts = arith::OrIOp::create(b, broadcasts, choice.getCondition());
+  auto branch = scf::IfOp::create(b, broadcasts, /*withElseRegion=*/true);
+  b.setInsertionPoint(branch.thenYield());
+  b.clone(*loop);
+  loop->moveBefore(branch.elseYield());
+  for (arith::SelectOp choice : choices) {
+    choice.replaceAllUsesWith(loop.getInductionVar());
+    choice.erase();
+  }
+}
+
 LogicalResult lowerGathers(ModuleOp module) {
   IRRewriter rewriter(module.getContext());
   module.walk([&](linalg::GenericOp op) {
     SmallVector<Value> indices = findRowIndices(op);
-    if (indices.empty())
+    if (indices.empty() && !mayBroadcastRows(op))
       return;
     rewriter.setInsertionPoint(op);
     FailureOr<linalg::LinalgLoops> loops =
@@ -64,6 +108,7 @@ LogicalResult lowerGathers(ModuleOp module) {
           }))
         step.moveBefore(inner);
     }
+    splitByBroadcasts(inner);
   });
   return success();
 }

@@ -42,6 +42,7 @@ private:
 
   bool planConvolution();
   void planConvolution(const Input &image, const Input &filter);
+  void avoidShortLanes();
   bool planProduct();
   void followInputs();
   void followGather();
@@ -198,6 +199,32 @@ bool Planner::planConvolution() {
   return false;
 }
 
+/// Puts a long loop of one factor last, where the result ends in a few colors
+/// or classes. If the terms of both are contiguous, the lanes can share those.
+void Planner::avoidShortLanes() {
+  auto hasTermsInRow = [&](const Input &input) {
+    Order loops = getLoops(input);
+    return !loops.empty() && !isParallel(loops.back());
+  };
+  if (countTrips(plan.loops.back()) >= fewestChannels ||
+      llvm::all_of(inputs, hasTermsInRow))
+    return;
+  std::optional<std::pair<bool, int64_t>> best;
+  for (int64_t loop : plan.loops) {
+    auto readers = llvm::make_filter_range(inputs, [&](const Input &input) {
+      return input.map.isFunctionOfDim(loop);
+    });
+    if (!llvm::hasSingleElement(readers) || countTrips(loop) < manyTrips)
+      continue;
+    const Input &input = *readers.begin();
+    std::pair choice(isContiguous(input, loop) || isWeight(input.view.stored),
+                     loop);
+    best = std::max(best.value_or(choice), choice);
+  }
+  if (best)
+    putLast(plan.loops, best->second);
+}
+
 /// A matrix product gives the order that its user asks for. It puts weights in
 /// the lanes if the other factor would have to be transposed to go there.
 bool Planner::planProduct() {
@@ -227,6 +254,7 @@ bool Planner::planProduct() {
       plan.loops = loops;
   }
 
+  avoidShortLanes();
   const Input *inLanes = &inputs[1], *broadcast = &inputs[0];
   if (!inLanes->map.isFunctionOfDim(plan.loops.back()))
     std::swap(inLanes, broadcast);
