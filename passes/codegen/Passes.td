@@ -364,6 +364,7 @@ def LowerGathersPass : StepPass<"codegen-lower-gathers"> {
   let description = [{
     Turns a parallel `linalg.generic` whose body loads into loops, if it has an integer input that the
     innermost loop does not move. That input is read ahead of the loop, which LLVM can then vectorize.
+    A loop that may broadcast along a dynamic last dimension gets a copy for when nothing does.
   }];
 }
 

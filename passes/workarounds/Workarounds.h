@@ -27,6 +27,9 @@
 //   with an index that falls.
 // - [tiled-empty-loop] A size of 0 is taken for a loop that is not tiled.
 //   tiling/Legality.cpp declines an op without elements.
+// - [sum-by-halves] LLVM's x86 back end takes an integer sum of ever shorter
+//   halves for vpdpbusd or psadbw, and then adds too few of their lanes.
+//   codegen/Kernels/SplitReduction.cpp uses vector.reduction.
 
 #include "support/DiagnosticCode.h"
 

@@ -46,9 +46,14 @@ static Value getNeutral(NestBuilder &b, Operation *combiner, Value initial) {
                                       isa<arith::MulIOp>(combiner) ? 1 : 0);
 }
 
-/// Combines the lanes of `partial` by halves, and the last one with `total`.
+/// Combines the lanes of `partial` with `total`. All but integer sums go by
+/// halves.
 static Value combineLanes(NestBuilder &b, Operation *combiner, Value partial,
                           Value total) {
+  // See [sum-by-halves] in Workarounds.h.
+  if (isa<arith::AddIOp>(combiner))
+    return vector::ReductionOp::create(b, vector::CombiningKind::ADD, partial,
+                                       total);
   auto combine = [&](Value x, Value y) {
     return b
         .OpBuilder::create(b.getLoc(), combiner->getName().getIdentifier(),

@@ -167,8 +167,8 @@ Scalar gelu(Scalar x, GeluForm form) {
   Scalar half = 0.5 * x;
   if (form == GeluForm::Tanh)
     return half * (1 + tanh(sqrtTwoOverPi * (x + cubicWeight * x * x * x)));
-  return half *
-         (1 + erf(form == GeluForm::ErfOfQuotient ? x / sqrt2 : x * inv_sqrt2));
+  return half * (form == GeluForm::Erfc ? erfc(x * -inv_sqrt2)
+                                        : 1 + erf(x * inv_sqrt2));
 }
 
 } // namespace mlird::lowering

@@ -54,9 +54,9 @@ Scalar selu(Scalar x, Scalar alpha, Scalar scale);
 Scalar hardSigmoid(Scalar x, Scalar alpha, Scalar beta);
 Scalar thresholdedRelu(Scalar x, Scalar threshold);
 
-/// The exact forms divide by sqrt(2) or multiply by its reciprocal, which round
-/// differently.
-enum class GeluForm { ErfOfQuotient, ErfOfProduct, Tanh };
+/// `Erfc` keeps the digits of a negative result, which the 1 + erf(x) of `Erf`
+/// cancels.
+enum class GeluForm { Erfc, Erf, Tanh };
 Scalar gelu(Scalar x, GeluForm form);
 
 } // namespace mlird::lowering

@@ -68,9 +68,13 @@ static Tensors lowerGelu(Emitter &b, Node &node) {
   StringRef form = node.getString("approximate", "none");
   b.require(form == "none" || form == "tanh",
             "the approximation '{0}' is not supported", form);
-  return mapWidened(b, node.input(0), [&](ArrayRef<Scalar> e) {
-    return gelu(e[0],
-                form == "none" ? GeluForm::ErfOfQuotient : GeluForm::Tanh);
+  // Halves are computed in f32, which has digits to spare for the faster form.
+  Tensor x = node.input(0);
+  Type type = x.getElementType();
+  GeluForm exact =
+      type.isF16() || type.isBF16() ? GeluForm::Erf : GeluForm::Erfc;
+  return mapWidened(b, x, [&](ArrayRef<Scalar> e) {
+    return gelu(e[0], form == "none" ? exact : GeluForm::Tanh);
   });
 }
 

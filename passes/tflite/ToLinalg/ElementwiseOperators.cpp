@@ -64,8 +64,8 @@ static Tensors lowerLeakyRelu(Emitter &b, Node &node) {
 }
 
 static Tensors lowerGelu(Emitter &b, Node &node) {
-  GeluForm form = node.getBool("approximate", false) ? GeluForm::Tanh
-                                                     : GeluForm::ErfOfProduct;
+  GeluForm form =
+      node.getBool("approximate", false) ? GeluForm::Tanh : GeluForm::Erf;
   return mapFloats(b, node, [&](Scalar x) { return gelu(x, form); });
 }
 

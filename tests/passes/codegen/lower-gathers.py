@@ -27,3 +27,13 @@ x, indices = np.arange(350, dtype=np.float32).reshape(5, 70), np.int64([4, 0, -2
 assert np.array_equal(module.call("rows", x, indices)[0], x[indices])
 assert np.array_equal(module.call("columns", x, indices)[0], x[:, indices])
 assert module.call("rows", x[:, :0], indices)[0].shape == (4, 0)
+
+# Each copy of the loop over a dimension that may broadcast.
+module = NativeObject(lower("""
+func.func @main(%x: tensor<?x?xf32>, %y: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %z = "onnx.Sub"(%x, %y) : (tensor<?x?xf32>, tensor<?x?xf32>) -> tensor<?x?xf32>
+  return %z : tensor<?x?xf32>
+}"""))
+for first in x, x[:1], x[:, :1], x[:1, :1]:
+    for second in x * x, x[4:] * 3, x[:, 9:10].copy():
+        assert np.array_equal(module.call("main", first.copy(), second)[0], first - second)

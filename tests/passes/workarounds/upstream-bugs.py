@@ -457,6 +457,23 @@ refused("packed-vectors", "", WRONG, "are not whole words",
   %y = tensor.from_elements %second : tensor<i1>
   return %y : tensor<i1>""", [np.ones(8, bool)], [np.array(True)])
 
+HALVES = "".join(f"""
+  %low{n} = shufflevector <{2 * n} x i32> %sum{2 * n}, <{2 * n} x i32> poison,
+    <{n} x i32> <{", ".join(f"i32 {i}" for i in range(n))}>
+  %high{n} = shufflevector <{2 * n} x i32> %sum{2 * n}, <{2 * n} x i32> poison,
+    <{n} x i32> <{", ".join(f"i32 {i}" for i in range(n, 2 * n))}>
+  %sum{n} = add <{n} x i32> %low{n}, %high{n}""" for n in (8, 4, 2, 1))
+# Only the first of four lanes is taken. tests/passes/codegen/lane-sums.py has mlird's values.
+expect_symptom("sum-by-halves", "vpdpbusd %xmm1, %xmm0, %xmm2 vmovd", " ".join(run_tool(
+    "llc", "-mtriple=x86_64-linux-gnu", "-mcpu=cascadelake", text=f"""
+define i32 @f(<16 x i8> %x, <16 x i8> %w) {{
+  %a = zext <16 x i8> %x to <16 x i32>
+  %b = sext <16 x i8> %w to <16 x i32>
+  %sum16 = mul <16 x i32> %a, %b {HALVES}
+  %y = extractelement <1 x i32> %sum1, i32 0
+  ret i32 %y
+}}""").split()))
+
 listed = set(re.findall(r"\[([a-z0-9]+(?:-[a-z0-9]+)+)\]", Path(sys.argv[1]).read_text()))
 if listed != shown:
     problems.append(f"listed or shown, but not both: {sorted(listed ^ shown)}")
