@@ -103,13 +103,6 @@ static bool isOperator(Operation *op) {
                        "tf_executor.island"});
 }
 
-static std::string getOperatorName(Operation *op, const FrontEnd &frontEnd) {
-  std::string name = frontEnd.getOperatorName(op);
-  if (auto custom = op->getAttrOfType<StringAttr>("custom_code"))
-    name += "(" + custom.str() + ")";
-  return name;
-}
-
 /// One entry for each operator and reason, with all the nodes that have those.
 static json::Array describeProblems(ArrayRef<Problem> problems,
                                     const FrontEnd &frontEnd) {
@@ -117,7 +110,7 @@ static json::Array describeProblems(ArrayRef<Problem> problems,
   for (const auto &[op, reason, code] : problems) {
     bool isNode = op && !isa<ModuleOp>(op->getParentOp());
     json::Array &nodes =
-        groups[{isNode ? getOperatorName(op, frontEnd) : "", reason, code}];
+        groups[{isNode ? frontEnd.getOperatorName(op) : "", reason, code}];
     if (isNode)
       nodes.push_back(toUtf8(codegen::getNodeName(op->getLoc())));
   }
@@ -158,7 +151,7 @@ public:
     }
     bool fails = failing.contains(op) && !isa<ModuleOp>(op->getParentOp());
     if (fails || (!weight && isOperator(op))) {
-      Uses &uses = operators[getOperatorName(op, frontEnd)];
+      Uses &uses = operators[frontEnd.getOperatorName(op)];
       ++uses.count;
       uses.unsupported += fails;
     }

@@ -20,7 +20,10 @@ mlird_add_pass_library(mlird_tflite
   ToLinalg/ReductionOperators.cpp
   ToLinalg/Rescaling.cpp
   ToLinalg/SignalOperators.cpp
+  ToLinalg/SparseOperators.cpp
   ToLinalg/TFLToLinalg.cpp
+  ToLinalg/VariableOperators.cpp
+  ToLinalg/Variables.cpp
   ToLinalg/WindowOperators.cpp
   Transforms/Activations.cpp
   Transforms/Broadcasts.cpp

@@ -6,16 +6,19 @@ add_custom_command(OUTPUT ${folder}/Schema.h.inc
   DEPENDS Schema.fbs)
 
 mlird_add_pass_library(mlird_tflite_format
+  Archive.cpp
   Callees.cpp
   Ellipses.cpp
   Export.cpp
   ExportSubgraph.cpp
   Import.cpp
+  ImportMetadata.cpp
   ImportSubgraph.cpp
   Operators.cpp
   Options.cpp
   Overwrites.cpp
   Releases.cpp
+  SparseLayouts.cpp
   Tensors.cpp
   Versions.cpp
   ${folder}/Schema.h.inc)

@@ -2,10 +2,13 @@
 
 #include "passes/tflite/Format/Files.h"
 
+#include "passes/tflite/Format/Archive.h"
 #include "passes/tflite/Format/Ellipses.h"
 #include "passes/tflite/Format/ExportSubgraph.h"
 #include "passes/tflite/Format/Releases.h"
+#include "passes/tflite/IR/FileNotes.h"
 #include "passes/tflite/IR/Ops.h"
+#include "passes/tflite/IR/Resources.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -88,6 +91,8 @@ listSubgraphs(ModuleOp module, ExportedModel &model) {
         model.loopBodies.insert(callees->functions.back());
       else
         model.branches.insert_range(callees->functions);
+    } else if (func::FuncOp initializer = findInitializer(op, symbols)) {
+      run.insert(initializer);
     } else if (auto call = dyn_cast<func::CallOp>(op)) {
       called.insert(symbols.lookup(call.getCallee()));
     }
@@ -206,7 +211,54 @@ writeMetadata(ModuleOp module, ExportedModel &model) {
   return entries;
 }
 
+static FailureOr<std::vector<int32_t>>
+writeUnnamedMetadata(ModuleOp module, ExportedModel &model) {
+  std::vector<int32_t> buffers;
+  auto list = module->getAttrOfType<ArrayAttr>(metadataBuffersName);
+  for (Attribute entry : list ? list.getValue() : ArrayRef<Attribute>()) {
+    auto bytes = dyn_cast<StringAttr>(entry);
+    if (!bytes)
+      return emitError(module.getLoc())
+             << metadataBuffersName << " is not a list of strings";
+    if (failed(model.checkRoom(bytes.size(), module.getLoc())))
+      return failure();
+    buffers.push_back(int32_t(model.addBuffer(bytes)));
+  }
+  return buffers;
+}
+
+/// What follows the finished flatbuffer.
+static FailureOr<std::string> writeAssociatedFiles(ModuleOp module,
+                                                   const ExportedModel &model) {
+  auto bytes = module->getAttrOfType<StringAttr>(associatedFilesName);
+  if (!bytes)
+    return std::string();
+  if (failed(model.checkRoom(bytes.size(), module.getLoc())))
+    return failure();
+  if (std::optional<std::string> zip =
+          moveArchive(bytes, model.builder.GetSize()))
+    return *zip;
+  return emitError(module.getLoc())
+         << associatedFilesName << " is not a zip archive";
+}
+
+static LogicalResult checkNothingLost(ModuleOp module) {
+  auto lost = module->getAttrOfType<ArrayAttr>(notKeptName);
+  if (!lost || lost.empty())
+    return success();
+  InFlightDiagnostic error = emitError(module.getLoc())
+                             << "the .tflite file would lose ";
+  llvm::interleaveComma(lost, error, [&](Attribute entry) {
+    if (auto text = dyn_cast<StringAttr>(entry))
+      error << text.getValue();
+  });
+  return error << "; to accept that, print the model as MLIR, remove "
+               << notKeptName << " from the module and export the text";
+}
+
 LogicalResult mlird::tflite::exportModel(ModuleOp source, raw_ostream &out) {
+  if (failed(checkNothingLost(source)))
+    return failure();
   OwningOpRef<ModuleOp> copy = source.clone();
   ModuleOp module = *copy;
   module.walk(dropEmptyEllipsis);
@@ -220,6 +272,9 @@ LogicalResult mlird::tflite::exportModel(ModuleOp source, raw_ostream &out) {
   auto metadata = writeMetadata(module, model);
   if (failed(metadata))
     return failure();
+  auto unnamed = writeUnnamedMetadata(module, model);
+  if (failed(unnamed))
+    return failure();
 
   flatbuffers::FlatBufferBuilder &builder = model.builder;
   auto text = module->getAttrOfType<StringAttr>("tfl.description");
@@ -227,13 +282,18 @@ LogicalResult mlird::tflite::exportModel(ModuleOp source, raw_ostream &out) {
   auto opcodes = builder.CreateVector(model.writeOpcodes());
   auto subgraphs = builder.CreateVector(model.subgraphs);
   auto buffers = builder.CreateVector(model.buffers);
+  auto unnamedList = unnamed->empty() ? 0 : builder.CreateVector(*unnamed);
   auto metadataList = builder.CreateVector(*metadata);
   auto signatureList = builder.CreateVector(*signatures);
   schema::FinishModelBuffer(
       builder, schema::CreateModel(builder, schemaVersion, opcodes, subgraphs,
-                                   description, buffers, /*unnamed_metadata=*/0,
+                                   description, buffers, unnamedList,
                                    metadataList, signatureList));
+  FailureOr<std::string> archive = writeAssociatedFiles(module, model);
+  if (failed(archive))
+    return failure();
   out.write(reinterpret_cast<const char *>(builder.GetBufferPointer()),
             builder.GetSize());
+  out << *archive;
   return success();
 }

@@ -6,6 +6,7 @@
 #include "passes/tflite/Format/Overwrites.h"
 #include "passes/tflite/IR/Constants.h"
 #include "passes/tflite/IR/Ops.h"
+#include "passes/tflite/IR/Resources.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -41,6 +42,7 @@ private:
   LogicalResult define(ValueRange values, std::vector<int32_t> &indices);
   LogicalResult fill(int32_t index, DenseElementsAttr elements,
                      Location location);
+  LogicalResult fillSparse(int32_t index, Operation *op);
   LogicalResult use(ValueRange values, std::vector<int32_t> &indices);
   FailureOr<int32_t> useState(Value value, Operation *user);
   FailureOr<int32_t> addZeroBias(Operation *conv);
@@ -54,6 +56,10 @@ private:
   LogicalResult exportBody(Region &region);
   LogicalResult inlineCall(func::CallOp call);
   LogicalResult exportControlFlow(Operation *op);
+  flatbuffers::Offset<schema::Opaque>
+  writeSubgraphs(ArrayRef<int32_t> subgraphs);
+  FailureOr<flatbuffers::Offset<schema::Opaque>>
+  writeInitializer(Operation *op);
   LogicalResult exportOperator(Operation *op);
 
   ExportedModel &model;
@@ -116,6 +122,20 @@ LogicalResult SubgraphExporter::fill(int32_t index, DenseElementsAttr elements,
   return checkWritable(tensors[index].type, location);
 }
 
+LogicalResult SubgraphExporter::fillSparse(int32_t index, Operation *op) {
+  std::optional<SparseConstant> sparse = SparseConstant::match(op);
+  if (!sparse)
+    return op->emitOpError(
+        "needs 'compressed_data' and an 's_param' that fit its type");
+  if (failed(
+          model.checkRoom(countBytes(sparse->stored.getType()), op->getLoc())))
+    return failure();
+  std::string storage;
+  tensors[index].buffer = model.addBuffer(getBytes(sparse->stored, storage));
+  tensors[index].sparsity = std::move(sparse->sparsity);
+  return success();
+}
+
 /// A constant gets a tensor in each subgraph that uses it.
 LogicalResult SubgraphExporter::use(ValueRange values,
                                     std::vector<int32_t> &indices) {
@@ -127,6 +147,11 @@ LogicalResult SubgraphExporter::use(ValueRange values,
     if (failed(checkNotElided(value.getDefiningOp())) ||
         failed(define(value, indices)))
       return failure();
+    if (isSparseConstant(value.getDefiningOp())) {
+      if (failed(fillSparse(indices.back(), value.getDefiningOp())))
+        return failure();
+      continue;
+    }
     DenseElementsAttr elements = getElements(value);
     if (!elements)
       return emitError(value.getLoc())
@@ -223,6 +248,24 @@ Step &SubgraphExporter::addStep(const OperatorInfo &info, Operation *source,
   return steps.back();
 }
 
+/// The options of an op that runs subgraphs are their numbers.
+flatbuffers::Offset<schema::Opaque>
+SubgraphExporter::writeSubgraphs(ArrayRef<int32_t> subgraphs) {
+  flatbuffers::uoffset_t start = builder.StartTable();
+  for (auto [field, subgraph] : llvm::enumerate(subgraphs))
+    builder.AddElement<int32_t>(slotOf(field), subgraph, 0);
+  return builder.EndTable(start);
+}
+
+FailureOr<flatbuffers::Offset<schema::Opaque>>
+SubgraphExporter::writeInitializer(Operation *op) {
+  func::FuncOp function = findInitializer(op, model.symbols);
+  if (!function)
+    return op->emitOpError(
+        "needs the name of a function without arguments and results");
+  return writeSubgraphs(model.subgraphOfFunction.at(function));
+}
+
 LogicalResult SubgraphExporter::exportOperator(Operation *op) {
   StringRef name = op->getName().getStringRef();
   const OperatorInfo *info =
@@ -238,7 +281,8 @@ LogicalResult SubgraphExporter::exportOperator(Operation *op) {
   if (failed(useOperands(op, *info, inputs)) ||
       failed(define(op->getResults(), outputs)))
     return failure();
-  auto options = writeOptions(op, *info, builder);
+  auto options = name == "call_once" ? writeInitializer(op)
+                                     : writeOptions(op, *info, builder);
   if (failed(options))
     return failure();
 
@@ -281,6 +325,7 @@ LogicalResult SubgraphExporter::exportControlFlow(Operation *op) {
     getUsedValuesDefinedAbove(op->getRegions(), captured);
     captured.remove_if([](Value value) {
       return isConstant(value.getDefiningOp()) ||
+             isSparseConstant(value.getDefiningOp()) ||
              isa<NoneType>(value.getType());
     });
     llvm::append_range(operands, captured);
@@ -307,12 +352,8 @@ LogicalResult SubgraphExporter::exportControlFlow(Operation *op) {
     outputs.push_back(int32_t(tensors.size()));
     tensors.push_back({value.getType(), ""});
   }
-  flatbuffers::uoffset_t start = builder.StartTable();
-  for (auto [field, subgraph] : llvm::enumerate(subgraphs))
-    builder.AddElement<int32_t>(slotOf(field), subgraph, 0);
-  flatbuffers::Offset<schema::Opaque> options(builder.EndTable(start));
   addStep(*findOperator(isLoop(op) ? "while" : "if"), op, inputs, outputs,
-          options);
+          writeSubgraphs(subgraphs));
   return success();
 }
 
@@ -346,7 +387,8 @@ LogicalResult SubgraphExporter::exportBody(Region &region) {
            << "calls and regions are recursive, or nest more than "
            << maxNesting << " deep";
   for (Operation &op : region.front().without_terminator()) {
-    if (isConstant(&op) || isNamed(&op, "tfl.no_value"))
+    if (isConstant(&op) || isSparseConstant(&op) ||
+        isNamed(&op, "tfl.no_value"))
       continue;
     // fix-inputs leaves these. The runtime passes the actual shape on.
     if (auto cast = dyn_cast<tensor::CastOp>(op)) {

@@ -2,30 +2,18 @@
 
 #include "passes/tflite/Format/Files.h"
 
-#include "passes/tflite/Format/ImportSubgraph.h"
+#include "passes/tflite/Format/ImportMetadata.h"
 #include "passes/tflite/Format/Operators.h"
+#include "passes/tflite/IR/FileNotes.h"
 #include "passes/tflite/IR/Ops.h"
 
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Endian.h"
 
 using namespace mlir;
 using namespace mlird::tflite;
 using namespace mlird::tflite::file;
-
-/// A zip ends with a record of 22 bytes and a comment, whose length is the
-/// record's last field.
-static bool endsWithZip(StringRef bytes) {
-  constexpr size_t recordSize = 22;
-  StringRef tail = bytes.take_back(recordSize + UINT16_MAX);
-  size_t start = tail.rfind("PK\5\6");
-  StringRef record = tail.substr(start);
-  return record.size() >= recordSize &&
-         llvm::support::endian::read16le(record.data() + recordSize - 2) ==
-             record.size() - recordSize;
-}
 
 static LogicalResult readTables(const schema::Model &source,
                                 ImportedModel &model) {
@@ -34,28 +22,34 @@ static LogicalResult readTables(const schema::Model &source,
     return refuse(file, "schema version " + Twine(source.version()));
   if (!items(source.external_groups()).empty() ||
       !items(source.external_buffers()).empty())
-    return refuse(file, "external buffers");
-  if (!items(source.unnamed_metadata()).empty())
-    return refuse(file, "metadata_buffer");
+    model.notKept.insert("a list of external buffers");
   if (failed(checkKnownFields(&source, schema::Model::VT_EXTERNAL_BUFFERS,
                               "the model", file)))
     return failure();
 
   for (const schema::Buffer *buffer : items(source.buffers())) {
-    // An offset of 0 or 1 says that there is none.
-    if (buffer->external_offset() > 1)
-      return refuse(file, "buffers outside the flatbuffer");
     if (failed(checkKnownFields(buffer, schema::Buffer::VT_EXTERNAL_SIZE,
                                 "a buffer", file)))
       return failure();
-    model.buffers.push_back(bytesOf(buffer->bytes()));
+    std::optional<StringRef> bytes =
+        model.findBytes(bytesOf(buffer->bytes()), buffer->external_offset(),
+                        buffer->external_size());
+    if (!bytes)
+      return emitError(file) << "the TFLite model is truncated or damaged";
+    model.buffers.push_back(*bytes);
   }
   if (model.buffers.empty())
     model.buffers.emplace_back();
 
   model.opcodes = items(source.opcodes());
+  llvm::DenseSet<size_t> used;
+  for (const schema::Subgraph *subgraph : items(source.subgraphs()))
+    for (const schema::Operator *op : items(subgraph->operators()))
+      used.insert(op->opcode());
   SmallVector<std::string> unsupported;
-  for (const schema::Opcode *opcode : model.opcodes) {
+  for (auto [index, opcode] : llvm::enumerate(model.opcodes)) {
+    if (!used.contains(index))
+      continue;
     if (failed(checkKnownFields(opcode, schema::Opcode::VT_CODE,
                                 "an operator code", file)))
       return failure();
@@ -69,47 +63,11 @@ static LogicalResult readTables(const schema::Model &source,
   return success();
 }
 
-static LogicalResult readMetadata(const schema::Model &source,
-                                  const ImportedModel &model, ModuleOp module) {
-  Builder builder(module);
-  NamedAttrList entries;
-  for (const schema::Metadata *entry : items(source.metadata())) {
-    StringRef name = bytesOf(entry->name());
-    if (name.empty() || entry->buffer() >= model.buffers.size())
-      return emitError(model.file)
-             << "metadata '" << name << "' has no name or no buffer";
-    // These count tensors, buffers or ops, which are numbered anew.
-    if (llvm::is_contained({"OfflineMemoryAllocation", "COMPRESSION_METADATA",
-                            "model_control_dependencies"},
-                           name))
-      return refuse(model.file, "metadata '" + name + "'");
-    if (failed(checkKnownFields(entry, schema::Metadata::VT_BUFFER, "metadata",
-                                model.file)))
-      return failure();
-    // The converter's quantizer leaves a second, blank min_runtime_version.
-    StringRef bytes = model.buffers[entry->buffer()];
-    auto earlier = cast_if_present<StringAttr>(entries.get(name));
-    if (!earlier || earlier.getValue().trim('\0').empty())
-      entries.set(name, builder.getStringAttr(bytes));
-    else if (earlier != bytes && !bytes.trim('\0').empty())
-      return refuse(model.file,
-                    "different metadata entries named '" + name + "'");
-  }
-  if (!entries.empty())
-    module->setAttr("tfl.metadata", builder.getDictionaryAttr(entries));
-  if (source.description())
-    module->setAttr("tfl.description",
-                    builder.getStringAttr(bytesOf(source.description())));
-  module->setAttr("tfl.schema_version",
-                  builder.getI32IntegerAttr(schemaVersion));
-  return success();
-}
-
 static FailureOr<std::vector<TensorInfo>>
 readTensors(const schema::Subgraph &subgraph, bool isMain,
-            const ImportedModel &model) {
+            ImportedModel &model) {
   if (subgraph.debug_index() != -1)
-    return refuse(model.file, "debug metadata");
+    model.notKept.insert("debug metadata");
   if (failed(checkKnownFields(&subgraph, schema::Subgraph::VT_DEBUG_INDEX,
                               "a subgraph", model.file)))
     return failure();
@@ -132,7 +90,8 @@ readTensors(const schema::Subgraph &subgraph, bool isMain,
     Location location = locateTensors(bytesOf(source->name()), model.file);
     if (source->buffer() >= model.buffers.size())
       return emitError(location) << "there is no buffer " << source->buffer();
-    bool isConstant = !model.buffers[source->buffer()].empty();
+    bool isConstant =
+        !model.buffers[source->buffer()].empty() || source->sparsity();
     FailureOr<TensorInfo> tensor = readTensor(
         *source, isConstant || scalars.contains(index), isConstant, location);
     if (failed(tensor))
@@ -208,36 +167,38 @@ static void makeEntry(func::FuncOp function, const schema::Subgraph &subgraph,
   function->setAttr("tf.entry_function", builder.getDictionaryAttr(lists));
 }
 
-static LogicalResult bindNames(Side side, const schema::Signature &signature) {
+/// An entry point has the inputs and outputs of its subgraph, whichever of them
+/// the signature names.
+static void bindNames(Side side, const schema::Signature &signature,
+                      ImportedModel &model) {
   constexpr StringLiteral pathName = "tf_saved_model.index_path";
-  Location file = side.function.getLoc();
   // A tensor may be returned more than once. Its names go in order.
   std::map<uint32_t, SmallVector<StringRef, 1>> names;
   auto bindings =
       items(side.isInput ? signature.inputs() : signature.outputs());
   for (const schema::Binding *binding : llvm::reverse(bindings)) {
-    if (failed(checkKnownFields(binding, schema::Binding::VT_TENSOR,
-                                "a signature's tensor", file)))
-      return failure();
+    if (findUnknownField(binding, schema::Binding::VT_TENSOR))
+      model.notKept.insert("an unknown field of a signature");
     names[binding->tensor()].push_back(bytesOf(binding->name()));
   }
   for (auto [position, index] : llvm::enumerate(side.tensors)) {
-    if (names[index].empty())
-      return refuse(
-          file,
+    if (names[index].empty()) {
+      model.notKept.insert(
           "a signature that leaves out an input or output of its subgraph");
+      continue;
+    }
     Attribute path =
         Builder(side.function).getStrArrayAttr(names[index].pop_back_val());
-    if (Attribute earlier = side.get(position, pathName);
-        earlier && earlier != path)
-      return refuse(file,
-                    "signatures that name one subgraph's tensors differently");
-    side.set(position, pathName, path);
+    Attribute earlier = side.get(position, pathName);
+    if (!earlier)
+      side.set(position, pathName, path);
+    else if (earlier != path)
+      model.notKept.insert(
+          "signatures that name one subgraph's tensors differently");
   }
-  if (bindings.size() != side.tensors.size())
-    return refuse(file, "a signature that names more than the inputs and "
-                        "outputs of its subgraph");
-  return success();
+  if (bindings.size() > side.tensors.size())
+    model.notKept.insert("a signature that names more than the inputs and "
+                         "outputs of its subgraph");
 }
 
 static LogicalResult readSignatures(const schema::Model &source,
@@ -254,11 +215,10 @@ static LogicalResult readSignatures(const schema::Model &source,
     func::FuncOp function = model.functions[signature->subgraph()];
     const schema::Subgraph &subgraph =
         *source.subgraphs()->Get(signature->subgraph());
-    if (failed(checkKnownFields(signature, schema::Signature::VT_SUBGRAPH,
-                                "a signature", model.file)) ||
-        failed(bindNames({function, subgraph, /*isInput=*/true}, *signature)) ||
-        failed(bindNames({function, subgraph, /*isInput=*/false}, *signature)))
-      return failure();
+    if (findUnknownField(signature, schema::Signature::VT_SUBGRAPH))
+      model.notKept.insert("an unknown field of a signature");
+    for (bool isInput : {true, false})
+      bindNames({function, subgraph, isInput}, *signature, model);
     SmallVector<Attribute> names;
     if (auto earlier = function->getAttrOfType<ArrayAttr>(exportedName))
       llvm::append_range(names, earlier);
@@ -268,7 +228,7 @@ static LogicalResult readSignatures(const schema::Model &source,
     module->setAttr("tf_saved_model.semantics", builder.getUnitAttr());
   }
   if (!keys.empty() && model.functions.front().isPrivate())
-    return refuse(model.file, "signatures that leave out the first subgraph");
+    model.notKept.insert("signatures that leave out the first subgraph");
   model.functions.front().setPublic();
   return success();
 }
@@ -304,6 +264,10 @@ static LogicalResult readSubgraphs(const schema::Model &source,
       return failure();
   }
   model.versions.record(module);
+  if (!model.notKept.empty())
+    module->setAttr(
+        notKeptName,
+        builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(model.notKept)));
   return success();
 }
 
@@ -332,16 +296,12 @@ OwningOpRef<ModuleOp> mlird::tflite::importModel(llvm::MemoryBufferRef input,
     emitError(file) << "the TFLite model is truncated or damaged";
     return nullptr;
   }
-  if (endsWithZip(bytes)) {
-    (void)refuse(file, "a zip of associated files after the model");
-    return nullptr;
-  }
 
   const schema::Model &source = *schema::GetModel(bytes.data());
-  ImportedModel model{file, verifier};
+  ImportedModel model{file, bytes, verifier};
   OwningOpRef<ModuleOp> module = ModuleOp::create(file);
   if (failed(readTables(source, model)) ||
-      failed(readMetadata(source, model, *module)) ||
+      failed(importMetadata(source, model, *module)) ||
       failed(readSubgraphs(source, model, *module)) || failed(verify(*module)))
     return nullptr;
   return module;

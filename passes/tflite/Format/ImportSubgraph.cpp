@@ -5,6 +5,7 @@
 #include "passes/tflite/Format/Options.h"
 #include "passes/tflite/IR/Constants.h"
 #include "passes/tflite/IR/Ops.h"
+#include "passes/tflite/IR/Resources.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -27,6 +28,7 @@ private:
   Location locate(ArrayRef<int32_t> indices);
   LogicalResult define(ArrayRef<int32_t> indices, ValueRange results);
   void addNotes(Operation *op, ArrayRef<int32_t> indices);
+  FailureOr<Value> useSparse(int32_t index);
   FailureOr<Value> use(int32_t index, bool isState = false);
   LogicalResult importOperator(const schema::Operator &source);
   LogicalResult importOperands(const schema::Operator &source,
@@ -67,7 +69,8 @@ Location SubgraphImporter::locate(ArrayRef<int32_t> indices) {
 LogicalResult SubgraphImporter::define(ArrayRef<int32_t> indices,
                                        ValueRange results) {
   for (auto [index, value] : llvm::zip_equal(indices, results)) {
-    if (values[index] || !model.buffers[tensors[index].buffer].empty())
+    if (values[index] || tensors[index].sparsity ||
+        !model.buffers[tensors[index].buffer].empty())
       return emitError(model.file) << "tensor '" << tensors[index].name
                                    << "' gets its value in two places";
     values[index] = value;
@@ -83,6 +86,24 @@ void SubgraphImporter::addNotes(Operation *op, ArrayRef<int32_t> indices) {
                                    indices, [&](int32_t index) -> Attribute {
                                      return tensors[index].notes;
                                    })));
+}
+
+FailureOr<Value> SubgraphImporter::useSparse(int32_t index) {
+  const TensorInfo &tensor = tensors[index];
+  Location location = locate(index);
+  auto type = cast<RankedTensorType>(tensor.type);
+  std::optional<int64_t> count = tensor.sparsity->countStored(type.getShape());
+  if (!count)
+    return emitError(location) << "the sparsity of tensor '" << tensor.name
+                               << "' does not fit its shape";
+  FailureOr<DenseElementsAttr> stored = readElements(
+      model.buffers[tensor.buffer], type.clone({*count}), location);
+  if (failed(stored))
+    return failure();
+  values[index] =
+      SparseConstant{type, *tensor.sparsity, *stored}.create(builder, location);
+  addNotes(values[index].getDefiningOp(), index);
+  return values[index];
 }
 
 /// Constants are made where they are first used.
@@ -103,7 +124,12 @@ FailureOr<Value> SubgraphImporter::use(int32_t index, bool isState) {
 
   Location location = locate(index);
   auto type = cast<ShapedType>(tensor.type);
+  if (tensor.sparsity && !isState)
+    return useSparse(index);
   FailureOr<DenseElementsAttr> elements = DenseElementsAttr();
+  if (isResource(type))
+    return emitError(location) << "resource '" << tensor.name
+                               << "' does not come from an op or an input";
   if (isState)
     elements = getInitialState(type);
   else if (type.hasStaticShape() && (!bytes.empty() || !type.getNumElements()))
@@ -175,15 +201,18 @@ LogicalResult SubgraphImporter::importIntermediates(
   SmallVector<int32_t> indices = items(source.intermediates());
   if (indices.empty())
     return success();
-  if (!info.name.ends_with("lstm") ||
-      indices.size() != std::size(lstmIntermediates))
+  if (!info.name.ends_with("lstm")) {
+    model.notKept.insert("intermediate tensors of " + info.name.upper());
+    return success();
+  }
+  if (indices.size() != std::size(lstmIntermediates))
     return refuse(location,
                   "these intermediate tensors of " + info.name.upper());
   if (failed(checkIndices(indices)))
     return failure();
   for (auto [name, index] : llvm::zip_equal(lstmIntermediates, indices)) {
     if (!tensors[index].notes.empty())
-      return refuse(location, "calibration ranges on intermediate tensors");
+      model.notKept.insert("calibration ranges on intermediate tensors");
     options.set(name, TypeAttr::get(tensors[index].type));
   }
   return success();
@@ -222,19 +251,19 @@ LogicalResult SubgraphImporter::addCall(OperationState &state,
 }
 
 static LogicalResult checkFeatures(const schema::Operator &source,
-                                   const OperatorInfo &info,
-                                   Location location) {
-  if (llvm::any_of(items(source.mutated_inputs()), llvm::identity()))
-    return refuse(location, "mutating_variable_inputs");
-  if (source.external_options_offset() || source.external_options_size())
-    return refuse(location, "custom options outside the flatbuffer");
+                                   const OperatorInfo &info, Location location,
+                                   ImportedModel &model) {
   if (source.more_options_kind())
     return refuse(location, "builtin_options_2");
+  // No kernel reads these.
+  if (llvm::any_of(items(source.mutated_inputs()), llvm::identity()))
+    model.notKept.insert("mutating_variable_inputs");
   if (source.debug_index() != -1)
-    return refuse(location, "debug metadata");
-  if (source.custom_format() ||
-      (info.name != "custom" && !bytesOf(source.custom_options()).empty()))
-    return refuse(location, "these custom options of " + info.name.upper());
+    model.notKept.insert("debug metadata");
+  bool hasCustomOptions = !bytesOf(source.custom_options()).empty() ||
+                          source.external_options_size();
+  if (source.custom_format() || (info.name != "custom" && hasCustomOptions))
+    model.notKept.insert("these custom options of " + info.name.upper());
   return checkKnownFields(&source, schema::Operator::VT_DEBUG_INDEX,
                           "an operator", location);
 }
@@ -277,7 +306,7 @@ LogicalResult SubgraphImporter::importOperator(const schema::Operator &source) {
   for (int32_t index : outputs)
     state.addTypes(tensors[index].type);
   NamedAttrList options;
-  if (failed(checkFeatures(source, info, location)) ||
+  if (failed(checkFeatures(source, info, location, model)) ||
       failed(readOptions(source, info, state.types, model.verifier, location,
                          options)) ||
       failed(importOperands(source, info, state, options)) ||
@@ -291,16 +320,28 @@ LogicalResult SubgraphImporter::importOperator(const schema::Operator &source) {
         return failure();
     if (kind == "if")
       state.operands.truncate(1);
+  } else if (kind == "call_once") {
+    int64_t index = cast<IntegerAttr>(options.get(initializerOption)).getInt();
+    if (size_t(index) >= model.functions.size() ||
+        model.functions[index].getNumArguments() ||
+        model.functions[index].getNumResults())
+      return emitError(location)
+             << "CALL_ONCE needs a subgraph without inputs and outputs";
+    options.set(initializerOption, model.functions[index].getSymNameAttr());
   } else if (kind == "quantize") {
     options.set("qtype", TypeAttr::get(state.types.front()));
   } else if (kind == "fully_connected") {
     noteNarrowBias(state.operands, options);
   } else if (kind == "custom") {
     StringRef name = bytesOf(opcode.custom_name());
+    std::optional<StringRef> bytes = model.findBytes(
+        bytesOf(source.custom_options()), source.external_options_offset(),
+        source.external_options_size());
+    if (!bytes)
+      return emitError(location) << "the options of " << name << " are damaged";
     options.set("custom_code", builder.getStringAttr(name));
     options.set("custom_option",
-                getCustomOptions(bytesOf(source.custom_options()),
-                                 builder.getContext()));
+                getCustomOptions(*bytes, builder.getContext()));
     kind += "." + name.str();
   }
   NamedAttrList properties;

@@ -63,6 +63,7 @@ constexpr Field fullyConnected[] = {
 constexpr Field gather[] = {axis, {"batch_dims", Int, optional}};
 constexpr Field gelu[] = {flag("approximate")};
 constexpr Field indexed[] = {{"the result's type", ResultElement}};
+constexpr Field initializer[] = {{"session_init_function", Int}};
 constexpr Field leakyRelu[] = {{"alpha", Float}};
 constexpr Field lstm[] = {activation,
                           {"cell_clip", Float, optional},
@@ -102,6 +103,8 @@ constexpr Field transposeConv[] = {padding, strideW, strideH, activation,
 constexpr Field unique[] = {
     {"the result's type", ResultElement, optional, /*int32*/ 2}};
 constexpr Field unpack[] = {{"num", Int}, axis};
+constexpr Field variable[] = {{"container", String, optional},
+                              {"shared_name", String, optional}};
 
 /// Sorted by name.
 constexpr OperatorInfo operators[] = {
@@ -110,6 +113,7 @@ constexpr OperatorInfo operators[] = {
     {"add_n", 106, 1, many, 1},
     {"arg_max", 56, 2, 2, 1, 40, indexed},
     {"arg_min", 79, 2, 2, 1, 57, indexed},
+    {"assign_variable", 144, 2, 2, 0},
     {"atan2", 156, 2, 2, 1},
     {"average_pool_2d", 1, 1, 1, 1, 5, pool},
     {"batch_matmul", 126, 2, 2, 1, 101, matmul},
@@ -118,6 +122,7 @@ constexpr OperatorInfo operators[] = {
     {"bitwise_xor", 160, 2, 2, 1},
     {"broadcast_args", 145, 2, 2, 1},
     {"broadcast_to", 130, 2, 2, 1},
+    {"call_once", 129, 0, 0, 0, 103, initializer},
     {"cast", 53, 1, 1, 1, 37, conversion},
     {"ceil", 104, 1, 1, 1},
     {"complex_abs", 135, 1, 1, 1},
@@ -128,6 +133,7 @@ constexpr OperatorInfo operators[] = {
     {"cos", 108, 1, 1, 1},
     {"cumsum", 128, 2, 2, 1, 102, cumsum},
     {"custom", 32, 0, many, many},
+    {"densify", 124, 1, 1, 1},
     {"depth_to_space", 5, 1, 1, 1, 94, blocks},
     {"depthwise_conv_2d", 4, 2, 3, 1, 2, depthwise},
     {"dequantize", 6, 1, 1, 1},
@@ -187,6 +193,7 @@ constexpr OperatorInfo operators[] = {
     {"random_uniform", 148, 1, 1, 1, 114, seeds},
     {"range", 96, 3, 3, 1},
     {"rank", 110, 1, 1, 1},
+    {"read_variable", 143, 1, 1, 1},
     {"real", 134, 1, 1, 1},
     {"reduce_all", 140, 2, 2, 1, 27, reduction},
     {"reduce_any", 91, 2, 2, 1, 27, reduction},
@@ -241,6 +248,7 @@ constexpr OperatorInfo operators[] = {
     {"unsorted_segment_min", 157, 3, 3, 1},
     {"unsorted_segment_prod", 153, 3, 3, 1},
     {"unsorted_segment_sum", 155, 3, 3, 1},
+    {"var_handle", 142, 0, 0, 1, 111, variable},
     {"where", 109, 1, 1, 1},
     {"while", 119, 0, many, many, 93, subgraphs},
     {"zeros_like", 93, 1, 1, 1},
@@ -259,15 +267,10 @@ constexpr std::pair<int32_t, StringLiteral> unsupported[] = {
     {46, "BIDIRECTIONAL_SEQUENCE_RNN"},
     {51, "DELEGATE"},
     {52, "BIDIRECTIONAL_SEQUENCE_LSTM"},
-    {124, "DENSIFY"},
-    {129, "CALL_ONCE"},
     {136, "HASHTABLE"},
     {137, "HASHTABLE_FIND"},
     {138, "HASHTABLE_IMPORT"},
     {139, "HASHTABLE_SIZE"},
-    {142, "VAR_HANDLE"},
-    {143, "READ_VARIABLE"},
-    {144, "ASSIGN_VARIABLE"},
     {147, "BUCKETIZE"},
     {162, "STABLEHLO_LOGISTIC"},
     {163, "STABLEHLO_ADD"},

@@ -17,6 +17,7 @@ struct Field {
     Long,
     Float,
     IntList,
+    String,
     /// A byte that is a string in the IR: one of `cases`.
     Choice,
     /// The same, as a `#tfl<...>` attribute.

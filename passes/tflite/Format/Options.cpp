@@ -61,6 +61,15 @@ struct FieldReader {
     isDamaged = !verifier.VerifyVector(list);
     return llvm::to_vector_of<int64_t>(items(isDamaged ? nullptr : list));
   }
+
+  StringRef readString(uint16_t slot) {
+    isDamaged |= table && !table->VerifyOffset(verifier, slot);
+    if (!table || isDamaged)
+      return {};
+    const auto *text = table->GetPointer<const flatbuffers::String *>(slot);
+    isDamaged = !verifier.VerifyString(text);
+    return bytesOf(isDamaged ? nullptr : text);
+  }
 };
 } // namespace
 
@@ -89,6 +98,8 @@ static FailureOr<Attribute> readField(FieldReader &reader, uint16_t slot,
     return builder.getF32FloatAttr(reader.read<float>(slot, 0));
   case Field::IntList:
     return builder.getI64ArrayAttr(reader.readList(slot));
+  case Field::String:
+    return builder.getStringAttr(reader.readString(slot));
   case Field::Choice:
   case Field::OpaqueChoice:
     if (uint8_t index = readByte(); index < field.cases.size())
@@ -141,8 +152,8 @@ static std::optional<int64_t> getInteger(Attribute value, unsigned bits) {
   return integer.getValue().getSExtValue();
 }
 
-/// Adds a field to a table that has been started. A list has to be written
-/// before that.
+/// Adds a field to a table that has been started. A list or a string has to be
+/// written before that.
 using FieldWriter = std::function<void(uint16_t slot)>;
 
 /// Null if `value` is of the wrong kind.
@@ -190,6 +201,11 @@ static FieldWriter prepareField(const Field &field, Attribute value,
       builder.AddOffset(slot, offset);
     };
   }
+  case Field::String:
+    if (auto text = dyn_cast<StringAttr>(value))
+      return [&builder, offset = builder.CreateString(text.str())](
+                 uint16_t slot) { builder.AddOffset(slot, offset); };
+    return nullptr;
   case Field::Choice:
   case Field::OpaqueChoice:
     for (size_t index = 0; index < field.cases.size(); ++index)

@@ -40,18 +40,26 @@ inline mlir::LogicalResult refuse(mlir::Location location,
   return mlir::emitError(location) << "unsupported TFLite feature: " << feature;
 }
 
-/// Refuses a verified table that has any field after `lastSlot`, since a newer
-/// schema may give it any meaning.
-inline mlir::LogicalResult checkKnownFields(const void *table,
-                                            unsigned lastSlot,
-                                            const llvm::Twine &what,
-                                            mlir::Location location) {
+/// The number of a verified table's first field after `lastSlot`, if it has
+/// one.
+inline std::optional<unsigned> findUnknownField(const void *table,
+                                                unsigned lastSlot) {
   const auto *fields = static_cast<const flatbuffers::Table *>(table);
   unsigned end = flatbuffers::ReadScalar<uint16_t>(fields->GetVTable());
   for (unsigned slot = lastSlot + 2; slot < end; slot += 2)
     if (fields->CheckField(slot))
-      return refuse(location, "unknown field " + llvm::Twine(slot / 2 - 2) +
-                                  " of " + what);
+      return slot / 2 - 2;
+  return std::nullopt;
+}
+
+/// Refuses such a field, since a newer schema may give it any meaning.
+inline mlir::LogicalResult checkKnownFields(const void *table,
+                                            unsigned lastSlot,
+                                            const llvm::Twine &what,
+                                            mlir::Location location) {
+  if (std::optional<unsigned> field = findUnknownField(table, lastSlot))
+    return refuse(location,
+                  "unknown field " + llvm::Twine(*field) + " of " + what);
   return mlir::success();
 }
 

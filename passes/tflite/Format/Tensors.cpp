@@ -2,7 +2,9 @@
 
 #include "passes/tflite/Format/Tensors.h"
 
+#include "passes/tflite/Format/SparseLayouts.h"
 #include "passes/tflite/IR/Constants.h"
+#include "passes/tflite/IR/Resources.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/Builders.h"
@@ -20,7 +22,9 @@ static constexpr StringLiteral elementNames[] = {
     "UINT32",  "UINT16",        "INT4",       "BFLOAT16",  "INT2",
     "UINT4",   "FLOAT8_E4M3FN", "FLOAT8_E5M2"};
 
-/// Null for one that is not supported.
+static constexpr int8_t resourceCode = 13;
+
+/// Null for a resource, and for one that is not supported.
 static Type getElement(size_t code, Builder builder) {
   switch (code) {
   case 0:
@@ -59,6 +63,8 @@ static Type getElement(size_t code, Builder builder) {
 }
 
 std::optional<int8_t> getElementCode(Type tensor) {
+  if (isResource(tensor))
+    return resourceCode;
   Builder builder(tensor.getContext());
   Type element = getElementTypeOrSelf(tensor);
   if (isa<quant::UniformQuantizedType, quant::UniformQuantizedPerAxisType>(
@@ -103,11 +109,12 @@ static FailureOr<Type> readQuantization(const schema::Quantization &source,
   SmallVector<int64_t> zeroPoints = items(source.zero_points());
   if (scales.empty())
     return element;
+  // Old converters give a depthwise bias the axis of its filter.
+  int32_t axis = shape.size() == 1 ? 0 : source.axis();
   if (zeroPoints.size() == 1)
     zeroPoints.resize(scales.size(), zeroPoints.front());
   if (zeroPoints.size() != scales.size() ||
-      (scales.size() > 1 &&
-       !hasOneScalePerSlice(shape, source.axis(), scales.size())))
+      (scales.size() > 1 && !hasOneScalePerSlice(shape, axis, scales.size())))
     return emitError(location)
            << "the numbers of scales, zero points and channels differ";
 
@@ -120,7 +127,7 @@ static FailureOr<Type> readQuantization(const schema::Quantization &source,
   if (width != 8 && width != 16 && (width != 32 || !hasValidScales)) {
     notes.set("scales", builder.getDenseF32ArrayAttr(scales));
     notes.set("zero_points", builder.getDenseI64ArrayAttr(zeroPoints));
-    notes.set("axis", builder.getI32IntegerAttr(source.axis()));
+    notes.set("axis", builder.getI32IntegerAttr(axis));
     return element;
   }
   if (!hasValidScales)
@@ -143,7 +150,7 @@ static FailureOr<Type> readQuantization(const schema::Quantization &source,
                                          scales[0], zeroPoints[0], min, max));
   return Type(quant::UniformQuantizedPerAxisType::get(
       flags, storage, builder.getF32Type(), llvm::to_vector_of<double>(scales),
-      zeroPoints, source.axis(), min, max));
+      zeroPoints, axis, min, max));
 }
 
 FailureOr<TensorInfo> readTensor(const schema::Tensor &tensor,
@@ -151,13 +158,20 @@ FailureOr<TensorInfo> readTensor(const schema::Tensor &tensor,
                                  Location location) {
   Builder builder(location.getContext());
   uint8_t code = tensor.element();
-  Type element = getElement(code, builder);
+  Type element = code == resourceCode ? getResourceType(builder.getContext())
+                                      : getElement(code, builder);
   if (!element)
     return refuse(location, "tensors of type " + (code < std::size(elementNames)
                                                       ? elementNames[code].str()
                                                       : std::to_string(code)));
-  if (tensor.sparsity())
-    return refuse(location, "sparsity");
+  std::optional<Sparsity> sparsity;
+  if (tensor.sparsity()) {
+    if (!element.isIntOrFloat() || element.isInteger(1))
+      return refuse(location, "sparse tensors of type " + elementNames[code]);
+    sparsity = readSparsity(*tensor.sparsity(), location);
+    if (!sparsity)
+      return failure();
+  }
   if (tensor.external_buffer())
     return refuse(location, "external buffers");
   if (!items(tensor.variants()).empty())
@@ -200,8 +214,10 @@ FailureOr<TensorInfo> readTensor(const schema::Tensor &tensor,
   return TensorInfo{isRanked ? Type(RankedTensorType::get(shape, element))
                              : UnrankedTensorType::get(element),
                     bytesOf(tensor.name()),
-                    notes.getDictionary(builder.getContext()), tensor.buffer(),
-                    tensor.is_variable()};
+                    notes.getDictionary(builder.getContext()),
+                    tensor.buffer(),
+                    tensor.is_variable(),
+                    std::move(sparsity)};
 }
 
 //===----------------------------------------------------------------------===//
@@ -288,10 +304,11 @@ writeTensor(const TensorInfo &tensor, flatbuffers::FlatBufferBuilder &builder) {
   auto name =
       builder.CreateSharedString(tensor.name.data(), tensor.name.size());
   auto quantization = writeQuantization(tensor, builder);
-  return schema::CreateTensor(builder, shape, getElementCode(type).value_or(0),
-                              tensor.buffer, name, quantization,
-                              tensor.isVariable, /*sparsity=*/0, dynamicShape,
-                              type.hasRank());
+  auto sparsity =
+      tensor.sparsity ? writeSparsity(*tensor.sparsity, builder) : 0;
+  return schema::CreateTensor(
+      builder, shape, getElementCode(type).value_or(0), tensor.buffer, name,
+      quantization, tensor.isVariable, sparsity, dynamicShape, type.hasRank());
 }
 
 //===----------------------------------------------------------------------===//
@@ -304,6 +321,8 @@ static ShapedType getStorageType(ShapedType type) {
 }
 
 uint64_t countBytes(ShapedType type) {
+  if (isResource(type))
+    return sizeof(int32_t);
   Type element = getStorageType(type).getElementType();
   auto complex = dyn_cast<ComplexType>(element);
   uint64_t bytes = llvm::divideCeil(

@@ -4,6 +4,7 @@
 #define MLIRD_PASSES_TFLITE_FORMAT_TENSORS_H
 
 #include "passes/tflite/Format/Schema.h"
+#include "passes/tflite/IR/Sparsity.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -25,6 +26,7 @@ struct TensorInfo {
   mlir::DictionaryAttr notes = {};
   uint32_t buffer = 0;
   bool isVariable = false;
+  std::optional<Sparsity> sparsity = {};
 };
 
 /// The format's number for the elements of a tensor, or for their storage.

@@ -4,6 +4,7 @@
 
 #include "passes/tflite/Format/Releases.h"
 #include "passes/tflite/IR/Ops.h"
+#include "passes/tflite/IR/Sparsity.h"
 
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -185,6 +186,8 @@ static void addVersionsForFeatures(Operation *op, StringRef kind,
       shape(0) != shape(1) && std::max(rank, shape(1).size()) > 4;
   bool isGrouped = rank == 4 && shape(1).size() == 4 && shape(0)[3] > 0 &&
                    shape(0)[3] != shape(1)[3];
+  bool isSparse = op->getNumOperands() > 1 &&
+                  isSparseConstant(op->getOperand(1).getDefiningOp());
   bool isDilated =
       differs("dilation_w_factor", 1) || differs("dilation_h_factor", 1);
 
@@ -210,6 +213,7 @@ static void addVersionsForFeatures(Operation *op, StringRef kind,
   rule("fully_connected", {{isNot("weights_format", "DEFAULT"), 2},
                            {isHybrid, 3},
                            {differs("keep_num_dims"), 5},
+                           {isSparse, 8},
                            {isAsymmetric, 9},
                            {hasBiasType, 11},
                            {isHybrid && isPerAxis(1), 12}});

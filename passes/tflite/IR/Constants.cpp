@@ -32,8 +32,13 @@ static bool fits(ShapedType stored, Type declared) {
 
 DenseElementsAttr getElements(Value value) {
   Operation *op = value.getDefiningOp();
-  auto stored = isConstant(op) ? getOption<ElementsAttr>(op, "value") : nullptr;
-  if (!stored || !fits(stored.getShapedType(), value.getType()))
+  if (!isConstant(op))
+    return {};
+  return getElements(getOption<ElementsAttr>(op, "value"), value.getType());
+}
+
+DenseElementsAttr getElements(ElementsAttr stored, Type declared) {
+  if (!stored || !fits(stored.getShapedType(), declared))
     return {};
   auto resource = dyn_cast<DenseResourceElementsAttr>(stored);
   if (!resource)
@@ -54,9 +59,10 @@ DenseElementsAttr getElements(Value value) {
 }
 
 LogicalResult checkNotElided(Operation *op) {
-  auto resource = isConstant(op)
-                      ? getOption<DenseResourceElementsAttr>(op, "value")
-                      : nullptr;
+  if (!op)
+    return success();
+  auto resource = getOption<DenseResourceElementsAttr>(
+      op, isConstant(op) ? "value" : "compressed_data");
   if (!resource || resource.getRawHandle().getBlob())
     return success();
   return emitError(op->getLoc())

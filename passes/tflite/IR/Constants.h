@@ -21,6 +21,9 @@ bool isConstant(mlir::Operation *op);
 /// for any other value, for a constant whose value does not fit its type, and
 /// for one whose elements were left out.
 mlir::DenseElementsAttr getElements(mlir::Value value);
+/// The same for the attribute of a constant of type `declared`. It may be null.
+mlir::DenseElementsAttr getElements(mlir::ElementsAttr stored,
+                                    mlir::Type declared);
 
 /// Fails for a constant that TensorFlow printed as
 /// `dense_resource<__elided__>`, with an error that says what to send instead.

@@ -16,7 +16,7 @@ void TFLDialect::initialize() {
   addOperations<ControlNodeOp, IfOp, WhileOp, YieldOp>();
   // These have no row to say that they are pure.
   addInterface<lowering::PureOps>(
-      llvm::StringSet<>{"tfl.bucketize", "tfl.densify", "tfl.dilate"});
+      llvm::StringSet<>{"tfl.bucketize", "tfl.dilate"});
   allowUnknownOperations();
 }
 

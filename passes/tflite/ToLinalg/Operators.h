@@ -14,6 +14,8 @@ void addLayoutOperators(lowering::FrontEnd &frontEnd);
 void addProductOperators(lowering::FrontEnd &frontEnd);
 void addReductionOperators(lowering::FrontEnd &frontEnd);
 void addSignalOperators(lowering::FrontEnd &frontEnd);
+void addSparseOperators(lowering::FrontEnd &frontEnd);
+void addVariableOperators(lowering::FrontEnd &frontEnd);
 void addWindowOperators(lowering::FrontEnd &frontEnd);
 
 /// Comes last. From then on, each row lowers quantized tensors or refuses them.

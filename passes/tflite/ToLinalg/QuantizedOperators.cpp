@@ -245,7 +245,10 @@ static Tensors refusePlain(Emitter &b, Node &) {
 }
 
 /// These hand tensors on, whatever their elements.
-constexpr StringLiteral typeAgnosticOps[] = {"tf.If", "tfl.if", "tfl.while"};
+constexpr StringLiteral typeAgnosticOps[] = {
+    "tf.If",    "tfl.assign_variable",      "tfl.densify",
+    "tfl.if",   "tfl.pseudo_sparse_qconst", "tfl.read_variable",
+    "tfl.while"};
 
 void addQuantizedOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({{"tfl.fake_quant", lowerFakeQuant}});

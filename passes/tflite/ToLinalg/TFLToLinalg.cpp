@@ -2,9 +2,13 @@
 
 #include "passes/lowering/TFCommon/PortNames.h"
 #include "passes/tflite/IR/Constants.h"
+#include "passes/tflite/IR/FileNotes.h"
 #include "passes/tflite/IR/Ops.h"
 #include "passes/tflite/Passes.h"
 #include "passes/tflite/ToLinalg/Operators.h"
+#include "passes/tflite/ToLinalg/Variables.h"
+
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -26,6 +30,8 @@ public:
     addProductOperators(*this);
     addReductionOperators(*this);
     addSignalOperators(*this);
+    addSparseOperators(*this);
+    addVariableOperators(*this);
     addWindowOperators(*this);
     addQuantizedOperators(*this);
   }
@@ -49,6 +55,13 @@ public:
     tfcommon::namePorts(cast<FunctionOpInterface>(function), signature);
   }
 
+  std::string getOperatorName(Operation *op) const override {
+    std::string name = FrontEnd::getOperatorName(op);
+    if (auto custom = getOption<StringAttr>(op, "custom_code"))
+      name += "(" + custom.str() + ")";
+    return name;
+  }
+
   Value createConstant(OpBuilder &builder, Location location,
                        DenseElementsAttr elements, Type type) const override {
     return tflite::createConstant(builder, location, elements, type);
@@ -58,14 +71,23 @@ public:
 struct TFLToLinalg : impl::TFLToLinalgPassBase<TFLToLinalg> {
   void getDependentDialects(DialectRegistry &registry) const override {
     registerOutputDialects(registry);
+    registry.insert<ml_program::MLProgramDialect>();
   }
 
   void runOnOperation() override {
     WalkResult elided = getOperation().walk(
         [](Operation *op) { return WalkResult(checkNotElided(op)); });
-    if (elided.wasInterrupted() ||
-        failed(lowerModule(getOperation(), TFLFrontEnd())))
-      signalPassFailure();
+    // The copy shares the weights, which are attributes.
+    OwningOpRef<ModuleOp> copy = getOperation().clone();
+    if (elided.wasInterrupted() || failed(declareVariables(*copy)) ||
+        failed(lowerModule(*copy, TFLFrontEnd())))
+      return signalPassFailure();
+    for (StringRef name :
+         {associatedFilesName, metadataBuffersName, notKeptName})
+      (*copy)->removeDiscardableAttr(name);
+    getOperation().getBodyRegion().takeBody(copy->getBodyRegion());
+    getOperation()->setDiscardableAttrs(
+        (*copy)->getDiscardableAttrDictionary());
   }
 };
 

@@ -1,5 +1,6 @@
 //===- Matmuls.cpp - Matrix products --------------------------------------===//
 
+#include "passes/tflite/IR/Sparsity.h"
 #include "passes/tflite/Transforms/Rewrites.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -30,10 +31,12 @@ static bool isFullyConnected(Operation *op) {
 }
 
 /// Matches an f32 batch_matmul, or a fully_connected that is no more than one.
+/// Only the kernel of fully_connected reads sparse weights.
 static std::optional<Matmul> matchMatmul(Operation *op) {
   bool isBatch = isFloatArithmetic(op, "batch_matmul");
   if (!isBatch &&
       !(isFullyConnected(op) && isAbsent(op->getOperand(2)) &&
+        !isSparseConstant(op->getOperand(1).getDefiningOp()) &&
         hasNoActivation(op) && elementOf(op->getOperand(1)).isF32() &&
         shapeOf(op->getOperand(0)).back() == shapeOf(op->getOperand(1))[1] &&
         shapeOf(op->getOperand(0)).size() == shapeOf(op->getResult(0)).size()))

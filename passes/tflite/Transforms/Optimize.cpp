@@ -1,5 +1,6 @@
 //===- Optimize.cpp - The tfl-optimize pass -------------------------------===//
 
+#include "passes/tflite/IR/Sparsity.h"
 #include "passes/tflite/Passes.h"
 #include "passes/tflite/Transforms/Rewrites.h"
 
@@ -110,7 +111,7 @@ struct ApplyRewrites : RewritePattern {
 /// What makes two ops the same. Empty for an op that must stay apart: elided
 /// constants all look alike, and an op with state may write to a constant.
 std::vector<const void *> getIdentity(Operation *op) {
-  if (!isRemovable(op))
+  if (!isRemovable(op) || isSparseConstant(op))
     return {};
   if (isConstant(op)) {
     DenseElementsAttr elements = getFixedElements(op->getResult(0));
@@ -157,7 +158,8 @@ int64_t countOps(ModuleOp module) {
   int64_t count = 0;
   module.walk([&](Operation *op) {
     count += op->getName().getDialectNamespace() == "tfl" && !isConstant(op) &&
-             !isNamed(op, "tfl.no_value") && !isa<YieldOp>(op);
+             !isSparseConstant(op) && !isNamed(op, "tfl.no_value") &&
+             !isa<YieldOp>(op);
   });
   return count;
 }

@@ -1,10 +1,11 @@
-# Outside the default build. `tflite-import-fuzzer` is the program; the files
-# that the tests in tests/passes/tflite/format write make good seeds.
+# Outside the default build. `tflite-import-fuzzer` is the program, and
+# `make-seeds` in this folder gives it files to start from.
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function
   -fno-sanitize-recover=all)
 
-set(sources Import.cpp ImportSubgraph.cpp Operators.cpp Options.cpp Tensors.cpp
-  Versions.cpp)
+set(sources Archive.cpp Import.cpp ImportMetadata.cpp ImportSubgraph.cpp
+  Operators.cpp Options.cpp SparseLayouts.cpp Tensors.cpp Versions.cpp
+  ../IR/Sparsity.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/passes/tflite/Format/)
 add_library(mlird_tflite_import_instrumented OBJECT EXCLUDE_FROM_ALL ${sources})
 set_target_properties(mlird_tflite_import_instrumented PROPERTIES

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/tflite/Format/Files.h"
+#include "passes/tflite/IR/Sparsity.h"
 
 using namespace mlir;
 using namespace mlird::tflite;
@@ -27,6 +28,16 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
       importModel({StringRef(data, size), "fuzz.tflite"}, &context);
   if (error.empty() != static_cast<bool>(module))
     llvm::report_fatal_error("expected either a module or an error");
+
+  if (module)
+    module->walk([](Operation *op) {
+      constexpr int64_t maxElements = 1 << 20;
+      std::optional<SparseConstant> sparse = SparseConstant::match(op);
+      if (isSparseConstant(op) && !sparse)
+        llvm::report_fatal_error("a malformed sparse constant was imported");
+      if (sparse && sparse->type.getNumElements() <= maxElements)
+        sparse->densify();
+    });
 
   std::string file;
   llvm::raw_string_ostream stream(file);

@@ -57,6 +57,7 @@ OPTIONS = {name: options for names, options in {
         f"diagonal_recurrent_tensors = true, {floats('cell_clip', 'proj_clip')}",
     "unidirectional_sequence_rnn": f"{ACTIVATION}, {ASYMMETRIC}, time_major = false",
     "unpack": ints("num", "axis"),
+    "var_handle": 'container = "box", shared_name = "count"',
 }.items() for name in names.split()}
 STATES = {"svdf": [4], "unidirectional_sequence_lstm": [18, 19], "unidirectional_sequence_rnn": [4]}
 
@@ -66,7 +67,7 @@ assert len(rows) > 130 and OPTIONS.keys() <= {name for name, _, _ in rows}
 
 lines = []
 for name, operand_count, result_count in rows:
-    if name in ("if", "while"):  # See modules.py.
+    if name in ("call_once", "if", "while"):  # See modules.py and variables.py.
         continue
     operands = ["%x", "%y", "%z"] * 8
     if name == "reshape":
