@@ -1,5 +1,6 @@
 mlird_add_pass_library(mlird_lowering
   Builders/Axes.cpp
+  Builders/Cases.cpp
   Builders/Contraction.cpp
   Builders/ControlFlow.cpp
   Builders/Convolution.cpp
@@ -43,6 +44,7 @@ mlird_add_pass_library(mlird_lowering
   Core/Tensor.cpp
   Core/TinyFloats.cpp
   Driver/Calls.cpp
+  Driver/Fork.cpp
   Driver/FrontEnd.cpp
   Driver/FunctionLowering.cpp
   Driver/ModuleLowering.cpp

@@ -1,6 +1,7 @@
 //===- Reshape.cpp - Reshapes with static and dynamic sizes ---------------===//
 
 #include "passes/lowering/Builders/Axes.h"
+#include "passes/lowering/Builders/Cases.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/Checks.h"
 
@@ -225,13 +226,16 @@ Tensor squeeze(Emitter &b, const Tensor &x, ArrayRef<Dim> axes) {
 }
 
 Tensor squeezeAll(Emitter &b, const Tensor &x) {
-  b.require(x.getStaticCount().has_value(),
-            "the result stays unranked, because no axes are given and the "
-            "input has the shape {0}",
-            describe(x.getShape()));
-  Shape shape = x.getShape();
+  std::string problem = "the result stays unranked, because no axes are given "
+                        "and the input has the shape " +
+                        describe(x.getShape());
+  Shape known = x.getShape();
+  for (Dim &size : known)
+    if (decide(b, size == 1, problem))
+      size = 1;
+  Shape shape = known;
   llvm::erase_if(shape, [](Dim size) { return size.is(1); });
-  return reshape(b, x, shape);
+  return reshape(b, assumeShape(b, x, known), shape);
 }
 
 } // namespace mlird::lowering

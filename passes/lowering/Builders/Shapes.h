@@ -25,7 +25,7 @@ Tensor unsqueeze(Emitter &b, const Tensor &x, llvm::ArrayRef<Dim> axes);
 /// Removes the dimensions `axes`, which must have size 1.
 Tensor squeeze(Emitter &b, const Tensor &x, llvm::ArrayRef<Dim> axes);
 
-/// Removes all dimensions of size 1. The shape must be static.
+/// Removes all dimensions of size 1. Each dynamic size makes two cases.
 Tensor squeezeAll(Emitter &b, const Tensor &x);
 
 /// Dimension i of the result is dimension `permutation[i]` of `x`.

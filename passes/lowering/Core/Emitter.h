@@ -19,10 +19,21 @@ namespace mlird::lowering {
 /// reports the error when the operator returns.
 class Emitter : public mlir::ImplicitLocOpBuilder {
 public:
+  /// A condition that must be known for the lowering to go on. The driver then
+  /// lowers both cases. See Builders/Cases.h.
+  struct Question {
+    mlir::Value condition;
+    /// Where it was asked. The condition lives only as long as this block.
+    mlir::Block *block;
+    /// The source ops that it interrupted inside regions, innermost first.
+    llvm::SmallVector<mlir::Operation *> interrupted = {};
+  };
+
   struct Error {
     mlir::Operation *source;
     std::string message;
     std::optional<ErrorCode> code = std::nullopt;
+    std::optional<Question> question = std::nullopt;
   };
 
   /// Emits at the end of `entry`, on behalf of the source op `source`.
@@ -86,6 +97,10 @@ public:
   /// For each source op, the parts of its loop's state that were seen to vary.
   llvm::DenseMap<mlir::Operation *, llvm::SmallVector<llvm::SmallVector<bool>>>
       varyingLoopState;
+  /// The questions that are answered at the insertion point.
+  llvm::SmallVector<std::pair<mlir::Value, bool>> answers;
+  /// Whether an error may yet become a check at run time.
+  bool isTentative = false;
 
 private:
   void check(Scalar condition, const std::string &message);

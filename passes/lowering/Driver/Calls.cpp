@@ -53,7 +53,7 @@ static Tensor obscure(Emitter &b, const Tensor &x, bool hideSizes) {
 Tensors ModuleLowering::call(FunctionLowering &caller, FlatSymbolRefAttr callee,
                              ArrayRef<Tensor> arguments) {
   Emitter &b = caller.getEmitter();
-  auto from = sourceSymbols.lookup<func::FuncOp>(callee.getAttr());
+  func::FuncOp from = findFunction(callee);
   if (!from)
     b.fail("there is no function '{0}'", callee.getValue());
   else if (from.getNumArguments() != arguments.size())
@@ -69,7 +69,7 @@ Tensors ModuleLowering::call(FunctionLowering &caller, FlatSymbolRefAttr callee,
 }
 
 void ModuleLowering::specialize(Instance &instance, func::FuncOp from,
-                                ArrayRef<Tensor> arguments) {
+                                ArrayRef<Tensor> arguments, bool isTentative) {
   llvm::SaveAndRestore active(callees[from].isBeingLowered, true);
   SmallVector<Type> types;
   for (const Tensor &x : arguments)
@@ -77,6 +77,7 @@ void ModuleLowering::specialize(Instance &instance, func::FuncOp from,
   instance.function = addFunction(from, from.getName(), types);
   FunctionLowering lowering(*this, from, instance.function);
   Emitter &b = lowering.getEmitter();
+  b.isTentative = isTentative;
 
   DenseMap<Value, Dim> sizes;
   for (auto [x, parameter] :
@@ -103,7 +104,7 @@ Tensors ModuleLowering::callSpecialized(Emitter &b, func::FuncOp from,
   auto [entry, isNew] = instances.try_emplace(getKey(passed));
   Instance &instance = entry->second;
   if (isNew)
-    specialize(instance, from, passed);
+    specialize(instance, from, passed, b.isTentative);
   if (instance.error) {
     b.setError(instance.error);
     return {};

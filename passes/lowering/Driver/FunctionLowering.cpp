@@ -4,6 +4,7 @@
 
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Driver/Fork.h"
 #include "passes/lowering/Driver/ModuleLowering.h"
 #include "passes/lowering/Driver/Node.h"
 
@@ -35,7 +36,7 @@ Type lowerDeclaredType(Type type, std::string &problem) {
 FunctionLowering::FunctionLowering(ModuleLowering &module, func::FuncOp source,
                                    func::FuncOp target)
     : module(module), source(source), target(target),
-      b(source, target.addEntryBlock()) {}
+      b(source, target.addEntryBlock()), opBlock(b.getInsertionBlock()) {}
 
 const FrontEnd &FunctionLowering::getFrontEnd() const {
   return module.getFrontEnd();
@@ -60,6 +61,17 @@ void FunctionLowering::lowerAsDeclared() {
   copyRegion(source.getBody(), target.getBody());
 }
 
+/// Lets `change` edit the question in the error of `b`, if there is one.
+static void
+editQuestion(Emitter &b,
+             function_ref<void(std::optional<Emitter::Question> &)> change) {
+  if (!b.hasFailed() || !b.getError()->question)
+    return;
+  Emitter::Error error = *b.getError();
+  change(error.question);
+  b.setError(std::move(error));
+}
+
 Tensors FunctionLowering::inlineRegion(Region &region,
                                        ArrayRef<Tensor> arguments) {
   if (!b.require(region.hasOneBlock() && !region.front().empty(),
@@ -68,22 +80,50 @@ Tensors FunctionLowering::inlineRegion(Region &region,
                  "expected a body with {0} arguments, but it has {1}",
                  arguments.size(), region.getNumArguments()))
     return {};
-  for (auto [parameter, x] : llvm::zip_equal(region.getArguments(), arguments))
-    define(parameter, x);
-  for (Operation &op : llvm::drop_end(region.front()))
-    lowerOp(&op);
-  Operation *exit = &region.front().back();
+  Operation *op = &region.front().front(), *exit = &region.front().back();
+  if (!resumed.empty() && resumed.back()->getParentRegion() == &region)
+    op = resumed.pop_back_val();
+  else
+    for (auto [parameter, x] : llvm::zip(region.getArguments(), arguments))
+      define(parameter, x);
+
+  // To take up a question, the op around this region runs again and comes
+  // straight back here. So this must be all that it has lowered.
+  bool canResume = bodyCount++ == 0 && b.getInsertionBlock() == opBlock;
+  size_t answerCount = b.answers.size();
+  while (op != exit && !b.hasFailed()) {
+    Operation *current = std::exchange(op, lowerFrom(op));
+    editQuestion(b, [&](auto &question) {
+      question->interrupted.push_back(current);
+      if (!canResume)
+        question.reset();
+    });
+  }
+  if (!b.hasFailed() || !b.getError()->question)
+    b.answers.truncate(answerCount);
   return requireOperands(exit) ? lookupOperands(exit) : Tensors();
 }
 
 Tensors FunctionLowering::call(FlatSymbolRefAttr callee,
                                ArrayRef<Tensor> arguments) {
+  if (b.hasFailed())
+    return {};
+  func::FuncOp function = module.findFunction(callee);
   // The callee's own copy computes in the types that it declares.
-  if (widensFloats)
-    if (auto function =
-            SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(source, callee))
-      return inlineRegion(function.getBody(), arguments);
-  return module.call(*this, callee, arguments);
+  if (widensFloats && function)
+    return inlineRegion(function.getBody(), arguments);
+  Tensors results = module.call(*this, callee, arguments);
+  if (!b.hasFailed() || !b.getError()->question || function == source ||
+      !function.getBody().hasOneBlock() || !inlined.insert(function).second) {
+    ++bodyCount;
+    editQuestion(b, [](auto &question) { question.reset(); });
+    return results;
+  }
+  // The ranks of its results depend on a case, which the caller must carry on.
+  b.setError(std::nullopt);
+  results = inlineRegion(function.getBody(), arguments);
+  inlined.erase(function);
+  return results;
 }
 
 Tensor FunctionLowering::widened(const Tensor &x) {
@@ -97,12 +137,27 @@ Tensors FunctionLowering::lookupOperands(Operation *op) {
   return operands;
 }
 
-void FunctionLowering::lowerOp(Operation *op) {
+Operation *FunctionLowering::lowerFrom(Operation *op) {
   if (b.hasFailed())
-    return;
+    return op->getNextNode();
+  lowerOp(op);
+  Operation *next = op->getNextNode();
+  if (b.hasFailed() && b.getError()->question && next)
+    next = Fork(*this, op).lower();
+  if (!b.hasFailed())
+    return next;
+  bool mayBeAnswered = b.getError()->question && module.depth > 0;
+  if (module.getSurvey() && !b.isTentative && !mayBeAnswered)
+    goOnAfterFailure(op);
+  return op->getNextNode();
+}
+
+void FunctionLowering::lowerOp(Operation *op) {
   Operation *outer = b.getSource();
   b.setSource(op);
   llvm::SaveAndRestore deeper(module.depth, module.depth + 1);
+  llvm::SaveAndRestore bodies(bodyCount, 0);
+  llvm::SaveAndRestore block(opBlock, b.getInsertionBlock());
   OpBuilder::InsertPoint point = b.saveInsertionPoint();
   Tensors results;
   if (requireOperands(op) &&
@@ -118,10 +173,14 @@ void FunctionLowering::lowerOp(Operation *op) {
               "result {0} is not supported", result.getResultNumber());
     define(result, x);
   }
-  if (b.hasFailed() && module.getSurvey()) {
+  if (b.hasFailed())
     b.restoreInsertionPoint(point);
-    goOnAfterFailure(op);
-  }
+  // A question from inside a loop has no one answer out here.
+  editQuestion(b, [&](auto &question) {
+    if (question->block != opBlock)
+      question.reset();
+  });
+  resumed.clear();
   b.setSource(outer);
 }
 
@@ -168,6 +227,8 @@ Tensors FunctionLowering::dispatch(Operation *op) {
     node.checkAllRead();
     return results;
   }
+  if (!isOutputOp(op) && !op->hasTrait<OpTrait::IsTerminator>())
+    return {b.fail(ErrorCode::UnsupportedOperator, "unsupported operator")};
   if (auto callOp = dyn_cast<func::CallOp>(op))
     return call(callOp.getCalleeAttr(), lookupOperands(op));
   if (auto cast = dyn_cast<tensor::CastOp>(op))
@@ -279,8 +340,10 @@ void FunctionLowering::copyRegion(Region &from, Region &to) {
          llvm::zip_equal(block->getArguments(), blocks[block]->getArguments()))
       values[argument] =
           Tensor(b, copy, getElementTypeOrSelf(argument.getType()));
-    for (Operation &op : *block)
-      lowerOp(&op);
+    size_t answerCount = b.answers.size();
+    for (Operation *op = block->empty() ? nullptr : &block->front(); op;)
+      op = lowerFrom(op);
+    b.answers.truncate(answerCount);
   }
 }
 

@@ -49,7 +49,11 @@ public:
   bool widensFloats = false;
 
 private:
+  friend class Fork;
+
   Tensor widened(const Tensor &x);
+  /// Lowers `op`, and the ops after it that its cases take in. Gives the next.
+  mlir::Operation *lowerFrom(mlir::Operation *op);
   void lowerOp(mlir::Operation *op);
   bool requireOperands(mlir::Operation *op);
   void goOnAfterFailure(mlir::Operation *op);
@@ -67,6 +71,16 @@ private:
   llvm::DenseMap<mlir::Block *, mlir::Block *> blocks;
   /// In a survey, the results of failed ops that nothing can stand for.
   llvm::DenseSet<mlir::Value> lost;
+
+  /// The interrupted ops, innermost first, that regions are to go on with.
+  llvm::SmallVector<mlir::Operation *> resumed;
+  /// Where the current op's code goes, and how many regions and callees it has
+  /// lowered.
+  mlir::Block *opBlock;
+  int bodyCount = 0;
+  /// The callees that are being lowered in place.
+  llvm::DenseSet<mlir::Operation *> inlined;
+  std::vector<std::unique_ptr<mlir::Block>> discarded;
 };
 
 /// The lowered form of a type that cannot be inferred, as that of an entry

@@ -7,7 +7,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -78,19 +78,67 @@ static LogicalResult checkSupport(ModuleOp module, const FrontEnd &frontEnd) {
   return error;
 }
 
+/// Whether an op with no row is sure to be reached. Any other may be in a
+/// branch that becomes a check at run time.
+static bool needsUnsupported(ModuleOp module, const FrontEnd &frontEnd) {
+  bool isNeeded = false;
+  module.getBody()->walk([&](Operation *op) {
+    if (isSupported(op, frontEnd))
+      return;
+    Operation *parent = op->getParentOp();
+    isNeeded |=
+        parent == module || !op->getNextNode() ||
+        (isa<func::FuncOp>(parent) && !frontEnd.getEntryNames(parent).empty());
+  });
+  return isNeeded;
+}
+
 ModuleLowering::ModuleLowering(ModuleOp source, const FrontEnd &frontEnd)
     : frontEnd(frontEnd), source(source),
       target(ModuleOp::create(source.getLoc())), sourceSymbols(source),
       targetSymbols(*target) {}
 
 LogicalResult ModuleLowering::run() {
-  if (failed(checkSupport(source, frontEnd)) || failed(copyGlobals()) ||
-      failed(lowerEntryPoints()))
+  if ((needsUnsupported(source, frontEnd) &&
+       failed(checkSupport(source, frontEnd))) ||
+      failed(copyGlobals()) || failed(lowerEntryPoints()))
     return failure();
-  if (getSurvey() && !getSurvey()->getProblems().empty())
+  if (getSurvey() && !getSurvey()->getProblems().empty()) {
+    (void)checkSupport(source, frontEnd);
     return failure();
+  }
   replaceSource();
   return success();
+}
+
+/// Marks a check with its position in `failedCases`.
+static constexpr StringLiteral failedCaseAttrName = "mlird.failed_case";
+
+void ModuleLowering::warnIfKept(Operation *check, const Emitter::Error &error,
+                                Operation *fork) {
+  check->setAttr(failedCaseAttrName,
+                 Builder(check).getIndexAttr(std::ssize(failedCases)));
+  failedCases.emplace_back(error, fork);
+}
+
+void ModuleLowering::emitWarnings() {
+  DenseSet<Operation *> warned;
+  target->walk([&](cf::AssertOp check) {
+    auto mark =
+        dyn_cast_if_present<IntegerAttr>(check->removeAttr(failedCaseAttrName));
+    if (!mark || mark.getValue().uge(failedCases.size()))
+      return;
+    const auto &[error, fork] = failedCases[mark.getInt()];
+    if (!warned.insert(error.source).second)
+      return;
+    InFlightDiagnostic start = frontEnd.emitError(error.source);
+    std::string subject = start.getUnderlyingDiagnostic()->str();
+    start.abandon();
+    InFlightDiagnostic warning = emitWarning(error.source->getLoc());
+    warning << subject << "one case will fail at run time: " << error.message;
+    warning.attachNote(fork->getLoc())
+        << "this " << frontEnd.getOperatorName(fork) << " decides the case";
+  });
 }
 
 void ModuleLowering::dropFrontEndAttributes(Operation *op) const {
@@ -200,11 +248,15 @@ LogicalResult ModuleLowering::lowerEntryPoint(func::FuncOp from,
   } else {
     error = lowerAsDeclared(from, to);
   }
+  if (fatalError)
+    error = fatalError;
   if (!error) {
     keepSignature(frontEnd, from, to, resultTypes);
     return success();
   }
-  if (FunctionLowering::isConsequence(*error))
+  if (!hasListedUnsupported)
+    hasListedUnsupported = failed(checkSupport(source, frontEnd));
+  if (hasListedUnsupported || FunctionLowering::isConsequence(*error))
     return failure();
   auto function = dyn_cast<func::FuncOp>(error->source);
   InFlightDiagnostic diagnostic = function ? emitError(function.getLoc())
@@ -237,6 +289,7 @@ void ModuleLowering::replaceSource() {
        llvm::make_early_inc_range(target->getOps<func::FuncOp>()))
     if (!used.contains(function))
       function.erase();
+  emitWarnings();
   source.getBodyRegion().takeBody(target->getBodyRegion());
   dropFrontEndAttributes(source);
 }

@@ -32,8 +32,23 @@ public:
   Tensors call(FunctionLowering &caller, mlir::FlatSymbolRefAttr callee,
                llvm::ArrayRef<Tensor> arguments);
 
+  /// Null if the source has no such function.
+  mlir::func::FuncOp findFunction(mlir::FlatSymbolRefAttr name) const {
+    return sourceSymbols.lookup<mlir::func::FuncOp>(name.getAttr());
+  }
+
+  /// Warns that `check` stands for a case of `fork` that failed with `error`,
+  /// unless the check is in code that is dropped later.
+  void warnIfKept(mlir::Operation *check, const Emitter::Error &error,
+                  mlir::Operation *fork);
+
   /// How many ops are being lowered, one inside the other.
   int depth = 0;
+  /// The same for forks, and how many ops all forks have lowered.
+  int openForks = 0;
+  int64_t forkedOps = 0;
+  /// An error that must not become a check at run time.
+  std::optional<Emitter::Error> fatalError;
 
 private:
   /// One lowered copy of a function. The tensors are values inside it, and are
@@ -58,11 +73,12 @@ private:
                                  mlir::TypeRange argumentTypes);
   void dropFrontEndAttributes(mlir::Operation *op) const;
   void replaceSource();
+  void emitWarnings();
 
   Tensors callSpecialized(Emitter &b, mlir::func::FuncOp from,
                           llvm::ArrayRef<Tensor> arguments);
   void specialize(Instance &instance, mlir::func::FuncOp from,
-                  llvm::ArrayRef<Tensor> arguments);
+                  llvm::ArrayRef<Tensor> arguments, bool isTentative);
   Tensors callDeclared(FunctionLowering &caller, mlir::func::FuncOp from,
                        llvm::ArrayRef<Tensor> arguments);
   std::optional<Emitter::Error> lowerAsDeclared(mlir::func::FuncOp from,
@@ -73,6 +89,9 @@ private:
   mlir::OwningOpRef<mlir::ModuleOp> target;
   mlir::SymbolTable sourceSymbols, targetSymbols;
   std::map<mlir::Operation *, Callee> callees;
+  /// Each with the op whose case it ended.
+  std::vector<std::pair<Emitter::Error, mlir::Operation *>> failedCases;
+  bool hasListedUnsupported = false;
 };
 
 } // namespace mlird::lowering

@@ -1,5 +1,6 @@
 //===- ControlFlowOperators.cpp - If, Loop and Scan -----------------------===//
 
+#include "passes/lowering/Builders/Cases.h"
 #include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
@@ -16,7 +17,7 @@ namespace mlird::onnx {
 
 static Tensors lowerIf(Emitter &b, Node &node) {
   auto op = cast<IfOp>(node.getOp());
-  return branch(
+  return conditional(
       b, toScalar(b, node.input(0)),
       [&] {
         return node.lowerRegion(op.getThenBranch(), {}, op.getNumResults());

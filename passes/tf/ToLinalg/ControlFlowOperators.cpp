@@ -1,5 +1,6 @@
 //===- ControlFlowOperators.cpp - Calls, branches and loops ---------------===//
 
+#include "passes/lowering/Builders/Cases.h"
 #include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
@@ -31,11 +32,12 @@ static Tensors lowerCall(Emitter &, Node &node) {
   return node.call("f", node.inputs(), node.getOp()->getNumResults());
 }
 
-/// `branch`, for results that may be lists.
+/// `conditional`, for results that may be lists.
 static Tensors branchWithLists(Emitter &b, Node &node, Scalar condition,
                                function_ref<Tensors()> ifTrue,
                                function_ref<Tensors()> ifFalse) {
   node.ignore("is_stateless");
+  condition = recall(b, condition);
   auto lowerArm = [&](function_ref<Tensors()> arm,
                       function_ref<Tensors()> other) {
     Tensors results = arm();
@@ -44,7 +46,7 @@ static Tensors branchWithLists(Emitter &b, Node &node, Scalar condition,
                      [&] { return probe(b, other); });
     return results;
   };
-  return branch(
+  return conditional(
       b, condition, [&] { return lowerArm(ifTrue, ifFalse); },
       [&] { return lowerArm(ifFalse, ifTrue); });
 }

@@ -1,5 +1,6 @@
 //===- ControlFlowOperators.cpp - Branches and loops ----------------------===//
 
+#include "passes/lowering/Builders/Cases.h"
 #include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/TFCommon/Operands.h"
 #include "passes/tflite/ToLinalg/Operators.h"
@@ -22,16 +23,16 @@ static Tensors lowerIf(Emitter &b, Node &node) {
                             : node.lowerRegion(region, {}, op->getNumResults());
     };
   };
-  return branch(b, toCondition(b, node.input(0)), arm(0), arm(1));
+  return conditional(b, toCondition(b, node.input(0)), arm(0), arm(1));
 }
 
 /// The IF of a flatbuffer calls subgraphs, and is imported as TensorFlow's op.
 static Tensors lowerCallingIf(Emitter &b, Node &node) {
   node.ignore("is_stateless");
   Tensors arguments = node.inputs(1);
-  return branch(b, toCondition(b, node.input(0)),
-                tfcommon::getCallingArm(node, "then_branch", arguments),
-                tfcommon::getCallingArm(node, "else_branch", arguments));
+  return conditional(b, toCondition(b, node.input(0)),
+                     tfcommon::getCallingArm(node, "then_branch", arguments),
+                     tfcommon::getCallingArm(node, "else_branch", arguments));
 }
 
 static Tensors lowerWhile(Emitter &b, Node &node) {

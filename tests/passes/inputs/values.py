@@ -74,7 +74,7 @@ class FixedInputTest(unittest.TestCase):
                 self.check_call(case, call, text, call.inputs[1:])
 
     def test_a_value_decides_a_branch_and_a_shape(self):
-        # The branches differ in rank, so the model cannot be lowered as it is.
+        # The branches differ in rank, and the output declares none.
         path = write_onnx(
             [node("Equal", ["rate", "high"], ["is_high"]),
              node("If", ["is_high"], ["y"],

@@ -142,13 +142,25 @@ func.func @elided() {
   return
 }
 
-func.func @branch_ranks(%c: tensor<i1>, %x: tensor<2xf32>, %y: tensor<f32>) {
+func.func @branch_ranks(%c: tensor<i1>, %x: tensor<2xf32>, %y: tensor<f32>) -> !T {
   // expected-error @below {{result 0 stays unranked: it has the ranks 1 and 0 in the two branches}}
   %0 = "onnx.If"(%c) ({
     "onnx.Yield"(%x) : (tensor<2xf32>) -> ()
   }, {
     "onnx.Yield"(%y) : (tensor<f32>) -> ()
   }) : (tensor<i1>) -> !T
+  return %0 : !T
+}
+
+func.func @old_operator(%x: tensor<2xf32>) attributes {onnx.opset = 1} {
+  // expected-error @below {{Pad: is supported from opset 2 on}}
+  %0 = "onnx.Pad"(%x) {paddings = [1, 1]} : (tensor<2xf32>) -> !T
+  return
+}
+
+func.func @old_dropout(%x: tensor<2xf32>) attributes {onnx.opset = 6} {
+  // expected-error @below {{only 'is_test' = 1 is supported}}
+  %0 = "onnx.Dropout"(%x) : (tensor<2xf32>) -> !T
   return
 }
 
