@@ -21,6 +21,7 @@ mlird_add_pass_library(mlird_onnx
   ToLinalg/LossOperators.cpp
   ToLinalg/MatrixOperators.cpp
   ToLinalg/NormalizationOperators.cpp
+  ToLinalg/OldOpsets.cpp
   ToLinalg/OnnxToLinalg.cpp
   ToLinalg/PaddingOperators.cpp
   ToLinalg/PoolingOperators.cpp

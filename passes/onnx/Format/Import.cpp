@@ -3,6 +3,7 @@
 #include "passes/onnx/Format/Import.h"
 
 #include "passes/onnx/Format/GraphImporter.h"
+#include "passes/onnx/Format/NodeOrder.h"
 #include "passes/onnx/Format/Wire.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 
@@ -53,6 +54,7 @@ OwningOpRef<ModuleOp> importModel(llvm::MemoryBufferRef model,
                     << newestIrVersion;
     return nullptr;
   }
+  importer::dropUnused(*proto);
   std::optional<importer::ExternalFiles> files =
       importer::readExternalFiles(proto->externalUses, readFile, file);
   if (!files)

@@ -1,4 +1,4 @@
-//===- NodeOrder.cpp - Putting nodes in the order of their data -----------===//
+//===- NodeOrder.cpp - Which nodes are needed, and in what order ----------===//
 
 #include "passes/onnx/Format/NodeOrder.h"
 
@@ -88,6 +88,73 @@ NodeOrder orderNodes(ArrayRef<NodeProto> nodes) {
     }
   }
   return order;
+}
+
+static void dropUnused(GraphProto &graph);
+
+/// Keeps the nodes that the names in `pending` need, and gives all names that
+/// are needed.
+static DenseSet<StringRef> keepNeeded(std::vector<NodeProto> &nodes,
+                                      std::vector<StringRef> pending) {
+  DenseMap<StringRef, NodeProto *> producers;
+  for (NodeProto &node : nodes)
+    for (StringRef name : node.outputs)
+      producers.try_emplace(name, &node);
+  DenseSet<StringRef> needed;
+  DenseSet<NodeProto *> visited;
+  while (!pending.empty()) {
+    StringRef name = pending.back();
+    pending.pop_back();
+    if (name.empty())
+      continue;
+    needed.insert(name);
+    NodeProto *node = producers.lookup(name);
+    if (!node || !visited.insert(node).second)
+      continue;
+    for (AttributeProto &attribute : node->attributes)
+      for (GraphProto &graph : attribute.graphs)
+        dropUnused(graph);
+    collectReads(*node, pending);
+  }
+  erase_if(nodes, [&](const NodeProto &node) {
+    return none_of(node.outputs,
+                   [&](StringRef name) { return needed.contains(name); });
+  });
+  return needed;
+}
+
+static void dropUnused(GraphProto &graph) {
+  std::vector<StringRef> outputs;
+  for (const ValueInfoProto &output : graph.outputs)
+    outputs.push_back(output.name);
+  DenseSet<StringRef> needed = keepNeeded(graph.nodes, std::move(outputs));
+  DenseSet<StringRef> dropped;
+  auto drop = [&](const TensorProto &tensor) {
+    constexpr int64_t onnxString = 8;
+    if (tensor.dataType == onnxString && !needed.contains(tensor.name))
+      dropped.insert(tensor.name);
+    return dropped.contains(tensor.name);
+  };
+  erase_if(graph.initializers, drop);
+  erase_if(graph.sparseInitializers, [&](const SparseTensorProto &tensor) {
+    return drop(tensor.values);
+  });
+  // Without its initializer, such an input would be one that a caller gives.
+  erase_if(graph.inputs, [&](const ValueInfoProto &input) {
+    return dropped.contains(input.name);
+  });
+}
+
+void dropUnused(ModelProto &model) {
+  if (model.graph)
+    dropUnused(*model.graph);
+  for (FunctionProto &function : model.functions) {
+    std::vector<StringRef> roots = function.outputs;
+    for (const AttributeProto &attribute : function.defaults)
+      for (const GraphProto &graph : attribute.graphs)
+        collectCaptures(graph, roots);
+    keepNeeded(function.nodes, std::move(roots));
+  }
 }
 
 } // namespace mlird::onnx::importer

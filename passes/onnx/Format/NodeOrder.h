@@ -1,4 +1,4 @@
-//===- NodeOrder.h - Putting nodes in the order of their data ---*- C++ -*-===//
+//===- NodeOrder.h - Which nodes are needed, and in what order --*- C++ -*-===//
 
 #ifndef MLIRD_PASSES_ONNX_FORMAT_NODEORDER_H
 #define MLIRD_PASSES_ONNX_FORMAT_NODEORDER_H
@@ -17,6 +17,10 @@ struct NodeOrder {
 };
 
 NodeOrder orderNodes(llvm::ArrayRef<NodeProto> nodes);
+
+/// Drops the nodes and the initializers of strings that no output depends on,
+/// also in subgraphs and functions, so that they need not be supported.
+void dropUnused(ModelProto &model);
 
 } // namespace mlird::onnx::importer
 

@@ -80,7 +80,7 @@
 
 namespace mlird::onnx {
 
-inline constexpr int64_t oldestOpset = 7;
+inline constexpr int64_t oldestOpset = 1;
 inline constexpr int64_t newestOpset = 28;
 
 inline constexpr llvm::StringLiteral customOpName = "onnx.Custom";

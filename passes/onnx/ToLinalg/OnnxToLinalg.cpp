@@ -5,6 +5,7 @@
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/Passes.h"
 #include "passes/onnx/ToLinalg/DequantizedOperators.h"
+#include "passes/onnx/ToLinalg/OldOpsets.h"
 #include "passes/onnx/ToLinalg/Operators.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -82,6 +83,7 @@ public:
     addResizeOperators(*this);
     addShapeOperators(*this);
     addDequantizedOperators(*this);
+    addOldOpsets(*this);
   }
 
   bool ownsDialect(StringRef dialect) const override {

@@ -60,7 +60,7 @@ accept("graph_attribute", simple(
 # CHECK-COUNT-2: dense_resource<weights_0>
 # CHECK-NOT: weights_1
 accept("shared_weights", simple(
-    [call("F", [], "p"), call("F", [], "y")],
+    [call("F", [], "p"), call("F", [], "y")], outputs="py",
     functions=[define("F", node("Constant", [], ["b"],
                                 value=tensor("", DataType.INT8, [2000], bytes(2000))))]))
 

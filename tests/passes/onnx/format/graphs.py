@@ -51,6 +51,24 @@ accept("domains", simple([node("Relu", ["x"], ["a"], domain="ai.onnx"),
 accept("unsorted", simple([node("Sub", ["b", "a"], ["y"]), node("Neg", ["a"], ["b"]),
                            node("Abs", ["x"], ["a"])]))
 
+# CHECK-LABEL: == old
+# CHECK: attributes {onnx.opset = 1 : i64}
+# CHECK-NEXT: "onnx.Add"(%arg0, %arg0) {axis = 0 : si64, broadcast = 1 : si64
+accept("old", simple([node("Add", ["x", "x"], ["y"], axis=0, broadcast=1)], opset=1, ir_version=3))
+
+# Only an unused node of a branch needs `words`, which is an input as well.
+# CHECK-LABEL: == unused
+# CHECK: @main(%arg0: tensor<2xf32> {onnx.name = "x"}) ->
+# CHECK-NEXT: "onnx.Constant"
+# CHECK-NEXT: "onnx.If"(%arg0)
+# CHECK-NEXT: "onnx.Yield"
+ARM = graph([node("Cast", ["text"], ["inner"], to=99)], [], [value("w")])
+accept("unused", simple(
+    [node("Cast", ["words"], ["text"], to=99), node("Print", ["x"], [], domain="com.example"),
+     node("If", ["x"], ["y"], then_branch=ARM, else_branch=ARM)],
+    [W, tensor("words", DataType.STRING, [1], extra=field(6, "a"))],
+    [X, value("words", DataType.STRING, [1])]))
+
 # CHECK-LABEL: == cycle
 # CHECK: node 'b' (Neg): is in a cycle: it needs its own output, through node 'a'
 refuse("cycle", simple([node("Abs", ["b"], ["y"]), node("Neg", ["a"], ["b"]),
@@ -84,8 +102,8 @@ refuse("untyped", simple([RELU], inputs=[value("x")]))
 # CHECK: output 'x': is declared as 'i64', but is 'f32'
 refuse("output_type", model(graph([], [X], [value("x", DataType.INT64)])))
 
-# CHECK: node 'y' (Relu): opset 6 is not supported, only 7 to 28
-refuse("old_opset", simple([RELU], opset=6))
+# CHECK: node 'y' (Relu): opset 0 is not supported, only 1 to 28
+refuse("old_opset", simple([RELU], opset=0))
 # CHECK: opset 29 is not supported
 refuse("new_opset", simple([RELU], opset=29))
 # CHECK: the model imports no opset of the default domain

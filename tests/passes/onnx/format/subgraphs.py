@@ -58,7 +58,8 @@ refuse("one_branch", simple([node("If", ["c"], ["y"], then_branch=NEGATE)], inpu
 # CHECK: node 'y' (If): else_branch has 2 outputs, but needs 1
 refuse("uneven", simple([branch(NEGATE, body([], [], ["x", "x"]))], inputs=INPUTS))
 # CHECK: node 'z' (Abs): nothing gives its input 't' a value
-refuse("leak", simple([branch(NEGATE, NEGATE), node("Abs", ["t"], ["z"])], inputs=INPUTS))
+refuse("leak", simple([branch(NEGATE, NEGATE), node("Abs", ["t"], ["z"])], inputs=INPUTS,
+                      outputs="yz"))
 # CHECK: node 'y' (If): is in a cycle
 refuse("own_output", simple([branch(NEGATE, body([], [], ["y"]))], inputs=INPUTS))
 # CHECK: node 'y' (Loop): body has 0 inputs, but needs 3

@@ -105,7 +105,7 @@ accept("constant_nodes", simple([
     node("Constant", [], ["c"], value_ints=[]),
     node("Constant", [], ["d"], value_float=0.5),
     node("Constant", [], ["e"], value_floats=[1.0, 2.0]),
-    node("Constant", [], ["y"], value=tensor("", T.UINT8, [], [3]))]))
+    node("Constant", [], ["y"], value=tensor("", T.UINT8, [], [3]))], outputs="abcdey"))
 
 # CHECK: initializer 'w': has 4 bytes of data, but 'tensor<2xf32>' needs 8
 refuse("short", constants(tensor("w", T.FLOAT, [2], [1])))
