@@ -1,9 +1,12 @@
 mlird_add_pass_library(mlird_lowering
   Builders/Axes.cpp
   Builders/Cases.cpp
+  Builders/Bundle.cpp
+  Builders/Carrier.cpp
   Builders/Contraction.cpp
   Builders/ControlFlow.cpp
   Builders/Convolution.cpp
+  Builders/CutSequence.cpp
   Builders/Diagonals.cpp
   Builders/Einsum.cpp
   Builders/Elementwise.cpp
@@ -13,7 +16,9 @@ mlird_add_pass_library(mlird_lowering
   Builders/Indexing.cpp
   Builders/LoopNest.cpp
   Builders/Normalization.cpp
+  Builders/Optional.cpp
   Builders/Ordering.cpp
+  Builders/PackedSequence.cpp
   Builders/Padding.cpp
   Builders/Phases.cpp
   Builders/Pooling.cpp
@@ -24,8 +29,10 @@ mlird_add_pass_library(mlird_lowering
   Builders/Reshape.cpp
   Builders/Resize.cpp
   Builders/Segments.cpp
+  Builders/Sequence.cpp
   Builders/Shapes.cpp
   Builders/Split.cpp
+  Builders/Stacks.cpp
   Builders/StridedSlice.cpp
   Builders/Suppression.cpp
   Builders/Updates.cpp

@@ -29,6 +29,7 @@ mlird_add_pass_library(mlird_onnx
   ToLinalg/RecurrentOperators.cpp
   ToLinalg/ReductionOperators.cpp
   ToLinalg/ResizeOperators.cpp
+  ToLinalg/SequenceOperators.cpp
   ToLinalg/ShapeOperators.cpp
   ToLinalg/Windows.cpp)
 mlird_tablegen(mlird_onnx Passes.td Passes.h.inc -gen-pass-decls -name Onnx)

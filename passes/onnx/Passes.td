@@ -7,7 +7,7 @@ def OnnxToLinalgPass : Pass<"onnx-to-linalg", "::mlir::ModuleOp"> {
   let description = [{
     This is `lower-to-linalg` for the [ONNX operators](onnx-operators.md). It
     infers every shape, ignoring the sizes that the model declares for its
-    outputs, and folds computations on shapes. Strings, sequences, maps and
-    optionals are not supported.
+    outputs, and folds computations on shapes. Strings and maps are not
+    supported.
   }];
 }

@@ -9,12 +9,12 @@ from mlir_text import Array, dense, element_type, tensor_type
 from operator_suite import FORMS, Input, OperatorSuite, attribute, constant, runtime
 from value_suite import Function
 
-__all__ = ["FORMS", "UNKNOWN", "Input", "OnnxSuite", "constant", "runtime"]
+__all__ = ["FORMS", "UNKNOWN", "Input", "OnnxSuite", "constant", "onnx_attribute", "runtime"]
 
 UNKNOWN = "tensor<*x!onnx.unknown>"
 
 
-def _attribute(value: Any) -> str:
+def onnx_attribute(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return dense(value)
     if isinstance(value, type):
@@ -37,6 +37,6 @@ class OnnxSuite(OperatorSuite):
     ) -> Function:
         """A function of one node, with no calls yet. Only the outputs' ranks and types matter."""
         results = [tensor_type(y, dynamic=True) for y in outputs]
-        listed = ", ".join(f"{name} = {_attribute(value)}" for name, value in attributes.items())
+        listed = ", ".join(f"{name} = {onnx_attribute(x)}" for name, x in attributes.items())
         version = f"attributes {{onnx.opset = {opset}}}"
         return self.one_op(f"onnx.{operator}", inputs, f"{{{listed}}}", results, version)

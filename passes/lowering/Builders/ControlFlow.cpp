@@ -2,6 +2,9 @@
 
 #include "passes/lowering/Builders/ControlFlow.h"
 
+#include "passes/lowering/Builders/Bundle.h"
+#include "passes/lowering/Builders/Carrier.h"
+
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -53,6 +56,8 @@ static bool checkJoin(Emitter &b, ArrayRef<Tensor> xs, ArrayRef<Tensor> ys,
   for (auto [index, pair] : llvm::enumerate(llvm::zip(xs, ys))) {
     auto [x, y] = pair;
     b.require(x && y, "{0} {1} is omitted", noun, index);
+    b.require(!isBundle(x) && !isBundle(y), "{0} {1} must be a tensor", noun,
+              index);
     b.require(x.getElementType() == y.getElementType(),
               "{0} {1} has the types {2} and {3} {4}", noun, index,
               x.getElementType(), y.getElementType(), where);
@@ -102,6 +107,24 @@ static Tensor wrapJoined(Emitter &b, Value joined, const Tensor &x,
   return Tensor(b, joined, x.getElementType(), shape);
 }
 
+/// If the `arms` that `blocks` compute hold bundles, replaces them by their
+/// parts, and gives what puts those together again.
+static std::optional<Carrier>
+takeBundlesApart(Emitter &b, ArrayRef<std::unique_ptr<Block>> blocks,
+                 MutableArrayRef<Tensors> arms) {
+  if (llvm::none_of(arms[0], isBundle) && llvm::none_of(arms[1], isBundle))
+    return std::nullopt;
+  b.setInsertionPointToEnd(blocks[0].get());
+  Carrier carrier(b, arms[0]);
+  b.setInsertionPointToEnd(blocks[1].get());
+  carrier.admit(b, arms[1]);
+  for (auto [block, arm] : llvm::zip_equal(blocks, arms)) {
+    b.setInsertionPointToEnd(block.get());
+    arm = carrier.takeApart(b, arm);
+  }
+  return carrier;
+}
+
 Tensors branch(Emitter &b, Scalar condition, function_ref<Tensors()> ifTrue,
                function_ref<Tensors()> ifFalse) {
   Value test = b.materialize(condition, b.getI1Type());
@@ -115,12 +138,14 @@ Tensors branch(Emitter &b, Scalar condition, function_ref<Tensors()> ifTrue,
   SmallVector<Variation> variations;
   SmallVector<Type> types;
   Tensors arms[2];
+  std::optional<Carrier> carrier;
   {
     OpBuilder::InsertionGuard guard(b);
     for (int arm : {0, 1}) {
       b.setInsertionPointToEnd(blocks[arm].get());
       arms[arm] = arm == 0 ? ifTrue() : ifFalse();
     }
+    carrier = takeBundlesApart(b, blocks, arms);
     if (!checkJoin(b, arms[0], arms[1], "result", "in the two branches"))
       return {};
     for (auto [x, y] : llvm::zip_equal(arms[0], arms[1])) {
@@ -145,7 +170,7 @@ Tensors branch(Emitter &b, Scalar condition, function_ref<Tensors()> ifTrue,
        llvm::zip_equal(op.getResults(), arms[0], variations))
     results.push_back(variation.back() ? wrapJoined(b, value, x, variation)
                                        : x);
-  return results;
+  return carrier ? carrier->putTogether(b, results) : results;
 }
 
 LoopBuilder::LoopBuilder(Emitter &b, ArrayRef<Tensor> initial,

@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Driver/ModuleLowering.h"
 
+#include "passes/lowering/Builders/Bundle.h"
+
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -59,8 +61,10 @@ Tensors ModuleLowering::call(FunctionLowering &caller, FlatSymbolRefAttr callee,
   else if (from.getNumArguments() != arguments.size())
     b.fail("'{0}' takes {1} arguments, but gets {2}", callee.getValue(),
            from.getNumArguments(), arguments.size());
-  for (auto [index, x] : llvm::enumerate(arguments))
+  for (auto [index, x] : llvm::enumerate(arguments)) {
     b.require(static_cast<bool>(x), "argument {0} is omitted", index);
+    b.require(!isBundle(x), "argument {0} must be a tensor", index);
+  }
   if (b.hasFailed())
     return {};
   if (callees[from].isBeingLowered || !from.getBody().hasOneBlock())

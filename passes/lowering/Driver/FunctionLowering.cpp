@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Driver/FunctionLowering.h"
 
+#include "passes/lowering/Builders/Bundle.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Driver/Fork.h"
@@ -47,6 +48,9 @@ Tensors FunctionLowering::lowerInferringResults(ArrayRef<Tensor> arguments) {
   SmallVector<Value> returned;
   for (auto [index, result] : llvm::enumerate(results)) {
     b.require(static_cast<bool>(result), "result {0} is omitted", index);
+    b.require(!isBundle(result),
+              "result {0} is a sequence or an optional, but must be a tensor",
+              index);
     returned.push_back(result.getValue());
   }
   if (b.hasFailed())

@@ -41,6 +41,19 @@ static Attribute describe(Builder &builder, const ValueInfoProto &value) {
   return attributes.getDictionary(builder.getContext());
 }
 
+/// Sequences and optionals exist only inside a model.
+static LogicalResult checkPort(const TypeProto &type, ErrorEmitter emitError) {
+  if (type.kind == TypeProto::Kind::Sequence)
+    return emitError() << "sequences are not supported as a model's inputs or "
+                          "outputs; export the model with a tensor for each "
+                          "item, or with the items stacked";
+  if (type.kind == TypeProto::Kind::Optional)
+    return emitError()
+           << "optionals are not supported as a model's inputs or outputs; "
+              "export the model with a tensor in this place, or without it";
+  return success();
+}
+
 Location GraphImporter::getLoc(StringRef name) {
   return NameLoc::get(builder.getStringAttr(name), file);
 }
@@ -82,6 +95,8 @@ GraphImporter::importGraph(const GraphProto &graph, Scope &scope,
     if (&graph != &*model.graph) {
       // The shape of a carried value may change from one trip to the next.
       type = UnrankedTensorType::get(type.getElementType());
+    } else if (failed(checkPort(input->type, emitError))) {
+      return std::nullopt;
     } else if (isa<UnknownType>(type.getElementType())) {
       emitError() << "has no element type";
       return std::nullopt;
@@ -126,7 +141,7 @@ LogicalResult GraphImporter::applyDeclaredType(const ValueInfoProto &output,
   auto emitError = [&] { return emitValueError("output", output.name); };
   TensorType declared =
       importType(builder.getContext(), output.type, emitError);
-  if (!declared)
+  if (!declared || failed(checkPort(output.type, emitError)))
     return failure();
   Type element = declared.getElementType();
   Type known = cast<TensorType>(value.getType()).getElementType();

@@ -52,12 +52,8 @@ RankedTensorType importStaticType(MLIRContext *context, int64_t dataType,
 
 static StringRef getPluralName(TypeProto::Kind kind) {
   switch (kind) {
-  case TypeProto::Kind::Sequence:
-    return "sequences";
   case TypeProto::Kind::Map:
     return "maps";
-  case TypeProto::Kind::Optional:
-    return "optional values";
   case TypeProto::Kind::Sparse:
     return "sparse tensor values";
   default:
@@ -67,7 +63,9 @@ static StringRef getPluralName(TypeProto::Kind kind) {
 
 TensorType importType(MLIRContext *context, const TypeProto &type,
                       ErrorEmitter emitError) {
-  if (type.kind == TypeProto::Kind::Absent)
+  if (type.kind == TypeProto::Kind::Absent ||
+      type.kind == TypeProto::Kind::Sequence ||
+      type.kind == TypeProto::Kind::Optional)
     return getUnknownTensorType(context);
   if (type.kind != TypeProto::Kind::Tensor) {
     emitError() << getPluralName(type.kind) << " are not supported";

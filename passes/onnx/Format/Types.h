@@ -23,7 +23,8 @@ mlir::RankedTensorType importStaticType(mlir::MLIRContext *context,
                                         llvm::ArrayRef<int64_t> dims,
                                         ErrorEmitter emitError);
 
-/// What `type` does not say is left unknown.
+/// What `type` does not say is left unknown, and so is all about a sequence or
+/// an optional.
 mlir::TensorType importType(mlir::MLIRContext *context, const TypeProto &type,
                             ErrorEmitter emitError);
 

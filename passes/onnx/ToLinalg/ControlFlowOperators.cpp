@@ -1,14 +1,18 @@
 //===- ControlFlowOperators.cpp - If, Loop and Scan -----------------------===//
 
+#include "passes/lowering/Builders/Carrier.h"
 #include "passes/lowering/Builders/Cases.h"
 #include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Sequence.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Builders/Split.h"
+#include "passes/lowering/Builders/Stacks.h"
 #include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/Sequences.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -27,62 +31,125 @@ static Tensors lowerIf(Emitter &b, Node &node) {
       });
 }
 
-/// A stack with room for `count` tensors of `type`. Its dynamic sizes are 0
-/// until the first tensor tells them.
-static Tensor emptyStack(Emitter &b, RankedTensorType type, Dim count = 0) {
-  Shape shape = {count};
-  for (int64_t size : type.getShape())
-    shape.push_back(ShapedType::isDynamic(size) ? 0 : size);
-  return uninitialized(b, shape, type.getElementType());
-}
-
-static Tensor push(Emitter &b, const Tensor &stack, const Tensor &top) {
-  // An empty stack learns its dynamic sizes from its first tensor.
+/// `stack` with the sizes of `item`, which it learns from its first one.
+static Tensor fitStack(Emitter &b, const Tensor &stack, const Tensor &item,
+                       Scalar isFirst) {
   Shape shape = {stack.dim(0)};
-  shape.append(top.getShape());
-  return concatenate(b, {reshape(b, stack, shape), unsqueeze(b, top, Dim(0))},
-                     0);
+  shape.append(item.getShape());
+  return settleStack(b, stack, isFirst, shape, Unset::Undefined);
 }
 
-/// The loop's state is the trip's number, the condition, the carried values
-/// and a stack for each scan output. The body takes all but the stacks.
-static Tensors lowerLoop(Emitter &b, Node &node) {
-  auto op = cast<LoopOp>(node.getOp());
-  Scalar limit = node.has(0) ? toScalar(b, node.input(0)) : INT64_MAX;
-  bool ignoresCondition = node.has(0) && !node.has(1);
-  Tensors state = {fill(b, {}, b.scalar(0, b.getI64Type())),
-                   node.has(1) ? node.input(1)
-                               : fill(b, {}, b.scalar(true, b.getI1Type()))};
-  state.append(node.inputs(2));
-  size_t inputCount = state.size();
-  auto lowerTrip = [&](ArrayRef<Tensor> current) {
-    Tensors next = node.lowerRegion(
-        op.getBody(), current.take_front(inputCount), 1 + op.getNumResults());
-    next[0] = reshape(b, next[0], current[1].getShape());
-    next.insert(next.begin(), fill(b, {}, toScalar(b, current[0]) + 1));
-    return next;
-  };
-  if (2 + op.getNumResults() > inputCount) {
-    auto types = probe(b, [&] { return lowerTrip(state); });
-    for (RankedTensorType type : llvm::drop_begin(types, inputCount))
-      state.push_back(emptyStack(b, type));
-  }
-  if (b.hasFailed())
-    return {};
+namespace {
 
-  Tensors last = loop(
-      b, state,
+/// The state is the trip's number, the condition and the carried values.
+class LoopLowering {
+public:
+  LoopLowering(Emitter &b, Node &node);
+  Tensors lower();
+
+private:
+  Scalar goesOn(ArrayRef<Tensor> state) const;
+  /// Gives the next state, and then the scan outputs.
+  Tensors lowerTrip(ArrayRef<Tensor> state);
+  std::optional<Tensors> unroll();
+  Tensors lowerAsLoop();
+
+  Emitter &b;
+  Node &node;
+  LoopOp op;
+  Scalar limit;
+  Tensors initial;
+  size_t scanCount;
+};
+
+} // namespace
+
+LoopLowering::LoopLowering(Emitter &b, Node &node)
+    : b(b), node(node), op(cast<LoopOp>(node.getOp())),
+      limit(node.has(0) ? toScalar(b, node.input(0)) : INT64_MAX),
+      initial({wrapDim(b, 0),
+               node.has(1) ? node.input(1)
+                           : fill(b, {}, b.scalar(true, b.getI1Type()))}),
+      scanCount(op.getNumResults() - op.getInitialValues().size()) {
+  initial.append(node.inputs(2));
+}
+
+Scalar LoopLowering::goesOn(ArrayRef<Tensor> state) const {
+  bool ignoresCondition = node.has(0) && !node.has(1);
+  return (toScalar(b, state[0]) < limit) &
+         (ignoresCondition ? true : toScalar(b, state[1]));
+}
+
+Tensors LoopLowering::lowerTrip(ArrayRef<Tensor> state) {
+  Tensors next = node.lowerRegion(op.getBody(), state, 1 + op.getNumResults());
+  b.require(!isBundle(next[0]) &&
+                llvm::none_of(ArrayRef(next).take_back(scanCount), isBundle),
+            "the condition and the scan outputs must be tensors");
+  next[0] = reshape(b, next[0], state[1].getShape());
+  next.insert(next.begin(), fill(b, {}, toScalar(b, state[0]) + 1));
+  return next;
+}
+
+/// Nothing if a condition is not known now.
+std::optional<Tensors> LoopLowering::unroll() {
+  Tensors state = initial;
+  SmallVector<Tensors> scanned(scanCount);
+  while (goesOn(state).is(true)) {
+    state = lowerTrip(state);
+    for (Tensors &items : llvm::reverse(scanned))
+      items.push_back(unsqueeze(b, state.pop_back_val(), Dim(0)));
+  }
+  if (!goesOn(state).is(false))
+    return std::nullopt;
+  for (const Tensors &items : scanned)
+    state.push_back(concatenate(b, items, 0));
+  return state;
+}
+
+/// Also carries a stack for each scan output, with room to spare.
+Tensors LoopLowering::lowerAsLoop() {
+  Tensors state = initial;
+  if (scanCount > 0)
+    for (RankedTensorType type : probe(b, [&] {
+           return Tensors(llvm::drop_begin(lowerTrip(initial), initial.size()));
+         }))
+      state.push_back(emptyStack(b, type));
+  if (b.hasFailed())
+    return state;
+  Tensors last = loopWithBundles(
+      b, state, [&](ArrayRef<Tensor> current) { return goesOn(current); },
       [&](ArrayRef<Tensor> current) {
-        return (toScalar(b, current[0]) < limit) &
-               (ignoresCondition ? true : toScalar(b, current[1]));
-      },
-      [&](ArrayRef<Tensor> current) {
-        Tensors next = lowerTrip(current);
-        for (size_t i = inputCount; i < next.size(); ++i)
-          next[i] = push(b, current[i], next[i]);
+        Tensors next = lowerTrip(current.drop_back(scanCount));
+        Dim trip = unwrapDim(b, current[0]);
+        for (size_t i = initial.size(); i < next.size(); ++i) {
+          Tensor stack = fitStack(b, current[i], next[i], trip == 0);
+          next[i] = putItem(b, reserve(b, stack, trip + 1), trip, next[i]);
+        }
         return next;
       });
-  return Tensors(llvm::drop_begin(last, 2));
+  for (Tensor &stack : llvm::drop_begin(last, initial.size()))
+    stack = sliceAxis(b, stack, 0, 0, unwrapDim(b, last[0]));
+  return last;
+}
+
+Tensors LoopLowering::lower() {
+  std::optional<Tensors> last;
+  if (!b.hasFailed() && llvm::any_of(initial, isSequence) &&
+      isCheapToUnroll(op.getBody(), limit) && !keepIf(b, [&] {
+        last = unroll();
+        return last && !b.hasFailed();
+      })) {
+    // A loop checks at run time what a copy of its body is known to get wrong.
+    b.setError(std::nullopt);
+    last.reset();
+  }
+  if (!last)
+    last = lowerAsLoop();
+  return Tensors(llvm::drop_begin(*last, 2));
+}
+
+static Tensors lowerLoop(Emitter &b, Node &node) {
+  return LoopLowering(b, node).lower();
 }
 
 namespace {
@@ -110,24 +177,6 @@ static SmallVector<Course> getCourses(Node &node, const std::string &side,
        llvm::zip_equal(getList("_axes"), getList("_directions")))
     courses.push_back({axis, direction != 0});
   return courses;
-}
-
-static Tensor put(Emitter &b, const Tensor &stack, const Tensor &item,
-                  Scalar isFirst, Dim position) {
-  Shape shape = {stack.dim(0)}, offsets = {position};
-  shape.append(item.getShape());
-  offsets.resize(shape.size(), 0);
-  Tensors sized = {stack};
-  if (!isSameShape(stack.getShape(), shape))
-    sized = branch(
-        b, isFirst,
-        [&]() -> Tensors {
-          return {uninitialized(b, shape, item.getElementType())};
-        },
-        [&]() -> Tensors { return {requireShape(b, stack, shape)}; });
-  if (b.hasFailed())
-    return b.placeholder();
-  return insertSlice(b, sized.front(), unsqueeze(b, item, Dim(0)), offsets);
 }
 
 static Tensor moveFirstAxis(Emitter &b, const Tensor &x, int64_t axis) {
@@ -183,8 +232,9 @@ static Tensors lowerScan(Emitter &b, Node &node) {
         next.insert(next.begin(), fill(b, {}, toScalar(b, state[0]) + 1));
         for (auto [i, course] : llvm::enumerate(writes)) {
           size_t slot = 1 + stateCount + i;
-          next[slot] = put(b, state[slot], next[slot], trip == 0,
-                           course.getPosition(trip, length));
+          Tensor stack = fitStack(b, state[slot], next[slot], trip == 0);
+          next[slot] =
+              putItem(b, stack, course.getPosition(trip, length), next[slot]);
         }
         return next;
       });

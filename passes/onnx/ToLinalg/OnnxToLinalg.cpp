@@ -7,6 +7,7 @@
 #include "passes/onnx/ToLinalg/DequantizedOperators.h"
 #include "passes/onnx/ToLinalg/OldOpsets.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/Sequences.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringExtras.h"
@@ -81,9 +82,11 @@ public:
     addRecurrentOperators(*this);
     addReductionOperators(*this);
     addResizeOperators(*this);
+    addSequenceOperators(*this);
     addShapeOperators(*this);
     addDequantizedOperators(*this);
     addOldOpsets(*this);
+    refuseMisplacedSequences(*this);
   }
 
   bool ownsDialect(StringRef dialect) const override {

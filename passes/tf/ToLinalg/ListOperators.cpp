@@ -1,10 +1,9 @@
 //===- ListOperators.cpp - TensorList ops ---------------------------------===//
 
-#include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Builders/Split.h"
-#include "passes/lowering/Core/Checks.h"
+#include "passes/lowering/Builders/Stacks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/tf/IR/Types.h"
 #include "passes/tf/ToLinalg/Attributes.h"
@@ -55,39 +54,13 @@ static Tensor readItems(Emitter &b, Node &node, unsigned hintIndex) {
   return stackItems(b, list, shape);
 }
 
-/// Cuts `items` to `length`, or pads it with zeros.
-static Tensor resizeItems(Emitter &b, const Tensor &items, Dim length) {
-  if (b.hasFailed())
-    return b.placeholder();
-  Shape shape = items.getShape();
-  shape[0] = length;
-  Tensors resized = branch(
-      b, length == items.dim(0),
-      [&]() -> Tensors { return {assumeShape(b, items, shape)}; },
-      [&]() -> Tensors {
-        Tensor zeros = fill(b, shape, b.scalar(0, items.getElementType()));
-        Tensor kept = sliceAxis(b, items, 0, 0, min(length, items.dim(0)));
-        return {insertSlice(b, zeros, kept, Shape(shape.size(), 0))};
-      });
-  return b.hasFailed() ? b.placeholder() : resized.front();
-}
-
-static void checkIndex(Emitter &b, const Tensor &items, Dim index) {
-  requireShowing(b, (index >= 0) & (index < items.dim(0)),
-                 "index {0} is outside the list of {1} items",
-                 {index, items.dim(0)});
-}
-
 static Tensor setItem(Emitter &b, const Tensor &list, Dim index,
                       const Tensor &item, bool mayGrow) {
   Tensor items = stackItems(b, list, item.getShape());
   if (mayGrow)
-    items = resizeItems(b, items, max(items.dim(0), index + 1));
-  checkIndex(b, items, index);
-  Shape offsets = {index};
-  offsets.append(item.getRank(), 0);
-  return fromItems(b,
-                   insertSlice(b, items, unsqueeze(b, item, Dim(0)), offsets));
+    items = resizeStack(b, items, max(items.dim(0), index + 1), Unset::Zero);
+  requireItem(b, index, items.dim(0));
+  return fromItems(b, putItem(b, items, index, item));
 }
 
 static Tensors lowerReserve(Emitter &b, Node &node) {
@@ -118,7 +91,7 @@ static Tensors lowerStack(Emitter &b, Node &node) {
 static Tensors lowerGetItem(Emitter &b, Node &node) {
   Tensor items = readItems(b, node, 2);
   Dim index = getDimInput(b, node, 1);
-  checkIndex(b, items, index);
+  requireItem(b, index, items.dim(0));
   return {selectAlongAxis(b, items, 0, index)};
 }
 

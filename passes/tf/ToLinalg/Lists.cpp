@@ -6,6 +6,7 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Builders/Stacks.h"
 #include "passes/lowering/Core/Checks.h"
 #include "passes/tf/IR/Types.h"
 
@@ -63,15 +64,9 @@ std::optional<Shape> getItemShape(const Tensor &list) {
 Tensor stackItems(Emitter &b, const Tensor &list, ArrayRef<Dim> itemShape) {
   Shape shape = {1, getLength(list)};
   shape.append(itemShape.begin(), itemShape.end());
-  if (isSameShape(list.getShape(), shape))
-    return squeeze(b, list, Dim(0));
-  Tensors settled = branch(
-      b, isBlank(list) | (getLength(list) == 0),
-      [&]() -> Tensors {
-        return {fill(b, shape, b.scalar(0, list.getElementType()))};
-      },
-      [&]() -> Tensors { return {requireShape(b, list, shape)}; });
-  return b.hasFailed() ? b.placeholder() : squeeze(b, settled.front(), Dim(0));
+  Scalar takesShape = isBlank(list) | (getLength(list) == 0);
+  return squeeze(b, settleStack(b, list, takesShape, shape, Unset::Zero),
+                 Dim(0));
 }
 
 Tensor fromItems(Emitter &b, const Tensor &items) {

@@ -97,6 +97,8 @@ refuse("cast", simple([node("Cast", ["x"], ["y"], to=99)]))
 refuse("string", simple([RELU], inputs=[value("x", DataType.STRING, [1])]))
 # CHECK: input 'x': sequences are not supported
 refuse("sequence", simple([RELU], inputs=[value("x") + field(2, field(4, b""))]))
+# CHECK: output 'y': optionals are not supported as a model's inputs or outputs
+refuse("optional", model(graph([RELU], [X], [value("y") + field(2, field(9, b""))])))
 # CHECK: input 'x': has no element type
 refuse("untyped", simple([RELU], inputs=[value("x")]))
 # CHECK: output 'x': is declared as 'i64', but is 'f32'
