@@ -255,9 +255,11 @@ static LogicalResult checkFeatures(const schema::Operator &source,
                                    ImportedModel &model) {
   if (source.more_options_kind())
     return refuse(location, "builtin_options_2");
-  // No kernel reads these.
-  if (llvm::any_of(items(source.mutated_inputs()), llvm::identity()))
-    model.notKept.insert("mutating_variable_inputs");
+  // No kernel reads these. That an op changes its state goes without saying.
+  for (auto [position, isMutated] :
+       llvm::enumerate(items(source.mutated_inputs())))
+    if (isMutated && !info.isState(position))
+      model.notKept.insert("mutating_variable_inputs");
   if (source.debug_index() != -1)
     model.notKept.insert("debug metadata");
   bool hasCustomOptions = !bytesOf(source.custom_options()).empty() ||
@@ -362,7 +364,8 @@ LogicalResult SubgraphImporter::importOperator(const schema::Operator &source) {
 /// Gives int8 weights the range -127 to 127, as TensorFlow's import does. The
 /// file itself has no ranges.
 static void narrowWeights(Operation *op) {
-  if (!isNamed(op, "tfl.pseudo_qconst"))
+  bool isSparse = isNamed(op, "tfl.pseudo_sparse_qconst");
+  if (!isSparse && !isNamed(op, "tfl.pseudo_qconst"))
     return;
   Value weights = op->getResult(0);
   auto type = cast<ShapedType>(weights.getType());
@@ -373,9 +376,11 @@ static void narrowWeights(Operation *op) {
                                "fully_connected", "transpose_conv"},
                               use.getOwner()->getName().stripDialect());
   };
+  auto stored =
+      getOption<DenseElementsAttr>(op, isSparse ? "compressed_data" : "value");
   if (element.getStorageTypeMin() != INT8_MIN ||
       !llvm::all_of(weights.getUses(), isWeights) ||
-      llvm::is_contained(getElements(weights).getRawData(), char(INT8_MIN)))
+      llvm::is_contained(stored.getRawData(), char(INT8_MIN)))
     return;
   if (auto one = dyn_cast<quant::UniformQuantizedType>(element))
     element = quant::UniformQuantizedType::get(

@@ -4,6 +4,7 @@
 #define MLIRD_PASSES_TFLITE_IR_SPARSITY_H
 
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinTypes.h"
 
 namespace mlird::tflite {
 

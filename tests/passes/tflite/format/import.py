@@ -98,6 +98,12 @@ for lossy in [
 text = re.sub(rb"mlird.not_kept = \[.*?\], ", b"", compile_file(encode("debug", debug)))
 export("accepted", write("accepted.mlir", text))
 
+# The first converter marks the state of a recurrent op as mutated.
+rnn = model({"shape": [1, 1]}, {"inputs": [0, 0, 0, 0, 2], "mutated_inputs": [False] * 4 + [True]},
+            opcodes=[{"code": 35}])
+rnn["subgraphs"][0]["tensors"].append({"shape": [1, 1], "is_variable": True})
+import_stably(encode("mutated", rnn))
+
 # CHECK: unsupported operators: tfl.custom(Own) (1)
 path = encode("custom", model(opcodes=[{"code": 32, "custom_name": "Own"}]))
 print(compile_file(path, "-p", "tfl-to-linalg", status=1).decode())

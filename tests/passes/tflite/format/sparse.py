@@ -7,7 +7,7 @@ import itertools
 import numpy as np
 
 from native_module import NativeModule
-from tflite_files import compile_file, decode, encode, export, export_text, import_stably
+from tflite_files import compile_file, decode, encode, export_text, import_stably
 from value_suite import assert_matches
 
 rng = np.random.default_rng(0)

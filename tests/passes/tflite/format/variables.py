@@ -100,4 +100,5 @@ for text, message in [
      b"must keep its rank and its element type"),
     (module(ONCE.replace("start", "main") + SWAP, START), b"without arguments and results"),
 ]:
-    assert message in compile_file(write("bad.mlir", text.encode()), "-p", "tfl-to-linalg", status=1)
+    path = write("bad.mlir", text.encode())
+    assert message in compile_file(path, "-p", "tfl-to-linalg", status=1)
