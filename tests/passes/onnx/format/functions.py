@@ -35,6 +35,13 @@ accept("attributes", simple(
     functions=[define("F", LEAKY, defaults={"slope": 0.25}), define("F", LEAKY, overload="plain"),
                define("Outer", call("F", ["a"], "b", slope=Ref("rate")))]))
 
+# CHECK-LABEL: == unused
+# CHECK: @main
+# CHECK-NEXT: "onnx.Neg"(%arg0)
+# CHECK-NEXT: return
+accept("unused", simple([call("F", ["x"], "y")], functions=[
+    define("F", node("Cast", ["a"], ["text"], to=DataType.STRING), node("Neg", ["a"], ["b"]))]))
+
 # CHECK-LABEL: == omitted_inputs
 # CHECK: "onnx.Clip"(%arg0) {
 # CHECK: %[[NONE:.*]] = "onnx.NoValue"

@@ -33,6 +33,14 @@ accept("captures", simple([
     branch(NEGATE, body([branch(body([], [], ["late"]), NEGATE, "u")], [], ["u"])),
     node("Abs", ["x"], ["late"])], inputs=INPUTS))
 
+# The ranks that branches declare bind nothing.
+# CHECK-LABEL: == ranks
+# CHECK: "onnx.Squeeze"(%arg0) {{.*}} -> tensor<*x!onnx.unknown>
+# CHECK: }) {{.*}} -> tensor<*x!onnx.unknown>
+accept("ranks", simple([branch(
+    graph([node("Squeeze", ["x"], ["t"])], [], [value("t", DataType.FLOAT, [])]),
+    graph([], [], [X]))], inputs=INPUTS))
+
 # The body's own x hides the graph's.
 # CHECK-LABEL: == loop
 # CHECK: %[[NONE:.*]] = "onnx.NoValue"

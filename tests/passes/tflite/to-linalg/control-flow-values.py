@@ -49,4 +49,19 @@ for branch in (
       %0 = {branch} -> tensor<?xf32>
       return %0 : tensor<?xf32>
     }}""").gives([np.array([True]), x], -x).gives([np.array([False]), x], np.tile(x, 2))
+# The rank depends on the condition, and then on a size.
+ranks = suite.function("""(%c: tensor<i1>, %x: tensor<1x?xf32>) -> tensor<?xi32> {
+  %0 = "tfl.if"(%c) ({
+    %1 = "tfl.squeeze"(%x) : (tensor<1x?xf32>) -> tensor<*xf32>
+    "tfl.yield"(%1) : (tensor<*xf32>) -> ()
+  }, {
+    "tfl.yield"(%x) : (tensor<1x?xf32>) -> ()
+  }) : (tensor<i1>) -> tensor<*xf32>
+  %2 = "tfl.shape"(%0) : (tensor<*xf32>) -> tensor<?xi32>
+  return %2 : tensor<?xi32>
+}""")
+for row in x[None], x[None, :1]:
+    ranks.gives([np.bool_(True), row], np.int32(row.squeeze().shape))
+    ranks.gives([np.bool_(False), row], np.int32(row.shape))
+
 suite.run()
