@@ -11,6 +11,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/Einsum.cpp
   Builders/Elementwise.cpp
   Builders/Extremes.cpp
+  Builders/Forest.cpp
   Builders/Fourier.cpp
   Builders/Heap.cpp
   Builders/Indexing.cpp

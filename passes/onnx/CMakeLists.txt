@@ -19,6 +19,11 @@ mlird_add_pass_library(mlird_onnx
   ToLinalg/IntegerProductOperators.cpp
   ToLinalg/LayoutOperators.cpp
   ToLinalg/LossOperators.cpp
+  ToLinalg/MLFeatureOperators.cpp
+  ToLinalg/MLLinearOperators.cpp
+  ToLinalg/MLOperands.cpp
+  ToLinalg/MLScores.cpp
+  ToLinalg/MLTreeOperators.cpp
   ToLinalg/MatrixOperators.cpp
   ToLinalg/NormalizationOperators.cpp
   ToLinalg/OldOpsets.cpp

@@ -37,6 +37,10 @@ class OnnxSuite(OperatorSuite):
     ) -> Function:
         """A function of one node, with no calls yet. Only the outputs' ranks and types matter."""
         results = [tensor_type(y, dynamic=True) for y in outputs]
+        domain, _, name = operator.rpartition(".")
+        if domain:
+            operator = "Custom"
+            attributes.update(domain_name=domain, function_name=name)
         listed = ", ".join(f"{name} = {onnx_attribute(x)}" for name, x in attributes.items())
         version = f"attributes {{onnx.opset = {opset}}}"
         return self.one_op(f"onnx.{operator}", inputs, f"{{{listed}}}", results, version)

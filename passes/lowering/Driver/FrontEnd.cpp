@@ -13,6 +13,12 @@ namespace mlird::lowering {
 
 const Lowering *FrontEnd::findOperator(Operation *op) const {
   auto row = operators.find(op->getName().getStringRef());
+  // An op that stands for another domain's operator goes by that one's name.
+  if (row == operators.end()) {
+    std::string name = getOperatorName(op);
+    if (!ownsDialect(StringRef(name).split('.').first))
+      row = operators.find(name);
+  }
   return row == operators.end() ? nullptr : &row->second.lower;
 }
 

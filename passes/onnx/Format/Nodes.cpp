@@ -38,6 +38,26 @@ static LogicalResult checkOpset(const NodeInstance &node,
   return success();
 }
 
+/// Exporters of classifiers give maps by default, and strings if the training
+/// labels were. Their types would be refused later, but with no advice.
+static LogicalResult checkClassifierOutputs(const NodeInstance &node,
+                                            const BoundAttributes &attributes) {
+  if (node.proto.domain != "ai.onnx.ml")
+    return success();
+  if (node.proto.opType == "ZipMap")
+    return node.emitError()
+           << "maps are not supported; export the model with "
+              "options={'zipmap': False} in skl2onnx, or zipmap=False in "
+              "onnxmltools, to get the probabilities as a tensor";
+  const AttributeProto *labels = attributes.lookup("classlabels_strings").proto;
+  if (labels && !labels->strings.empty())
+    return node.emitError()
+           << "string labels are not supported; train the model on class "
+              "numbers, such as those of scikit-learn's LabelEncoder, and "
+              "export it again";
+  return success();
+}
+
 /// The attributes that become the regions of a registered op, in order.
 static SmallVector<StringRef, 2> getRegionNames(const NodeProto &node) {
   if (isStandard(node, "If"))
@@ -100,6 +120,8 @@ GraphImporter::createConstant(const NodeInstance &node,
 std::optional<GraphImporter::Values>
 GraphImporter::createOp(const NodeInstance &node, const Frame &frame,
                         Values inputs, const BoundAttributes &attributes) {
+  if (failed(checkClassifierOutputs(node, attributes)))
+    return std::nullopt;
   const NodeProto &proto = node.proto;
   bool isCustom = !isStandard(proto);
   OperationState state(node.loc, isCustom ? customOpName.str()

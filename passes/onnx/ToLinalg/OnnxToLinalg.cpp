@@ -75,6 +75,9 @@ public:
     addIntegerProductOperators(*this);
     addLayoutOperators(*this);
     addLossOperators(*this);
+    addMLFeatureOperators(*this);
+    addMLLinearOperators(*this);
+    addMLTreeOperators(*this);
     addMatrixOperators(*this);
     addNormalizationOperators(*this);
     addPaddingOperators(*this);
@@ -94,7 +97,8 @@ public:
   }
 
   bool ignoresAttribute(StringRef name) const override {
-    return name == nodeNameAttrName || FrontEnd::ignoresAttribute(name);
+    return name == nodeNameAttrName || name == domainAttrName ||
+           name == functionAttrName || FrontEnd::ignoresAttribute(name);
   }
 
   /// Exporters often leave stale shapes behind.
