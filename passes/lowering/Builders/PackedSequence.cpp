@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Builders/PackedSequence.h"
 
+#include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Split.h"
 #include "passes/lowering/Builders/Stacks.h"
 #include "passes/lowering/Builders/Updates.h"
@@ -76,10 +77,20 @@ Shape PackedSequence::getShape(Dim index) const {
   return shape;
 }
 
-Tensor PackedSequence::get(Dim index) const {
+Tensor PackedSequence::view(Dim index) const {
   Shape shape = getShape(index);
   return reshape(b, sliceAxis(b, data, 0, readTable(index, 0), product(shape)),
                  shape);
+}
+
+/// Canonicalization would turn a plain copy back into the slice.
+Tensor PackedSequence::copy(Dim index) const {
+  Shape shape = getShape(index);
+  Dim start = readTable(index, 0);
+  Tensor flat = generate(b, product(shape), data, [&](ArrayRef<Dim> at) {
+    return extract(b, data, start + at[0]);
+  });
+  return reshape(b, flat, shape);
 }
 
 void PackedSequence::write(Dim index, const Tensor &item) {

@@ -27,7 +27,11 @@ public:
   /// Static in the sizes that all items are known to share.
   mlir::RankedTensorType getItemType() const { return itemType; }
   Dim getLength() const { return length; }
-  Tensor get(Dim index) const;
+  /// An item as a slice of the buffer, which cannot grow in place while that is
+  /// in use.
+  Tensor view(Dim index) const;
+  /// An item in a buffer of its own.
+  Tensor copy(Dim index) const;
 
   /// Appends an item of the item type, for which there is room.
   void appendInPlace(const Tensor &item);

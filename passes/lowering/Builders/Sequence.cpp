@@ -105,7 +105,7 @@ Tensor Sequence::getUnchecked(Dim index) const {
   if (bundle.kind == Kind::Cut)
     return CutSequence(b, bundle).get(index);
   if (bundle.kind == Kind::Packed)
-    return PackedSequence(b, bundle).get(index);
+    return PackedSequence(b, bundle).view(index);
   if (std::optional<int64_t> known = index.getConstant())
     return bundle.parts[*known];
   if (!b.require(static_cast<bool>(getCommonType()), "the sequence is empty"))
@@ -117,7 +117,10 @@ Tensor Sequence::getUnchecked(Dim index) const {
 }
 
 Tensor Sequence::get(Dim index) const {
-  return requireItem(b, index, length) ? getUnchecked(index) : b.placeholder();
+  if (!requireItem(b, index, length))
+    return b.placeholder();
+  return bundle.kind == Kind::Packed ? PackedSequence(b, bundle).copy(index)
+                                     : getUnchecked(index);
 }
 
 Tensor Sequence::insert(Dim index, const Tensor &item) const {
