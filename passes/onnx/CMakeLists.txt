@@ -5,6 +5,7 @@ mlird_add_pass_library(mlird_onnx
   Registration.cpp
   ToLinalg/ActivationOperators.cpp
   ToLinalg/AttentionOperators.cpp
+  ToLinalg/BlockQuantizedOperators.cpp
   ToLinalg/CastOperators.cpp
   ToLinalg/ControlFlowOperators.cpp
   ToLinalg/Conversions.cpp
@@ -12,9 +13,13 @@ mlird_add_pass_library(mlird_onnx
   ToLinalg/DequantizedOperators.cpp
   ToLinalg/DetectionOperators.cpp
   ToLinalg/ElementwiseOperators.cpp
+  ToLinalg/FusedAttentionOperators.cpp
+  ToLinalg/FusedOperators.cpp
+  ToLinalg/FusedNormalizationOperators.cpp
   ToLinalg/GateActivations.cpp
   ToLinalg/GeneratorOperators.cpp
   ToLinalg/GridOperators.cpp
+  ToLinalg/Heads.cpp
   ToLinalg/IndexingOperators.cpp
   ToLinalg/IntegerProductOperators.cpp
   ToLinalg/LayoutOperators.cpp
@@ -30,6 +35,7 @@ mlird_add_pass_library(mlird_onnx
   ToLinalg/OnnxToLinalg.cpp
   ToLinalg/PaddingOperators.cpp
   ToLinalg/PoolingOperators.cpp
+  ToLinalg/QLinearOperators.cpp
   ToLinalg/Quantization.cpp
   ToLinalg/RecurrentOperators.cpp
   ToLinalg/ReductionOperators.cpp

@@ -1,6 +1,5 @@
 //===- AttentionOperators.cpp - Attention and its relatives ---------------===//
 
-#include "passes/lowering/Builders/Contraction.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
@@ -11,6 +10,7 @@
 #include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/IR/OnnxDialect.h"
+#include "passes/onnx/ToLinalg/Heads.h"
 #include "passes/onnx/ToLinalg/Operators.h"
 
 #include <cmath>
@@ -33,39 +33,7 @@ static Tensor splitHeads(Emitter &b, Node &node, const Tensor &x,
   int64_t heads = node.getInt(name);
   if (!b.require(heads > 0, "'{0}' must be positive", name))
     return b.placeholder();
-  return transpose(b,
-                   reshape(b, x, {x.dim(0), x.dim(1), heads, x.dim(2) / heads}),
-                   {0, 2, 1, 3});
-}
-
-/// Undoes `splitHeads` for an input of `rank`.
-static Tensor joinHeads(Emitter &b, const Tensor &x, int64_t rank) {
-  if (rank == 4)
-    return x;
-  return reshape(b, transpose(b, x, {0, 2, 1, 3}),
-                 {x.dim(0), x.dim(2), x.dim(1) * x.dim(3)});
-}
-
-/// Multiplies the matrices of `x` by those of `y`, each of which serves a group
-/// of neighboring heads and is not copied for them.
-static Tensor multiplyByHead(Emitter &b, const Tensor &x, const Tensor &y,
-                             bool transposeY) {
-  enum : int64_t { Batch, Group, Member, Row, Inner, Column };
-  Dim heads = x.dim(1), groups = y.dim(1);
-  Dim members = heads.isSameAs(groups) ? 1 : heads / max(groups, 1);
-  requireShowing(b, groups * members == heads,
-                 "{0} query heads do not divide into {1} groups",
-                 {heads, groups});
-  Tensor grouped =
-      reshape(b, x, {x.dim(0), groups, members, x.dim(2), x.dim(3)});
-  Labels ofY = transposeY ? Labels{Batch, Group, Column, Inner}
-                          : Labels{Batch, Group, Inner, Column};
-  Tensor result =
-      contract(b, {grouped, convert(b, y, x.getElementType())},
-               {{Batch, Group, Member, Row, Inner}, ofY},
-               {Batch, Group, Member, Row, Column}, x.getElementType());
-  return reshape(b, result,
-                 {x.dim(0), heads, x.dim(2), y.dim(transposeY ? 2 : 3)});
+  return splitHeads(b, x, heads);
 }
 
 /// Which keys each query may see, going by their positions alone. It broadcasts
@@ -287,39 +255,17 @@ static Tensors lowerRotaryEmbedding(Emitter &b, Node &node) {
   Tensor x = splitHeads(b, node, node.input(0), "num_heads");
   bool isInterleaved = node.getBool("interleaved", false);
   int64_t asked = node.getInt("rotary_embedding_dim", 0);
-  Dim width = asked == 0 ? x.dim(3) : asked, pairs = width / 2;
-  requireShowing(b, (width >= 0) & (width <= x.dim(3)) & (width % 2 == 0),
-                 "the rotated features must be an even number, up to the "
-                 "head's size (got {0} and {1})",
-                 {width, x.dim(3)});
+  Dim width = asked == 0 ? x.dim(3) : asked;
   auto getTable = [&](unsigned index) {
     Tensor table = node.input(index);
     if (node.has(3))
       table = gather(b, table, Selection::slices(b, table, node.input(3), 0),
                      Bounds::Check);
-    table = requireShape(b, table, {table.dim(0), x.dim(2), pairs});
-    return broadcastTo(b, table, {x.dim(0), x.dim(2), pairs});
+    return table;
   };
   Tensor cosines = getTable(1), sines = getTable(2);
 
-  Tensor rotated = generate(
-      b, x.getShape(), {x, cosines, sines}, [&](ArrayRef<Dim> position) {
-        Dim feature = min(position[3], width - 1),
-            distance = isInterleaved ? 1 : pairs;
-        Scalar isFirst = isInterleaved ? feature % 2 == 0 : feature < pairs;
-        Dim first = select(isFirst, feature, feature - distance);
-        Shape angle = {position[0], position[2],
-                       isInterleaved ? feature / 2 : first};
-        Shape partner(position);
-        partner[3] = select(isFirst, first + distance, first);
-        Scalar own = extract(b, x, position);
-        Scalar along = widen(own) * widen(extract(b, cosines, angle));
-        Scalar across =
-            widen(extract(b, x, partner)) * widen(extract(b, sines, angle));
-        Scalar turned = along + select(isFirst, -across, across);
-        return select(position[3] < width,
-                      convert(b, turned, x.getElementType()), own);
-      });
+  Tensor rotated = rotate(b, x, cosines, sines, width, isInterleaved);
   return {joinHeads(b, rotated, node.input(0).getRank())};
 }
 

@@ -1,7 +1,6 @@
 //===- CastOperators.cpp - Casts and linear quantization ------------------===//
 
 #include "passes/lowering/Builders/Elementwise.h"
-#include "passes/lowering/Builders/Extremes.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/MathFunctions.h"
@@ -119,22 +118,14 @@ static Tensors lowerDequantizeLinear(Emitter &b, Node &node) {
 }
 
 static Tensors lowerDynamicQuantizeLinear(Emitter &b, Node &node) {
-  Tensor x = node.input(0);
-  Type byte = b.getIntegerType(8, /*isSigned=*/false);
-  Axes all{Scalars(x.getRank(), true), /*keepDims=*/false};
-  Extremes extremes = findExtremesWithZero(b, x, all);
-  Scalar low = toScalar(b, extremes.low), high = toScalar(b, extremes.high);
-  Scalar scale = select(high == low, 1, high - low) / UINT8_MAX;
-  Scalar zero = convert(b, roundToEven(-low / scale), byte);
-  Scalar realZero = convert(b, zero, widenType(x.getElementType()));
-  Tensor y = elementwise(b, x, [&](ArrayRef<Scalar> e) {
-    return roundToStored(b, widen(e[0] / scale), realZero, byte);
-  });
-  return {y, fill(b, {}, scale), fill(b, {}, zero)};
+  auto [stored, scale, zero] = quantizeDynamically(b, node.input(0));
+  return {stored, scale, zero};
 }
 
 void addCastOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
+      {"com.microsoft.DequantizeLinear", lowerDequantizeLinear},
+      {"com.microsoft.QuantizeLinear", lowerQuantizeLinear},
       {"onnx.BitCast", lowerBitCast},
       {"onnx.Cast", lowerCast},
       {"onnx.CastLike", lowerCastLike},

@@ -8,6 +8,7 @@
 #include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/RuntimeOperators.h"
 #include "passes/onnx/ToLinalg/Windows.h"
 
 using namespace mlir;
@@ -23,7 +24,7 @@ static Tensor addBias(Emitter &b, Node &node, const Tensor &sums, Type type) {
                    [](ArrayRef<Scalar> e) { return e[0] + e[1]; });
 }
 
-static Tensors lowerConv(Emitter &b, Node &node) {
+Tensors lowerConv(Emitter &b, Node &node) {
   Tensor x = node.input(0);
   Type type = x.getElementType();
   Tensor sums = convolveNode(b, node, x, node.input(1), widenType(type));

@@ -36,6 +36,20 @@ static constexpr Row rows[] = {
 };
 // clang-format on
 
+static const Row *findRow(Emitter &b, StringRef name) {
+  const Row *row = llvm::find_if(
+      rows, [&](const Row &row) { return row.name.equals_insensitive(name); });
+  return b.require(row != std::end(rows),
+                   "the activation '{0}' is not supported", name)
+             ? row
+             : nullptr;
+}
+
+std::optional<GateActivation> findActivation(Emitter &b, StringRef name) {
+  const Row *row = findRow(b, name);
+  return row ? std::optional(row->withDefaults) : std::nullopt;
+}
+
 /// The elements of a list attribute, which may be absent.
 template <typename Attr>
 static SmallVector<Attr> getList(Emitter &b, Node &node, StringRef name) {
@@ -65,11 +79,8 @@ SmallVector<GateActivation> getGateActivations(Emitter &b, Node &node,
   for (size_t i = 0; i < count; ++i) {
     StringRef name =
         names.empty() ? defaults[i % defaults.size()] : names[i].getValue();
-    const Row *row = llvm::find_if(rows, [&](const Row &row) {
-      return row.name.equals_insensitive(name);
-    });
-    if (!b.require(row != std::end(rows),
-                   "the activation '{0}' is not supported", name))
+    const Row *row = findRow(b, name);
+    if (!row)
       return {};
     GateActivation &activation = activations.emplace_back(row->withDefaults);
     if (row->parameters >= 1 && alpha != alphas.end())

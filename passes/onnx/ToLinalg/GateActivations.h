@@ -8,6 +8,10 @@
 
 namespace mlird::onnx {
 
+/// The function of that name with its default parameters, or an error.
+std::optional<lowering::GateActivation> findActivation(lowering::Emitter &b,
+                                                       llvm::StringRef name);
+
 /// What `activations`, `activation_alpha` and `activation_beta` say: for each
 /// direction, as many functions as there are `defaults`.
 llvm::SmallVector<lowering::GateActivation>

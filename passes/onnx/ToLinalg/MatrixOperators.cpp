@@ -5,6 +5,7 @@
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/RuntimeOperators.h"
 
 #include <cmath>
 
@@ -25,7 +26,7 @@ static Scalar scale(Scalar x, double factor) {
   return x * factor;
 }
 
-static Tensors lowerGemm(Emitter &b, Node &node) {
+Tensors lowerGemm(Emitter &b, Node &node) {
   Tensor x = node.input(0), y = node.input(1);
   b.require(x.getRank() == 2 && y.getRank() == 2, "expected two matrices");
   double alpha = node.getFloat("alpha", 1), beta = node.getFloat("beta", 1);

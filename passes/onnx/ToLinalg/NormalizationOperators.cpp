@@ -9,6 +9,7 @@
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/RuntimeOperators.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -27,23 +28,32 @@ static Tensor hardmax(Emitter &b, const Tensor &x, ArrayRef<Dim> axes) {
                 b.scalar(0, type));
 }
 
+using AxisFunction = Tensor (*)(Emitter &, const Tensor &, ArrayRef<Dim>);
+
 /// Before opset 13, the dimensions from the axis on count as one.
-static Lowering alongAxis(Tensor (*apply)(Emitter &, const Tensor &,
-                                          ArrayRef<Dim>)) {
+static Tensor applyAlongAxis(Emitter &b, Node &node, AxisFunction apply,
+                             const Tensor &x, int64_t opset) {
+  bool flattens = opset < 13;
+  int64_t axis =
+      normalizeAxis(b, node.getInt("axis", flattens ? 1 : -1), x.getRank());
+  Shape shape = x.getShape();
+  if (flattens) {
+    Dim rest = product(ArrayRef(shape).drop_front(axis));
+    shape.truncate(axis);
+    shape.push_back(rest);
+  }
+  return reshape(b, apply(b, reshape(b, x, shape), Dim(axis)), x.getShape());
+}
+
+static Lowering alongAxis(AxisFunction apply) {
   return [=](Emitter &b, Node &node) -> Tensors {
-    Tensor x = node.input(0);
-    bool flattens = getOpset(node.getOp()) < 13;
-    int64_t axis =
-        normalizeAxis(b, node.getInt("axis", flattens ? 1 : -1), x.getRank());
-    Shape shape = x.getShape();
-    if (flattens) {
-      Dim rest = product(ArrayRef(shape).drop_front(axis));
-      shape.truncate(axis);
-      shape.push_back(rest);
-    }
     return {
-        reshape(b, apply(b, reshape(b, x, shape), Dim(axis)), x.getShape())};
+        applyAlongAxis(b, node, apply, node.input(0), getOpset(node.getOp()))};
   };
+}
+
+Tensor applySoftmax(Emitter &b, Node &node, const Tensor &x, int64_t opset) {
+  return applyAlongAxis(b, node, softmax, x, opset);
 }
 
 static double getEpsilon(Node &node) { return node.getFloat("epsilon", 1e-5); }
@@ -220,6 +230,7 @@ void addNormalizationOperators(FrontEnd &frontEnd) {
       {"onnx.LpNormalization", lowerLpNormalization},
       {"onnx.MeanVarianceNormalization", lowerMeanVarianceNormalization},
       {"onnx.RMSNormalization", lowerRMSNormalization},
+      {"onnx.SimplifiedLayerNormalization", lowerRMSNormalization},
       {"onnx.Softmax", alongAxis(softmax)},
   });
 }

@@ -7,6 +7,7 @@
 #include "passes/onnx/ToLinalg/DequantizedOperators.h"
 #include "passes/onnx/ToLinalg/OldOpsets.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/RuntimeOperators.h"
 #include "passes/onnx/ToLinalg/Sequences.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -64,11 +65,15 @@ public:
   OnnxFrontEnd() {
     addActivationOperators(*this);
     addAttentionOperators(*this);
+    addBlockQuantizedOperators(*this);
     addCastOperators(*this);
     addControlFlowOperators(*this);
     addConvolutionOperators(*this);
     addDetectionOperators(*this);
     addElementwiseOperators(*this);
+    addFusedAttentionOperators(*this);
+    addFusedOperators(*this);
+    addFusedNormalizationOperators(*this);
     addGeneratorOperators(*this);
     addGridOperators(*this);
     addIndexingOperators(*this);
@@ -82,6 +87,7 @@ public:
     addNormalizationOperators(*this);
     addPaddingOperators(*this);
     addPoolingOperators(*this);
+    addQLinearOperators(*this);
     addRecurrentOperators(*this);
     addReductionOperators(*this);
     addResizeOperators(*this);

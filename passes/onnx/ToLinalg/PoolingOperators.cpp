@@ -5,6 +5,7 @@
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/RuntimeOperators.h"
 #include "passes/onnx/ToLinalg/Windows.h"
 
 using namespace mlir;
@@ -12,8 +13,7 @@ using namespace mlird::lowering;
 
 namespace mlird::onnx {
 
-/// A slide for every dimension of `x`.
-static Window getPoolWindow(Emitter &b, Node &node, const Tensor &x) {
+Window getPoolWindow(Emitter &b, Node &node, const Tensor &x) {
   Shape sizes;
   if (node.get<Attribute>("kernel_shape"))
     llvm::append_range(sizes, *node.getInts("kernel_shape"));

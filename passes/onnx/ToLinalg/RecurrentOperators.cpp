@@ -9,6 +9,7 @@
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/ToLinalg/GateActivations.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/Quantization.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -29,13 +30,14 @@ struct LayerKind {
 /// Lowers one node. Inside, time comes first and narrow floats are f32.
 class RecurrentLayer {
 public:
-  RecurrentLayer(Emitter &b, Node &node, const LayerKind &kind);
+  RecurrentLayer(Emitter &b, Node &node, const LayerKind &kind,
+                 const Tensor &weights, const Tensor &recurrence);
 
   Tensors lower();
 
 private:
   Tensor read(unsigned input);
-  Tensor getParameter(unsigned input, int64_t direction, Shape shape);
+  Tensor getParameter(const Tensor &all, int64_t direction, Shape shape);
   Tensors getInitialState(int64_t direction);
   Tensor getLengths();
   Tensors runDirection(int64_t direction, bool isReversed);
@@ -45,7 +47,7 @@ private:
   const LayerKind &kind;
   bool isBatchFirst;
   Type wide;
-  Tensor x, lengths;
+  Tensor x, weights, recurrence, lengths;
   Dim hidden;
   int64_t directions = 1;
   SmallVector<GateActivation> activations;
@@ -53,10 +55,11 @@ private:
 
 } // namespace
 
-RecurrentLayer::RecurrentLayer(Emitter &b, Node &node, const LayerKind &kind)
+RecurrentLayer::RecurrentLayer(Emitter &b, Node &node, const LayerKind &kind,
+                               const Tensor &weights, const Tensor &recurrence)
     : b(b), node(node), kind(kind), isBatchFirst(node.getBool("layout", false)),
       wide(widenType(node.input(0).getElementType())), x(read(0)),
-      hidden(node.input(2).dim(2)) {
+      weights(weights), recurrence(recurrence), hidden(recurrence.dim(2)) {
   b.require(kindOf(wide) == NumberKind::Float, "expected floats, but got {0}",
             wide);
   if (node.getOptional<Attribute>("hidden_size")) {
@@ -74,11 +77,10 @@ Tensor RecurrentLayer::read(unsigned input) {
   return isBatchFirst ? transpose(b, value, {1, 0, 2}) : value;
 }
 
-Tensor RecurrentLayer::getParameter(unsigned input, int64_t direction,
+Tensor RecurrentLayer::getParameter(const Tensor &all, int64_t direction,
                                     Shape shape) {
   shape.insert(shape.begin(), directions);
-  return convert(
-      b, getRow(b, requireShape(b, node.input(input), shape), direction), wide);
+  return convert(b, getRow(b, requireShape(b, all, shape), direction), wide);
 }
 
 Tensors RecurrentLayer::getInitialState(int64_t direction) {
@@ -110,16 +112,17 @@ Tensors RecurrentLayer::runDirection(int64_t direction, bool isReversed) {
     cell.clip = node.getFloat("clip");
     b.require(*cell.clip > 0, "'clip' must be positive");
   }
-  cell.recurrence = getParameter(2, direction, {width, hidden});
+  cell.recurrence = getParameter(recurrence, direction, {width, hidden});
   if (node.has(biasInput)) {
-    Tensor biases = getParameter(biasInput, direction, {width * 2});
+    Tensor biases = getParameter(node.input(biasInput), direction, {width * 2});
     cell.bias = getRun(b, biases, 0, 0, width);
     cell.recurrenceBias = getRun(b, biases, 0, 1, width);
   }
   if (kind.cell == CellKind::LSTM && node.has(peepholesInput))
-    cell.peepholes = getParameter(peepholesInput, direction, {hidden * 3});
+    cell.peepholes =
+        getParameter(node.input(peepholesInput), direction, {hidden * 3});
 
-  cell.weights = getParameter(1, direction, {width, x.dim(2)});
+  cell.weights = getParameter(weights, direction, {width, x.dim(2)});
   if (kind.cell == CellKind::GRU)
     cell.resetsAfter = node.getInt("linear_before_reset", 0) != 0;
   if (kind.cell == CellKind::LSTM)
@@ -161,15 +164,34 @@ Tensors RecurrentLayer::lower() {
 
 static Lowering recurrent(const LayerKind &kind) {
   return [=](Emitter &b, Node &node) {
-    return RecurrentLayer(b, node, kind).lower();
+    return RecurrentLayer(b, node, kind, node.input(1), node.input(2)).lower();
   };
+}
+
+static LayerKind getLSTM() {
+  return {CellKind::LSTM, 4, 2, {"Sigmoid", "Tanh", "Tanh"}};
+}
+
+/// The weights are transposed bytes, with a scale for each direction or for
+/// each of its columns. The activations stay floats.
+static Tensors lowerDynamicQuantizeLSTM(Emitter &b, Node &node) {
+  auto getWeights = [&](unsigned index, unsigned scale) {
+    auto align = [&](const Tensor &x) {
+      return reshape(b, x, {x.dim(0), 1, x.getRank() > 1 ? x.dim(1) : 1});
+    };
+    Quantized weights{node.input(index), align(node.input(scale)),
+                      align(node.input(scale + 1))};
+    return transpose(b, dequantize(b, weights), {0, 2, 1});
+  };
+  Tensor weights = getWeights(1, 8), recurrence = getWeights(2, 10);
+  return RecurrentLayer(b, node, getLSTM(), weights, recurrence).lower();
 }
 
 void addRecurrentOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
+      {"com.microsoft.DynamicQuantizeLSTM", lowerDynamicQuantizeLSTM},
       {"onnx.GRU", recurrent({CellKind::GRU, 3, 1, {"Sigmoid", "Tanh"}})},
-      {"onnx.LSTM",
-       recurrent({CellKind::LSTM, 4, 2, {"Sigmoid", "Tanh", "Tanh"}})},
+      {"onnx.LSTM", recurrent(getLSTM())},
       {"onnx.RNN", recurrent({CellKind::RNN, 1, 1, {"Tanh"}})},
   });
 }
