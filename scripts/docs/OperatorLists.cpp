@@ -31,7 +31,7 @@ static std::string makeTable(StringRef dialect, Names names,
   llvm::sort(names);
   std::map<std::string, Names> lines;
   for (const std::string &fullName : names) {
-    auto [prefix, name] = StringRef(fullName).split('.');
+    auto [prefix, name] = StringRef(fullName).rsplit('.');
     std::string label = prefix == dialect ? name.take_front().upper()
                                           : ("`" + prefix + ".`").str();
     StringRef emphasis = is_contained(marked, fullName) ? "**" : "";

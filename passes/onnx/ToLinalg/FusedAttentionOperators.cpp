@@ -319,6 +319,17 @@ static Tensor getStarts(Emitter &b, Node &node, const Tensor &query,
   });
 }
 
+/// A first prompt counts up from the first of the `given` positions.
+static Tensor choosePositions(Emitter &b, const Tensor &given,
+                              const Tensor &query, Scalar isFirst) {
+  Tensor all = broadcastTo(b, given, {query.dim(0), query.dim(2)});
+  return generate(b, all.getShape(), all, [&](ArrayRef<Dim> at) {
+    Scalar counted =
+        extract(b, all, {0, 0}) + convert(b, at[1], all.getElementType());
+    return select(isFirst, counted, extract(b, all, at));
+  });
+}
+
 static Tensors lowerGroupQueryAttention(Emitter &b, Node &node) {
   requireUnset(b, node, "qk_output");
   for (StringRef name : {"k_quant_type", "v_quant_type"})
@@ -341,8 +352,9 @@ static Tensors lowerGroupQueryAttention(Emitter &b, Node &node) {
   bool isInterleaved = node.getBool("rotary_interleaved", false);
   Tensor positions = getOptionalInput(node, 9);
   if (node.getBool("do_rotary", false)) {
-    if (!positions)
-      positions = countFrom(b, starts, steps);
+    positions = positions
+                    ? choosePositions(b, positions, heads[0], total == steps)
+                    : countFrom(b, starts, steps);
     for (Tensor &x : MutableArrayRef(heads).take_front(2))
       x = rotateAt(b, node, x, positions, 7, node.input(7).dim(1) * 2,
                    isInterleaved);

@@ -3,7 +3,7 @@
 
 import numpy as np
 
-from onnx_suite import OnnxSuite
+from onnx_suite import Input, OnnxSuite
 
 suite = OnnxSuite()
 random = np.random.default_rng(2)
@@ -39,7 +39,12 @@ check("QLinearGlobalAveragePool", p + out, quantize(x.mean(2, keepdims=True)))
 means = (x[:, 1:] + x[:, :-1]) / 2
 check("QLinearAveragePool", p + out, quantize(means), kernel_shape=[2], channels_last=1)
 shares = np.exp(x) / np.exp(x).sum((1, 2), keepdims=True)
-check("QLinearSoftmax", p + [np.float32(1 / 256)], np.uint8(np.rint(shares * 256)), opset=11)
+# To `check`, the keyword `opset` is the model's.
+softmax = '{domain_name = "com.microsoft", function_name = "QLinearSoftmax", opset = 11}'
+inputs = p + [np.float32(1 / 256)]
+given = [Input(np.asarray(value), "dynamic") for value in inputs]
+function = suite.one_op("onnx.Custom", given, softmax, ["tensor<?x?x?xui8>"])
+function.gives(inputs, np.uint8(np.rint(shares * 256)))
 
 (p, x), (q, w) = quantized(3, 6), quantized(6, 4, dtype=np.int8)
 sums, bias = np.int32([900, -70, 0, 4000]), np.float32([1, 2, 3, 4])
