@@ -19,7 +19,8 @@ Type importElementType(MLIRContext *context, int64_t dataType,
   if (Type type = getElementType(context, dataType))
     return type;
   if (dataType == stringDataType)
-    emitError() << "strings are not supported";
+    emitError() << "strings are not supported; give labels and categories "
+                   "as numbers, and export the model again";
   else
     emitError() << "unknown data type " << dataType;
   return {};
