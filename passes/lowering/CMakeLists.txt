@@ -62,6 +62,7 @@ mlird_add_pass_library(mlird_lowering
   TFCommon/LayoutOperators.cpp
   TFCommon/Operands.cpp
   TFCommon/PortNames.cpp
+  TFCommon/Suppression.cpp
   TFCommon/ValueOperators.cpp)
 target_link_libraries(mlird_lowering PUBLIC mlird_workarounds)
 target_link_libraries(mlird_passes PUBLIC mlird_lowering)

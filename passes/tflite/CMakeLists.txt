@@ -7,8 +7,14 @@ mlird_add_pass_library(mlird_tflite
   Registration.cpp
   ToLinalg/Activation.cpp
   ToLinalg/ControlFlowOperators.cpp
+  ToLinalg/DetectionOperators.cpp
   ToLinalg/ElementwiseOperators.cpp
+  ToLinalg/FixedPoint.cpp
+  ToLinalg/FloatLstm.cpp
+  ToLinalg/Hybrid.cpp
   ToLinalg/IndexingOperators.cpp
+  ToLinalg/IntegerLstm.cpp
+  ToLinalg/Layer.cpp
   ToLinalg/LayoutOperators.cpp
   ToLinalg/ProductOperators.cpp
   ToLinalg/QuantizedArithmetic.cpp
@@ -17,10 +23,12 @@ mlird_add_pass_library(mlird_tflite
   ToLinalg/QuantizedNode.cpp
   ToLinalg/QuantizedOperators.cpp
   ToLinalg/QuantizedProducts.cpp
+  ToLinalg/RecurrentOperators.cpp
   ToLinalg/ReductionOperators.cpp
   ToLinalg/Rescaling.cpp
   ToLinalg/SignalOperators.cpp
   ToLinalg/SparseOperators.cpp
+  ToLinalg/SvdfOperators.cpp
   ToLinalg/TFLToLinalg.cpp
   ToLinalg/VariableOperators.cpp
   ToLinalg/Variables.cpp

@@ -9,6 +9,7 @@ import numpy as np
 from mlir_text import Array, dense, tensor_type
 from operator_suite import FORMS, Input
 from tflite_suite import TFLiteSuite, properties
+from value_suite import Function
 
 _PLAIN_TYPE = re.compile(r"(?<=[<x])u?i\d+>$")
 
@@ -104,25 +105,45 @@ class QuantizedSuite(TFLiteSuite):
         """Like `check`, where inputs and outputs may also be Quantized."""
         outputs = outputs if isinstance(outputs, list) else [outputs]
         for form in options.pop("forms", FORMS):
-            parameters, arguments, types, body = [], [], [], ""
-            for i, x in enumerate(inputs):
-                own = x.form if isinstance(x, Input) else form
-                types.append("none" if x is None else _type(x, own == "dynamic"))
-                if x is None:
-                    body += f'  %x{i} = "tfl.no_value"() <{{value}}> : () -> none\n'
-                elif own == "constant":
-                    name = "pseudo_qconst" if isinstance(x, Quantized) else "pseudo_const"
-                    value = f"<{{value = {dense(_array(x))}}}>"
-                    body += f'  %x{i} = "tfl.{name}"() {value} : () -> {types[-1]}\n'
-                else:
-                    parameters.append(f"%x{i}: {types[-1]}")
-                    arguments.append(_array(x))
-            operands = ", ".join(f"%x{i}" for i in range(len(inputs)))
-            values = ", ".join(f"%y{i}" for i in range(len(outputs)))
-            results = ", ".join(_type(y, dynamic=True) for y in outputs)
-            self.function(
-                f"({', '.join(parameters)}) -> ({results}) {{\n"
-                f'{body}  {values} = "tfl.{operator}"({operands}) {properties(options)}'
-                f" : ({', '.join(types)}) -> ({results})\n"
-                f"  return {values} : {results}\n}}"
-            ).gives(arguments, [_array(y) for y in outputs])
+            function, arguments = self.quantized_node(operator, inputs, outputs, form, **options)
+            function.gives(arguments, [_array(y) for y in outputs])
+
+    def quantized_node(
+        self, operator: str, inputs: list[Any], outputs: list[Any], form: Any, **options: Any
+    ) -> tuple[Function, list[Array]]:
+        """Also gives the arguments. `form` is one for all inputs, or a list with one for each."""
+        parameters, arguments, types, body = [], [], [], ""
+        for i, x in enumerate(inputs):
+            own = x.form if isinstance(x, Input) else form[i] if isinstance(form, list) else form
+            types.append("none" if x is None else _type(x, own == "dynamic"))
+            if x is None:
+                body += f'  %x{i} = "tfl.no_value"() <{{value}}> : () -> none\n'
+            elif own == "constant":
+                name = "pseudo_qconst" if isinstance(x, Quantized) else "pseudo_const"
+                value = f"<{{value = {dense(_array(x))}}}>"
+                body += f'  %x{i} = "tfl.{name}"() {value} : () -> {types[-1]}\n'
+            else:
+                parameters.append(f"%x{i}: {types[-1]}")
+                arguments.append(_array(x))
+        operands = ", ".join(f"%x{i}" for i in range(len(inputs)))
+        values = ", ".join(f"%y{i}" for i in range(len(outputs)))
+        results = ", ".join(_type(y, dynamic=True) for y in outputs)
+        function = self.function(
+            f"({', '.join(parameters)}) -> ({results}) {{\n"
+            f'{body}  {values} = "tfl.{operator}"({operands}) {properties(options)}'
+            f" : ({', '.join(types)}) -> ({results})\n"
+            f"  return {values} : {results}\n}}"
+        )
+        return function, arguments
+
+    def stateful(
+        self, operator: str, inputs: list[Any], calls: list[tuple[Any, Any]], **options: Any
+    ) -> None:
+        """Each call has the op's first input and its outputs. The other inputs are constants."""
+        calls = [(x, y if isinstance(y, list) else [y]) for x, y in calls]
+        first, outputs = calls[0]
+        for form in options.pop("forms", ["static", "dynamic"]):
+            forms = [form] + ["constant"] * len(inputs)
+            function, _ = self.quantized_node(operator, [first, *inputs], outputs, forms, **options)
+            for x, ys in calls:
+                function.gives([_array(x)], [_array(y) for y in ys])

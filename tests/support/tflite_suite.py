@@ -12,8 +12,8 @@ __all__ = ["TFLiteSuite", "constant", "properties", "runtime"]
 
 
 def _attribute(value: Any) -> str:
-    """A string that starts with # is an attribute as it stands."""
-    if isinstance(value, str) and value.startswith("#"):
+    """A string that starts with # or is a tensor type is an attribute as it stands."""
+    if isinstance(value, str) and value.startswith(("#", "tensor<")):
         return value
     return attribute(value, "i32") if isinstance(value, int | float | str) else str(list(value))
 

@@ -26,6 +26,32 @@ struct Suppression {
 Tensor suppressNonMaxima(Emitter &b, Tensor boxes, Tensor scores,
                          const Suppression &rule);
 
+/// Chooses the best box of any class, scores the others of its class anew, and
+/// repeats. The lower class wins a tie, and then the earlier box.
+struct GreedyChoice {
+  /// The most boxes to choose in all, and of one class.
+  Dim quota, quotaPerClass;
+  /// Whether a box with this score may be chosen.
+  llvm::function_ref<Scalar(Scalar score)> isEligible;
+  /// The next score of a box, given its intersection over union with the chosen
+  /// one. Minus infinity drops it.
+  llvm::function_ref<Scalar(Scalar score, Scalar overlap)> rescore;
+};
+
+/// The first `count` elements of each list are the choices, in order.
+struct ChosenBoxes {
+  /// Element `index` of `list`, or 0 from `count` on.
+  Scalar get(Emitter &b, const Tensor &list, Dim index) const;
+
+  Dim count;
+  /// The first two are i64.
+  Tensor classes, boxes, scores;
+};
+
+/// `boxes` is [box, 4], with two corners each, and `scores` is [class, box].
+ChosenBoxes chooseBoxes(Emitter &b, Tensor boxes, Tensor scores,
+                        const GreedyChoice &rule);
+
 } // namespace mlird::lowering
 
 #endif // MLIRD_PASSES_LOWERING_BUILDERS_SUPPRESSION_H

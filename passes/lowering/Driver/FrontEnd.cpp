@@ -14,9 +14,10 @@ namespace mlird::lowering {
 const Lowering *FrontEnd::findOperator(Operation *op) const {
   auto row = operators.find(op->getName().getStringRef());
   // An op that stands for another domain's operator goes by that one's name.
+  // So does a custom op, whose name ends in parentheses.
   if (row == operators.end()) {
     std::string name = getOperatorName(op);
-    if (!ownsDialect(StringRef(name).split('.').first))
+    if (!ownsDialect(StringRef(name).split('.').first) || name.ends_with(')'))
       row = operators.find(name);
   }
   return row == operators.end() ? nullptr : &row->second.lower;

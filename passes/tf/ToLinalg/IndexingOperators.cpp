@@ -6,6 +6,7 @@
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/TFCommon/Operators.h"
+#include "passes/lowering/TFCommon/Suppression.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
@@ -119,6 +120,14 @@ void addIndexingOperators(FrontEnd &frontEnd) {
       {"tf.GatherNd", lowerGatherNd},
       {"tf.GatherV2", lowerGatherV2},
       {"tf.InvertPermutation", lowerInvertPermutation},
+      {"tf.NonMaxSuppressionV2",
+       tfcommon::nonMaxSuppression(tfcommon::Runtime::TensorFlow, 2)},
+      {"tf.NonMaxSuppressionV3",
+       tfcommon::nonMaxSuppression(tfcommon::Runtime::TensorFlow, 3)},
+      {"tf.NonMaxSuppressionV4",
+       tfcommon::nonMaxSuppression(tfcommon::Runtime::TensorFlow, 4)},
+      {"tf.NonMaxSuppressionV5",
+       tfcommon::nonMaxSuppression(tfcommon::Runtime::TensorFlow, 5)},
       {"tf.OneHot", lowerOneHot},
       {"tf.ParallelDynamicStitch", lowerDynamicStitch},
       {"tf.ScatterNd", lowerScatterNd},

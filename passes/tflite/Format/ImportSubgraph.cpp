@@ -4,6 +4,7 @@
 
 #include "passes/tflite/Format/Options.h"
 #include "passes/tflite/IR/Constants.h"
+#include "passes/tflite/IR/CustomOptions.h"
 #include "passes/tflite/IR/Ops.h"
 #include "passes/tflite/IR/Resources.h"
 

@@ -17,6 +17,8 @@ constexpr StringLiteral activations[] = {"NONE",  "RELU", "RELU_N1_TO_1",
                                          "RELU6", "TANH", "SIGN_BIT"};
 constexpr StringLiteral paddings[] = {"SAME", "VALID"};
 constexpr StringLiteral weightFormats[] = {"DEFAULT", "SHUFFLED4x16INT8"};
+constexpr StringLiteral lstmKernels[] = {"lstm_kernel_type_attr FULL",
+                                         "lstm_kernel_type_attr BASIC"};
 constexpr StringLiteral mirrorModes[] = {"mirror_pad_attr REFLECT",
                                          "mirror_pad_attr SYMMETRIC"};
 
@@ -34,9 +36,19 @@ constexpr Field dilationH = dilation("dilation_h_factor");
 constexpr Field biasType = {"mlird.quantized_bias_type", Byte, optional};
 constexpr Field asymmetric = flag("asymmetric_quantize_inputs");
 constexpr Field axis = {"axis", Int};
+constexpr Field cellClip = {"cell_clip", Float, optional};
+constexpr Field projectionClip = {"proj_clip", Float, optional};
 constexpr Field unused = {"", Unused};
 
 constexpr Field activated[] = {activation};
+constexpr Field bidirectionalLstm[] = {activation,
+                                       cellClip,
+                                       projectionClip,
+                                       flag("merge_outputs"),
+                                       {"time_major", Bool, optional, 1},
+                                       asymmetric};
+constexpr Field bidirectionalRnn[] = {flag("time_major"), activation,
+                                      flag("merge_outputs"), asymmetric};
 constexpr Field bilinear[] = {unused, unused, flag("align_corners"),
                               flag("half_pixel_centers")};
 constexpr Field blocks[] = {{"block_size", Int}};
@@ -65,12 +77,12 @@ constexpr Field gelu[] = {flag("approximate")};
 constexpr Field indexed[] = {{"the result's type", ResultElement}};
 constexpr Field initializer[] = {{"session_init_function", Int}};
 constexpr Field leakyRelu[] = {{"alpha", Float}};
-constexpr Field lstm[] = {activation,
-                          {"cell_clip", Float, optional},
-                          {"proj_clip", Float, optional},
-                          flag("time_major"),
-                          asymmetric,
-                          flag("diagonal_recurrent_tensors")};
+constexpr Field lstm[] = {
+    activation,
+    cellClip,
+    projectionClip,
+    {"kernel_type", OpaqueChoice, optional, 0, lstmKernels},
+    asymmetric};
 constexpr Field matmul[] = {flag("adj_x"), flag("adj_y"), asymmetric};
 constexpr Field mirrorPad[] = {
     {"mode", OpaqueChoice, !optional, 0, mirrorModes}};
@@ -85,8 +97,12 @@ constexpr Field pool[] = {
 constexpr Field reduction[] = {flag("keep_dims")};
 constexpr Field reshape[] = {{"new_shape", IntList, optional}};
 constexpr Field reverseSequence[] = {{"seq_dim", Int}, {"batch_dim", Int}};
-constexpr Field rnn[] = {flag("time_major"), activation, asymmetric};
+constexpr Field rnn[] = {activation, asymmetric};
 constexpr Field seeds[] = {{"seed", Long, optional}, {"seed2", Long, optional}};
+constexpr Field sequenceLstm[] = {
+    activation,         cellClip,   projectionClip,
+    flag("time_major"), asymmetric, flag("diagonal_recurrent_tensors")};
+constexpr Field sequenceRnn[] = {flag("time_major"), activation, asymmetric};
 constexpr Field softmax[] = {{"beta", Float}};
 constexpr Field sparseToDense[] = {flag("mlird.validate_indices")};
 constexpr Field split[] = {{"num_splits", Int}};
@@ -118,6 +134,8 @@ constexpr OperatorInfo operators[] = {
     {"average_pool_2d", 1, 1, 1, 1, 5, pool},
     {"batch_matmul", 126, 2, 2, 1, 101, matmul},
     {"batch_to_space_nd", 37, 3, 3, 1},
+    {"bidirectional_sequence_lstm", 52, 1, 48, many, 69, bidirectionalLstm},
+    {"bidirectional_sequence_rnn", 46, 9, 12, many, 70, bidirectionalRnn},
     {"bitcast", 159, 1, 1, 1},
     {"bitwise_xor", 160, 2, 2, 1},
     {"broadcast_args", 145, 2, 2, 1},
@@ -169,6 +187,7 @@ constexpr OperatorInfo operators[] = {
     {"logical_not", 87, 1, 1, 1},
     {"logical_or", 84, 2, 2, 1},
     {"logistic", 14, 1, 1, 1},
+    {"lstm", 16, 1, 24, 1, 14, lstm},
     {"matrix_diag", 113, 1, 1, 1},
     {"matrix_set_diag", 115, 2, 2, 1},
     {"max_pool_2d", 17, 1, 1, 1, 5, pool},
@@ -211,6 +230,7 @@ constexpr OperatorInfo operators[] = {
     {"reverse_v2", 105, 2, 2, 1},
     {"rfft2d", 131, 2, 2, 1},
     {"right_shift", 161, 2, 2, 1},
+    {"rnn", 24, 5, 5, 1, 7, rnn},
     {"round", 116, 1, 1, 1},
     {"rsqrt", 76, 1, 1, 1},
     {"scatter_nd", 122, 3, 3, 1},
@@ -234,14 +254,14 @@ constexpr OperatorInfo operators[] = {
     {"strided_slice", 45, 4, 4, 1, 32, stridedSlice},
     {"sub", 41, 2, 2, 1, 28, sum},
     {"sum", 74, 2, 2, 1, 27, reduction},
-    {"svdf", 27, 3, 5, 1, 6, svdf, 1 << 4},
+    {"svdf", 27, 3, 5, 1, 6, svdf},
     {"tanh", 28, 1, 1, 1},
     {"tile", 69, 2, 2, 1},
     {"topk_v2", 48, 2, 2, 2},
     {"transpose", 39, 2, 2, 1},
     {"transpose_conv", 67, 3, 4, 1, 49, transposeConv},
-    {"unidirectional_sequence_lstm", 44, 1, 24, 1, 71, lstm, 1 << 18 | 1 << 19},
-    {"unidirectional_sequence_rnn", 35, 5, 5, 1, 31, rnn, 1 << 4},
+    {"unidirectional_sequence_lstm", 44, 1, 24, 1, 71, sequenceLstm},
+    {"unidirectional_sequence_rnn", 35, 5, 5, 1, 31, sequenceRnn},
     {"unique", 103, 1, 1, 2, 80, unique},
     {"unpack", 88, 1, 1, many, 64, unpack},
     {"unsorted_segment_max", 154, 3, 3, 1},
@@ -258,15 +278,11 @@ constexpr std::pair<int32_t, StringLiteral> unsupported[] = {
     {10, "HASHTABLE_LOOKUP"},
     {12, "L2_POOL_2D"},
     {15, "LSH_PROJECTION"},
-    {16, "LSTM"},
-    {24, "RNN"},
     {29, "CONCAT_EMBEDDINGS"},
     {30, "SKIP_GRAM"},
     {31, "CALL"},
     {33, "EMBEDDING_LOOKUP_SPARSE"},
-    {46, "BIDIRECTIONAL_SEQUENCE_RNN"},
     {51, "DELEGATE"},
-    {52, "BIDIRECTIONAL_SEQUENCE_LSTM"},
     {136, "HASHTABLE"},
     {137, "HASHTABLE_FIND"},
     {138, "HASHTABLE_IMPORT"},

@@ -3,6 +3,8 @@
 #ifndef MLIRD_PASSES_TFLITE_FORMAT_OPERATORS_H
 #define MLIRD_PASSES_TFLITE_FORMAT_OPERATORS_H
 
+#include "passes/tflite/IR/States.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -52,12 +54,8 @@ struct OperatorInfo {
   uint8_t optionsKind = 0;
   /// In the order of their numbers.
   llvm::ArrayRef<Field> fields = {};
-  /// A bit for each operand that the op updates, and keeps between calls.
-  uint32_t stateOperands = 0;
 
-  bool isState(size_t operand) const {
-    return operand < 32 && (stateOperands >> operand & 1);
-  }
+  bool isState(size_t operand) const { return isStateOperand(name, operand); }
   bool mayLack(size_t operand) const {
     return name == "custom" ||
            (maxOperands != many && operand >= minOperands && !isState(operand));

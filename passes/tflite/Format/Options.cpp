@@ -24,20 +24,6 @@ static Attribute getChoice(const Field &field, size_t index,
   return StringAttr::get(context, field.cases[index]);
 }
 
-Attribute getCustomOptions(StringRef bytes, MLIRContext *context) {
-  return getOpaque("const_bytes : \"0x" + llvm::toHex(bytes) + "\"", context);
-}
-
-std::optional<std::string> getCustomBytes(Attribute options) {
-  auto opaque = dyn_cast_if_present<OpaqueAttr>(options);
-  auto [kind, digits] = (opaque ? opaque.getAttrData() : "").split("\"0x");
-  std::string bytes;
-  if (kind.trim(" :") != "const_bytes" || !digits.consume_back("\"") ||
-      !llvm::tryGetFromHex(digits, bytes))
-    return std::nullopt;
-  return bytes;
-}
-
 namespace {
 /// Verifies each field as it reads it.
 struct FieldReader {

@@ -23,11 +23,6 @@ mlir::FailureOr<flatbuffers::Offset<schema::Opaque>>
 writeOptions(mlir::Operation *op, const OperatorInfo &info,
              flatbuffers::FlatBufferBuilder &builder);
 
-/// The options of a custom op are bytes: `#tfl<const_bytes : "0x...">`.
-mlir::Attribute getCustomOptions(llvm::StringRef bytes,
-                                 mlir::MLIRContext *context);
-std::optional<std::string> getCustomBytes(mlir::Attribute options);
-
 } // namespace mlird::tflite::file
 
 #endif // MLIRD_PASSES_TFLITE_FORMAT_OPTIONS_H

@@ -244,7 +244,11 @@ static void addVersionsForFeatures(Operation *op, StringRef kind,
        {{isHybrid, 2},
         {isAsymmetric, 3},
         {differs("diagonal_recurrent_tensors"), 4}});
-  rule("unidirectional_sequence_rnn", {{isHybrid, 2}, {isAsymmetric, 3}});
+  for (StringRef name :
+       {"bidirectional_sequence_lstm", "bidirectional_sequence_rnn", "rnn",
+        "unidirectional_sequence_rnn"})
+    rule(name, {{isHybrid, 2}, {isAsymmetric, 3}});
+  rule("lstm", {{isHybrid, 3}, {isAsymmetric, 4}});
   rule("where", {{!getElement(op, 0).isInteger(1), 2}});
   for (StringRef name : {"maximum", "minimum"})
     rule(name, {{broadcasts5d, 3}});

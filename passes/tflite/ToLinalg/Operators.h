@@ -8,13 +8,16 @@
 namespace mlird::tflite {
 
 void addControlFlowOperators(lowering::FrontEnd &frontEnd);
+void addDetectionOperators(lowering::FrontEnd &frontEnd);
 void addElementwiseOperators(lowering::FrontEnd &frontEnd);
 void addIndexingOperators(lowering::FrontEnd &frontEnd);
 void addLayoutOperators(lowering::FrontEnd &frontEnd);
 void addProductOperators(lowering::FrontEnd &frontEnd);
+void addRecurrentOperators(lowering::FrontEnd &frontEnd);
 void addReductionOperators(lowering::FrontEnd &frontEnd);
 void addSignalOperators(lowering::FrontEnd &frontEnd);
 void addSparseOperators(lowering::FrontEnd &frontEnd);
+void addSvdfOperators(lowering::FrontEnd &frontEnd);
 void addVariableOperators(lowering::FrontEnd &frontEnd);
 void addWindowOperators(lowering::FrontEnd &frontEnd);
 

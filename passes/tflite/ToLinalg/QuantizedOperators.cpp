@@ -250,6 +250,17 @@ constexpr StringLiteral typeAgnosticOps[] = {
     "tfl.if",   "tfl.pseudo_sparse_qconst", "tfl.read_variable",
     "tfl.while"};
 
+/// These look at the types of their inputs themselves.
+constexpr StringLiteral mixedOps[] = {
+    "tfl.bidirectional_sequence_lstm",
+    "tfl.bidirectional_sequence_rnn",
+    "tfl.custom(TFLite_Detection_PostProcess)",
+    "tfl.lstm",
+    "tfl.rnn",
+    "tfl.svdf",
+    "tfl.unidirectional_sequence_lstm",
+    "tfl.unidirectional_sequence_rnn"};
+
 void addQuantizedOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({{"tfl.fake_quant", lowerFakeQuant}});
   QuantizedRows rows = getQuantizedRows();
@@ -257,7 +268,8 @@ void addQuantizedOperators(FrontEnd &frontEnd) {
     if (!frontEnd.hasOperator(name))
       frontEnd.addOperators({{name, refusePlain}});
   frontEnd.wrapOperators([&](StringRef name, const Lowering &plain) {
-    if (llvm::is_contained(typeAgnosticOps, name))
+    if (llvm::is_contained(typeAgnosticOps, name) ||
+        llvm::is_contained(mixedOps, name))
       return plain;
     return byTypes(plain, rows.lookup(name));
   });
@@ -267,6 +279,8 @@ std::vector<std::string> listQuantizedOperators() {
   QuantizedRows rows = getQuantizedRows();
   std::vector<std::string> names(rows.keys().begin(), rows.keys().end());
   for (StringRef name : typeAgnosticOps)
+    names.push_back(name.str());
+  for (StringRef name : mixedOps)
     names.push_back(name.str());
   return names;
 }

@@ -6,12 +6,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/lowering/Builders/Elementwise.h"
-#include "passes/lowering/Builders/Extremes.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/tflite/IR/Constants.h"
+#include "passes/tflite/ToLinalg/Hybrid.h"
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
 #include "passes/tflite/ToLinalg/Rescaling.h"
 
@@ -57,11 +57,6 @@ private:
   unsigned inputIndex, biasIndex;
   Tensor x, weights;
   Quantization ofWeights;
-};
-
-/// Floats as a kernel quantizes them when it runs.
-struct DynamicSteps {
-  Tensor steps, scales;
 };
 
 } // namespace
@@ -265,45 +260,6 @@ Tensor Product::lowerInteger() {
       .reinterpret(to.type);
 }
 
-/// To [-127, 127], with 0 in the middle.
-static DynamicSteps quantizeSymmetric(Emitter &b, const Tensor &x,
-                                      const Tensor &low, const Tensor &high) {
-  Tensor reach = elementwise(b, {low, high}, [](ArrayRef<Scalar> e) {
-    Scalar greatest = max(-e[0], e[1]);
-    return select(greatest > 0, greatest, INT8_MAX);
-  });
-  Tensor steps = elementwise(b, {x, reach}, [&](ArrayRef<Scalar> e) {
-    return convert(b, roundAway(e[0] * (INT8_MAX / e[1])), b.getI8Type());
-  });
-  return {convert(b, steps, b.getI32Type()),
-          elementwise(b, reach,
-                      [](ArrayRef<Scalar> e) { return e[0] / INT8_MAX; })};
-}
-
-/// To [-128, 127], with 0 where it falls between `low` and `high`.
-static DynamicSteps quantizeAsymmetric(Emitter &b, const Tensor &x,
-                                       const Tensor &low, const Tensor &high) {
-  Type f32 = b.getF32Type(), f64 = b.getF64Type();
-  Tensor exact = computeAs(b, f64, {low, high}, [](ArrayRef<Scalar> e) {
-    Scalar range = max(e[1], 0) - min(e[0], 0);
-    return select(range > 0, range / UINT8_MAX, 1);
-  });
-  Tensor zero = computeAs(b, f64, {low, high, exact}, [](ArrayRef<Scalar> e) {
-    Scalar below = -min(e[0], 0) / e[2], above = max(e[1], 0) / e[2];
-    return roundAway(
-        select(below + 1 < above, below + INT8_MIN, INT8_MAX - above));
-  });
-  Tensor scales = convert(b, exact, f32);
-  Tensor stored = elementwise(
-      b, {x, scales, convert(b, zero, f32)}, [&](ArrayRef<Scalar> e) {
-        return convert(b, roundAway(e[2] + e[0] * (1 / e[1])), b.getI8Type());
-      });
-  Tensor steps =
-      computeAs(b, b.getI32Type(), {stored, convert(b, zero, b.getI8Type())},
-                [](ArrayRef<Scalar> e) { return e[0] - e[1]; });
-  return {steps, scales};
-}
-
 bool Product::isInputAsymmetric() {
   if (kind == Kind::FullyConnected || kind == Kind::BatchMatMul)
     return node.getBool("asymmetric_quantize_inputs", false);
@@ -329,10 +285,7 @@ Tensor Product::lowerHybrid() {
     within = {node.getBool("adj_x", false) ? -2 : -1};
   }
   Axes axes = Axes::of(b, rows.getRank(), within, /*keepDims=*/true);
-  auto [low, high] = findExtremesWithZero(b, rows, axes);
-  auto [steps, scales] =
-      (isInputAsymmetric() ? quantizeAsymmetric : quantizeSymmetric)(b, rows,
-                                                                     low, high);
+  auto [steps, scales] = quantizeByRange(b, rows, axes, isInputAsymmetric());
 
   Tensor sums = sum(reshape(b, steps, x.getShape()));
   if (b.hasFailed())

@@ -24,13 +24,16 @@ class TFLFrontEnd : public FrontEnd {
 public:
   TFLFrontEnd() {
     addControlFlowOperators(*this);
+    addDetectionOperators(*this);
     addElementwiseOperators(*this);
     addIndexingOperators(*this);
     addLayoutOperators(*this);
     addProductOperators(*this);
+    addRecurrentOperators(*this);
     addReductionOperators(*this);
     addSignalOperators(*this);
     addSparseOperators(*this);
+    addSvdfOperators(*this);
     addVariableOperators(*this);
     addWindowOperators(*this);
     addQuantizedOperators(*this);

@@ -5,6 +5,7 @@
 #include "passes/tflite/IR/Resources.h"
 #include "passes/tflite/ToLinalg/Operators.h"
 #include "passes/tflite/ToLinalg/QuantizedNode.h"
+#include "passes/tflite/ToLinalg/State.h"
 #include "passes/tflite/ToLinalg/Variables.h"
 
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
@@ -61,6 +62,19 @@ private:
   RankedTensorType type;
 };
 } // namespace
+
+Tensor loadState(Emitter &b, Node &node, unsigned operand) {
+  Tensor given = node.input(operand);
+  Global global(node, getStateName(operand));
+  return global && !b.hasFailed()
+             ? global.load(b).reinterpret(given.getElementType())
+             : given;
+}
+
+void storeState(Emitter &b, Node &node, unsigned operand, const Tensor &x) {
+  if (Global global{node, getStateName(operand)})
+    global.store(b, reshape(b, x, node.input(operand).getShape()));
+}
 
 /// Each access knows its variable, so a handle is only a constant to pass on.
 static Tensors lowerHandle(Emitter &b, Node &node) {

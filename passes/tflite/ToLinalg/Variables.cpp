@@ -5,6 +5,7 @@
 #include "passes/tflite/IR/Constants.h"
 #include "passes/tflite/IR/Ops.h"
 #include "passes/tflite/IR/Resources.h"
+#include "passes/tflite/IR/States.h"
 #include "support/DiagnosticCode.h"
 
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
@@ -257,9 +258,29 @@ static LogicalResult declare(StringRef name, const Variable &variable,
   return success();
 }
 
+std::string getStateName(unsigned operand) {
+  return "mlird.state" + std::to_string(operand);
+}
+
+/// Each use has its own global, even if a pass has merged equal constants.
+static void declareStates(ModuleOp module, SymbolTable &symbols) {
+  SmallVector<OpOperand *> uses;
+  module.walk([&](Operation *op) {
+    for (OpOperand &use : op->getOpOperands())
+      if (isState(use))
+        uses.push_back(&use);
+  });
+  for (OpOperand *use : uses)
+    if (DenseElementsAttr initial = getElements(use->get()))
+      use->getOwner()->setAttr(getStateName(use->getOperandNumber()),
+                               addGlobal(symbols, "state", initial.getType(),
+                                         initial, use->getOwner()->getLoc()));
+}
+
 LogicalResult declareVariables(ModuleOp module) {
   dropHandleCasts(module);
   SymbolTable symbols(module);
+  declareStates(module, symbols);
   FailureOr<Variables> variables = findVariables(module, symbols);
   if (failed(variables))
     return failure();

@@ -14,8 +14,11 @@ inline constexpr llvm::StringLiteral globalName = "mlird.global";
 /// whether the function has run.
 inline constexpr llvm::StringLiteral flagName = "mlird.flag";
 
-/// Adds the globals for the module's resource variables and tfl.call_once ops,
-/// and names them on the ops.
+/// On a recurrent op, the global that holds the state in `operand`.
+std::string getStateName(unsigned operand);
+
+/// Adds the globals for the module's resource variables, recurrent ops and
+/// tfl.call_once ops, and names them on the ops.
 mlir::LogicalResult declareVariables(mlir::ModuleOp module);
 
 } // namespace mlird::tflite

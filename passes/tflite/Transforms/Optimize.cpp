@@ -1,6 +1,7 @@
 //===- Optimize.cpp - The tfl-optimize pass -------------------------------===//
 
 #include "passes/tflite/IR/Sparsity.h"
+#include "passes/tflite/IR/States.h"
 #include "passes/tflite/Passes.h"
 #include "passes/tflite/Transforms/Rewrites.h"
 
@@ -43,12 +44,13 @@ constexpr std::pair<Rewrite *, StringLiteral> rewrites[] = {
 };
 
 /// The op in a control node stays, since other ops wait for it. The two tf ops
-/// are what TensorFlow leaves of a gelu.
+/// are what TensorFlow leaves of a gelu. An op that computes a state stays too:
+/// a constant in its place would keep its value from call to call.
 bool isRemovable(Operation *op) {
-  bool isPure = isConstant(op) || isNamed(op, "tf.Erf") ||
-                isNamed(op, "tf.Erfc") ||
-                (op->getName().getDialectNamespace() == "tfl" &&
-                 !op->getNumRegions() && isMemoryEffectFree(op));
+  bool isPure =
+      isConstant(op) || isNamed(op, "tf.Erf") || isNamed(op, "tf.Erfc") ||
+      (op->getName().getDialectNamespace() == "tfl" && !op->getNumRegions() &&
+       isMemoryEffectFree(op) && llvm::none_of(op->getUses(), isState));
   return isPure && op->getNumResults() &&
          !isa<ControlNodeOp>(op->getParentOp());
 }

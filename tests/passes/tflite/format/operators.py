@@ -24,6 +24,10 @@ OPTIONS = {name: options for names, options in {
     "add div l2_normalization mul sub": ACTIVATION,
     "average_pool_2d max_pool_2d": f"{WINDOW}, {ints('filter_height', 'filter_width')}",
     "batch_matmul": f"adj_x = true, adj_y = false, {ASYMMETRIC}",
+    "bidirectional_sequence_lstm": f"{ACTIVATION}, {ASYMMETRIC}, merge_outputs = true, "
+        f"time_major = false, {floats('cell_clip', 'proj_clip')}",
+    "bidirectional_sequence_rnn":
+        f"{ACTIVATION}, {ASYMMETRIC}, merge_outputs = true, time_major = false",
     "concatenation": f"{ACTIVATION}, axis = -1 : i32",
     "conv_2d": DILATED,
     "conv_3d conv_3d_transpose": f"{DILATED}, {ints('stride_d', 'dilation_d_factor')}",
@@ -38,6 +42,8 @@ OPTIONS = {name: options for names, options in {
     "gelu": "approximate = true",
     "leaky_relu": floats("alpha"),
     "local_response_normalization": f"{ints('radius')}, {floats('bias', 'alpha', 'beta')}",
+    "lstm": f"{ACTIVATION}, {ASYMMETRIC}, kernel_type = #tfl<lstm_kernel_type_attr FULL>, "
+        + floats("cell_clip", "proj_clip"),
     "mean reduce_all reduce_any reduce_max reduce_min reduce_prod sum": "keep_dims = true",
     "mirror_pad": "mode = #tfl<mirror_pad_attr SYMMETRIC>",
     "multinomial random_standard_normal random_uniform": "seed = 5000000000, seed2 = -2",
@@ -46,6 +52,7 @@ OPTIONS = {name: options for names, options in {
     "quantize": f"qtype = {FLOATS}",
     "resize_bilinear resize_nearest_neighbor": "align_corners = false, half_pixel_centers = true",
     "reverse_sequence": ints("seq_dim", "batch_dim"),
+    "rnn": f"{ACTIVATION}, {ASYMMETRIC}",
     "softmax": floats("beta"),
     "split split_v": ints("num_splits"),
     "squeeze": "squeeze_dims = [0, -1]",
@@ -59,7 +66,9 @@ OPTIONS = {name: options for names, options in {
     "unpack": ints("num", "axis"),
     "var_handle": 'container = "box", shared_name = "count"',
 }.items() for name in names.split()}
-STATES = {"svdf": [4], "unidirectional_sequence_lstm": [18, 19], "unidirectional_sequence_rnn": [4]}
+STATES = {"bidirectional_sequence_lstm": [35, 36, 37, 38], "bidirectional_sequence_rnn": [4, 8],
+          "lstm": [18, 19], "rnn": [4], "svdf": [4], "unidirectional_sequence_lstm": [18, 19],
+          "unidirectional_sequence_rnn": [4]}
 
 table = (SOURCES / "Operators.cpp").read_text().replace("many", "2")
 rows = re.findall(r'\{"(\w+)",\s+\d+,\s+\d+,\s+(\d+),\s+(\d+)', table)
@@ -69,7 +78,7 @@ lines = []
 for name, operand_count, result_count in rows:
     if name in ("call_once", "if", "while"):  # See modules.py and variables.py.
         continue
-    operands = ["%x", "%y", "%z"] * 8
+    operands = ["%x", "%y", "%z"] * 16
     if name == "reshape":
         operands[1] = "%shape"
     for position in STATES.get(name, []):

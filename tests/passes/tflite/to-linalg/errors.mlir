@@ -1,9 +1,9 @@
 // RUN: mlird-opt %s --split-input-file --tfl-to-linalg --verify-diagnostics
 
 func.func @unknown(%x0: tensor<2xf32>) {
-  // expected-error @below {{unsupported operators: tfl.svdf (1)}}
-  // expected-note @below {{first use of tfl.svdf}}
-  %0 = "tfl.svdf"(%x0) : (tensor<2xf32>) -> tensor<2xf32>
+  // expected-error @below {{unsupported operators: tfl.skip_gram (1)}}
+  // expected-note @below {{first use of tfl.skip_gram}}
+  %0 = "tfl.skip_gram"(%x0) : (tensor<2xf32>) -> tensor<2xf32>
   return
 }
 
