@@ -24,7 +24,8 @@ OPTIONS = {name: options for names, options in {
     "add div l2_normalization mul sub": ACTIVATION,
     "average_pool_2d max_pool_2d": f"{WINDOW}, {ints('filter_height', 'filter_width')}",
     "batch_matmul": f"adj_x = true, adj_y = false, {ASYMMETRIC}",
-    "bidirectional_sequence_lstm": f"{ACTIVATION}, {ASYMMETRIC}, merge_outputs = true, "
+    "bidirectional_sequence_lstm":
+        f"{ACTIVATION}, {ASYMMETRIC}, merge_outputs = true, "
         f"time_major = false, {floats('cell_clip', 'proj_clip')}",
     "bidirectional_sequence_rnn":
         f"{ACTIVATION}, {ASYMMETRIC}, merge_outputs = true, time_major = false",
@@ -42,7 +43,8 @@ OPTIONS = {name: options for names, options in {
     "gelu": "approximate = true",
     "leaky_relu": floats("alpha"),
     "local_response_normalization": f"{ints('radius')}, {floats('bias', 'alpha', 'beta')}",
-    "lstm": f"{ACTIVATION}, {ASYMMETRIC}, kernel_type = #tfl<lstm_kernel_type_attr FULL>, "
+    "lstm":
+        f"{ACTIVATION}, {ASYMMETRIC}, kernel_type = #tfl<lstm_kernel_type_attr FULL>, "
         + floats("cell_clip", "proj_clip"),
     "mean reduce_all reduce_any reduce_max reduce_min reduce_prod sum": "keep_dims = true",
     "mirror_pad": "mode = #tfl<mirror_pad_attr SYMMETRIC>",
