@@ -7,11 +7,13 @@ mlird_add_pass_library(mlird_lowering
   Builders/ControlFlow.cpp
   Builders/Convolution.cpp
   Builders/CutSequence.cpp
+  Builders/Determinant.cpp
   Builders/Diagonals.cpp
   Builders/Einsum.cpp
   Builders/Elementwise.cpp
   Builders/Extremes.cpp
   Builders/Forest.cpp
+  Builders/FastFourier.cpp
   Builders/Fourier.cpp
   Builders/Heap.cpp
   Builders/Indexing.cpp
@@ -23,12 +25,14 @@ mlird_add_pass_library(mlird_lowering
   Builders/Padding.cpp
   Builders/Phases.cpp
   Builders/Pooling.cpp
+  Builders/Random.cpp
   Builders/Range.cpp
   Builders/Rearrange.cpp
   Builders/Recurrence.cpp
   Builders/Reduction.cpp
   Builders/Reshape.cpp
   Builders/Resize.cpp
+  Builders/Sampling.cpp
   Builders/Segments.cpp
   Builders/Sequence.cpp
   Builders/Shapes.cpp

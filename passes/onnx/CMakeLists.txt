@@ -37,11 +37,15 @@ mlird_add_pass_library(mlird_onnx
   ToLinalg/PoolingOperators.cpp
   ToLinalg/QLinearOperators.cpp
   ToLinalg/Quantization.cpp
+  ToLinalg/RandomOperators.cpp
   ToLinalg/RecurrentOperators.cpp
   ToLinalg/ReductionOperators.cpp
   ToLinalg/ResizeOperators.cpp
   ToLinalg/SequenceOperators.cpp
+  ToLinalg/RetiredOperators.cpp
   ToLinalg/ShapeOperators.cpp
+  ToLinalg/SignalOperators.cpp
+  ToLinalg/TextOperators.cpp
   ToLinalg/Windows.cpp)
 mlird_tablegen(mlird_onnx Passes.td Passes.h.inc -gen-pass-decls -name Onnx)
 target_link_libraries(mlird_onnx PUBLIC mlird_lowering mlird_onnx_ir)

@@ -7,9 +7,23 @@
 
 namespace mlird::lowering {
 
-/// The transform of each f32 matrix in `x`, as in numpy.fft.rfft2. The matrices
-/// are cropped or padded to the two `lengths`.
-Tensor realFourier2D(Emitter &b, Tensor x, llvm::ArrayRef<Dim> lengths);
+struct Fourier {
+  bool isInverse = false;
+  /// Whether the signal is real, and its spectrum has only the first
+  /// `length / 2 + 1` frequencies.
+  bool isOnesided = false;
+};
+
+/// The transform of `length` samples along `axis`, which is cropped or padded
+/// with zeros to fit. `x` and the result hold floats. Their last dimension has
+/// a real part and, if its size is 2, an imaginary one.
+Tensor fourierOfParts(Emitter &b, const Tensor &x, int64_t axis, Dim length,
+                      Fourier kind);
+
+/// The transform of real or complex numbers along the last dimensions, one for
+/// each of `lengths`, as in numpy's fftn, ifftn, rfftn and irfftn.
+Tensor fourier(Emitter &b, const Tensor &x, llvm::ArrayRef<Dim> lengths,
+               Fourier kind);
 
 } // namespace mlird::lowering
 

@@ -7,6 +7,8 @@
 #include "passes/lowering/Builders/Heap.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Builders/Split.h"
 #include "passes/lowering/Builders/Updates.h"
 #include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
@@ -241,6 +243,39 @@ UniqueValues findUnique(Emitter &b, const Tensor &list, bool isSorted) {
           .firsts = firsts,
           .counts = addUp(b, count, places, fill(b, size, b.scalar(1, i64))),
           .inverse = addUp(b, size, sorted[1], places)};
+}
+
+/// Ranks the slices by their first element, and refines the ranks by each
+/// further one.
+UniqueValues findUniqueSlices(Emitter &b, const Tensor &x, int64_t axis,
+                              bool isSorted) {
+  if (x.getRank() == 1 && normalizeAxis(b, axis, 1) == 0)
+    return findUnique(b, x, isSorted);
+  axis = normalizeAxis(b, axis, x.getRank());
+  if (b.hasFailed())
+    return {b.placeholder(), b.placeholder(), b.placeholder(), b.placeholder()};
+  ArrayRef<Dim> shape = x.getShape();
+  Dim size = shape[axis], outer = product(shape.take_front(axis)),
+      inner = product(shape.drop_front(axis + 1));
+  Tensor slices = reshape(b, x, {outer, size, inner});
+  auto rank = [&](const Tensor &list) {
+    return findUnique(b, list, /*isSorted=*/true).inverse;
+  };
+  auto refine = [&](ArrayRef<Dim> at, ArrayRef<Tensor> ranks) -> Tensors {
+    Tensor elements =
+        selectAlongAxis(b, selectAlongAxis(b, slices, 2, at[1]), 0, at[0]);
+    return {rank(
+        elementwise(b, {ranks[0], rank(elements)}, [&](ArrayRef<Scalar> e) {
+          return e[0] * convert(b, size, b.getI64Type()) + e[1];
+        }))};
+  };
+  Tensors ranks =
+      iterate(b, {outer, inner}, fill(b, size, b.scalar(0, b.getI64Type())),
+              slices, refine);
+  UniqueValues unique = findUnique(b, ranks.front(), isSorted);
+  unique.values =
+      gather(b, x, Selection::slices(b, x, unique.firsts, axis), Bounds::Clamp);
+  return unique;
 }
 
 } // namespace mlird::lowering

@@ -61,6 +61,11 @@ struct UniqueValues {
 /// No NaN equals another.
 UniqueValues findUnique(Emitter &b, const Tensor &list, bool isSorted);
 
+/// The same for the slices of `x` along `axis`, which compare
+/// lexicographically.
+UniqueValues findUniqueSlices(Emitter &b, const Tensor &x, int64_t axis,
+                              bool isSorted);
+
 } // namespace mlird::lowering
 
 #endif // MLIRD_PASSES_LOWERING_BUILDERS_ORDERING_H

@@ -2,6 +2,7 @@
 
 #include "passes/lowering/Driver/ModuleLowering.h"
 
+#include "passes/lowering/Builders/Random.h"
 #include "passes/lowering/Driver/Signature.h"
 #include "passes/workarounds/Workarounds.h"
 
@@ -20,10 +21,10 @@ using namespace mlir;
 namespace mlird::lowering {
 
 void registerOutputDialects(DialectRegistry &registry) {
-  registry
-      .insert<arith::ArithDialect, cf::ControlFlowDialect,
-              complex::ComplexDialect, func::FuncDialect, linalg::LinalgDialect,
-              math::MathDialect, scf::SCFDialect, tensor::TensorDialect>();
+  registry.insert<
+      arith::ArithDialect, cf::ControlFlowDialect, complex::ComplexDialect,
+      func::FuncDialect, linalg::LinalgDialect, math::MathDialect,
+      ml_program::MLProgramDialect, scf::SCFDialect, tensor::TensorDialect>();
 }
 
 bool isOutputOp(Operation *op) {
@@ -289,6 +290,7 @@ void ModuleLowering::replaceSource() {
        llvm::make_early_inc_range(target->getOps<func::FuncOp>()))
     if (!used.contains(function))
       function.erase();
+  declareDrawCounter(*target);
   emitWarnings();
   source.getBodyRegion().takeBody(target->getBodyRegion());
   dropFrontEndAttributes(source);

@@ -1,7 +1,6 @@
 //===- ActivationOperators.cpp - Activations, Clip and Dropout ------------===//
 
 #include "passes/lowering/Builders/Elementwise.h"
-#include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/onnx/IR/OnnxDialect.h"
@@ -103,26 +102,10 @@ static Tensors lowerClip(Emitter &b, Node &node) {
                     [&](ArrayRef<Scalar> e) { return clamp(e[0], low, high); });
 }
 
-/// Only a dropout that drops nothing has one right answer.
-static Tensors lowerDropout(Emitter &b, Node &node) {
-  int64_t opset = getOpset(node.getOp());
-  node.ignore(opset < 12 ? "ratio" : "seed");
-  Tensor x = node.input(0);
-  if (opset >= 12) {
-    Scalar drops = node.has(1) ? widen(toScalar(b, node.input(1))) != 0 : true;
-    if (node.has(2))
-      b.require(!(drops & toScalar(b, node.input(2))),
-                "random dropout in training mode is not supported");
-  }
-  Type maskType = opset < 10 ? x.getElementType() : b.getI1Type();
-  return {x, fill(b, x.getShape(), b.scalar(1, maskType))};
-}
-
 void addActivationOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"onnx.Celu", activation(celu, {"alpha", 1})},
       {"onnx.Clip", lowerClip},
-      {"onnx.Dropout", lowerDropout},
       {"onnx.Elu", activation(elu, {"alpha", 1})},
       {"onnx.Gelu", lowerGelu},
       {"onnx.HardSigmoid",

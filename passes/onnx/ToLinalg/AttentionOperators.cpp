@@ -179,6 +179,40 @@ static Tensors lowerAttention(Emitter &b, Node &node) {
           convert(b, stages[shown], resultType)};
 }
 
+/// Passes `x` through the subgraph `name`, if the node has that.
+static Tensor modify(Emitter &b, Node &node, StringRef name, const Tensor &x) {
+  auto names = node.getOptional<ArrayAttr>(regionNamesAttrName);
+  if (!names || b.hasFailed())
+    return x;
+  for (Attribute given : names)
+    b.require(given == b.getStringAttr("score_mod") ||
+                  given == b.getStringAttr("prob_mod"),
+              "the subgraph {0} is not supported", given);
+  for (auto [given, region] : llvm::zip(names, node.getOp()->getRegions()))
+    if (given == b.getStringAttr(name))
+      return requireShape(b, node.lowerRegion(region, x, 1).front(),
+                          x.getShape());
+  return x;
+}
+
+static Tensors lowerFlexAttention(Emitter &b, Node &node) {
+  Tensor query = node.input(0), key = node.input(1), value = node.input(2);
+  b.require(query.getRank() == 4 && key.getRank() == 4 && value.getRank() == 4,
+            "expected inputs of rank 4");
+  Type type = getComputeType(b, node, query.getElementType());
+  Scalar scale = node.getOptional<FloatAttr>("scale")
+                     ? node.getFloat("scale")
+                     : 1 / sqrt(convert(b, query.dim(3), type));
+  Tensor scaled = elementwise(b, query, [&](ArrayRef<Scalar> e) {
+    return convert(b, e[0], type) * scale;
+  });
+  Tensor scores = multiplyByHead(b, scaled, key, /*transposeY=*/true);
+  Tensor weights = softmax(b, modify(b, node, "score_mod", scores), Dim(-1));
+  weights = modify(b, node, "prob_mod", weights);
+  return {convert(b, multiplyByHead(b, weights, value, /*transposeY=*/false),
+                  query.getElementType())};
+}
+
 /// Input 5 of LinearAttention, as [batch, head, step, 1].
 static Tensor getUpdateRates(Emitter &b, Node &node, const Tensor &value) {
   Tensor rates =
@@ -270,7 +304,8 @@ static Tensors lowerRotaryEmbedding(Emitter &b, Node &node) {
 }
 
 void addAttentionOperators(FrontEnd &frontEnd) {
-  frontEnd.addOperators({{"onnx.Attention", lowerAttention},
+  frontEnd.addOperators({{"ai.onnx.preview.FlexAttention", lowerFlexAttention},
+                         {"onnx.Attention", lowerAttention},
                          {"onnx.LinearAttention", lowerLinearAttention},
                          {"onnx.RotaryEmbedding", lowerRotaryEmbedding}});
 }

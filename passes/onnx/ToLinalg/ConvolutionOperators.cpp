@@ -1,9 +1,11 @@
 //===- ConvolutionOperators.cpp - Conv and its relatives ------------------===//
 
+#include "passes/lowering/Builders/Contraction.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Pooling.h"
+#include "passes/lowering/Builders/Sampling.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/MathFunctions.h"
@@ -119,12 +121,57 @@ static Tensors lowerCol2Im(Emitter &b, Node &node) {
   return {overlapWindows(b, reshape(b, x, shape), image, window)};
 }
 
+/// Samples the windows, and multiplies them by each group's filters.
+static Tensors lowerDeformConv(Emitter &b, Node &node) {
+  Tensor x = node.input(0), filter = node.input(1);
+  int64_t groups = node.getInt("group", 1);
+  Window window = getExplicitWindow(b, node, getKernelShape(b, node, filter));
+  if (!b.require(groups > 0, "'group' must be positive") ||
+      !b.require(x.getRank() == filter.getRank(),
+                 "the input and the filter differ in rank"))
+    return {b.placeholder()};
+  requireShowing(
+      b, (x.dim(1) == filter.dim(1) * groups) & (filter.dim(0) % groups == 0),
+      "the filter {0} does not suit the input {1}",
+      {filter.getShape(), x.getShape()});
+  requireWindowFits(b, getSpatialShape(b, x), window);
+  Tensor samples =
+      sampleMovedWindows(b, x, window, node.getInt("offset_group", 1),
+                         node.input(2), node.has(4) ? node.input(4) : Tensor());
+  if (b.hasFailed())
+    return {b.placeholder()};
+  ArrayRef<Dim> counts = ArrayRef(samples.getShape()).slice(1, window.size());
+  Dim taps = product(getSpatialShape(b, filter)), depth = filter.dim(1);
+  Type wide = samples.getElementType();
+  Tensor weights = reshape(b, convert(b, filter, wide),
+                           {groups, filter.dim(0) / groups, depth, taps});
+  enum : int64_t { Batch, Place, Tap, Group, Channel, Feature };
+  Tensor sums = contract(
+      b,
+      {reshape(b, samples, {x.dim(0), product(counts), taps, groups, depth}),
+       transpose(b, weights, {0, 3, 2, 1})},
+      {{Batch, Place, Tap, Group, Channel}, {Group, Tap, Channel, Feature}},
+      {Batch, Place, Group, Feature}, wide);
+  sums = transpose(b, sums, {0, 2, 3, 1});
+  Shape shape = {x.dim(0), filter.dim(0)};
+  llvm::append_range(shape, counts);
+  sums = reshape(b, sums, shape);
+  if (!node.has(3))
+    return {convert(b, sums, x.getElementType())};
+  Shape perFeature(counts.size() + 1, 1);
+  perFeature[0] = filter.dim(0);
+  return {computeAs(b, x.getElementType(),
+                    {sums, reshape(b, node.input(3), perFeature)},
+                    [](ArrayRef<Scalar> e) { return e[0] + e[1]; })};
+}
+
 void addConvolutionOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"onnx.CausalConvWithState", lowerCausalConvWithState},
       {"onnx.Col2Im", lowerCol2Im},
       {"onnx.Conv", lowerConv},
       {"onnx.ConvTranspose", lowerConvTranspose},
+      {"onnx.DeformConv", lowerDeformConv},
   });
 }
 

@@ -136,10 +136,10 @@ static Tensors lowerCompress(Emitter &b, Node &node) {
 
 static Tensors lowerUnique(Emitter &b, Node &node) {
   Tensor x = node.input(0);
-  if (x.getRank() == 1)
-    normalizeAxis(b, node.getInt("axis", 0), 1);
-  UniqueValues unique = findUnique(b, reshape(b, x, product(x.getShape())),
-                                   node.getBool("sorted", true));
+  if (!node.getOptional<IntegerAttr>("axis"))
+    x = reshape(b, x, product(x.getShape()));
+  UniqueValues unique = findUniqueSlices(b, x, node.getInt("axis", 0),
+                                         node.getBool("sorted", true));
   return {unique.values, unique.firsts, unique.inverse, unique.counts};
 }
 

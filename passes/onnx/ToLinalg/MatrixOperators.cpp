@@ -1,6 +1,7 @@
-//===- MatrixOperators.cpp - MatMul, Gemm and Einsum ----------------------===//
+//===- MatrixOperators.cpp - MatMul, Gemm, Einsum and Det -----------------===//
 
 #include "passes/lowering/Builders/Contraction.h"
+#include "passes/lowering/Builders/Determinant.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Shapes.h"
@@ -52,8 +53,13 @@ static Tensors lowerEinsum(Emitter &b, Node &node) {
                  {.lettersBroadcast = true})};
 }
 
+static Tensors lowerDet(Emitter &b, Node &node) {
+  return {determinant(b, node.input(0))};
+}
+
 void addMatrixOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
+      {"onnx.Det", lowerDet},
       {"onnx.Einsum", lowerEinsum},
       {"onnx.Gemm", lowerGemm},
       {"onnx.MatMul", lowerMatMul},

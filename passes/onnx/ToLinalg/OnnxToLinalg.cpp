@@ -88,11 +88,15 @@ public:
     addPaddingOperators(*this);
     addPoolingOperators(*this);
     addQLinearOperators(*this);
+    addRandomOperators(*this);
     addRecurrentOperators(*this);
     addReductionOperators(*this);
     addResizeOperators(*this);
+    addRetiredOperators(*this);
     addSequenceOperators(*this);
     addShapeOperators(*this);
+    addSignalOperators(*this);
+    addTextOperators(*this);
     addDequantizedOperators(*this);
     addOldOpsets(*this);
     refuseMisplacedSequences(*this);

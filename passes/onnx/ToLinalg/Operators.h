@@ -27,10 +27,14 @@ void addMatrixOperators(lowering::FrontEnd &frontEnd);
 void addNormalizationOperators(lowering::FrontEnd &frontEnd);
 void addPaddingOperators(lowering::FrontEnd &frontEnd);
 void addPoolingOperators(lowering::FrontEnd &frontEnd);
+void addRandomOperators(lowering::FrontEnd &frontEnd);
 void addRecurrentOperators(lowering::FrontEnd &frontEnd);
 void addReductionOperators(lowering::FrontEnd &frontEnd);
 void addResizeOperators(lowering::FrontEnd &frontEnd);
+void addRetiredOperators(lowering::FrontEnd &frontEnd);
 void addShapeOperators(lowering::FrontEnd &frontEnd);
+void addSignalOperators(lowering::FrontEnd &frontEnd);
+void addTextOperators(lowering::FrontEnd &frontEnd);
 
 /// A list of integers that was the attribute `name` until opset `inputSince`
 /// made it input `index`. It is omitted if the node has none.

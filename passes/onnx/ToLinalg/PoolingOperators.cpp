@@ -1,7 +1,11 @@
 //===- PoolingOperators.cpp - Windowed and global pools -------------------===//
 
+#include "passes/lowering/Builders/Indexing.h"
+#include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Pooling.h"
+#include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/onnx/ToLinalg/Operators.h"
@@ -36,6 +40,43 @@ static Tensors lowerMaxPool(Emitter &b, Node &node) {
     for (int64_t axis = 2; axis < x.getRank(); ++axis)
       weights[axis] = product(ArrayRef(x.getShape()).slice(2, axis - 2));
   return {peaks, argMaxPool(b, x, window, weights)};
+}
+
+/// ONNX's reference counts the indices in the shape that the window implies,
+/// and pads that to `output_shape`. The indices of a MaxPool count in that
+/// pool's input, though, which is what `output_shape` then restores.
+static Tensors lowerMaxUnpool(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  Tensor indices = requireShape(b, node.input(1), x.getShape());
+  node.get<Attribute>("kernel_shape");
+  SmallVector<int64_t> kernel =
+      getAmounts(b, node, "kernel_shape", getSpatialShape(b, x).size());
+  Window window =
+      getExplicitWindow(b, node, Shape(kernel.begin(), kernel.end()));
+  if (b.hasFailed())
+    return {b.placeholder()};
+  Shape counted = x.getShape();
+  for (auto [size, slide] : llvm::zip(llvm::drop_begin(counted, 2), window))
+    size = (size - 1) * slide.stride + slide.getReach() - slide.before -
+           slide.after;
+  Shape shape = node.has(2) ? toShape(b, node.input(2)) : counted;
+  Operation *source = node.getOp()->getOperand(1).getDefiningOp();
+  if (source && source->getName().getStringRef() == "onnx.MaxPool")
+    counted = shape;
+  Scalar fits = shape.size() == x.getShape().size();
+  for (auto [size, room] : llvm::zip(counted, shape))
+    fits = fits & (size >= 0) & (size <= room);
+  requireShowing(b, fits, "cannot unpool {0} to {1}", {x.getShape(), shape});
+  requireCountable(b, shape);
+
+  Scalar zero = b.scalar(0, x.getElementType());
+  Tensor flat = fill(b, product(counted), zero);
+  flat = scatter(b, flat, Selection::slices(b, flat, indices, 0), x,
+                 Bounds::Check);
+  Tensor y = reshape(b, flat, counted);
+  if (b.hasFailed() || isSameShape(counted, shape))
+    return {y};
+  return {insertSlice(b, fill(b, shape, zero), y, Shape(shape.size(), 0))};
 }
 
 static Tensors lowerAveragePool(Emitter &b, Node &node) {
@@ -92,6 +133,7 @@ void addPoolingOperators(FrontEnd &frontEnd) {
       {"onnx.GlobalMaxPool", globalPool(Reduction::Max)},
       {"onnx.LpPool", lowerLpPool},
       {"onnx.MaxPool", lowerMaxPool},
+      {"onnx.MaxUnpool", lowerMaxUnpool},
   });
 }
 

@@ -1,7 +1,8 @@
-//===- ProductOperators.cpp - dot_general and dot -------------------------===//
+//===- ProductOperators.cpp - dot_general, dot and fft --------------------===//
 
 #include "passes/lowering/Builders/Contraction.h"
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Fourier.h"
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
@@ -78,10 +79,23 @@ static Tensors lowerDot(Emitter &b, Node &node) {
   return multiply(b, node, {.contracting = last}, {.contracting = first});
 }
 
+static Tensors lowerFft(Emitter &b, Node &node) {
+  auto attribute = node.get<FftTypeAttr>("fft_type");
+  SmallVector<int64_t> lengths = getIntegerList(b, node, "fft_length");
+  if (!attribute)
+    return {b.placeholder()};
+  FftType type = attribute.getValue();
+  return {
+      fourier(b, node.input(0), Shape(lengths.begin(), lengths.end()),
+              {.isInverse = type == FftType::IFFT || type == FftType::IRFFT,
+               .isOnesided = type == FftType::RFFT || type == FftType::IRFFT})};
+}
+
 void addProductOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"stablehlo.dot", lowerDot},
       {"stablehlo.dot_general", lowerDotGeneral},
+      {"stablehlo.fft", lowerFft},
   });
 }
 

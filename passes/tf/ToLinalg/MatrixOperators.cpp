@@ -1,7 +1,8 @@
-//===- MatrixOperators.cpp - Matrix products and Einsum -------------------===//
+//===- MatrixOperators.cpp - Matrix products, Einsum and FFTs -------------===//
 
 #include "passes/lowering/Builders/Contraction.h"
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Fourier.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
@@ -44,13 +45,41 @@ static Tensors lowerEinsum(Emitter &b, Node &node) {
                  {.buildsDiagonals = true})};
 }
 
+/// Transforms the last `count` dimensions. A one-sided op is given their
+/// lengths.
+static Lowering transform(size_t count, Fourier kind) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    node.ignore("Tcomplex");
+    node.ignore("Treal");
+    Tensor x = node.input(0);
+    Shape lengths = kind.isOnesided
+                        ? toDims(b, node.input(1))
+                        : Shape(ArrayRef(x.getShape()).take_back(count));
+    b.require(lengths.size() == count, "expected {0} dimensions to transform",
+              count);
+    return {fourier(b, x, lengths, kind)};
+  };
+}
+
 void addMatrixOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"tf.BatchMatMul", lowerBatchMatMul},
       {"tf.BatchMatMulV2", lowerBatchMatMul},
       {"tf.BatchMatMulV3", lowerBatchMatMul},
       {"tf.Einsum", lowerEinsum},
+      {"tf.FFT", transform(1, {})},
+      {"tf.FFT2D", transform(2, {})},
+      {"tf.FFT3D", transform(3, {})},
+      {"tf.IFFT", transform(1, {.isInverse = true})},
+      {"tf.IFFT2D", transform(2, {.isInverse = true})},
+      {"tf.IFFT3D", transform(3, {.isInverse = true})},
+      {"tf.IRFFT", transform(1, {.isInverse = true, .isOnesided = true})},
+      {"tf.IRFFT2D", transform(2, {.isInverse = true, .isOnesided = true})},
+      {"tf.IRFFT3D", transform(3, {.isInverse = true, .isOnesided = true})},
       {"tf.MatMul", lowerMatMul},
+      {"tf.RFFT", transform(1, {.isOnesided = true})},
+      {"tf.RFFT2D", transform(2, {.isOnesided = true})},
+      {"tf.RFFT3D", transform(3, {.isOnesided = true})},
   });
 }
 

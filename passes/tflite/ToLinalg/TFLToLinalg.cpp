@@ -8,8 +8,6 @@
 #include "passes/tflite/ToLinalg/Operators.h"
 #include "passes/tflite/ToLinalg/Variables.h"
 
-#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
-
 using namespace mlir;
 using namespace mlird::lowering;
 
@@ -74,7 +72,6 @@ public:
 struct TFLToLinalg : impl::TFLToLinalgPassBase<TFLToLinalg> {
   void getDependentDialects(DialectRegistry &registry) const override {
     registerOutputDialects(registry);
-    registry.insert<ml_program::MLProgramDialect>();
   }
 
   void runOnOperation() override {

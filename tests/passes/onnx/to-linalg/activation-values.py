@@ -42,5 +42,5 @@ suite.check("Dropout", [x], [x, np.ones_like(x)], DYNAMIC, opset=7, ratio=0.5)
 half, none = np.float32([0.5, 0])
 inputs = [runtime(x, np.float32), runtime(0, np.float32), runtime(0, bool)]
 dropout = suite.node("Dropout", inputs, [x]).gives([x, half, False], x).gives([x, none, True], x)
-dropout.aborts([x, half, True], "training mode")
+dropout.aborts([x, np.float32(1), True], "the ratio must be in")
 suite.run()

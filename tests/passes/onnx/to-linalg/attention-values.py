@@ -79,4 +79,20 @@ for interleaved, first, second in ((0, [0, 1], [2, 3]), (1, [0, 2], [1, 3])):
     suite.check("RotaryEmbedding", [join(q[..., :4]), np.cos(angles[ids]), np.sin(angles[ids])],
                 join(expected[..., :4]), FORMS, interleaved=interleaved, num_heads=4)
 
+heads = np.float32(np.random.default_rng(0).uniform(-1, 1, (1, 2, 3, 4)))
+powers = np.exp(-heads @ heads.swapaxes(2, 3) / 2)
+suite.function("""(%x: tensor<1x2x?x4xf32>) -> tensor<?x?x?x?xf32> {
+  %y = "onnx.Custom"(%x, %x, %x) ({
+  ^bb0(%p: tensor<*xf32>):
+    %0 = "onnx.Sqrt"(%p) : (tensor<*xf32>) -> tensor<*xf32>
+    "onnx.Yield"(%0) : (tensor<*xf32>) -> ()
+  }, {
+  ^bb0(%s: tensor<*xf32>):
+    %0 = "onnx.Neg"(%s) : (tensor<*xf32>) -> tensor<*xf32>
+    "onnx.Yield"(%0) : (tensor<*xf32>) -> ()
+  }) {domain_name = "ai.onnx.preview", function_name = "FlexAttention",
+      onnx.region_names = ["prob_mod", "score_mod"]}
+      : (tensor<1x2x?x4xf32>, tensor<1x2x?x4xf32>, tensor<1x2x?x4xf32>) -> tensor<?x?x?x?xf32>
+  return %y : tensor<?x?x?x?xf32>
+}""").gives(heads, np.sqrt(powers / powers.sum(3, keepdims=True)) @ heads)
 suite.run()

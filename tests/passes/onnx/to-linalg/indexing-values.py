@@ -87,4 +87,8 @@ for boxes, centered in ((corners, 0), (centers, 1)):
 suite.check("NonMaxSuppression", [corners, scores, np.int64(9), np.float32(0.7), np.float32(7)],
             np.int64([[0, 0, 0], [0, 0, 1], [0, 1, 1]]))
 
+slices = np.float32([[[2, 1], [0, 5], [2, 1], [2, 0]], [[3, 3], [9, 9], [3, 3], [3, 3]]])
+suite.check("Unique", [slices], np.unique(slices, True, True, True, axis=1), axis=-2)
+suite.check("Unique", [slices], [slices[:, [0, 1, 3]], [0, 1, 3], [0, 1, 0, 2], [2, 1, 1]],
+            ["dynamic"], axis=1, sorted=0)
 suite.run()

@@ -49,4 +49,8 @@ rounded = np.rint(sums * x_scale[:, None] * y_scale / 0.5) + 3
 inputs = [x, x_scale, x_zero, y, y_scale, y_zero, np.float32(0.5), np.int8(3)]
 suite.check("QLinearMatMul", inputs, rounded.clip(-128, 127).astype(np.int8))
 
+squares = np.float32(np.random.default_rng(0).uniform(-1, 1, (2, 3, 5, 5)))
+squares[0, 0, :, 1] = squares[0, 1, 0, 0] = 0
+for square in squares, np.float32([[0, 2], [3, 1]]), squares[0, :, :0, :0]:
+    suite.check("Det", [square], np.linalg.det(square))
 suite.run()

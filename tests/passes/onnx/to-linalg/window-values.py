@@ -124,4 +124,20 @@ suite.check("GlobalAveragePool", [x], x.mean((2, 3), keepdims=True))
 suite.check("GlobalMaxPool", [x], x.max((2, 3), keepdims=True))
 suite.check("GlobalLpPool", [x], np.sqrt((x * x).sum((2, 3), keepdims=True)))
 
+peaks, places = np.float32([[[[5, 6], [7, 8]]]]), np.int64([[[[5, 7], [13, 15]]]])
+spread = np.kron(peaks, np.float32([[0, 0], [0, 1]]))
+suite.check("MaxUnpool", [peaks, places], spread, kernel_shape=[2, 2], strides=[2, 2])
+suite.check("MaxUnpool", [peaks, places, np.int64([1, 1, 5, 5])],
+            np.pad(spread, [(0, 0), (0, 0), (0, 1), (0, 1)]), ["static", "constant"],
+            kernel_shape=[2, 2], strides=[2, 2])
+# The indices of a MaxPool count in its input.
+ramp = np.arange(9, dtype=np.float32).reshape(1, 1, 3, 3)
+suite.function("""(%x: tensor<1x1x3x3xf32>) -> tensor<?x?x?x?xf32> {
+  %y, %i = "onnx.MaxPool"(%x) {kernel_shape = [2, 2], strides = [2, 2]}
+      : (tensor<1x1x3x3xf32>) -> (tensor<*xf32>, tensor<*xi64>)
+  %s = "onnx.Shape"(%x) : (tensor<1x1x3x3xf32>) -> tensor<4xi64>
+  %z = "onnx.MaxUnpool"(%y, %i, %s) {kernel_shape = [2, 2], strides = [2, 2]}
+      : (tensor<*xf32>, tensor<*xi64>, tensor<4xi64>) -> tensor<?x?x?x?xf32>
+  return %z : tensor<?x?x?x?xf32>
+}""").gives(ramp, ramp * (ramp == 4))
 suite.run()

@@ -45,4 +45,12 @@ for x, y in [((3,), (3,)), ((2, 3), (3,)), ((3,), (3, 2)), ((2, 3), (3, 4))]:
     x, y = numbers(*x), numbers(*y)
     suite.check("dot", [x, y], x @ y)
 
+signal = np.float32(np.random.default_rng(0).uniform(-1, 1, (2, 3, 5)))
+half = np.complex64(np.fft.rfft2(signal))
+for kind, given, lengths, wanted in [("RFFT", signal, [3, 5], half),
+                                     ("IRFFT", half, [3, 5], signal),
+                                     ("FFT", half, [2, 3, 3], np.complex64(np.fft.fftn(half))),
+                                     ("IFFT", half, [3], np.complex64(np.fft.ifft(half)))]:
+    suite.check("fft", [given], wanted, ["static"], fft_type=f"#stablehlo<fft_type {kind}>",
+                fft_length=lengths)
 suite.run()
