@@ -1,30 +1,43 @@
 mlird_add_pass_library(mlird_lowering
   Builders/Axes.cpp
+  Builders/Cases.cpp
+  Builders/Bundle.cpp
+  Builders/Carrier.cpp
   Builders/Contraction.cpp
   Builders/ControlFlow.cpp
   Builders/Convolution.cpp
+  Builders/CutSequence.cpp
+  Builders/Determinant.cpp
   Builders/Diagonals.cpp
   Builders/Einsum.cpp
   Builders/Elementwise.cpp
   Builders/Extremes.cpp
+  Builders/Forest.cpp
+  Builders/FastFourier.cpp
   Builders/Fourier.cpp
   Builders/Heap.cpp
   Builders/Indexing.cpp
   Builders/LoopNest.cpp
   Builders/Normalization.cpp
+  Builders/Optional.cpp
   Builders/Ordering.cpp
+  Builders/PackedSequence.cpp
   Builders/Padding.cpp
   Builders/Phases.cpp
   Builders/Pooling.cpp
+  Builders/Random.cpp
   Builders/Range.cpp
   Builders/Rearrange.cpp
   Builders/Recurrence.cpp
   Builders/Reduction.cpp
   Builders/Reshape.cpp
   Builders/Resize.cpp
+  Builders/Sampling.cpp
   Builders/Segments.cpp
+  Builders/Sequence.cpp
   Builders/Shapes.cpp
   Builders/Split.cpp
+  Builders/Stacks.cpp
   Builders/StridedSlice.cpp
   Builders/Suppression.cpp
   Builders/Updates.cpp
@@ -43,6 +56,7 @@ mlird_add_pass_library(mlird_lowering
   Core/Tensor.cpp
   Core/TinyFloats.cpp
   Driver/Calls.cpp
+  Driver/Fork.cpp
   Driver/FrontEnd.cpp
   Driver/FunctionLowering.cpp
   Driver/ModuleLowering.cpp
@@ -52,6 +66,7 @@ mlird_add_pass_library(mlird_lowering
   TFCommon/LayoutOperators.cpp
   TFCommon/Operands.cpp
   TFCommon/PortNames.cpp
+  TFCommon/Suppression.cpp
   TFCommon/ValueOperators.cpp)
 target_link_libraries(mlird_lowering PUBLIC mlird_workarounds)
 target_link_libraries(mlird_passes PUBLIC mlird_lowering)

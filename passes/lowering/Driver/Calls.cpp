@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Driver/ModuleLowering.h"
 
+#include "passes/lowering/Builders/Bundle.h"
+
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -53,14 +55,16 @@ static Tensor obscure(Emitter &b, const Tensor &x, bool hideSizes) {
 Tensors ModuleLowering::call(FunctionLowering &caller, FlatSymbolRefAttr callee,
                              ArrayRef<Tensor> arguments) {
   Emitter &b = caller.getEmitter();
-  auto from = sourceSymbols.lookup<func::FuncOp>(callee.getAttr());
+  func::FuncOp from = findFunction(callee);
   if (!from)
     b.fail("there is no function '{0}'", callee.getValue());
   else if (from.getNumArguments() != arguments.size())
     b.fail("'{0}' takes {1} arguments, but gets {2}", callee.getValue(),
            from.getNumArguments(), arguments.size());
-  for (auto [index, x] : llvm::enumerate(arguments))
+  for (auto [index, x] : llvm::enumerate(arguments)) {
     b.require(static_cast<bool>(x), "argument {0} is omitted", index);
+    b.require(!isBundle(x), "argument {0} must be a tensor", index);
+  }
   if (b.hasFailed())
     return {};
   if (callees[from].isBeingLowered || !from.getBody().hasOneBlock())
@@ -69,7 +73,7 @@ Tensors ModuleLowering::call(FunctionLowering &caller, FlatSymbolRefAttr callee,
 }
 
 void ModuleLowering::specialize(Instance &instance, func::FuncOp from,
-                                ArrayRef<Tensor> arguments) {
+                                ArrayRef<Tensor> arguments, bool isTentative) {
   llvm::SaveAndRestore active(callees[from].isBeingLowered, true);
   SmallVector<Type> types;
   for (const Tensor &x : arguments)
@@ -77,6 +81,7 @@ void ModuleLowering::specialize(Instance &instance, func::FuncOp from,
   instance.function = addFunction(from, from.getName(), types);
   FunctionLowering lowering(*this, from, instance.function);
   Emitter &b = lowering.getEmitter();
+  b.isTentative = isTentative;
 
   DenseMap<Value, Dim> sizes;
   for (auto [x, parameter] :
@@ -103,7 +108,7 @@ Tensors ModuleLowering::callSpecialized(Emitter &b, func::FuncOp from,
   auto [entry, isNew] = instances.try_emplace(getKey(passed));
   Instance &instance = entry->second;
   if (isNew)
-    specialize(instance, from, passed);
+    specialize(instance, from, passed, b.isTentative);
   if (instance.error) {
     b.setError(instance.error);
     return {};

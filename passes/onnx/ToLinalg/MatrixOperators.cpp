@@ -1,10 +1,12 @@
-//===- MatrixOperators.cpp - MatMul, Gemm and Einsum ----------------------===//
+//===- MatrixOperators.cpp - MatMul, Gemm, Einsum and Det -----------------===//
 
 #include "passes/lowering/Builders/Contraction.h"
+#include "passes/lowering/Builders/Determinant.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/RuntimeOperators.h"
 
 #include <cmath>
 
@@ -25,7 +27,7 @@ static Scalar scale(Scalar x, double factor) {
   return x * factor;
 }
 
-static Tensors lowerGemm(Emitter &b, Node &node) {
+Tensors lowerGemm(Emitter &b, Node &node) {
   Tensor x = node.input(0), y = node.input(1);
   b.require(x.getRank() == 2 && y.getRank() == 2, "expected two matrices");
   double alpha = node.getFloat("alpha", 1), beta = node.getFloat("beta", 1);
@@ -51,8 +53,13 @@ static Tensors lowerEinsum(Emitter &b, Node &node) {
                  {.lettersBroadcast = true})};
 }
 
+static Tensors lowerDet(Emitter &b, Node &node) {
+  return {determinant(b, node.input(0))};
+}
+
 void addMatrixOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
+      {"onnx.Det", lowerDet},
       {"onnx.Einsum", lowerEinsum},
       {"onnx.Gemm", lowerGemm},
       {"onnx.MatMul", lowerMatMul},

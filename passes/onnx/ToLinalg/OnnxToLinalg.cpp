@@ -5,7 +5,10 @@
 #include "passes/onnx/IR/OnnxDialect.h"
 #include "passes/onnx/Passes.h"
 #include "passes/onnx/ToLinalg/DequantizedOperators.h"
+#include "passes/onnx/ToLinalg/OldOpsets.h"
 #include "passes/onnx/ToLinalg/Operators.h"
+#include "passes/onnx/ToLinalg/RuntimeOperators.h"
+#include "passes/onnx/ToLinalg/Sequences.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringExtras.h"
@@ -62,26 +65,41 @@ public:
   OnnxFrontEnd() {
     addActivationOperators(*this);
     addAttentionOperators(*this);
+    addBlockQuantizedOperators(*this);
     addCastOperators(*this);
     addControlFlowOperators(*this);
     addConvolutionOperators(*this);
     addDetectionOperators(*this);
     addElementwiseOperators(*this);
+    addFusedAttentionOperators(*this);
+    addFusedOperators(*this);
+    addFusedNormalizationOperators(*this);
     addGeneratorOperators(*this);
     addGridOperators(*this);
     addIndexingOperators(*this);
     addIntegerProductOperators(*this);
     addLayoutOperators(*this);
     addLossOperators(*this);
+    addMLFeatureOperators(*this);
+    addMLLinearOperators(*this);
+    addMLTreeOperators(*this);
     addMatrixOperators(*this);
     addNormalizationOperators(*this);
     addPaddingOperators(*this);
     addPoolingOperators(*this);
+    addQLinearOperators(*this);
+    addRandomOperators(*this);
     addRecurrentOperators(*this);
     addReductionOperators(*this);
     addResizeOperators(*this);
+    addRetiredOperators(*this);
+    addSequenceOperators(*this);
     addShapeOperators(*this);
+    addSignalOperators(*this);
+    addTextOperators(*this);
     addDequantizedOperators(*this);
+    addOldOpsets(*this);
+    refuseMisplacedSequences(*this);
   }
 
   bool ownsDialect(StringRef dialect) const override {
@@ -89,7 +107,8 @@ public:
   }
 
   bool ignoresAttribute(StringRef name) const override {
-    return name == nodeNameAttrName || FrontEnd::ignoresAttribute(name);
+    return name == nodeNameAttrName || name == domainAttrName ||
+           name == functionAttrName || FrontEnd::ignoresAttribute(name);
   }
 
   /// Exporters often leave stale shapes behind.

@@ -17,6 +17,8 @@ constexpr StringLiteral activations[] = {"NONE",  "RELU", "RELU_N1_TO_1",
                                          "RELU6", "TANH", "SIGN_BIT"};
 constexpr StringLiteral paddings[] = {"SAME", "VALID"};
 constexpr StringLiteral weightFormats[] = {"DEFAULT", "SHUFFLED4x16INT8"};
+constexpr StringLiteral lstmKernels[] = {"lstm_kernel_type_attr FULL",
+                                         "lstm_kernel_type_attr BASIC"};
 constexpr StringLiteral mirrorModes[] = {"mirror_pad_attr REFLECT",
                                          "mirror_pad_attr SYMMETRIC"};
 
@@ -34,9 +36,19 @@ constexpr Field dilationH = dilation("dilation_h_factor");
 constexpr Field biasType = {"mlird.quantized_bias_type", Byte, optional};
 constexpr Field asymmetric = flag("asymmetric_quantize_inputs");
 constexpr Field axis = {"axis", Int};
+constexpr Field cellClip = {"cell_clip", Float, optional};
+constexpr Field projectionClip = {"proj_clip", Float, optional};
 constexpr Field unused = {"", Unused};
 
 constexpr Field activated[] = {activation};
+constexpr Field bidirectionalLstm[] = {activation,
+                                       cellClip,
+                                       projectionClip,
+                                       flag("merge_outputs"),
+                                       {"time_major", Bool, optional, 1},
+                                       asymmetric};
+constexpr Field bidirectionalRnn[] = {flag("time_major"), activation,
+                                      flag("merge_outputs"), asymmetric};
 constexpr Field bilinear[] = {unused, unused, flag("align_corners"),
                               flag("half_pixel_centers")};
 constexpr Field blocks[] = {{"block_size", Int}};
@@ -63,13 +75,14 @@ constexpr Field fullyConnected[] = {
 constexpr Field gather[] = {axis, {"batch_dims", Int, optional}};
 constexpr Field gelu[] = {flag("approximate")};
 constexpr Field indexed[] = {{"the result's type", ResultElement}};
+constexpr Field initializer[] = {{"session_init_function", Int}};
 constexpr Field leakyRelu[] = {{"alpha", Float}};
-constexpr Field lstm[] = {activation,
-                          {"cell_clip", Float, optional},
-                          {"proj_clip", Float, optional},
-                          flag("time_major"),
-                          asymmetric,
-                          flag("diagonal_recurrent_tensors")};
+constexpr Field lstm[] = {
+    activation,
+    cellClip,
+    projectionClip,
+    {"kernel_type", OpaqueChoice, optional, 0, lstmKernels},
+    asymmetric};
 constexpr Field matmul[] = {flag("adj_x"), flag("adj_y"), asymmetric};
 constexpr Field mirrorPad[] = {
     {"mode", OpaqueChoice, !optional, 0, mirrorModes}};
@@ -84,8 +97,12 @@ constexpr Field pool[] = {
 constexpr Field reduction[] = {flag("keep_dims")};
 constexpr Field reshape[] = {{"new_shape", IntList, optional}};
 constexpr Field reverseSequence[] = {{"seq_dim", Int}, {"batch_dim", Int}};
-constexpr Field rnn[] = {flag("time_major"), activation, asymmetric};
+constexpr Field rnn[] = {activation, asymmetric};
 constexpr Field seeds[] = {{"seed", Long, optional}, {"seed2", Long, optional}};
+constexpr Field sequenceLstm[] = {
+    activation,         cellClip,   projectionClip,
+    flag("time_major"), asymmetric, flag("diagonal_recurrent_tensors")};
+constexpr Field sequenceRnn[] = {flag("time_major"), activation, asymmetric};
 constexpr Field softmax[] = {{"beta", Float}};
 constexpr Field sparseToDense[] = {flag("mlird.validate_indices")};
 constexpr Field split[] = {{"num_splits", Int}};
@@ -102,6 +119,8 @@ constexpr Field transposeConv[] = {padding, strideW, strideH, activation,
 constexpr Field unique[] = {
     {"the result's type", ResultElement, optional, /*int32*/ 2}};
 constexpr Field unpack[] = {{"num", Int}, axis};
+constexpr Field variable[] = {{"container", String, optional},
+                              {"shared_name", String, optional}};
 
 /// Sorted by name.
 constexpr OperatorInfo operators[] = {
@@ -110,14 +129,18 @@ constexpr OperatorInfo operators[] = {
     {"add_n", 106, 1, many, 1},
     {"arg_max", 56, 2, 2, 1, 40, indexed},
     {"arg_min", 79, 2, 2, 1, 57, indexed},
+    {"assign_variable", 144, 2, 2, 0},
     {"atan2", 156, 2, 2, 1},
     {"average_pool_2d", 1, 1, 1, 1, 5, pool},
     {"batch_matmul", 126, 2, 2, 1, 101, matmul},
     {"batch_to_space_nd", 37, 3, 3, 1},
+    {"bidirectional_sequence_lstm", 52, 1, 48, many, 69, bidirectionalLstm},
+    {"bidirectional_sequence_rnn", 46, 9, 12, many, 70, bidirectionalRnn},
     {"bitcast", 159, 1, 1, 1},
     {"bitwise_xor", 160, 2, 2, 1},
     {"broadcast_args", 145, 2, 2, 1},
     {"broadcast_to", 130, 2, 2, 1},
+    {"call_once", 129, 0, 0, 0, 103, initializer},
     {"cast", 53, 1, 1, 1, 37, conversion},
     {"ceil", 104, 1, 1, 1},
     {"complex_abs", 135, 1, 1, 1},
@@ -128,6 +151,7 @@ constexpr OperatorInfo operators[] = {
     {"cos", 108, 1, 1, 1},
     {"cumsum", 128, 2, 2, 1, 102, cumsum},
     {"custom", 32, 0, many, many},
+    {"densify", 124, 1, 1, 1},
     {"depth_to_space", 5, 1, 1, 1, 94, blocks},
     {"depthwise_conv_2d", 4, 2, 3, 1, 2, depthwise},
     {"dequantize", 6, 1, 1, 1},
@@ -163,6 +187,7 @@ constexpr OperatorInfo operators[] = {
     {"logical_not", 87, 1, 1, 1},
     {"logical_or", 84, 2, 2, 1},
     {"logistic", 14, 1, 1, 1},
+    {"lstm", 16, 1, 24, 1, 14, lstm},
     {"matrix_diag", 113, 1, 1, 1},
     {"matrix_set_diag", 115, 2, 2, 1},
     {"max_pool_2d", 17, 1, 1, 1, 5, pool},
@@ -187,6 +212,7 @@ constexpr OperatorInfo operators[] = {
     {"random_uniform", 148, 1, 1, 1, 114, seeds},
     {"range", 96, 3, 3, 1},
     {"rank", 110, 1, 1, 1},
+    {"read_variable", 143, 1, 1, 1},
     {"real", 134, 1, 1, 1},
     {"reduce_all", 140, 2, 2, 1, 27, reduction},
     {"reduce_any", 91, 2, 2, 1, 27, reduction},
@@ -204,6 +230,7 @@ constexpr OperatorInfo operators[] = {
     {"reverse_v2", 105, 2, 2, 1},
     {"rfft2d", 131, 2, 2, 1},
     {"right_shift", 161, 2, 2, 1},
+    {"rnn", 24, 5, 5, 1, 7, rnn},
     {"round", 116, 1, 1, 1},
     {"rsqrt", 76, 1, 1, 1},
     {"scatter_nd", 122, 3, 3, 1},
@@ -227,20 +254,21 @@ constexpr OperatorInfo operators[] = {
     {"strided_slice", 45, 4, 4, 1, 32, stridedSlice},
     {"sub", 41, 2, 2, 1, 28, sum},
     {"sum", 74, 2, 2, 1, 27, reduction},
-    {"svdf", 27, 3, 5, 1, 6, svdf, 1 << 4},
+    {"svdf", 27, 3, 5, 1, 6, svdf},
     {"tanh", 28, 1, 1, 1},
     {"tile", 69, 2, 2, 1},
     {"topk_v2", 48, 2, 2, 2},
     {"transpose", 39, 2, 2, 1},
     {"transpose_conv", 67, 3, 4, 1, 49, transposeConv},
-    {"unidirectional_sequence_lstm", 44, 1, 24, 1, 71, lstm, 1 << 18 | 1 << 19},
-    {"unidirectional_sequence_rnn", 35, 5, 5, 1, 31, rnn, 1 << 4},
+    {"unidirectional_sequence_lstm", 44, 1, 24, 1, 71, sequenceLstm},
+    {"unidirectional_sequence_rnn", 35, 5, 5, 1, 31, sequenceRnn},
     {"unique", 103, 1, 1, 2, 80, unique},
     {"unpack", 88, 1, 1, many, 64, unpack},
     {"unsorted_segment_max", 154, 3, 3, 1},
     {"unsorted_segment_min", 157, 3, 3, 1},
     {"unsorted_segment_prod", 153, 3, 3, 1},
     {"unsorted_segment_sum", 155, 3, 3, 1},
+    {"var_handle", 142, 0, 0, 1, 111, variable},
     {"where", 109, 1, 1, 1},
     {"while", 119, 0, many, many, 93, subgraphs},
     {"zeros_like", 93, 1, 1, 1},
@@ -250,24 +278,15 @@ constexpr std::pair<int32_t, StringLiteral> unsupported[] = {
     {10, "HASHTABLE_LOOKUP"},
     {12, "L2_POOL_2D"},
     {15, "LSH_PROJECTION"},
-    {16, "LSTM"},
-    {24, "RNN"},
     {29, "CONCAT_EMBEDDINGS"},
     {30, "SKIP_GRAM"},
     {31, "CALL"},
     {33, "EMBEDDING_LOOKUP_SPARSE"},
-    {46, "BIDIRECTIONAL_SEQUENCE_RNN"},
     {51, "DELEGATE"},
-    {52, "BIDIRECTIONAL_SEQUENCE_LSTM"},
-    {124, "DENSIFY"},
-    {129, "CALL_ONCE"},
     {136, "HASHTABLE"},
     {137, "HASHTABLE_FIND"},
     {138, "HASHTABLE_IMPORT"},
     {139, "HASHTABLE_SIZE"},
-    {142, "VAR_HANDLE"},
-    {143, "READ_VARIABLE"},
-    {144, "ASSIGN_VARIABLE"},
     {147, "BUCKETIZE"},
     {162, "STABLEHLO_LOGISTIC"},
     {163, "STABLEHLO_ADD"},

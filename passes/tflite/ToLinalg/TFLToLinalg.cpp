@@ -2,9 +2,11 @@
 
 #include "passes/lowering/TFCommon/PortNames.h"
 #include "passes/tflite/IR/Constants.h"
+#include "passes/tflite/IR/FileNotes.h"
 #include "passes/tflite/IR/Ops.h"
 #include "passes/tflite/Passes.h"
 #include "passes/tflite/ToLinalg/Operators.h"
+#include "passes/tflite/ToLinalg/Variables.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -20,12 +22,17 @@ class TFLFrontEnd : public FrontEnd {
 public:
   TFLFrontEnd() {
     addControlFlowOperators(*this);
+    addDetectionOperators(*this);
     addElementwiseOperators(*this);
     addIndexingOperators(*this);
     addLayoutOperators(*this);
     addProductOperators(*this);
+    addRecurrentOperators(*this);
     addReductionOperators(*this);
     addSignalOperators(*this);
+    addSparseOperators(*this);
+    addSvdfOperators(*this);
+    addVariableOperators(*this);
     addWindowOperators(*this);
     addQuantizedOperators(*this);
   }
@@ -49,6 +56,13 @@ public:
     tfcommon::namePorts(cast<FunctionOpInterface>(function), signature);
   }
 
+  std::string getOperatorName(Operation *op) const override {
+    std::string name = FrontEnd::getOperatorName(op);
+    if (auto custom = getOption<StringAttr>(op, "custom_code"))
+      name += "(" + custom.str() + ")";
+    return name;
+  }
+
   Value createConstant(OpBuilder &builder, Location location,
                        DenseElementsAttr elements, Type type) const override {
     return tflite::createConstant(builder, location, elements, type);
@@ -63,9 +77,17 @@ struct TFLToLinalg : impl::TFLToLinalgPassBase<TFLToLinalg> {
   void runOnOperation() override {
     WalkResult elided = getOperation().walk(
         [](Operation *op) { return WalkResult(checkNotElided(op)); });
-    if (elided.wasInterrupted() ||
-        failed(lowerModule(getOperation(), TFLFrontEnd())))
-      signalPassFailure();
+    // The copy shares the weights, which are attributes.
+    OwningOpRef<ModuleOp> copy = getOperation().clone();
+    if (elided.wasInterrupted() || failed(declareVariables(*copy)) ||
+        failed(lowerModule(*copy, TFLFrontEnd())))
+      return signalPassFailure();
+    for (StringRef name :
+         {associatedFilesName, metadataBuffersName, notKeptName})
+      (*copy)->removeDiscardableAttr(name);
+    getOperation().getBodyRegion().takeBody(copy->getBodyRegion());
+    getOperation()->setDiscardableAttrs(
+        (*copy)->getDiscardableAttrDictionary());
   }
 };
 

@@ -1,5 +1,7 @@
 //===- Optimize.cpp - The tfl-optimize pass -------------------------------===//
 
+#include "passes/tflite/IR/Sparsity.h"
+#include "passes/tflite/IR/States.h"
 #include "passes/tflite/Passes.h"
 #include "passes/tflite/Transforms/Rewrites.h"
 
@@ -42,12 +44,13 @@ constexpr std::pair<Rewrite *, StringLiteral> rewrites[] = {
 };
 
 /// The op in a control node stays, since other ops wait for it. The two tf ops
-/// are what TensorFlow leaves of a gelu.
+/// are what TensorFlow leaves of a gelu. An op that computes a state stays too:
+/// a constant in its place would keep its value from call to call.
 bool isRemovable(Operation *op) {
-  bool isPure = isConstant(op) || isNamed(op, "tf.Erf") ||
-                isNamed(op, "tf.Erfc") ||
-                (op->getName().getDialectNamespace() == "tfl" &&
-                 !op->getNumRegions() && isMemoryEffectFree(op));
+  bool isPure =
+      isConstant(op) || isNamed(op, "tf.Erf") || isNamed(op, "tf.Erfc") ||
+      (op->getName().getDialectNamespace() == "tfl" && !op->getNumRegions() &&
+       isMemoryEffectFree(op) && llvm::none_of(op->getUses(), isState));
   return isPure && op->getNumResults() &&
          !isa<ControlNodeOp>(op->getParentOp());
 }
@@ -110,7 +113,7 @@ struct ApplyRewrites : RewritePattern {
 /// What makes two ops the same. Empty for an op that must stay apart: elided
 /// constants all look alike, and an op with state may write to a constant.
 std::vector<const void *> getIdentity(Operation *op) {
-  if (!isRemovable(op))
+  if (!isRemovable(op) || isSparseConstant(op))
     return {};
   if (isConstant(op)) {
     DenseElementsAttr elements = getFixedElements(op->getResult(0));
@@ -157,7 +160,8 @@ int64_t countOps(ModuleOp module) {
   int64_t count = 0;
   module.walk([&](Operation *op) {
     count += op->getName().getDialectNamespace() == "tfl" && !isConstant(op) &&
-             !isNamed(op, "tfl.no_value") && !isa<YieldOp>(op);
+             !isSparseConstant(op) && !isNamed(op, "tfl.no_value") &&
+             !isa<YieldOp>(op);
   });
   return count;
 }

@@ -35,6 +35,13 @@ accept("attributes", simple(
     functions=[define("F", LEAKY, defaults={"slope": 0.25}), define("F", LEAKY, overload="plain"),
                define("Outer", call("F", ["a"], "b", slope=Ref("rate")))]))
 
+# CHECK-LABEL: == unused
+# CHECK: @main
+# CHECK-NEXT: "onnx.Neg"(%arg0)
+# CHECK-NEXT: return
+accept("unused", simple([call("F", ["x"], "y")], functions=[
+    define("F", node("Cast", ["a"], ["text"], to=DataType.STRING), node("Neg", ["a"], ["b"]))]))
+
 # CHECK-LABEL: == omitted_inputs
 # CHECK: "onnx.Clip"(%arg0) {
 # CHECK: %[[NONE:.*]] = "onnx.NoValue"
@@ -60,7 +67,7 @@ accept("graph_attribute", simple(
 # CHECK-COUNT-2: dense_resource<weights_0>
 # CHECK-NOT: weights_1
 accept("shared_weights", simple(
-    [call("F", [], "p"), call("F", [], "y")],
+    [call("F", [], "p"), call("F", [], "y")], outputs="py",
     functions=[define("F", node("Constant", [], ["b"],
                                 value=tensor("", DataType.INT8, [2000], bytes(2000))))]))
 

@@ -33,6 +33,14 @@ accept("captures", simple([
     branch(NEGATE, body([branch(body([], [], ["late"]), NEGATE, "u")], [], ["u"])),
     node("Abs", ["x"], ["late"])], inputs=INPUTS))
 
+# The ranks that branches declare bind nothing.
+# CHECK-LABEL: == ranks
+# CHECK: "onnx.Squeeze"(%arg0) {{.*}} -> tensor<*x!onnx.unknown>
+# CHECK: }) {{.*}} -> tensor<*x!onnx.unknown>
+accept("ranks", simple([branch(
+    graph([node("Squeeze", ["x"], ["t"])], [], [value("t", DataType.FLOAT, [])]),
+    graph([], [], [X]))], inputs=INPUTS))
+
 # The body's own x hides the graph's.
 # CHECK-LABEL: == loop
 # CHECK: %[[NONE:.*]] = "onnx.NoValue"
@@ -58,7 +66,8 @@ refuse("one_branch", simple([node("If", ["c"], ["y"], then_branch=NEGATE)], inpu
 # CHECK: node 'y' (If): else_branch has 2 outputs, but needs 1
 refuse("uneven", simple([branch(NEGATE, body([], [], ["x", "x"]))], inputs=INPUTS))
 # CHECK: node 'z' (Abs): nothing gives its input 't' a value
-refuse("leak", simple([branch(NEGATE, NEGATE), node("Abs", ["t"], ["z"])], inputs=INPUTS))
+refuse("leak", simple([branch(NEGATE, NEGATE), node("Abs", ["t"], ["z"])], inputs=INPUTS,
+                      outputs="yz"))
 # CHECK: node 'y' (If): is in a cycle
 refuse("own_output", simple([branch(NEGATE, body([], [], ["y"]))], inputs=INPUTS))
 # CHECK: node 'y' (Loop): body has 0 inputs, but needs 3
