@@ -135,6 +135,10 @@ FailureOr<Target> findTarget(Location loc, StringRef triple, StringRef cpu,
                                                architecture->baselineCpu, ""));
   if (failed(checkCpu(loc, target, *info)))
     return failure();
+  // Their instruction that rounds to bf16 takes subnormals for zero.
+  for (const char *name : {"avx512bf16", "avxneconvert"})
+    if (parsed.isX86() && info->checkFeatures(std::string("+") + name))
+      target.features.append(target.features.empty() ? "-" : ",-").append(name);
   architecture->describe(*info, target);
   return target;
 }

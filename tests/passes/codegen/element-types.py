@@ -11,13 +11,13 @@ np.seterr(all="ignore")
 rng = np.random.default_rng(0)
 
 
-def check_cast(op, x, expected):
+def check_cast(op, x, expected, *flags):
     """Exactly, but for the bits of a NaN."""
     given, wanted = tensor_type(x), tensor_type(expected)
     module = NativeObject(lower(f"""func.func @cast(%x: {given}) -> {wanted} {{
       %0 = arith.{op} %x : {given} to {wanted}
       return %0 : {wanted}
-    }}"""))
+    }}"""), *flags)
     (actual,) = module.call("cast", x)
     if expected.dtype == BFLOAT16:
         actual, expected = from_bfloat16(actual), from_bfloat16(expected)
@@ -36,6 +36,8 @@ for wide in np.float32, np.float64:
 bits = np.arange(1 << 16, dtype=np.uint32)[:, None] << 16 | np.uint32([0, 0x7FFF, 0x8000, 0x8001])
 x = bits.view(np.float32)[~np.isnan(bits.view(np.float32))]
 check_cast("truncf", x, to_bfloat16(x))
+# The instruction that some CPUs have for it would lose subnormals.
+check_cast("truncf", x, to_bfloat16(x), "--target-cpu", "native")
 
 suite = ObjectSuite()
 
