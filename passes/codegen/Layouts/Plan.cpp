@@ -153,7 +153,8 @@ void Planner::planConvolution(const Input &image, const Input &filter) {
       countTrips(groups) >= (channels.empty() ? fewestChannels : manyTrips)) {
     putLast(plan.loops, outputs);
     putLast(plan.loops, groups);
-    plan.innermost[image.number] = plan.innermost[filter.number] = groups;
+    plan.innermost[image.number] = groups;
+    plan.innermost[filter.number] = groups;
     return;
   }
   if (isNarrow && !positions.empty()) {

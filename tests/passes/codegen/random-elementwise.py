@@ -29,7 +29,8 @@ text, calls = "", []
 for number in range(count):
     loops = list("ijk"[: random.integers(2, 4)])
     extents = {loop: int(random.choice([1, 3, 8, 9, 17, 24, 70])) for loop in loops}
-    extents[loops[-1]] = int(random.choice([4, 8, 13, 32, 67, 131, 4100 if len(loops) == 2 else 64]))
+    longest = 4100 if len(loops) == 2 else 64
+    extents[loops[-1]] = int(random.choice([4, 8, 13, 32, 67, 131, longest]))
     dtype = random.choice(["float32", "float32", "float64", "int8", "int16", "int32"])
     kind, counted = dtype[0], int(random.integers(len(loops)))
     uses_index, updates = kind == "i" and random.random() < 0.5, random.random() < 0.3
@@ -43,7 +44,8 @@ for number in range(count):
     case = Generic(f"{inputs} -> {', '.join(loops)}", extents, body, dtype)
     dynamic = random.random() < 0.3
     for trial in range(4 if dynamic else 1):
-        sizes = {loop: int(random.integers(1, n + 1)) if trial else n for loop, n in extents.items()}
+        sizes = {loop: int(random.integers(1, n + 1)) if trial else n
+                 for loop, n in extents.items()}
         arrays = [random.integers(-99, 99, shape).astype(dtype) for shape in case.shapes(sizes)]
         grid = dict(zip(sizes, np.indices(sizes.values(), sparse=True)))
         a, b, c, old = (x[eval(f"({at},)", {}, grid)] for x, at in zip(arrays, case.indices()))

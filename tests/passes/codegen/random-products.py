@@ -21,7 +21,8 @@ random = np.random.default_rng(seed)
 TYPES = [("float32",) * 3] * 4 + [
     ("float64",) * 3, ("float16", "float16", "float32"), ("float32", "int8", "float32"),
     ("uint8", "int8", "int32"), ("uint8", "int8", "int32"), ("int16", "int8", "int32"),
-    ("int16", "int16", "int32"), ("int8", "int8", "int32"), ("int32",) * 3, ("int16", "int16", "int64"),
+    ("int16", "int16", "int32"), ("int8", "int8", "int32"), ("int32",) * 3,
+    ("int16", "int16", "int64"),
 ]
 
 
@@ -47,7 +48,8 @@ def choose_loops():
                        K=pick(2, 9, 16, 64, 159, 160, 300, 1030))
         if extents["i"] < 10 and random.random() < 0.2:
             extents["K"] = pick(4608, 7000)
-        return extents, ["n", "i", "K"], pick(["K", "j"], ["j", "K"], ["n", "K", "j"]), ["n", "i", "j"]
+        second = pick(["K", "j"], ["j", "K"], ["n", "K", "j"])
+        return extents, ["n", "i", "K"], second, ["n", "i", "j"]
     extents = dict(n=pick(1, 2), y=pick(1, 3, 7), x=pick(1, 5, 7, 31), j=columns,
                    U=pick(1, 2, 3), V=pick(1, 3, 5))
     window = [f"y * {pick(1, 1, 2)} + U * {pick(1, 1, 2)}", f"x * {pick(1, 1, 2)} + V"]
@@ -90,7 +92,8 @@ class Case:
 
     def type(self, operand, dtype):
         shape = self.sample(operand, self.extents, "int32").shape
-        sizes = ["?" if set(index) & set(self.dynamic) else size for index, size in zip(operand, shape)]
+        sizes = ["?" if set(index) & set(self.dynamic) else size
+                 for index, size in zip(operand, shape)]
         return f"tensor<{''.join(f'{size}x' for size in sizes)}{element_type(dtype)}>"
 
     def function(self, name, weights):
@@ -98,7 +101,8 @@ class Case:
         ea, eb, e = map(element_type, self.types)
         kind = "f" if e[0] == "f" else "i"
         loops, result = ", ".join(self.extents), self.indices[2]
-        kinds = ", ".join('"reduction"' if loop.isupper() else '"parallel"' for loop in self.extents)
+        kinds = ", ".join('"reduction"' if loop.isupper() else '"parallel"'
+                          for loop in self.extents)
         maps = ", ".join(f"affine_map<({loops}) -> ({', '.join(each)})>" for each in self.indices)
 
         def cast(value, dtype):
@@ -119,7 +123,8 @@ class Case:
         bias = self.type(["j"], self.types[2])
         text = f"""
           {sizes}
-          %w = {f"arith.constant {mlir_text.dense(weights)}" if self.has_weights else f"tensor.cast %b : {b} to {b}"}
+          %w = {f"arith.constant {mlir_text.dense(weights)}" if self.has_weights
+                else f"tensor.cast %b : {b} to {b}"}
           %two = arith.constant {"2.0" if kind == "f" else "2"} : {e}
           {empty("%e", result)}
           %filled = linalg.fill ins(%two : {e}) outs(%e : {t}) -> {t}
@@ -136,18 +141,21 @@ class Case:
         out = self.type(order, self.types[2])
         if self.epilogue:
             own = [", ".join(each) for each in (result, result, ["j"], order)]
-            convert = f"arith.sitofp %n32 : i32 to {e}" if kind == "f" else f"arith.index_cast %n1 : index to {e}"
+            convert = (f"arith.sitofp %n32 : i32 to {e}" if kind == "f"
+                       else f"arith.index_cast %n1 : index to {e}")
             text += f"""
               {empty("%o", order)}
               %f = linalg.generic {{
-                  indexing_maps = [{", ".join(f"affine_map<({own[3]}) -> ({each})>" for each in own)}],
+                  indexing_maps = [
+                    {", ".join(f"affine_map<({own[3]}) -> ({each})>" for each in own)}],
                   iterator_types = [{", ".join(['"parallel"'] * len(result))}]}}
                   ins(%r, %other, %bias : {t}, {t}, {bias}) outs(%o : {out}) {{
               ^bb0(%sum: {e}, %residual: {e}, %own: {e}, %unused: {e}):
                 %n1 = linalg.index {len(result) - 2} : index
                 %n32 = arith.index_cast %n1 : index to i32
                 %index = {convert}
-                %s = arith.sub{kind} %sum, %{self.epilogue if self.epilogue in ("residual", "index") else "own"} : {e}
+                %s = arith.sub{kind} %sum,
+                  %{self.epilogue if self.epilogue in ("residual", "index") else "own"} : {e}
                 %m = arith.{"maximumf" if kind == "f" else "maxsi"} %s, %two : {e}
                 linalg.yield %m : {e}
               }} -> {out}"""
@@ -158,13 +166,16 @@ class Case:
 
     def call(self, weights, extents):
         """Gives the arguments, and the right result."""
-        a, b, other = (self.sample(each, extents, dtype) for each, dtype in zip(self.indices, self.types))
+        a, b, other = (self.sample(each, extents, dtype)
+                       for each, dtype in zip(self.indices, self.types))
         b = weights if self.has_weights else b
         bias = self.sample(["j"], extents, self.types[2])
         at_a, at_b, _ = self.places(extents)
         result, loops = self.indices[2], "".join(extents)
-        factors = [np.broadcast_to(x.astype(np.int64)[at], extents.values()) for x, at in [(a, at_a), (b, at_b)]]
-        sums = np.einsum(f"{loops},{loops}->{''.join(result)}", *factors) + (2 if self.has_fill else other)
+        factors = [np.broadcast_to(x.astype(np.int64)[at], extents.values())
+                   for x, at in [(a, at_a), (b, at_b)]]
+        sums = np.einsum(f"{loops},{loops}->{''.join(result)}", *factors)
+        sums = sums + (2 if self.has_fill else other)
 
         def along(loop, values):
             return values.reshape([-1 if each == loop else 1 for each in result])
