@@ -29,6 +29,9 @@ static Scalar scale(Scalar x, double factor) {
 
 Tensors lowerGemm(Emitter &b, Node &node) {
   Tensor x = node.input(0), y = node.input(1);
+  // As in onnxruntime. PyTorch's Linear gets one if a batch of 1 is squeezed.
+  if (x.getRank() == 1)
+    x = unsqueeze(b, x, Dim(0));
   b.require(x.getRank() == 2 && y.getRank() == 2, "expected two matrices");
   double alpha = node.getFloat("alpha", 1), beta = node.getFloat("beta", 1);
   Type type = x.getElementType();

@@ -6,7 +6,7 @@ func.func @one_case_fails(%x: tensor<?x4xf32>, %w: tensor<4x3xf32>) -> !T {
   // expected-note @below {{this Squeeze decides the case}}
   %0 = "onnx.Squeeze"(%x) : (tensor<?x4xf32>) -> !T
   // expected-warning @below {{Gemm: one case will fail at run time: expected two matrices}}
-  %1 = "onnx.Gemm"(%0, %w) : (!T, tensor<4x3xf32>) -> !T
+  %1 = "onnx.Gemm"(%w, %0) : (tensor<4x3xf32>, !T) -> !T
   return %1 : !T
 }
 
@@ -17,7 +17,7 @@ func.func @one_case_fails(%x: tensor<?x4xf32>, %w: tensor<4x3xf32>) -> !T {
 func.func @all_cases_fail(%x: tensor<?xf32>, %w: tensor<4x3xf32>) -> !T {
   %0 = "onnx.Squeeze"(%x) : (tensor<?xf32>) -> !T
   // expected-error @below {{expected two matrices}}
-  %1 = "onnx.Gemm"(%0, %w) : (!T, tensor<4x3xf32>) -> !T
+  %1 = "onnx.Gemm"(%w, %0) : (tensor<4x3xf32>, !T) -> !T
   return %1 : !T
 }
 

@@ -102,6 +102,12 @@ function = g.returns(g.op("Gemm", g.squeeze("%x0", -1), "%x1"))
 x, w = floats(2, 4, 1), floats(4, 3)
 function.gives([x, w], x[..., 0] @ w).aborts([floats(2, 4, 2), w], "expected two matrices")
 
+# A classifier's head takes the vector that is left of a batch of 1.
+g = Graph("?x4x1xf32", "4x3xf32")
+function = g.returns(g.op("Gemm", g.op("Squeeze", "%x0"), "%x1"))
+for x in floats(1, 4, 1), floats(2, 4, 1):
+    function.gives([x, w], x[..., 0] @ w)
+
 # A branch fails for its shapes, or for its operator.
 for name, message in ("Gemm", "expected two matrices"), ("Unheard", "unsupported operator"):
     g = Graph("i1", "2xf32")
