@@ -33,8 +33,6 @@ static LogicalResult checkOpset(const NodeInstance &node,
   if (*opset < oldestOpset || *opset > newestOpset)
     return node.emitError() << "opset " << *opset << " is not supported, only "
                             << oldestOpset << " to " << newestOpset;
-  if (node.proto.opType == "Scan" && *opset < 9)
-    return node.emitError() << "is supported from opset 9 on";
   return success();
 }
 
@@ -132,6 +130,14 @@ GraphImporter::createOp(const NodeInstance &node, const Frame &frame,
     inputs.pop_back();
   if (isStandard(proto, "Loop") && inputs.size() < 2)
     inputs.resize(2);
+  if (isStandard(proto, "Scan") && *frame.opset < 9 && !inputs.empty()) {
+    if (inputs.front()) {
+      node.emitError() << "the input 'sequence_lens' is not supported; export "
+                          "the model with opset 9 or later";
+      return std::nullopt;
+    }
+    inputs.erase(inputs.begin());
+  }
   for (Value input : inputs)
     state.addOperands(input ? input
                             : NoValueOp::create(builder, node.loc,

@@ -74,7 +74,7 @@ def Onnx_LoopOp : OnnxControlFlowOp<"Loop"> {
 }
 
 def Onnx_ScanOp : OnnxControlFlowOp<"Scan"> {
-  let summary = "runs a subgraph over slices of its inputs (opset 9 and later)";
+  let summary = "runs a subgraph over slices of its inputs";
   let description = [{
     The inputs are the states, then `num_scan_inputs` tensors to slice. The
     body takes one value for each, and yields the states and the scan outputs.

@@ -189,14 +189,11 @@ static Tensor moveFirstAxis(Emitter &b, const Tensor &x, int64_t axis) {
 
 /// The loop's state is the trip's number, the Scan's own state and a stack for
 /// each scan output.
-static Tensors lowerScan(Emitter &b, Node &node) {
-  auto op = cast<ScanOp>(node.getOp());
-  Tensors inputs = node.inputs();
-  size_t stateCount = inputs.size() - node.getInt("num_scan_inputs");
-  ArrayRef<Tensor> scanned = ArrayRef(inputs).drop_front(stateCount);
-  SmallVector<Course> reads = getCourses(node, "input", scanned.size());
-  SmallVector<Course> writes =
-      getCourses(node, "output", op.getNumResults() - stateCount);
+static Tensors scan(Emitter &b, ArrayRef<Tensor> inputs, ArrayRef<Course> reads,
+                    ArrayRef<Course> writes,
+                    function_ref<Tensors(ArrayRef<Tensor>)> body) {
+  size_t stateCount = inputs.size() - reads.size();
+  ArrayRef<Tensor> scanned = inputs.drop_front(stateCount);
   Dim length = scanned.front().dim(reads.front().axis);
   for (auto [x, course] : llvm::zip_equal(scanned, reads))
     requireShowing(b, x.dim(course.axis) == length,
@@ -211,7 +208,7 @@ static Tensors lowerScan(Emitter &b, Node &node) {
     for (auto [x, course] : llvm::zip_equal(scanned, reads))
       arguments.push_back(selectAlongAxis(
           b, x, course.axis, course.getPosition(getTrip(state), length)));
-    return node.lowerRegion(op.getBody(), arguments, op.getNumResults());
+    return body(arguments);
   };
   Tensors initial = {fill(b, {}, b.scalar(0, b.getI64Type()))};
   initial.append(inputs.begin(), inputs.begin() + stateCount);
@@ -221,7 +218,7 @@ static Tensors lowerScan(Emitter &b, Node &node) {
       initial.push_back(emptyStack(b, type, length));
   }
   if (b.hasFailed())
-    return {};
+    return Tensors(stateCount + writes.size(), b.placeholder());
 
   Tensors last = loop(
       b, initial,
@@ -242,6 +239,33 @@ static Tensors lowerScan(Emitter &b, Node &node) {
        llvm::zip_equal(llvm::drop_begin(last, 1 + stateCount), writes))
     stack = moveFirstAxis(b, stack, course.axis);
   return Tensors(llvm::drop_begin(last));
+}
+
+static Tensors lowerScan(Emitter &b, Node &node) {
+  auto op = cast<ScanOp>(node.getOp());
+  Tensors inputs = node.inputs();
+  size_t results = op.getNumResults(), scanned = node.getInt("num_scan_inputs");
+  SmallVector<Course> reads = getCourses(node, "input", scanned);
+  SmallVector<Course> writes =
+      getCourses(node, "output", results - (inputs.size() - scanned));
+  auto scanOnce = [&](ArrayRef<Tensor> operands) {
+    return scan(b, operands, reads, writes, [&](ArrayRef<Tensor> arguments) {
+      return node.lowerRegion(op.getBody(), arguments, results);
+    });
+  };
+  if (getOpset(op) >= 9)
+    return scanOnce(inputs);
+
+  // In opset 8, each input and output has a batch as its first dimension.
+  if (auto directions = node.getInts("directions")) {
+    if (!b.require(directions->size() == scanned,
+                   "'directions' needs an entry for each scan input"))
+      return {};
+    for (auto [course, direction] : llvm::zip_equal(reads, *directions))
+      course.isReversed = direction != 0;
+  }
+  return scan(b, inputs, SmallVector<Course>(inputs.size()),
+              SmallVector<Course>(results), scanOnce);
 }
 
 void addControlFlowOperators(FrontEnd &frontEnd) {

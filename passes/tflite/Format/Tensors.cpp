@@ -9,6 +9,7 @@
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "llvm/Support/Endian.h"
 
 using namespace mlir;
 
@@ -106,7 +107,14 @@ static FailureOr<Type> readQuantization(const schema::Quantization &source,
       notes.set(name, builder.getDenseF32ArrayAttr(items(bounds)));
 
   SmallVector<float> scales = items(source.scales());
-  SmallVector<int64_t> zeroPoints = items(source.zero_points());
+  // The verifier checks only that a vector is aligned to 4 bytes.
+  SmallVector<int64_t> zeroPoints;
+  if (const auto *stored = source.zero_points())
+    llvm::append_range(
+        zeroPoints,
+        ArrayRef(
+            reinterpret_cast<const llvm::support::little64_t *>(stored->Data()),
+            stored->size()));
   if (scales.empty())
     return element;
   // Old converters give a depthwise bias the axis of its filter.

@@ -78,7 +78,7 @@ refuse("scan_count", scan(num_scan_inputs=3))
 refuse("scan_axes", scan(num_scan_inputs=1, scan_output_axes=[0, 0]))
 # CHECK: attribute 'scan_input_directions' has the wrong type
 refuse("scan_type", scan(num_scan_inputs=1, scan_input_directions=1))
-# CHECK: node 'last' (Scan): is supported from opset 9 on
+# CHECK: node 'last' (Scan): the input 'sequence_lens' is not supported
 refuse("scan_batched", scan(opset=8, num_scan_inputs=1))
 
 # CHECK: the ONNX model nests graphs more than 100 deep

@@ -28,4 +28,17 @@ running_sum("tensor<?x?xf32>", backward).gives([zeros, x], [x.sum(1), from_the_r
 running_sum(
     "tensor<3x2xf32>", backward + ", scan_output_axes = [-1], scan_output_directions = [1]"
 ).gives([zeros, x], [x.sum(1), from_the_right[:, ::-1]])
+
+# Opset 8 scans each member of a batch.
+batch = np.stack([x, x * x])
+sums = batch[:, ::-1].cumsum(1) + x[:2, None]
+suite.function("""(%start: tensor<?x2xf32>, %x: tensor<?x?x2xf32>) -> (!T, !T)
+    attributes {onnx.opset = 8} {
+  %0:2 = "onnx.Scan"(%start, %x) <{num_scan_inputs = 1 : si64}> ({
+  ^bb0(%sum: !T, %item: !T):
+    %1 = "onnx.Add"(%sum, %item) : (!T, !T) -> !T
+    "onnx.Yield"(%1, %1) : (!T, !T) -> ()
+  }) {directions = [1]} : (tensor<?x2xf32>, tensor<?x?x2xf32>) -> (!T, !T)
+  return %0#0, %0#1 : !T, !T
+}""".replace("!T", UNKNOWN)).gives([x[:2], batch], [sums[:, -1], sums])
 suite.run()
