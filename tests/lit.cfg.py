@@ -40,10 +40,10 @@ config.environment.update(
 )
 if "objects" in lit_config.params:
     # The value tests again, through mlird's back end. These folders always use it, or never.
-    config.environment["TEST_OBJECTS"] = "1"
+    config.environment["TEST_OBJECTS"] = cpu = lit_config.params["objects"]
     config.suffixes = [".py"]
     config.excludes += ["codegen", "tiling", "format"]
-    config.test_exec_root += "-objects"
+    config.test_exec_root += f"-objects{cpu}"
 if worker := lit_config.params.get("alone"):
     # A worker that cannot be served, such as a sanitized one, runs what `mlird-opt` would.
     stand_in = os.path.join(tests, "tools", "alone")

@@ -3,6 +3,7 @@
 import ctypes
 import json
 import math
+import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -158,6 +159,8 @@ class NativeObject(NativeModule):
         """`source`, if given, is compiled in place of `text`, which has its signatures."""
         self._types = find_entries(text)
         self._global_count = text.count("ml_program.global ")
+        if (cpu := os.environ.get("TEST_OBJECTS")) and "--target-cpu" not in flags:
+            flags += ("--target-cpu", cpu)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "module.o")
             command = ["mlird", "compile", "-", "--emit", "obj", "--symbol-prefix", PREFIX]
