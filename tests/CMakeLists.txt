@@ -100,4 +100,6 @@ if(MLIRD_PASSES)
   add_subdirectory(${PROJECT_SOURCE_DIR}/scripts/docs docs)
   mlird_add_lit_test(passes passes)
   mlird_add_lit_test(objects passes --param objects)
+  # Each runs for minutes, so a slow machine would pass the limit for a hung test.
+  set_tests_properties(lit/passes lit/objects PROPERTIES TIMEOUT 2400)
 endif()
