@@ -45,6 +45,10 @@ Tensor Node::input(unsigned index) {
   return x;
 }
 
+Tensor Node::optionalInput(unsigned index) {
+  return has(index) ? input(index) : Tensor();
+}
+
 Tensors Node::inputs(unsigned first) {
   Tensors all;
   for (unsigned index = first; index < inputTypes.size(); ++index)
@@ -113,6 +117,16 @@ StringRef Node::getString(StringRef name, std::optional<StringRef> otherwise) {
   find(name, /*required=*/!otherwise);
   auto value = getOptional<StringAttr>(name);
   return value ? value.getValue() : otherwise.value_or("");
+}
+
+unsigned Node::getChoice(StringRef name, ArrayRef<StringRef> choices,
+                         std::optional<StringRef> otherwise) {
+  const StringRef *found = llvm::find(choices, getString(name, otherwise));
+  if (found != choices.end())
+    return found - choices.begin();
+  if (attributes.contains(name))
+    reject(name);
+  return 0;
 }
 
 std::optional<SmallVector<int64_t>> Node::getInts(StringRef name) {

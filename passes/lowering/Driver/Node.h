@@ -28,6 +28,8 @@ public:
   /// Whether an optional input is there.
   bool has(unsigned index) const;
   Tensor input(unsigned index);
+  /// Null if it is not there.
+  Tensor optionalInput(unsigned index);
   /// All inputs from `first` on.
   Tensors inputs(unsigned first = 0);
 
@@ -57,6 +59,10 @@ public:
   double getFloat(llvm::StringRef name, std::optional<double> otherwise = {});
   llvm::StringRef getString(llvm::StringRef name,
                             std::optional<llvm::StringRef> otherwise = {});
+  /// The position of a string among `choices`.
+  unsigned getChoice(llvm::StringRef name,
+                     llvm::ArrayRef<llvm::StringRef> choices,
+                     std::optional<llvm::StringRef> otherwise = {});
 
   /// A list of integers in any of MLIR's spellings; nothing if it is absent.
   std::optional<llvm::SmallVector<int64_t>> getInts(llvm::StringRef name);

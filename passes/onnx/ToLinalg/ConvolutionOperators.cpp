@@ -137,7 +137,7 @@ static Tensors lowerDeformConv(Emitter &b, Node &node) {
   requireWindowFits(b, getSpatialShape(b, x), window);
   Tensor samples =
       sampleMovedWindows(b, x, window, node.getInt("offset_group", 1),
-                         node.input(2), node.has(4) ? node.input(4) : Tensor());
+                         node.input(2), node.optionalInput(4));
   if (b.hasFailed())
     return {b.placeholder()};
   ArrayRef<Dim> counts = ArrayRef(samples.getShape()).slice(1, window.size());

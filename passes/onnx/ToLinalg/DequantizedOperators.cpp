@@ -135,7 +135,7 @@ static Tensor lowerOn(Emitter &b, Node &node, Tensors inputs,
                       bool keepsOthers = true) {
   for (unsigned index = inputs.size();
        keepsOthers && index < node.getInputTypes().size(); ++index)
-    inputs.push_back(node.has(index) ? node.input(index) : Tensor());
+    inputs.push_back(node.optionalInput(index));
   Type unknown = getUnknownTensorType(b.getContext());
   return node.lowerWith(inputs, unknown, {}).front();
 }

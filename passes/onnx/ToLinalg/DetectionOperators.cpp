@@ -11,15 +11,12 @@ using namespace mlird::lowering;
 namespace mlird::onnx {
 
 static Tensors lowerNonMaxSuppression(Emitter &b, Node &node) {
-  auto optional = [&](unsigned index) {
-    return node.has(index) ? node.input(index) : Tensor();
-  };
   Tensor scores = node.input(1);
   return {suppressNonMaxima(
       b, node.input(0), scores,
-      {.quota = optional(2),
-       .overlapLimit = optional(3),
-       .scoreLimit = optional(4),
+      {.quota = node.optionalInput(2),
+       .overlapLimit = node.optionalInput(3),
+       .scoreLimit = node.optionalInput(4),
        .isCentered = node.getBool("center_point_box", false)})};
 }
 

@@ -20,10 +20,6 @@ namespace mlird::onnx {
 
 using Elements = ArrayRef<Scalar>;
 
-static Tensor getOptionalInput(Node &node, unsigned index) {
-  return node.has(index) ? node.input(index) : Tensor();
-}
-
 /// `x + addend` in the type and the shape of `x`. The addend may be omitted.
 static Tensor addTo(Emitter &b, const Tensor &x, const Tensor &addend) {
   if (!addend)
@@ -170,17 +166,17 @@ static Tensors attendToSelf(Emitter &b, Node &node, const Tensor &all,
 static Tensors lowerAttention(Emitter &b, Node &node) {
   Tensor x = node.input(0);
   Tensor all = addTo(b, matmul(b, x, node.input(1), x.getElementType()),
-                     getOptionalInput(node, 2));
-  return attendToSelf(b, node, all, getOptionalInput(node, 3),
-                      getOptionalInput(node, 4), getOptionalInput(node, 5));
+                     node.optionalInput(2));
+  return attendToSelf(b, node, all, node.optionalInput(3),
+                      node.optionalInput(4), node.optionalInput(5));
 }
 
 static Tensors lowerQAttention(Emitter &b, Node &node) {
   Quantized x = getQuantized(b, node, node.input(0), 3, 6);
   Quantized weights = getQuantized(b, node, node.input(1), 4, 7);
   Tensor all = multiplyQuantized(b, x, weights, node.input(2));
-  return attendToSelf(b, node, all, getOptionalInput(node, 5),
-                      getOptionalInput(node, 8), {});
+  return attendToSelf(b, node, all, node.optionalInput(5),
+                      node.optionalInput(8), {});
 }
 
 /// Keys and values of rank 4 have been split into heads, and have their bias.
@@ -203,8 +199,8 @@ static Tensors lowerMultiHeadAttention(Emitter &b, Node &node) {
     for (unsigned index : {1, 2})
       heads[index] = concatenate(b, {node.input(5 + index), heads[index]}, 2);
   }
-  return {attend(b, node, heads, pastLength, getOptionalInput(node, 4),
-                 getOptionalInput(node, 5)),
+  return {attend(b, node, heads, pastLength, node.optionalInput(4),
+                 node.optionalInput(5)),
           heads[1], heads[2]};
 }
 
@@ -350,7 +346,7 @@ static Tensors lowerGroupQueryAttention(Emitter &b, Node &node) {
   Tensor starts = getStarts(b, node, heads[0], total);
 
   bool isInterleaved = node.getBool("rotary_interleaved", false);
-  Tensor positions = getOptionalInput(node, 9);
+  Tensor positions = node.optionalInput(9);
   if (node.getBool("do_rotary", false)) {
     positions = positions
                     ? choosePositions(b, positions, heads[0], total == steps)
@@ -372,7 +368,7 @@ static Tensors lowerGroupQueryAttention(Emitter &b, Node &node) {
   if (double cap = node.getFloat("softcap", 0); cap > 0)
     scores = elementwise(b, scores,
                          [&](Elements e) { return cap * tanh(e[0] / cap); });
-  scores = addTo(b, scores, getOptionalInput(node, 10));
+  scores = addTo(b, scores, node.optionalInput(10));
   int64_t window = node.getInt("local_window_size", -1);
   b.require(window != 0, "'local_window_size' must not be 0");
   scores = hide(b, scores, starts, [&](Dim sequence, Dim query, Dim key) {

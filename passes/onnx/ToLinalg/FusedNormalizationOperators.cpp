@@ -122,7 +122,7 @@ static Tensors embed(Emitter &b, Node &node, const Tensor &positions,
 
 static Tensors lowerEmbed(Emitter &b, Node &node) {
   node.ignore("mask_index_type");
-  return embed(b, node, node.has(8) ? node.input(8) : Tensor(),
+  return embed(b, node, node.optionalInput(8),
                [](const Tensor &x, unsigned) { return x; });
 }
 

@@ -71,8 +71,7 @@ static Tensors lowerBinarizer(Emitter &b, Node &node) {
 
 static Tensors lowerNormalizer(Emitter &b, Node &node) {
   constexpr std::array norms = {Reduction::Max, Reduction::L1, Reduction::L2};
-  Reduction norm = norms[findChoice(b, "norm", node.getString("norm", "MAX"),
-                                    {"MAX", "L1", "L2"})];
+  Reduction norm = norms[node.getChoice("norm", {"MAX", "L1", "L2"}, "MAX")];
   Tensor input = node.input(0), x = toSamples(b, input, b.getF32Type());
   Tensor sizes = reduce(b, norm, x, Axes::of(b, 2, Dim(1), /*keepDims=*/true));
   Tensor scaled = elementwise(b, {x, sizes}, [](ArrayRef<Scalar> y) {

@@ -81,9 +81,8 @@ static Tensors lowerLinearClassifier(Emitter &b, Node &node) {
 /// The kernel of each sample with each of the `count` support vectors.
 static Tensor applyKernel(Emitter &b, Node &node, int64_t count) {
   enum class Kernel { Linear, Polynomial, Radial, Sigmoid };
-  auto kernel = static_cast<Kernel>(
-      findChoice(b, "kernel_type", node.getString("kernel_type", "LINEAR"),
-                 {"LINEAR", "POLY", "RBF", "SIGMOID"}));
+  auto kernel = static_cast<Kernel>(node.getChoice(
+      "kernel_type", {"LINEAR", "POLY", "RBF", "SIGMOID"}, "LINEAR"));
   std::vector<double> parameters = getFloats(b, node, "kernel_params");
   if (!parameters.empty())
     requireLength(b, "kernel_params", parameters.size(), 3);

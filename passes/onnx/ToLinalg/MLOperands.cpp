@@ -93,16 +93,6 @@ bool requireLength(Emitter &b, StringRef name, size_t length, size_t expected) {
                    length, expected);
 }
 
-int64_t findChoice(Emitter &b, StringRef name, StringRef value,
-                   ArrayRef<StringRef> choices) {
-  const StringRef *found = llvm::find(choices, value);
-  if (found != choices.end())
-    return found - choices.begin();
-  b.fail(ErrorCode::UnsupportedAttribute,
-         "attribute '{0}' has an invalid value: \"{1}\"", name, value);
-  return 0;
-}
-
 Tensor toSamples(Emitter &b, const Tensor &x, Type type) {
   if (x.getRank() != 1 && x.getRank() != 2)
     return b.fail("expected rank 1 or 2, but got rank {0}", x.getRank());

@@ -24,11 +24,6 @@ std::vector<int64_t> getIntegers(lowering::Emitter &b, lowering::Node &node,
 bool requireLength(lowering::Emitter &b, llvm::StringRef name, size_t length,
                    size_t expected);
 
-/// The position in `choices` of the string `value` of the attribute `name`.
-int64_t findChoice(lowering::Emitter &b, llvm::StringRef name,
-                   llvm::StringRef value,
-                   llvm::ArrayRef<llvm::StringRef> choices);
-
 /// `x` as a matrix of `type` with a row for each sample. A vector is one.
 lowering::Tensor toSamples(lowering::Emitter &b, const lowering::Tensor &x,
                            mlir::Type type);

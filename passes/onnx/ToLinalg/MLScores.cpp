@@ -16,9 +16,9 @@ using namespace mlird::lowering;
 namespace mlird::onnx::ml {
 
 Transform getTransform(Emitter &b, Node &node) {
-  return static_cast<Transform>(
-      findChoice(b, "post_transform", node.getString("post_transform", "NONE"),
-                 {"NONE", "SOFTMAX", "LOGISTIC", "SOFTMAX_ZERO", "PROBIT"}));
+  return static_cast<Transform>(node.getChoice(
+      "post_transform",
+      {"NONE", "SOFTMAX", "LOGISTIC", "SOFTMAX_ZERO", "PROBIT"}, "NONE"));
 }
 
 /// By Winitzki's approximation of the inverse error function, with the

@@ -54,14 +54,20 @@ static std::vector<Forest::Branch> getBranches(Emitter &b, Node &node,
 }
 
 static std::vector<int64_t> getNamedModes(Emitter &b, Node &node) {
+  static constexpr StringRef known[] = {"BRANCH_LEQ", "BRANCH_LT", "BRANCH_GTE",
+                                        "BRANCH_GT",  "BRANCH_EQ", "BRANCH_NEQ",
+                                        "LEAF"};
   std::vector<int64_t> modes;
   if (auto names = node.get<ArrayAttr>("nodes_modes")) {
     for (Attribute element : names) {
       auto name = dyn_cast<StringAttr>(element);
-      modes.push_back(
-          findChoice(b, "nodes_modes", name ? name.getValue() : "",
-                     {"BRANCH_LEQ", "BRANCH_LT", "BRANCH_GTE", "BRANCH_GT",
-                      "BRANCH_EQ", "BRANCH_NEQ", "LEAF"}));
+      const StringRef *found = llvm::find(known, name ? name.getValue() : "");
+      if (found == std::end(known)) {
+        b.fail(ErrorCode::UnsupportedAttribute,
+               "attribute 'nodes_modes' has an invalid value: {0}", element);
+        return {};
+      }
+      modes.push_back(found - known);
     }
   }
   return modes;
@@ -124,9 +130,8 @@ static Tensor getSamples(Emitter &b, Node &node) {
 static Tensors lowerRegressor(Emitter &b, Node &node) {
   Forest forest = readNumberedTrees(b, node, "target");
   forest.targetCount = node.getInt("n_targets");
-  forest.aggregate = static_cast<Forest::Aggregate>(findChoice(
-      b, "aggregate_function", node.getString("aggregate_function", "SUM"),
-      {"SUM", "AVERAGE", "MIN", "MAX"}));
+  forest.aggregate = static_cast<Forest::Aggregate>(node.getChoice(
+      "aggregate_function", {"SUM", "AVERAGE", "MIN", "MAX"}, "SUM"));
   std::vector<double> base = getFloats(b, node, "base_values");
   if (!base.empty())
     requireLength(b, "base_values", base.size(), forest.targetCount);

@@ -39,8 +39,7 @@ Tensors lowerGemm(Emitter &b, Node &node) {
                        node.getInt("transB", 0) != 0);
   Tensors operands = {sums};
   // As in BLAS, a beta of 0 also hides a NaN in C.
-  if (Tensor addend = node.has(2) ? node.input(2) : Tensor();
-      addend && beta != 0)
+  if (Tensor addend = node.optionalInput(2); addend && beta != 0)
     operands.push_back(addend);
   if (alpha == 1 && operands.size() == 1)
     return {convert(b, sums, type)};

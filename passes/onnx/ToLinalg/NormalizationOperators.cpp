@@ -154,8 +154,8 @@ static Tensors lowerLayerNormalization(Emitter &b, Node &node) {
   Tensor x = getStashed(b, node);
   double epsilon = getEpsilon(node);
   Moments moments = getMoments(b, x, getTrailingAxes(b, node, x.getRank()));
-  Tensor y = normalize(b, x, moments, epsilon, node.input(1),
-                       node.has(2) ? node.input(2) : Tensor());
+  Tensor y =
+      normalize(b, x, moments, epsilon, node.input(1), node.optionalInput(2));
   Tensors results = {convert(b, y, node.input(0).getElementType())};
   if (node.getOp()->getNumResults() > 1) {
     Type stash = getStashType(b, node);

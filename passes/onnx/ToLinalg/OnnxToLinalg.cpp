@@ -24,7 +24,7 @@ namespace mlird::onnx {
 Tensor getIntegerList(Emitter &b, Node &node, StringRef name, unsigned index,
                       int64_t inputSince) {
   if (getOpset(node.getOp()) >= inputSince)
-    return node.has(index) ? node.input(index) : Tensor();
+    return node.optionalInput(index);
   std::optional<SmallVector<int64_t>> list = node.getInts(name);
   if (!list)
     return {};

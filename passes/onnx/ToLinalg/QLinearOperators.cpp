@@ -172,14 +172,14 @@ static Tensors lowerQGemm(Emitter &b, Node &node) {
 static Tensors lowerDynamicQuantizeMatMul(Emitter &b, Node &node) {
   Quantized x = quantizeDynamically(b, node.input(0));
   Quantized y = getOperand(b, node, 1);
-  return {multiplyQuantized(b, x, y, node.has(4) ? node.input(4) : Tensor())};
+  return {multiplyQuantized(b, x, y, node.optionalInput(4))};
 }
 
 static Tensors lowerMatMulIntegerToFloat(Emitter &b, Node &node) {
   Quantized x = getQuantized(b, node, node.input(0), 2, 4);
   Quantized y = getQuantized(b, node, node.input(1), 3, 5);
   x.zero = reshape(b, x.zero, {});
-  return {multiplyQuantized(b, x, y, node.has(6) ? node.input(6) : Tensor())};
+  return {multiplyQuantized(b, x, y, node.optionalInput(6))};
 }
 
 void addQLinearOperators(FrontEnd &frontEnd) {

@@ -244,7 +244,7 @@ static Tensors lowerResize(Emitter &b, Node &node) {
     return lowerUpsample(b, node);
   // An empty list stands for an omitted one.
   auto getList = [&](unsigned index) {
-    Tensor list = node.has(index) ? node.input(index) : Tensor();
+    Tensor list = node.optionalInput(index);
     return list.getStaticCount() == 0 ? Tensor() : list;
   };
   Tensor x = node.input(0), region = getList(1), scales = getList(2),

@@ -16,7 +16,7 @@ namespace mlird::tflite {
 Tensors getInputs(Node &node) {
   Tensors inputs;
   for (unsigned index : llvm::seq(node.getOp()->getNumOperands()))
-    inputs.push_back(node.has(index) ? node.input(index) : Tensor());
+    inputs.push_back(node.optionalInput(index));
   return inputs;
 }
 
