@@ -9,6 +9,7 @@ mlird_add_pass_library(mlird_stablehlo
   Registration.cpp
   ToLinalg/ControlFlowOperators.cpp
   ToLinalg/ConversionOperators.cpp
+  ToLinalg/CustomCalls.cpp
   ToLinalg/ElementwiseOperators.cpp
   ToLinalg/IndexingOperators.cpp
   ToLinalg/NormalizationOperators.cpp

@@ -25,7 +25,8 @@ static constexpr StringLiteral startMarker =
 static constexpr StringLiteral endMarker = "<!-- End of generated text -->\n";
 
 /// A table with a line for each initial of the ops in `dialect`, and one for
-/// each other dialect. The ops in `marked` are bold.
+/// each other dialect and for the targets of custom ops. The ops in `marked`
+/// are bold.
 static std::string makeTable(StringRef dialect, Names names,
                              const Names &marked = {}) {
   llvm::sort(names);
@@ -34,6 +35,10 @@ static std::string makeTable(StringRef dialect, Names names,
     auto [prefix, name] = StringRef(fullName).rsplit('.');
     std::string label = prefix == dialect ? name.take_front().upper()
                                           : ("`" + prefix + ".`").str();
+    if (auto [op, target] = StringRef(fullName).split('('); !target.empty()) {
+      label = ("`" + op.rsplit('.').second + "`").str();
+      name = target.drop_back();
+    }
     StringRef emphasis = is_contained(marked, fullName) ? "**" : "";
     lines[label].push_back((emphasis + "`" + name + "`" + emphasis).str());
   }

@@ -3,6 +3,7 @@
 #include "passes/lowering/Driver/ModuleLowering.h"
 
 #include "passes/lowering/Builders/Random.h"
+#include "passes/lowering/Driver/Advice.h"
 #include "passes/lowering/Driver/Signature.h"
 #include "passes/workarounds/Workarounds.h"
 
@@ -74,8 +75,14 @@ static LogicalResult checkSupport(ModuleOp module, const FrontEnd &frontEnd) {
   llvm::interleaveComma(missing, error, [&](const auto &entry) {
     error << entry.first << " (" << entry.second.count << ")";
   });
-  for (const auto &[name, uses] : missing)
-    error.attachNote(uses.first->getLoc()) << "first use of " << name;
+  for (const auto &[name, uses] : missing) {
+    Diagnostic &note = error.attachNote(uses.first->getLoc());
+    note << "first use of " << name;
+    auto *advice = dyn_cast_if_present<Advice>(uses.first->getDialect());
+    if (StringRef step = advice ? advice->adviseOn(uses.first) : "";
+        !step.empty())
+      note << ": " << step;
+  }
   return error;
 }
 

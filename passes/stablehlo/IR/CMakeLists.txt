@@ -1,5 +1,6 @@
 mlird_add_pass_library(mlird_stablehlo_ir
-  Attributes.cpp Checks.cpp Dialect.cpp DimensionNumbers.cpp Syntax.cpp)
+  Advice.cpp Attributes.cpp Checks.cpp Dialect.cpp DimensionNumbers.cpp
+  Syntax.cpp)
 
 # Generates <name>.h.inc and <name>.cpp.inc from <source>.td.
 function(mlird_stablehlo_generate source name kind)

@@ -3,6 +3,7 @@
 #include "passes/stablehlo/IR/Dialect.h"
 
 #include "passes/lowering/Driver/PureOps.h"
+#include "passes/stablehlo/IR/Advice.h"
 #include "passes/stablehlo/IR/AlwaysInline.h"
 
 using namespace mlir;
@@ -17,7 +18,7 @@ void StablehloDialect::initialize() {
   addNumericOps();
   addRegionOps();
   addShapeOps();
-  addInterfaces<AlwaysInline>();
+  addInterfaces<AlwaysInline, JaxAdvice>();
   // These have no row to say that they are pure.
   addInterface<lowering::PureOps>(llvm::StringSet<>{
       "stablehlo.torch_index_select", "stablehlo.triangular_solve"});

@@ -60,25 +60,12 @@ static Tensors lowerComposite(Emitter &b, Node &node) {
 }
 
 /// The message refers to the further inputs as {0}, {1} and so on.
-static void lowerShapeAssertion(Emitter &b, Node &node) {
+static Tensors lowerShapeAssertion(Emitter &b, Node &node) {
   StringRef message = node.getString("error_message");
   SmallVector<Shown> numbers;
   for (const Tensor &x : node.inputs(1))
     numbers.emplace_back(getOnlyElement(b, x));
   requireShowing(b, getOnlyElement(b, node.input(0)), message, numbers);
-}
-
-static Tensors lowerCustomCall(Emitter &b, Node &node) {
-  for (StringRef name : {"api_version", "backend_config", "called_computations",
-                         "has_side_effect", "operand_layouts",
-                         "output_operand_aliases", "result_layouts"})
-    node.ignore(name);
-  StringRef target = node.getString("call_target_name");
-  if (target == "Sharding")
-    return {node.input(0)};
-  if (b.require(target == "shape_assertion",
-                "the target '{0}' is not supported", target))
-    lowerShapeAssertion(b, node);
   return {};
 }
 
@@ -95,7 +82,8 @@ void addControlFlowOperators(FrontEnd &frontEnd) {
       {"sdy.sharding_constraint", dropSharding},
       {"stablehlo.case", lowerCase},
       {"stablehlo.composite", lowerComposite},
-      {"stablehlo.custom_call", lowerCustomCall},
+      {"stablehlo.custom_call(Sharding)", dropSharding},
+      {"stablehlo.custom_call(shape_assertion)", lowerShapeAssertion},
       {"stablehlo.if", lowerIf},
       {"stablehlo.optimization_barrier",
        [](Emitter &, Node &node) { return node.inputs(); }},

@@ -5,6 +5,7 @@
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/IR/ElementwiseOps.h"
 #include "passes/stablehlo/Passes.h"
+#include "passes/stablehlo/ToLinalg/CustomCalls.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
 #include "passes/stablehlo/ToLinalg/PortNames.h"
 
@@ -32,6 +33,7 @@ public:
     addShapeOperators(*this);
     addSliceOperators(*this);
     addWindowOperators(*this);
+    ignoreCallingConventions(*this);
   }
 
   bool ownsDialect(StringRef dialect) const override {
@@ -41,6 +43,10 @@ public:
 
   void namePorts(Operation *function, Signature &signature) const override {
     stablehlo::namePorts(cast<FunctionOpInterface>(function), signature);
+  }
+
+  std::string getOperatorName(Operation *op) const override {
+    return getRowName(op);
   }
 
   Value createConstant(OpBuilder &builder, Location location,

@@ -34,7 +34,8 @@ def body(type):
 
 
 refuses("cholesky", "2x2xf32", "2x2xf32", "unsupported operators: stablehlo.cholesky (1)")
-refuses("custom_call", "", "f32", "the target 'lapack' is not", 'call_target_name = "lapack"')
+refuses("custom_call", "", "f32", "unsupported operators: stablehlo.custom_call(mine) (1)",
+        'call_target_name = "mine"')
 refuses("add", "2xf32 2xf32", "2xf32", "attribute 'fast' is not supported", "fast")
 
 refuses("add", "2xf32 1xf32", "?xf32", "expected the shape [2], but got [1]")
