@@ -4,9 +4,13 @@
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <bit>
+// No string is read as a number, so its locale need not be linked.
+#define FLATBUFFERS_LOCALE_INDEPENDENT 0
+#include <flatbuffers/flexbuffers.h>
+
 #include <cmath>
 
 using namespace mlir;
@@ -29,79 +33,22 @@ std::optional<std::string> getCustomBytes(Attribute options) {
   return bytes;
 }
 
-namespace {
-/// The upper six bits of a value's type. The lower two give the width of what
-/// it points to.
-enum FlexType : uint8_t {
-  Int = 1,
-  UInt = 2,
-  Float = 3,
-  IndirectInt = 6,
-  IndirectFloat = 8,
-  Map = 9,
-  Bool = 26
-};
-
-/// Checks each read. A position that has wrapped below 0 is past the end.
-struct FlexReader {
-  StringRef bytes;
-  bool isDamaged = false;
-
-  uint64_t read(uint64_t position, uint64_t width) {
-    isDamaged |= width > 8 || !llvm::isPowerOf2_64(width) ||
-                 position > bytes.size() || width > bytes.size() - position;
-    uint64_t bits = 0;
-    for (uint64_t i = 0; !isDamaged && i < width; ++i)
-      bits |= uint64_t{static_cast<uint8_t>(bytes[position + i])} << 8 * i;
-    return bits;
-  }
-
-  /// Offsets point backward.
-  uint64_t follow(uint64_t position, uint64_t width) {
-    return position - read(position, width);
-  }
-
-  double readNumber(uint64_t position, uint64_t width, uint64_t packedType) {
-    uint64_t type = packedType >> 2;
-    if (type >= IndirectInt && type <= IndirectFloat) {
-      position = follow(position, width);
-      width = 1 << (packedType & 3);
-      type -= IndirectInt - Int;
-    }
-    uint64_t bits = read(position, width);
-    if (type == Int && !isDamaged)
-      return static_cast<double>(llvm::SignExtend64(bits, 8 * width));
-    if (type == Float && width == 4)
-      return std::bit_cast<float>(static_cast<uint32_t>(bits));
-    if (type == Float && width == 8)
-      return std::bit_cast<double>(bits);
-    return type == UInt || type == Bool ? static_cast<double>(bits) : NAN;
-  }
-};
-} // namespace
-
-/// The buffer ends with the map's offset, its type, and the offset's width.
-/// Ahead of the values are the keys' offset, their width and the count. The
-/// types of the values follow them.
 std::optional<llvm::StringMap<double>> readNumbers(StringRef bytes) {
-  FlexReader reader{bytes};
-  uint64_t rootWidth = reader.read(bytes.size() - 1, 1);
-  uint64_t rootType = reader.read(bytes.size() - 2, 1);
-  uint64_t values = reader.follow(bytes.size() - 2 - rootWidth, rootWidth);
-  uint64_t width = 1 << (rootType & 3);
-  uint64_t keys = reader.follow(values - 3 * width, width);
-  uint64_t keyWidth = reader.read(values - 2 * width, width);
-  uint64_t count = reader.read(values - width, width);
-  constexpr size_t maxKeyLength = 256;
-  llvm::StringMap<double> numbers;
-  for (uint64_t i = 0; i < count && !reader.isDamaged; ++i) {
-    StringRef key = bytes.substr(reader.follow(keys + i * keyWidth, keyWidth),
-                                 maxKeyLength);
-    numbers[key.split('\0').first] = reader.readNumber(
-        values + i * width, width, reader.read(values + count * width + i, 1));
-  }
-  if (reader.isDamaged || rootType >> 2 != Map)
+  // The copy is aligned, and ends a key that the verifier lets run on.
+  std::vector<uint8_t> buffer(bytes.begin(), bytes.end()), verified;
+  buffer.push_back(0);
+  if (!flexbuffers::VerifyBuffer(buffer.data(), bytes.size(), &verified))
     return std::nullopt;
+  auto root = flexbuffers::GetRoot(buffer.data(), bytes.size());
+  if (!root.IsMap())
+    return std::nullopt;
+  flexbuffers::Map map = root.AsMap();
+  llvm::StringMap<double> numbers;
+  for (size_t i : llvm::seq(map.size())) {
+    flexbuffers::Reference value = map.Values()[i];
+    numbers[map.Keys()[i].AsKey()] =
+        value.IsNumeric() || value.IsBool() ? value.AsDouble() : NAN;
+  }
   return numbers;
 }
 
