@@ -12,6 +12,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/Einsum.cpp
   Builders/Elementwise.cpp
   Builders/Extremes.cpp
+  Builders/Finite.cpp
   Builders/Forest.cpp
   Builders/FastFourier.cpp
   Builders/Fourier.cpp

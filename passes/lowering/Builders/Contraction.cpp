@@ -16,7 +16,7 @@ namespace mlird::lowering {
 
 Tensor sumOfProducts(Emitter &b, ArrayRef<Dim> extents,
                      ArrayRef<Factor> factors, ArrayRef<AffineExpr> result,
-                     Type resultType) {
+                     Type resultType, const Factor *mask) {
   if (b.hasFailed())
     return b.placeholder();
   LoopNest nest(b);
@@ -33,18 +33,24 @@ Tensor sumOfProducts(Emitter &b, ArrayRef<Dim> extents,
   for (auto [loop, extent] : llvm::zip_equal(loops, extents))
     if (!loop)
       loop = nest.reduction(extent);
-  for (const Factor &factor : factors)
+  auto read = [&](const Factor &factor) {
     nest.read(factor.tensor,
               llvm::map_to_vector(factor.position, [&](AffineExpr index) {
                 return index.replaceDims(loops);
               }));
+  };
+  llvm::for_each(factors, read);
+  if (mask)
+    read(*mask);
 
   Type wide = widenType(resultType);
   Tensors sums = nest.reduce(
       b.scalar(0, wide), [&](const LoopNest::Point &point) -> Scalars {
         Scalar term = convert(b, point.inputs.front(), wide);
-        for (const Scalar &element : llvm::drop_begin(point.inputs))
-          term = term * convert(b, element, wide);
+        for (size_t index : llvm::seq<size_t>(1, factors.size()))
+          term = term * convert(b, point.inputs[index], wide);
+        if (mask)
+          term = select(point.inputs.back(), term, b.scalar(0, wide));
         return {point.accumulators[0] + term};
       });
   return convert(b, sums.front(), resultType);

@@ -18,11 +18,12 @@ struct Factor {
 /// Multiplies `factors` at each value of the indices d0, d1, ..., whose ranges
 /// are `extents`, and sums over those that `result` does not list. The sum is
 /// made in `resultType`, or in f32 if that is a narrower float. The caller has
-/// checked that every position is in bounds.
+/// checked that every position is in bounds. A term is left out where the bool
+/// `mask` is false.
 Tensor sumOfProducts(Emitter &b, llvm::ArrayRef<Dim> extents,
                      llvm::ArrayRef<Factor> factors,
                      llvm::ArrayRef<mlir::AffineExpr> result,
-                     mlir::Type resultType);
+                     mlir::Type resultType, const Factor *mask = nullptr);
 
 /// One name for each dimension of a tensor. Dimensions of the same name must be
 /// of the same size, except that those with a negative name broadcast.

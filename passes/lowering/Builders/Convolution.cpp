@@ -3,6 +3,9 @@
 #include "passes/lowering/Builders/Convolution.h"
 
 #include "passes/lowering/Builders/Contraction.h"
+#include "passes/lowering/Builders/ControlFlow.h"
+#include "passes/lowering/Builders/Finite.h"
+#include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Phases.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/Checks.h"
@@ -51,8 +54,9 @@ private:
                     Access access);
   Factor readInputWindows(const Tensor &input);
   Tensor swapFeatures(const Tensor &filter);
+  Factor readUnpadded(const Window &window);
   Tensor sum(const Factor &x, const Factor &y, Access result,
-             ArrayRef<Dim> shape, Type type);
+             ArrayRef<Dim> shape, Type type, const Factor *mask = nullptr);
 
   Emitter &b;
   const Convolution &convolution;
@@ -168,14 +172,15 @@ Factor ConvolutionBuilder::readInputWindows(const Tensor &input) {
 }
 
 Tensor ConvolutionBuilder::sum(const Factor &x, const Factor &y, Access result,
-                               ArrayRef<Dim> shape, Type type) {
+                               ArrayRef<Dim> shape, Type type,
+                               const Factor *mask) {
   b.require(x.tensor.getElementType() == y.tensor.getElementType(),
             "expected {0}, but got {1}", x.tensor.getElementType(),
             y.tensor.getElementType());
   if (g)
     result.position.insert(result.position.begin() + result.grouped, g);
-  return reshape(b, sumOfProducts(b, extents, {x, y}, result.position, type),
-                 shape);
+  return reshape(
+      b, sumOfProducts(b, extents, {x, y}, result.position, type, mask), shape);
 }
 
 Tensor ConvolutionBuilder::getOutput(const Tensor &input, const Tensor &filter,
@@ -215,6 +220,14 @@ Tensor ConvolutionBuilder::swapFeatures(const Tensor &filter) {
   return reshape(b, transpose(b, reshape(b, filter, split), order), swapped);
 }
 
+/// True where `window` lies on the output, and not on the zeros that pad it.
+Factor ConvolutionBuilder::readUnpadded(const Window &window) {
+  Tensor inside = fill(b, convolution.output.getSpatial(outputShape),
+                       b.scalar(1, b.getI1Type()));
+  return {padForWindow(b, inside, window, b.scalar(0, b.getI1Type())),
+          getWindowPositions(window)};
+}
+
 /// Here p runs over the input, and the flipped filter slides over the output.
 Tensor ConvolutionBuilder::getInput(const Tensor &filter, const Tensor &output,
                                     Type type) {
@@ -230,18 +243,33 @@ Tensor ConvolutionBuilder::getInput(const Tensor &filter, const Tensor &output,
   SmallVector<Span> flipped = wholeSpans(filter);
   for (int64_t axis : convolution.filter.spatial)
     flipped[axis] = {filterShape[axis] - 1, filterShape[axis], -1};
+  auto slideOverOutput = [&](const Factor *mask) {
+    Factor windows = readPadded(
+        checked, convolution.output, window,
+        access(convolution.output, n, o, getWindowPositions(window)));
+    return sum(windows, read(slice(b, filter, flipped), accessFilter()),
+               accessInput(p), inputShape, type, mask);
+  };
+  Tensor sums;
   if (!convolution.groupsBatch && llvm::any_of(window, hasPhases)) {
     Convolution forward{convolution.output, convolution.filter,
                         convolution.input, window, convolution.groups};
     Tensor swapped = swapFeatures(slice(b, filter, flipped));
-    return requireShape(b, convolve(b, forward, checked, swapped, type),
+    sums = requireShape(b, convolve(b, forward, checked, swapped, type),
                         inputShape);
+  } else {
+    sums = slideOverOutput(nullptr);
   }
-  Factor windows =
-      readPadded(checked, convolution.output, window,
-                 access(convolution.output, n, o, getWindowPositions(window)));
-  return sum(windows, read(slice(b, filter, flipped), accessFilter()),
-             accessInput(p), inputShape, type);
+  if (b.hasFailed())
+    return b.placeholder();
+  // The frameworks pad nothing, so an infinite weight must not meet our zeros.
+  return branch(
+             b, isAllFinite(b, filter), [&] { return Tensors{sums}; },
+             [&] {
+               Factor mask = readUnpadded(window);
+               return Tensors{slideOverOutput(&mask)};
+             })
+      .front();
 }
 
 Tensor convolve(Emitter &b, const Convolution &convolution, const Tensor &input,

@@ -54,6 +54,16 @@ for _ in range(12):
     pads = dict(pads=listed(pads))
     convolution(window, int(rng.integers(1, 3)), pads, dict(pads, output_padding=list(rest)))
 
+# A weight that is not finite reaches only the outputs that it is added to.
+for stride, dilation, odd in [(1, 1, np.inf), (2, 1, np.nan), (2, 2, -np.inf)]:
+    window = Window((7, 4), (3, 2), (stride, 1), (dilation, 1), [(0, 0), (0, 0)])
+    dy, w = abs(small(2, 4, *window.counts)) + 1, small(4, 1, *window.sizes)
+    w[2, 0, 2, 1] = odd
+    dx = window.convolve(small(2, 2, *window.extents), np.nan_to_num(w, posinf=0, neginf=0), dy)[1]
+    dx[:, 1, 2 * dilation :: stride, 1:] = odd
+    steps = dict(strides=window.strides, dilations=window.dilations)
+    suite.check("ConvTranspose", [dy, w], dx, group=2, **steps)
+
 window = Window((5, 4), (2, 3), (2, 1), (1, 2), [(1, 0), (2, 1)])
 blocks, image = small(2, 3, *window.sizes, *window.counts), np.zeros((2, 3, 5, 4), np.float32)
 for position in np.ndindex(*window.counts):
