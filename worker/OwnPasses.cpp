@@ -8,6 +8,7 @@
 #include "passes/codegen/Library/Header.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/onnx/Format/Import.h"
+#include "passes/stablehlo/Format/Files.h"
 #include "passes/summary/Summary.h"
 #include "passes/tflite/Format/Files.h"
 #include "support/DiagnosticCode.h"
@@ -45,6 +46,14 @@ importOnnx(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
   return mlird::onnx::importModel(input, context, readFile);
 }
 
+template <auto Import>
+static mlir::OwningOpRef<mlir::ModuleOp>
+importStablehlo(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
+                mlird::FileReader) {
+  mlird::ScopedErrorCode code(context, mlird::ErrorCode::StableHLOBytecode);
+  return Import(input, context);
+}
+
 static mlir::LogicalResult exportTFLite(mlir::ModuleOp module,
                                         llvm::raw_ostream &output) {
   mlird::ScopedErrorCode code(module.getContext(),
@@ -80,7 +89,11 @@ void mlird::registerOwn(mlir::DialectRegistry &registry,
                         std::vector<Importer> &importers) {
   registerDialects(registry);
   registerPasses();
+  importers.push_back({stablehlo::looksLikeArtifact,
+                       importStablehlo<stablehlo::importArtifact>});
   importers.push_back({tflite::looksLikeModel, importTFLite});
+  importers.push_back(
+      {stablehlo::looksLikeExport, importStablehlo<stablehlo::importExport>});
   importers.push_back({looksLikeSavedModel, refuseSavedModel});
   importers.push_back({onnx::looksLikeModel, importOnnx});
 }

@@ -1,4 +1,5 @@
 add_subdirectory(IR)
+add_subdirectory(Format)
 
 mlird_add_pass_library(mlird_stablehlo
   Analysis/Boxes.cpp

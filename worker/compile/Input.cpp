@@ -29,11 +29,6 @@ struct ForeignKind {
 
 static constexpr char wideText[] = "UTF-16 or UTF-32 text; save it as UTF-8";
 
-static constexpr char portableArtifact[] =
-    "a portable StableHLO artifact (VHLO); get its text with "
-    "'stablehlo-translate --deserialize', or in JAX with "
-    "Exported.mlir_module()";
-
 static constexpr ForeignKind foreignKinds[] = {
     {0, "\xFF\xFE", wideText},
     {0, "\xFE\xFF", wideText},
@@ -130,7 +125,9 @@ static OwningOpRef<ModuleOp> parseText(llvm::MemoryBufferRef file,
             << "this is never closed; the file may be truncated";
     if (StringRef(diagnostic.str()).starts_with("Dialect `vhlo' not found")) {
       diagnostic << ErrorCode::StableHLOBytecode;
-      diagnostic.attachNote() << "the input is " << portableArtifact;
+      diagnostic.attachNote()
+          << "the input is the text of VHLO, which is not "
+             "stable; serialize it with 'stablehlo-translate --serialize'";
     }
     return failure();
   });
@@ -142,7 +139,8 @@ static OwningOpRef<ModuleOp> parseText(llvm::MemoryBufferRef file,
 static const char *explainStablehloBytecode(StringRef bytecode,
                                             StringRef message) {
   if (message.starts_with("dialect 'vhlo' is unknown"))
-    return portableArtifact;
+    return "VHLO in a form that this toolchain does not read; get its text "
+           "with 'stablehlo-translate --deserialize'";
   if (bytecode.contains("stablehlo\0"sv) &&
       (message.contains("the bytecode interface") ||
        message.contains("BytecodeOpInterface")))
@@ -172,7 +170,8 @@ static OwningOpRef<ModuleOp> parseBytecode(llvm::MemoryBufferRef file,
 
 const Importer *mlird::findImporter(StringRef input,
                                     ArrayRef<Importer> importers) {
-  if (isBytecode({input, ""}))
+  // A portable artifact is bytecode too, but of no dialect that is registered.
+  if (isBytecode({input, ""}) && !input.substr(5).starts_with("StableHLO_v"))
     return nullptr;
   for (const Importer &importer : importers)
     if (importer.matches(input))
