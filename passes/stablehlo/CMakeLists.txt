@@ -23,7 +23,9 @@ mlird_add_pass_library(mlird_stablehlo
   ToLinalg/ShapeOperators.cpp
   ToLinalg/SliceOperators.cpp
   ToLinalg/StablehloToLinalg.cpp
+  ToLinalg/Tuples.cpp
   ToLinalg/WindowOperators.cpp
+  ToLinalg/WindowReduction.cpp
   Transforms/AnalyzeLoops.cpp
   Transforms/Fold.cpp
   Transforms/UnrollLoops.cpp

@@ -33,7 +33,7 @@ def StablehloToLinalgPass : Pass<"stablehlo-to-linalg", "::mlir::ModuleOp"> {
   let summary = "Lower StableHLO to linalg and other upstream dialects";
   let description = [{
     This is `lower-to-linalg` for the [StableHLO and CHLO
-    operators](stablehlo-operators.md). It drops sharding hints. Tuples, tokens,
-    collectives and most custom calls are not supported.
+    operators](stablehlo-operators.md). It takes tuples apart, and drops tokens
+    and sharding hints. Collectives and callbacks are not supported.
   }];
 }

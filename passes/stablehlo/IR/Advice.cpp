@@ -25,7 +25,7 @@ static constexpr Kind targetKinds[] = {
     {"^tpu_custom_call$|mosaic|triton",
      "a Pallas kernel; pass interpret=True to pallas_call, or write it with "
      "jax.numpy"},
-    {"^(cu|hip)(_|solver|blas|sparse|dnn)|^__(cu|gpu)",
+    {"^(cu|hip)(_|hybrid|solver|blas|sparse|dnn)|^__(cu|gpu)",
      "a GPU library; export with platforms=['cpu']"},
     {"^(Eigh|LuDecomposition|Qr|ProductOfElementaryHouseholderReflectors)$",
      "a TPU library; export with platforms=['cpu']"},
@@ -36,9 +36,13 @@ static constexpr Kind targetKinds[] = {
 };
 
 static constexpr Kind opKinds[] = {
-    {"^(all_|collective_|reduce_scatter$|cross-replica-sum$)",
+    {"^(all_|async_|collective_|reduce_scatter$|cross-replica-sum$)",
      "it exchanges data between devices; export the function for one device, "
      "without pmap or shard_map"},
+    {"^(manual_computation|partition_id|replica_id)$",
+     "it is for one of several devices; export the function without pmap or "
+     "shard_map"},
+    {"^ragged_dot$", "it is for a GPU or a TPU; export with platforms=['cpu']"},
     {"^(infeed|outfeed|send|recv)$",
      "it exchanges data with the host; take out callbacks, and pass the data "
      "as arguments and results"},

@@ -2,6 +2,7 @@
 
 #include "passes/stablehlo/IR/Chlo.h"
 
+#include "passes/stablehlo/IR/Advice.h"
 #include "passes/stablehlo/IR/AlwaysInline.h"
 #include "passes/stablehlo/IR/Syntax.h"
 
@@ -18,7 +19,7 @@ void ChloDialect::initialize() {
 #define GET_OP_LIST
 #include "passes/stablehlo/IR/Chlo.cpp.inc"
       >();
-  addInterfaces<stablehlo::AlwaysInline>();
+  addInterfaces<stablehlo::AlwaysInline, stablehlo::JaxAdvice>();
   allowUnknownOperations();
 }
 

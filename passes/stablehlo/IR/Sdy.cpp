@@ -2,6 +2,7 @@
 
 #include "passes/stablehlo/IR/Sdy.h"
 
+#include "passes/stablehlo/IR/Advice.h"
 #include "passes/stablehlo/IR/AlwaysInline.h"
 #include "passes/stablehlo/IR/Checks.h"
 #include "passes/stablehlo/IR/Syntax.h"
@@ -83,7 +84,7 @@ void SdyDialect::initialize() {
 #define GET_OP_LIST
 #include "passes/stablehlo/IR/Sdy.cpp.inc"
       >();
-  addInterfaces<stablehlo::AlwaysInline>();
+  addInterfaces<stablehlo::AlwaysInline, stablehlo::JaxAdvice>();
   allowUnknownOperations();
 }
 

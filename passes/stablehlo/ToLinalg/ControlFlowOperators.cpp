@@ -1,6 +1,7 @@
 //===- ControlFlowOperators.cpp - Loops, branches, calls and hints --------===//
 
 #include "passes/lowering/Builders/ControlFlow.h"
+#include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Core/Checks.h"
 #include "passes/stablehlo/Analysis/Coverage.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
@@ -75,14 +76,32 @@ static Tensors dropSharding(Emitter &, Node &node) {
   return {node.input(0)};
 }
 
+/// For an op that only keeps its input alive, or says where that should be.
+static Tensors dropHint(Emitter &, Node &node) {
+  node.ignore("group_id");
+  node.inputs();
+  return {};
+}
+
+/// Any elements would do. These are JAX's on a CPU.
+static Tensors lowerAllocateBuffer(Emitter &b, Node &node) {
+  return {fill(b, getResultShape(b, node),
+               b.scalar(0, getResultElementType(b, node)))};
+}
+
 void addControlFlowOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"sdy.mesh", [](Emitter &, Node &) { return Tensors(); }},
       {"sdy.reshard", dropSharding},
       {"sdy.sharding_constraint", dropSharding},
+      {"sdy.sharding_group", dropHint},
       {"stablehlo.case", lowerCase},
       {"stablehlo.composite", lowerComposite},
+      {"stablehlo.custom_call(AllocateBuffer)", lowerAllocateBuffer},
+      {"stablehlo.custom_call(LayoutConstraint)", dropSharding},
       {"stablehlo.custom_call(Sharding)", dropSharding},
+      {"stablehlo.custom_call(annotate_device_placement)", dropSharding},
+      {"stablehlo.custom_call(dce_sink)", dropHint},
       {"stablehlo.custom_call(shape_assertion)", lowerShapeAssertion},
       {"stablehlo.if", lowerIf},
       {"stablehlo.optimization_barrier",

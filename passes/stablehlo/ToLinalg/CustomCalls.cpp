@@ -26,9 +26,22 @@ void ignoreCallingConventions(FrontEnd &frontEnd) {
             "called_computations", "has_side_effect", "operand_layouts",
             "output_operand_aliases", "result_layouts", "result_tilings"})
         node.ignore(name);
+      if (auto shapes = node.getInts("indices_of_shape_operands"))
+        for (int64_t index : *shapes)
+          node.input(index);
       return lower(b, node);
     };
   });
+}
+
+DenseSet<StringAttr> findCalledComputations(Operation *module) {
+  DenseSet<StringAttr> names;
+  module->walk([&](CustomCallOp call) {
+    if (ArrayAttr callees = call.getCalledComputationsAttr())
+      for (auto callee : callees.getAsRange<FlatSymbolRefAttr>())
+        names.insert(callee.getAttr());
+  });
+  return names;
 }
 
 DictionaryAttr getBackendConfig(Node &node) {

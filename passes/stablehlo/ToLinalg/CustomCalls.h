@@ -15,8 +15,13 @@ namespace mlird::stablehlo {
 std::string getRowName(mlir::Operation *op);
 
 /// Spares the rows of custom calls the attributes that only say how XLA would
-/// make the call. Run it when all rows have been added.
+/// make the call, and the last inputs, which repeat dynamic shapes of results.
+/// Run it when all rows have been added.
 void ignoreCallingConventions(lowering::FrontEnd &frontEnd);
+
+/// The names of the functions that the custom calls of `module` apply.
+llvm::DenseSet<mlir::StringAttr>
+findCalledComputations(mlir::Operation *module);
 
 /// The options of a custom call, from `backend_config` or from
 /// `mhlo.backend_config`. Empty if neither is a dictionary.

@@ -49,10 +49,32 @@ static void checkElements(Emitter &b, ArrayRef<Tensor> inputs, Kinds kinds) {
               x.getElementType());
 }
 
+/// The type to compute in so as to meet the op's `result_accuracy`, which is
+/// kept as text. Null if it asks for nothing.
+static Type getAccurateType(Emitter &b, Node &node, Type type) {
+  auto accuracy = node.getOptional<OpaqueAttr>("result_accuracy");
+  if (!accuracy || accuracy.getAttrData().contains("DEFAULT"))
+    return {};
+  Type wide = b.getF64Type();
+  if (isa<ComplexType>(type))
+    wide = ComplexType::get(wide);
+  if (type == wide && !accuracy.getAttrData().contains("HIGHEST"))
+    b.fail(ErrorCode::UnsupportedAttribute,
+           "a tolerance cannot be promised for {0}; ask for the mode HIGHEST",
+           type);
+  return wide;
+}
+
 static Lowering row(Kinds kinds, Unary function) {
-  return [=](Emitter &b, Node &node) {
-    checkElements(b, node.input(0), kinds);
-    return unary(function)(b, node);
+  return [=](Emitter &b, Node &node) -> Tensors {
+    Tensor x = node.input(0);
+    checkElements(b, x, kinds);
+    Type type = x.getElementType(), wide = getAccurateType(b, node, type);
+    if (!wide)
+      return unary(function)(b, node);
+    return {elementwise(b, x, [&](ArrayRef<Scalar> element) {
+      return convert(b, function(convert(b, element[0], wide)), type);
+    })};
   };
 }
 
@@ -112,6 +134,31 @@ static Scalar remainderOf(Scalar x, Scalar y) {
   if (!isInteger(x.getType()))
     return x % y;
   return select(y == 0, x, x % getSafeDivisor(y));
+}
+
+/// The upper half of the product of twice the width.
+static Scalar multiplyHigh(Scalar x, Scalar y) {
+  Emitter &b = *x.getEmitter();
+  Type type = x.getType(), word = b.getIntegerType(64, /*isSigned=*/false);
+  unsigned width = getBitWidth(type);
+  if (!b.require(width <= 32 || width == 64,
+                 "elements of {0} are not supported", type))
+    return {};
+  Scalar p = convert(b, x, word), q = convert(b, y, word);
+  if (width <= 32)
+    return convert(b, shiftRightLogical(p * q, b.scalar(width, word)), type);
+
+  auto low = [](Scalar z) { return z & UINT32_MAX; };
+  auto high = [&](Scalar z) {
+    return shiftRightLogical(z, b.scalar(32, word));
+  };
+  Scalar middle = high(p) * low(q) + high(low(p) * low(q));
+  Scalar upper = convert(b,
+                         high(p) * high(q) + high(middle) +
+                             high(low(p) * high(q) + low(middle)),
+                         type);
+  // A negative factor was read as 2^64 more than it is.
+  return upper - select(x < 0, y, 0) - select(y < 0, x, 0);
 }
 
 /// Complex numbers are ordered by their real parts first.
@@ -273,6 +320,7 @@ static void addArithmetic(FrontEnd &frontEnd) {
       {"chlo.is_inf",                      row(reals, isInfinite)},
       {"chlo.is_neg_inf",                  row(reals, [](Scalar x) { return x == -INFINITY; })},
       {"chlo.is_pos_inf",                  row(reals, [](Scalar x) { return x == INFINITY; })},
+      {"chlo.mulhi",                       row(integers, multiplyHigh)},
       {"chlo.square",                      row(numbers, [](Scalar x) { return x * x; })},
       {"stablehlo.abs",                    row(numbers, lowering::abs)},
       {"stablehlo.ceil",                   row(reals, lowering::ceil)},

@@ -4,7 +4,9 @@
 
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/stablehlo/IR/ControlOps.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -104,9 +106,22 @@ Dim clampStart(Emitter &b, Scalar start, Dim last) {
   return clamp(index, 0, last);
 }
 
-/// Null after an error.
-static Region *getBody(Emitter &b, Node &node, unsigned index) {
+static Region *getComputation(Emitter &b, CustomCallOp call, unsigned index) {
+  ArrayAttr names = call.getCalledComputationsAttr();
+  func::FuncOp callee;
+  if (names && index < names.size())
+    callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+        call, cast<FlatSymbolRefAttr>(names[index]));
+  if (!b.require(callee && callee.getBody().hasOneBlock(),
+                 "'called_computations' must name a function of one block"))
+    return nullptr;
+  return &callee.getBody();
+}
+
+Region *getBody(Emitter &b, Node &node, unsigned index) {
   Operation *op = node.getOp();
+  if (auto call = dyn_cast<CustomCallOp>(op))
+    return getComputation(b, call, index);
   if (!b.require(index < op->getNumRegions(), "region {0} is missing", index))
     return nullptr;
   Region &region = op->getRegion(index);

@@ -43,6 +43,11 @@ lowering::Scalar getOnlyElement(lowering::Emitter &b,
 lowering::Dim clampStart(lowering::Emitter &b, lowering::Scalar start,
                          lowering::Dim last);
 
+/// Region `index`, which has one block. The regions of a custom call are the
+/// bodies of its `called_computations`. Null after an error.
+mlir::Region *getBody(lowering::Emitter &b, lowering::Node &node,
+                      unsigned index);
+
 /// Lowers region `index` in place. There are `resultCount` results, also after
 /// an error.
 lowering::Tensors lowerBody(lowering::Emitter &b, lowering::Node &node,

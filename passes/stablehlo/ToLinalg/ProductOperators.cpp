@@ -61,6 +61,8 @@ static Tensors multiply(Emitter &b, Node &node, Pairing left, Pairing right) {
 }
 
 static Tensors lowerDotGeneral(Emitter &b, Node &node) {
+  // On a CPU, XLA too goes by the types of the operands and the result alone.
+  node.ignore("algorithm");
   auto numbers = node.get<DotDimensionNumbersAttr>("dot_dimension_numbers");
   if (!numbers)
     return {};

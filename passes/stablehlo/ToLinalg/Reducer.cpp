@@ -53,7 +53,7 @@ Tensors reduceWithBody(Emitter &b, Node &node, ArrayRef<Scalar> initial,
   };
   int calls = 0;
   if (llvm::none_of(promoted, isNarrow) ||
-      !canComputeWider(node.getOp()->getRegion(0), calls))
+      !canComputeWider(*getBody(b, node, 0), calls))
     return build(promoted, step);
 
   Tensors results;

@@ -8,6 +8,7 @@
 #include "passes/stablehlo/ToLinalg/CustomCalls.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
 #include "passes/stablehlo/ToLinalg/PortNames.h"
+#include "passes/stablehlo/ToLinalg/Tuples.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -41,6 +42,17 @@ public:
                               dialect);
   }
 
+  /// JAX leaves the reducers and comparators of custom calls public.
+  SmallVector<StringRef> getEntryNames(Operation *function) const override {
+    if (function->getParentOp() != searchedModule) {
+      searchedModule = function->getParentOp();
+      computations = findCalledComputations(searchedModule);
+    }
+    if (computations.contains(SymbolTable::getSymbolName(function)))
+      return {};
+    return FrontEnd::getEntryNames(function);
+  }
+
   void namePorts(Operation *function, Signature &signature) const override {
     stablehlo::namePorts(cast<FunctionOpInterface>(function), signature);
   }
@@ -53,6 +65,10 @@ public:
                        DenseElementsAttr elements, Type type) const override {
     return ConstantOp::create(builder, location, type, elements);
   }
+
+private:
+  mutable Operation *searchedModule = nullptr;
+  mutable DenseSet<StringAttr> computations;
 };
 
 struct StablehloToLinalg : impl::StablehloToLinalgPassBase<StablehloToLinalg> {
@@ -61,6 +77,8 @@ struct StablehloToLinalg : impl::StablehloToLinalgPassBase<StablehloToLinalg> {
   }
 
   void runOnOperation() override {
+    if (failed(flattenTuples(getOperation())))
+      return signalPassFailure();
     loops::Program program(getOperation(), getLoopSemantics());
     markOverwrittenBuffers(program);
     if (failed(lowerModule(getOperation(), StablehloFrontEnd())))
@@ -76,8 +94,12 @@ std::unique_ptr<FrontEnd> createFrontEnd() {
 
 std::vector<std::string> listOperators() {
   StablehloFrontEnd frontEnd;
-  auto names = frontEnd.getOperatorNames();
-  return {names.begin(), names.end()};
+  std::vector<std::string> names;
+  for (StringRef name : frontEnd.getOperatorNames())
+    names.push_back(name.str());
+  for (StringRef name : flattenedOps)
+    names.push_back(name.str());
+  return names;
 }
 
 void declarePureOperators(MLIRContext *, StablehloDialect *dialect) {

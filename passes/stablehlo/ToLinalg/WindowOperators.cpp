@@ -3,16 +3,14 @@
 #include "passes/lowering/Builders/Convolution.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
-#include "passes/lowering/Builders/Ordering.h"
 #include "passes/lowering/Builders/Pooling.h"
 #include "passes/lowering/Builders/Rearrange.h"
 #include "passes/lowering/Builders/Shapes.h"
-#include "passes/lowering/Core/ComplexParts.h"
-#include "passes/lowering/Core/ScalarFunctions.h"
+#include "passes/lowering/Core/Checks.h"
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/ToLinalg/Operands.h"
 #include "passes/stablehlo/ToLinalg/Operators.h"
-#include "passes/stablehlo/ToLinalg/Reducer.h"
+#include "passes/stablehlo/ToLinalg/WindowReduction.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -112,90 +110,68 @@ static Window getPoolingWindow(Emitter &b, Node &node, int64_t rank) {
   return window;
 }
 
-/// The axis along which each window reaches from its own element to one end, if
-/// it has only that element along the others. JAX writes cumsum in this way.
-static std::optional<int64_t> findScanAxis(const Window &window,
-                                           ArrayRef<Dim> shape) {
-  if (window.size() != shape.size())
-    return std::nullopt;
-  std::optional<int64_t> found;
-  for (auto [axis, slide, extent] : llvm::enumerate(window, shape)) {
-    Scalar isOneSided = (slide.before == 0) | (slide.after == 0);
-    if (slide.stride != 1 || slide.dilation != 1 || slide.spread != 1 ||
-        !(isOneSided & (slide.before + slide.after == slide.size - 1)).is(true))
-      return std::nullopt;
-    if (slide.size.is(1))
-      continue;
-    if (found || !(slide.size >= extent).is(true))
-      return std::nullopt;
-    found = axis;
-  }
-  return found;
-}
-
-/// Whether the region of `node` gives the sum of its two arguments.
-static bool isSum(Node &node) {
-  Region &body = node.getOp()->getRegion(0);
-  if (!body.hasOneBlock() || !llvm::hasNItems(body.front(), 2))
-    return false;
-  Operation &add = body.front().front();
-  return add.getName().getStringRef() == "stablehlo.add" &&
-         std::ranges::is_permutation(llvm::to_vector(add.getOperands()),
-                                     SmallVector<Value>(body.getArguments())) &&
-         llvm::equal(body.front().back().getOperands(), add.getResults());
-}
-
-/// The windows of `findScanAxis` in linear time, or nothing if the padding
-/// could count.
-static Tensor scanWindows(Emitter &b, Node &node, const Tensor &x, int64_t axis,
-                          bool isReversed, Scalar start, Combiner step) {
-  auto combine = [&](Scalar total, Scalar element) {
-    if (isReversed)
-      std::swap(total, element);
-    Scalars next = step(total, element, {});
-    return b.hasFailed() ? Scalar() : next.front();
-  };
-  Type type = start.getType();
-  // Complex ops do not fold.
-  Scalar isNeutral =
-      isa<ComplexType>(type)
-          ? (realPart(start) == 0) & (imaginaryPart(start) == 0) & isSum(node)
-          : combine(start, start) == start;
-  if (!isNeutral.is(true))
-    return {};
-  Scan how{start, combine, /*isExclusive=*/false, isReversed};
-  // A running total in f32 would not keep the bound on long sums.
-  auto add = [](Scalar total, Scalar element) { return total + element; };
-  Type f32 = b.getF32Type(), f64 = b.getF64Type();
-  if (isSum(node) && (type == f32 || type == ComplexType::get(f32))) {
-    how.initial = convert(b, start, type == f32 ? f64 : ComplexType::get(f64));
-    how.combine = add;
-  }
-  return scan(b, x, axis, how, type);
-}
-
-/// The initial values also fill the padding and the gaps of a dilated input.
-static Tensors lowerReduceWindow(Emitter &b, Node &node) {
-  Tensors operands = node.inputs();
-  size_t count = operands.size() / 2;
-  if (!b.require(count > 0 && operands.size() % 2 == 0,
-                 "expected an initial value for each input"))
-    return {};
+/// The first `count` inputs, and the initial values that follow them.
+static std::pair<Tensors, Scalars> getReducedInputs(Emitter &b, Node &node,
+                                                    unsigned count) {
+  Tensors inputs;
   Scalars initial;
-  for (const Tensor &value : llvm::drop_begin(operands, count))
-    initial.push_back(getOnlyElement(b, value));
-  Window window = getPoolingWindow(b, node, operands.front().getRank());
-  return reduceWithBody(
-      b, node, initial, [&](ArrayRef<Scalar> start, Combiner step) -> Tensors {
-        const Tensor &x = operands.front();
-        if (auto axis = findScanAxis(window, x.getShape()); axis && count == 1)
-          if (Tensor totals =
-                  scanWindows(b, node, x, *axis, window[*axis].before.is(0),
-                              start.front(), step))
-            return {totals};
-        return reduceWindows(b, ArrayRef(operands).take_front(count), initial,
-                             window, start, step);
-      });
+  for (unsigned index : llvm::seq(count)) {
+    inputs.push_back(node.input(index));
+    initial.push_back(getOnlyElement(b, node.input(count + index)));
+  }
+  return {requireSameShape(b, inputs), initial};
+}
+
+static Tensors lowerReduceWindow(Emitter &b, Node &node) {
+  auto [inputs, initial] =
+      getReducedInputs(b, node, node.getInputTypes().size() / 2);
+  Window window = getPoolingWindow(b, node, inputs.front().getRank());
+  return reduceWindowsWithBody(b, node, inputs, initial, window);
+}
+
+/// Nothing if one of `dims` is known only at run time.
+static std::optional<SmallVector<int64_t>> getConstants(ArrayRef<Dim> dims) {
+  SmallVector<int64_t> values;
+  for (const Dim &dim : dims) {
+    if (!dim.getConstant())
+      return std::nullopt;
+    values.push_back(*dim.getConstant());
+  }
+  return values;
+}
+
+/// Five more inputs stand for the attributes of reduce_window.
+static Tensors lowerDynamicReduceWindow(Emitter &b, Node &node) {
+  unsigned count = node.getResultTypes().size();
+  auto [inputs, initial] = getReducedInputs(b, node, count);
+  unsigned next = 2 * count;
+  auto getList = [&](StringRef name) {
+    Shape list = toDims(
+        b, requireShape(b, node.input(next++), Dim(inputs.front().getRank())));
+    // The product of two such numbers cannot wrap.
+    for (const Dim &number : list)
+      requireShowing(b, (number >= 1) & (number <= INT32_MAX),
+                     ("the " + name + " {0} must be from 1 to 2^31 - 1").str(),
+                     {list});
+    return list;
+  };
+  Shape sizes = getList("window's sizes");
+  Steps steps = {.strides = getList("strides"),
+                 .spreads = getList("input dilations"),
+                 .dilations = getList("dilations")};
+  auto strides = getConstants(steps.strides);
+  auto spreads = getConstants(steps.spreads);
+  auto dilations = getConstants(steps.dilations);
+  bool areKnown = strides && spreads && dilations;
+  Window window = areKnown
+                      ? makeWindow(b, sizes, *strides, *dilations, *spreads)
+                      : makeWindow(b, sizes, {});
+  setPadding(b, window, node.input(next));
+  if (b.hasFailed())
+    return {};
+  return areKnown
+             ? reduceWindowsWithBody(b, node, inputs, initial, window)
+             : reduceWindowsWithBody(b, node, inputs, initial, window, steps);
 }
 
 /// Finds the flat position that each window selects, and scatters to those.
@@ -222,6 +198,8 @@ static Tensors lowerSelectAndScatter(Emitter &b, Node &node) {
 void addWindowOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"stablehlo.convolution", lowerConvolution},
+      {"stablehlo.custom_call(stablehlo.dynamic_reduce_window)",
+       lowerDynamicReduceWindow},
       {"stablehlo.dynamic_conv", lowerConvolution},
       {"stablehlo.reduce_window", lowerReduceWindow},
       {"stablehlo.select_and_scatter", lowerSelectAndScatter},

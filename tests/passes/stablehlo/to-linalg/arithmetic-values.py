@@ -85,6 +85,13 @@ for dtype in (np.int8, np.uint8, np.int64, np.uint64):
     }.items():
         suite.check(name, [wrap(edges)], wrap(map(function, edges)), ("static", "constant"))
 
+for dtype in np.int8, np.uint8, np.int32, np.uint32, np.int64, np.uint64:
+    info = np.iinfo(dtype)
+    factors = [info.min, info.min // 3, 0, 1, info.max // 7, info.max - 1, info.max]
+    pairs = np.array([(a, b) for a in factors for b in factors], dtype).T
+    upper = np.array([a * b >> info.bits for a in factors for b in factors], dtype)
+    suite.check("chlo.mulhi", list(pairs), upper, ("static", "constant"))
+
 ordered = np.float32([-np.nan, -np.inf, -1, -0.0, 0.0, 1e-40, np.inf, np.nan])
 rows, columns = np.indices((8, 8))
 for name in ("eq", "ne", "lt", "le", "gt", "ge"):

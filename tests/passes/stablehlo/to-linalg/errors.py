@@ -71,3 +71,10 @@ refuses("pad", "4xf32 f32", "?xf32", "leaves a negative size",
 
 refuses("reduce", "4xf32 f32", "i32", "does not promote", lists(dimensions=0), body("int32"))
 refuses("map", "4xf32 1xf32", "?xf32", "expected the shape", lists(dimensions=0), body("float32"))
+
+refuses("sine", "f64", "f64", "a tolerance cannot be promised for f64", "result_accuracy = "
+        "#stablehlo.result_accuracy<ulps = 1, mode = #stablehlo.result_accuracy_mode<TOLERANCE>>")
+refuses("custom_call", "4xf32 f32", "?xf32", "the option 'reduction_dim' is missing",
+        'call_target_name = "ApproxTopK"')
+refuses("custom_call", "f32 f32 0xi32 0xi32 0xi32 0xi32 0x2xi32", "f32", "must name a function",
+        'call_target_name = "stablehlo.dynamic_reduce_window"')

@@ -7,7 +7,9 @@ from statistics import NormalDist
 
 import numpy as np
 
+from operator_suite import runtime
 from stablehlo_suite import StablehloSuite
+from value_suite import lower
 
 np.seterr(all="ignore")
 suite = StablehloSuite()
@@ -96,4 +98,12 @@ for name, function, values in (
     ("erf_inv", erf_inv, [-1, -0.999, -0.5, 0, 1e-9, 0.2, 0.9, 1 - 1e-7, 1 - 2e-16, 1, 2, np.nan]),
 ):
     check(f"chlo.{name}", np.vectorize(function), [values], REALS)
+
+# An op that asks for accuracy is computed in f64.
+for mode in "DEFAULT", "HIGHEST", "TOLERANCE":
+    accuracy = f"#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<{mode}>>"
+    given = np.float32([-1.5, 0.25, 7])
+    function = suite.node("exponential", [runtime(given, np.float32)], [given],
+                          result_accuracy=accuracy).gives(given, np.exp(given))
+    assert ("f64" in lower(function.text)) == (mode != "DEFAULT")
 suite.run()

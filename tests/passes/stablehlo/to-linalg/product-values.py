@@ -1,5 +1,5 @@
 # RUN: %python %s
-"""dot_general and dot."""
+"""dot_general, dot and fft."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ random = np.random.default_rng(0)
 suite = StablehloSuite()
 
 
-def check(equation, x, y, dtype=None):
+def check(equation, x, y, dtype=None, **attributes):
     """The result of `equation` lists the batch, then the free dimensions of each operand."""
     left, right, result = equation.replace("->", ",").split(",")
     batch = [c for c in result if c in left and c in right]
@@ -22,7 +22,7 @@ def check(equation, x, y, dtype=None):
     dtype = dtype or x.dtype
     expected = np.asarray(np.einsum(equation, x.astype(dtype), y.astype(dtype)))
     numbers = f"#stablehlo.dot<{numbers}>"
-    suite.check("dot_general", [x, y], expected, dot_dimension_numbers=numbers)
+    suite.check("dot_general", [x, y], expected, dot_dimension_numbers=numbers, **attributes)
 
 
 def numbers(*shape, dtype=np.float32):
@@ -40,6 +40,11 @@ check("ik,kj->ij", numbers(3, 2) > 0, numbers(2, 3) > 0)
 check("ik,kj->ij", numbers(2, 9, dtype=np.int8), numbers(9, 2, dtype=np.int8), np.int32)
 check("ik,kj->ij", numbers(2, 9, dtype=np.uint8), numbers(9, 2, dtype=np.int8), np.int32)
 check("ik,kj->ij", numbers(2, 9, dtype=np.float16), numbers(9, 2, dtype=np.float16), np.float32)
+# An algorithm rounds nothing, though bf16 cannot hold these factors.
+check("ik,kj->ij", numbers(2, 3) + 1000, numbers(3, 4) + 1000, algorithm="""#stablehlo.dot_algorithm<
+    lhs_precision_type = bf16, rhs_precision_type = bf16, accumulation_type = f32,
+    lhs_component_count = 1, rhs_component_count = 1, num_primitive_operations = 1,
+    allow_imprecise_accumulation = false>""")
 
 for x, y in [((3,), (3,)), ((2, 3), (3,)), ((3,), (3, 2)), ((2, 3), (3, 4))]:
     x, y = numbers(*x), numbers(*y)
@@ -51,6 +56,6 @@ for kind, given, lengths, wanted in [("RFFT", signal, [3, 5], half),
                                      ("IRFFT", half, [3, 5], signal),
                                      ("FFT", half, [2, 3, 3], np.complex64(np.fft.fftn(half))),
                                      ("IFFT", half, [3], np.complex64(np.fft.ifft(half)))]:
-    suite.check("fft", [given], wanted, ["static"], fft_type=f"#stablehlo<fft_type {kind}>",
-                fft_length=lengths)
+    suite.check("fft", [given], wanted, ["static", "dynamic"],
+                fft_type=f"#stablehlo<fft_type {kind}>", fft_length=lengths)
 suite.run()
