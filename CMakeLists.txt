@@ -18,6 +18,7 @@ include(Protobuf)
 
 add_subdirectory(support)
 add_subdirectory(proto)
+add_subdirectory(sandbox)
 if(MLIRD_CLIENT_ONLY)
   # For the names of CPUs, which must be those that the worker's LLVM knows.
   find_package(LLVM 22.1 REQUIRED CONFIG)
@@ -28,7 +29,6 @@ if(MLIRD_CLIENT_ONLY)
 endif()
 
 include(MlirdMLIR)
-add_subdirectory(sandbox)
 add_custom_target(programs)
 
 # TSan would see no lock of MLIR, which is not built with it.

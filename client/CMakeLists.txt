@@ -66,23 +66,35 @@ add_executable(mlird
   mlird/TrustCommand.cpp
   mlird/arguments/Arguments.cpp
   mlird/arguments/NativeTarget.cpp
+  mlird/check/Check.cpp
+  mlird/check/CheckCommand.cpp
+  mlird/check/Command.cpp
+  mlird/check/Evidence.cpp
+  mlird/check/GivenInputs.cpp
+  mlird/check/Libraries.cpp
+  mlird/check/Report.cpp
+  mlird/check/Snapshots.cpp
+  mlird/check/Verdict.cpp
   mlird/compile/BatchReport.cpp
   mlird/compile/CompileCommand.cpp
   mlird/compile/Depfile.cpp
+  mlird/compile/JobSender.cpp
   mlird/compile/Json.cpp
   mlird/compile/TimingText.cpp
   mlird/inspect/InspectCommand.cpp
   mlird/inspect/SummaryText.cpp
+  mlird/model/Confinement.cpp
+  mlird/model/Description.cpp
+  mlird/model/Inputs.cpp
+  mlird/model/LoadedModel.cpp
+  mlird/model/ResultFiles.cpp
+  mlird/reduce/KeptDifference.cpp
   mlird/reduce/Progress.cpp
   mlird/reduce/ReduceCommand.cpp
   mlird/reduce/Search.cpp
   mlird/reduce/Trials.cpp
   mlird/run/BenchmarkText.cpp
-  mlird/run/Description.cpp
-  mlird/run/Inputs.cpp
-  mlird/run/LoadedModel.cpp
   mlird/run/RandomInput.cpp
-  mlird/run/ResultFiles.cpp
   mlird/run/RunCommand.cpp
   mlird/trace/Failure.cpp
   mlird/trace/Folder.cpp
@@ -91,9 +103,18 @@ add_executable(mlird
   mlird/trace/Record.cpp
   mlird/trace/Recorder.cpp
   mlird/trace/Reproducer.cpp
+  mlird/values/Calls.cpp
+  mlird/values/Comparison.cpp
+  mlird/values/InputDrawer.cpp
+  mlird/values/InputSets.cpp
+  mlird/values/Program.cpp
+  mlird/values/RandomValues.cpp
+  mlird/values/Reference.cpp
+  mlird/values/Rounding.cpp
+  mlird/values/Trial.cpp
   mlird/main.cpp)
 target_link_libraries(mlird PRIVATE CLI11::CLI11 crypto nlohmann_json::nlohmann_json)
-target_link_libraries(mlird PRIVATE mlird_runner_channel mlird_tensors)
+target_link_libraries(mlird PRIVATE mlird_runner_channel mlird_sandbox mlird_tensors)
 add_dependencies(mlird mlird-runner)
 mlird_uses_cli11(mlird/arguments/Arguments.cpp)
 # Only LLVM knows its names for this machine's CPU and features.

@@ -16,7 +16,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 NEEDS = """
 mlird's client could not be built. It needs Linux, a C++20 compiler, CMake 3.25, and the libraries
-of gRPC, protobuf, OpenSSL, zstd, CLI11, nlohmann/json, toml++ and LLVM 22. On Debian 12, run:
+of gRPC, protobuf, OpenSSL, zstd, seccomp, CLI11, nlohmann/json, toml++ and LLVM 22.
+On Debian 12, run:
 
   sudo apt install {}
 

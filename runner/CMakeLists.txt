@@ -1,6 +1,6 @@
 add_library(mlird_runner_channel STATIC Channel.cpp)
 
-add_executable(mlird-runner Benchmark.cpp Call.cpp Model.cpp main.cpp)
+add_executable(mlird-runner Benchmark.cpp Call.cpp Confine.cpp Model.cpp main.cpp)
 # A model needs libm, and the hook that Benchmark.cpp defines.
 target_link_libraries(mlird-runner PRIVATE mlird_runner_channel ${CMAKE_DL_LIBS}
   -Wl,--push-state,--no-as-needed,-lm,--pop-state)

@@ -21,13 +21,15 @@ void *TensorStruct::addWithMemory(const Layout &layout) {
   return data;
 }
 
-void TensorStruct::send(Channel &channel) const {
+void TensorStruct::send(Channel &channel, bool sendsAll) const {
   const int64_t *word = words.data();
   for (Layout layout : layouts) {
     const void *data = reinterpret_cast<const void *>(*word++);
     if (layout.isDynamic)
       for (int64_t &size : layout.sizes)
         size = *word++;
+    if (!sendsAll && !layout.isReadBack)
+      continue;
     channel.sendSizes(layout.sizes);
     channel.sendData(data, layout.countBytes());
   }

@@ -22,8 +22,8 @@ public:
 
   void *get() { return words.data(); }
 
-  /// Sends the sizes and the data of each tensor.
-  void send(Channel &channel) const;
+  /// Sends the sizes and the data of each tensor, or of each that is read back.
+  void send(Channel &channel, bool sendsAll) const;
 
 private:
   void add(const Layout &layout, void *data);
@@ -44,7 +44,10 @@ public:
   /// On failure, the model has the error.
   bool run() { return model.call(entry, inputs.get(), results.get()); }
 
-  void sendResults(Channel &channel) const { results.send(channel); }
+  void sendResults(Channel &channel) const {
+    results.send(channel, /*sendsAll=*/true);
+    inputs.send(channel, /*sendsAll=*/false);
+  }
 
 private:
   Model &model;

@@ -69,7 +69,12 @@ void Channel::sendList(const List &list) {
 
 template <typename List>
 List Channel::receiveList() {
-  List list(receiveWord(), 0);
+  // A model can write to the socket too, and so claim any length.
+  constexpr uint64_t longest = 1 << 26;
+  uint64_t length = receiveWord();
+  if (length > longest)
+    socket = -1;
+  List list(isOpen() ? length : 0, 0);
   receiveData(list.data(), list.size() * sizeof list[0]);
   return isOpen() ? list : List();
 }
@@ -88,12 +93,40 @@ void Channel::sendLayout(const Layout &layout) {
   sendWord(layout.elementSize);
   sendWord(layout.isDynamic);
   sendSizes(layout.sizes);
+  sendWord(layout.isReadBack);
 }
 
 Layout Channel::receiveLayout() {
   return {.elementSize = receiveWord(),
           .isDynamic = receiveWord() != 0,
-          .sizes = receiveSizes()};
+          .sizes = receiveSizes(),
+          .isReadBack = receiveWord() != 0};
+}
+
+void Channel::sendBounds(const Bounds &bounds) {
+  sendText(bounds.whileLoading);
+  sendText(bounds.whileRunning);
+  sendWord(bounds.ruleset >= 0);
+  if (bounds.ruleset >= 0)
+    sendDescriptor(bounds.ruleset);
+  sendWord(bounds.memoryBytes);
+}
+
+Bounds Channel::receiveBounds() {
+  return {.whileLoading = receiveText(),
+          .whileRunning = receiveText(),
+          .ruleset = receiveWord() ? receiveDescriptor() : -1,
+          .memoryBytes = receiveWord()};
+}
+
+void Channel::sendConditions(const Conditions &conditions) {
+  sendWord(conditions.unsetByte);
+  sendWord(uint64_t(conditions.rounding));
+}
+
+Conditions Channel::receiveConditions() {
+  return {.unsetByte = uint8_t(receiveWord()),
+          .rounding = Rounding(receiveWord())};
 }
 
 void Channel::sendMeasurement(const Measurement &measurement) {

@@ -4,17 +4,22 @@
 // blocks over a socket. The runner's descriptor for it is 3.
 //
 //   mlird                                 mlird-runner
-//   the library's descriptor              an error, or "" and the description
+//   the library's descriptor, whether     an error, or "" and the description
+//   to be confined, and if so the Bounds
 //
-//   Request::Call, the symbol prefix,     an error, or "" and for each result
-//   the entry's symbol, the number of     its sizes and its data
-//   threads, the number of inputs, a
+//   Request::Restart and Conditions       nothing
+//
+//   Request::Call, the symbol prefix,     an error, or "" and the sizes and the
+//   the entry's symbol, the number of     data of each result, and then of each
+//   threads, the number of inputs, a      input that is read back
 //   Layout and the data of each, the
 //   number of results, and a Layout of
 //   each
 //
 //   Request::Repeat, and whether to       an error, or "" and a Measurement
 //   reset the state before each call
+//
+// An error is its message and a Cause.
 
 #ifndef MLIRD_RUNNER_CHANNEL_H
 #define MLIRD_RUNNER_CHANNEL_H
@@ -27,7 +32,29 @@
 
 namespace mlird::runner {
 
-enum class Request : uint64_t { Call = 1, Repeat };
+enum class Request : uint64_t { Call = 1, Repeat, Restart };
+
+enum class Cause : uint64_t { Other, FailedCheck, NoMemory };
+
+/// What a runner takes upon itself before it loads a library. mlird builds the
+/// rules, so that the runner needs no library for that.
+struct Bounds {
+  /// The seccomp filters, as arrays of sock_filter. The second is added once
+  /// the library is loaded.
+  std::string whileLoading, whileRunning;
+  /// The descriptor of a Landlock ruleset, or -1.
+  int ruleset = -1;
+  uint64_t memoryBytes = 0;
+};
+
+enum class Rounding : uint64_t { ToNearest, Upward, Downward, TowardZero };
+
+/// How a new instance computes.
+struct Conditions {
+  /// What a plain library fills fresh memory with.
+  uint8_t unsetByte = 0;
+  Rounding rounding = Rounding::ToNearest;
+};
 
 /// How an entry point takes or gives one tensor.
 struct Layout {
@@ -35,6 +62,8 @@ struct Layout {
   /// Whether the sizes go with the data. A result then has only their number.
   bool isDynamic = false;
   std::vector<int64_t> sizes;
+  /// For an input: whether the reply has what the call left in it.
+  bool isReadBack = false;
 
   uint64_t countBytes() const;
 };
@@ -75,6 +104,12 @@ public:
 
   void sendMeasurement(const Measurement &measurement);
   Measurement receiveMeasurement();
+
+  void sendBounds(const Bounds &bounds);
+  Bounds receiveBounds();
+
+  void sendConditions(const Conditions &conditions);
+  Conditions receiveConditions();
 
   void sendDescriptor(int descriptor);
   /// Gives -1 if none came.

@@ -2,7 +2,9 @@
 
 #include "runner/Model.h"
 
+#include <cfenv>
 #include <dlfcn.h>
+#include <utility>
 
 using namespace mlird::runner;
 
@@ -59,6 +61,23 @@ std::string Model::setThreads(int count) {
   return count == 1 ? ""
                     : "the server's code has no threads; upgrade the server, "
                       "or leave out --threads";
+}
+
+void Model::restart(const Conditions &conditions) {
+  if (instance)
+    destroyInstance(std::exchange(instance, nullptr));
+  if (uint8_t *byte; find("mlird_unset_byte", byte))
+    *byte = conditions.unsetByte;
+  // The instance's threads inherit it.
+  constexpr int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+  std::fesetround(modes[size_t(conditions.rounding) % std::size(modes)]);
+}
+
+Cause Model::getCause() const {
+  constexpr int badArgument = 1, checkFailed = 2, outOfMemory = 3;
+  if (status == badArgument || status == checkFailed)
+    return Cause::FailedCheck;
+  return status == outOfMemory ? Cause::NoMemory : Cause::Other;
 }
 
 std::string Model::getError() const {

@@ -3,7 +3,7 @@
 #ifndef MLIRD_RUNNER_MODEL_H
 #define MLIRD_RUNNER_MODEL_H
 
-#include <string>
+#include "runner/Channel.h"
 
 namespace mlird::runner {
 
@@ -31,13 +31,17 @@ public:
   [[nodiscard]] std::string setThreads(int count);
 
   bool call(Entry *entry, const void *inputs, void *outputs) {
-    return entry(instance, inputs, outputs) == 0;
+    return (status = entry(instance, inputs, outputs)) == 0;
   }
 
   /// Why the last call failed.
   std::string getError() const;
+  Cause getCause() const;
 
   void reset() { resetInstance(instance); }
+
+  /// The next call gets a new instance.
+  void restart(const Conditions &conditions);
 
 private:
   template <typename Symbol>
@@ -45,6 +49,8 @@ private:
 
   void *library = nullptr, *instance = nullptr;
   const char *description = nullptr;
+  /// The last call's mlird_status.
+  int status = 0;
   void (*resetInstance)(void *) = nullptr;
   void (*destroyInstance)(void *) = nullptr;
   /// Null in a library from an older worker.

@@ -4,6 +4,7 @@
 // so cannot, and which should outlive a crash of the model to report it.
 
 #include "runner/Benchmark.h"
+#include "runner/Confine.h"
 
 #include <csignal>
 #include <cstdio>
@@ -15,10 +16,13 @@ using namespace mlird::runner;
 static constexpr int channelDescriptor = 3;
 
 /// Begins a reply, and gives whether more of it is to follow.
-static bool reply(Channel &channel, const std::string &error) {
+static bool reply(Channel &channel, const std::string &error,
+                  Cause cause = Cause::Other) {
   // mlird may end this process as soon as it has the reply.
   std::fflush(stdout);
   channel.sendText(error);
+  if (!error.empty())
+    channel.sendWord(uint64_t(cause));
   return error.empty();
 }
 
@@ -32,8 +36,13 @@ static void serve(Channel &channel, Model &model) {
         reply(channel, error);
         return;
       }
-      if (reply(channel, call->run() ? "" : model.getError()))
+      if (!call->run())
+        reply(channel, model.getError(), model.getCause());
+      else if (reply(channel, ""))
         call->sendResults(channel);
+    } else if (request == Request::Restart) {
+      call.reset();
+      model.restart(channel.receiveConditions());
     } else if (request == Request::Repeat && call) {
       std::optional<Measurement> measurement =
           measure(model, *call, /*resets=*/channel.receiveWord());
@@ -43,6 +52,14 @@ static void serve(Channel &channel, Model &model) {
       return;
     }
   }
+}
+
+/// A library may run code of its own while it is loaded.
+static std::string loadWithin(const Bounds &bounds, Model &model, int library) {
+  std::string error = confineForLoading(bounds);
+  if (error.empty())
+    error = model.load(library);
+  return error.empty() ? confineForRunning(bounds) : error;
 }
 
 int main(int argc, char **argv) {
@@ -62,7 +79,12 @@ int main(int argc, char **argv) {
   // What a module prints is shown, but not among the results.
   dup2(STDERR_FILENO, STDOUT_FILENO);
   Model model;
-  if (!reply(channel, model.load(library)))
+  bool isConfined = channel.receiveWord();
+  std::string error = !channel.isOpen() ? "the request is incomplete"
+                      : isConfined
+                          ? loadWithin(channel.receiveBounds(), model, library)
+                          : model.load(library);
+  if (!reply(channel, error))
     return 1;
   channel.sendText(model.getDescription());
   serve(channel, model);

@@ -2,8 +2,6 @@
 
 #include "sandbox/Landlock.h"
 
-#include "support/FileDescriptor.h"
-
 #include <linux/landlock.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,13 +13,17 @@ int mlird::findLandlockAbi() {
                                   LANDLOCK_CREATE_RULESET_VERSION));
 }
 
-absl::Status mlird::restrictFilesTo(int folder, std::optional<int> program) {
+FileDescriptor mlird::createRuleset() {
   // These are the rights of Landlock's first version. The calls that later
   // rights govern are ones that the seccomp filters refuse.
   landlock_ruleset_attr handled = {};
   handled.handled_access_fs = (LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1;
-  FileDescriptor ruleset(
+  return FileDescriptor(
       syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0));
+}
+
+absl::Status mlird::restrictFilesTo(int folder, std::optional<int> program) {
+  FileDescriptor ruleset = createRuleset();
   auto allow = [&](int place, uint64_t rights) {
     landlock_path_beneath_attr rule = {rights, place};
     return syscall(SYS_landlock_add_rule, ruleset.get(),

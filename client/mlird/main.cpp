@@ -4,6 +4,7 @@
 #include "client/common/OutputFile.h"
 #include "client/common/Terminal.h"
 #include "client/mlird/Commands.h"
+#include "client/mlird/check/CheckCommand.h"
 #include "client/mlird/compile/CompileCommand.h"
 #include "client/mlird/inspect/InspectCommand.h"
 #include "client/mlird/reduce/ReduceCommand.h"
@@ -15,6 +16,8 @@ using namespace mlird::client;
 static int run(const Arguments &arguments, const Configuration &configuration,
                const Client &client) {
   switch (arguments.command) {
+  case Arguments::Command::Check:
+    return runCheck(arguments, configuration, client);
   case Arguments::Command::Compile:
     return runCompile(arguments, configuration, client);
   case Arguments::Command::Inspect:

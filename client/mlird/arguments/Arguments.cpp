@@ -11,6 +11,7 @@
 #include "proto/OutputFormats.h"
 #include "support/Text.h"
 
+#include "absl/strings/numbers.h"
 #include <CLI/CLI.hpp>
 
 using namespace mlird;
@@ -121,6 +122,17 @@ static constexpr const char *unregisteredHelp =
     "Accept ops of unknown dialects";
 static constexpr const char *werrorHelp = "Treat warnings as errors";
 
+static void addDiagnosticsFormatFlag(CLI::App &app, Arguments &arguments) {
+  app.add_option_function<std::string>(
+         "--diagnostics-format",
+         [&](const std::string &name) {
+           arguments.annotates = name == "github";
+         },
+         "How diagnostics are printed; github also shows them on a pull "
+         "request, in GitHub Actions")
+      ->check(CLI::IsMember({"github", "text"}));
+}
+
 static void addCompileFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
   app.add_option(
@@ -173,14 +185,7 @@ static void addCompileFlags(CLI::App &app, Arguments &arguments) {
       "Print the time that each pass took");
   app.add_flag("--json", arguments.json,
                "Print each file's result and diagnostics as a JSON object");
-  app.add_option_function<std::string>(
-         "--diagnostics-format",
-         [&](const std::string &name) {
-           arguments.annotates = name == "github";
-         },
-         "How diagnostics are printed; github also shows them on a pull "
-         "request, in GitHub Actions")
-      ->check(CLI::IsMember({"github", "text"}));
+  addDiagnosticsFormatFlag(app, arguments);
   app.add_flag_callback(
       "--werror", [&] { options.set_warnings_as_errors(true); }, werrorHelp);
   app.add_option("-j,--jobs", arguments.jobs,
@@ -244,6 +249,131 @@ static void addRunFlags(CLI::App &app, Arguments &arguments) {
       "--werror", [&] { options.set_warnings_as_errors(true); }, werrorHelp);
 }
 
+/// A flag's value is a finite number of at least `least`.
+template <typename Target>
+static CLI::Option *addNumber(CLI::App &app, const char *flag, Target &target,
+                              double least, const char *help) {
+  return app
+      .add_option_function<double>(
+          flag, [&target](double value) { target = value; }, help)
+      ->check([least](const std::string &text) {
+        double value;
+        return absl::SimpleAtod(text, &value) && std::isfinite(value) &&
+                       value >= least
+                   ? ""
+                   : absl::StrCat("expected a number of at least ", least,
+                                  ", but got '", text, "'");
+      });
+}
+
+/// The flags that say how values are compared. Gives them.
+static std::vector<CLI::Option *> addValueFlags(CLI::App &app,
+                                                Arguments &arguments) {
+  Arguments::Values &values = arguments.values;
+  auto addText = [&](const char *flag, const char *valueName, auto &value,
+                     const char *help) {
+    return app.add_option(flag, value, help)
+        ->type_name(valueName)
+        ->allow_extra_args(false)
+        ->check(isNamed);
+  };
+  CLI::Option *entry =
+      addText("--entry", "NAME", arguments.entry,
+              "The entry point to call; by default, all of them");
+  CLI::Option *input =
+      addText("--input", "NAME=FILE.npy", arguments.inputs,
+              "Read an input from a file that numpy saved; repeat it for other "
+              "inputs, or they are made up");
+  auto setMemoryLimit = [&](const std::string &text) {
+    values.memoryLimit = *parseSize(text);
+  };
+  auto isSize = [](const std::string &text) {
+    return parseSize(text).value_or(0) ? ""
+                                       : "expected a size such as 512M or 8G";
+  };
+  auto isSeed = [](const std::string &text) {
+    uint64_t seed;
+    return absl::SimpleAtoi(text, &seed)
+               ? ""
+               : "expected a whole number that is not negative";
+  };
+  return {entry,
+          input,
+          addText("--calls", "FILE.json", values.callsFile,
+                  "Make the calls that FILE lists, in order, and no others")
+              ->excludes(entry, input),
+          app.add_option("--seed", values.seed,
+                         "Make up other inputs; the default is 0")
+              ->type_name("N")
+              ->check(isSeed),
+          app.add_flag(
+              "--non-finite", values.drawsNonFinite,
+              "Also make up inputs with NaN, infinities and negative zeros"),
+          addNumber(app, "--rtol", values.relativeTolerance, 0,
+                    "How far a float may be off, as a share of its tensor's "
+                    "largest value; the default depends on the type")
+              ->type_name("X"),
+          addNumber(app, "--atol", values.absoluteTolerance, 0,
+                    "How much further a float may be off; the default is 0")
+              ->type_name("X"),
+          addText("--lower-with", "PASSES",
+                  *arguments.options.mutable_lower_with(),
+                  "The passes that lower your own dialect, to run on each "
+                  "module that is compared"),
+          addNumber(app, "--time-limit", values.timeLimit, 0.001,
+                    "The processor time that one run of a module may use; the "
+                    "default is 60")
+              ->type_name("SECONDS"),
+          app.add_option_function<std::string>(
+                 "--memory-limit", setMemoryLimit,
+                 "The memory that one run may use; the default is 4G")
+              ->type_name("SIZE")
+              ->check(isSize),
+          addText("--target-cpu", "CPU", values.targetCpu,
+                  "With no pipeline: the CPU of the optimized code, such as "
+                  "x86-64-v3 or native"),
+          app.add_option(
+                 "--threads", arguments.threads,
+                 "With no pipeline: how many threads the optimized code uses")
+              ->type_name("N")
+              ->check(CLI::Range(1, 1024).description(""))};
+}
+
+static void addCheckFlags(CLI::App &app, Arguments &arguments) {
+  v1::CompileOptions &options = arguments.options;
+  addSingleFile(app, arguments, "A model or a module, as for compile");
+  addPipelineFlag(
+      app, arguments.pipeline,
+      "The passes to check; with none, the code generator is checked");
+  app.add_option("--transform", arguments.script, transformHelp)
+      ->type_name("SCRIPT")
+      ->check(isNamed);
+  addValueFlags(app, arguments);
+  app.add_option("--expect", arguments.values.expected,
+                 "Also compare a result with a file that numpy saved; repeat "
+                 "it for other results")
+      ->type_name("NAME=FILE.npy")
+      ->allow_extra_args(false)
+      ->check(isNamed)
+      ->excludes("--calls");
+  addInputFlags(app, options);
+  app.add_option("--out-dir", arguments.outputFolder,
+                 "Where a difference leaves its inputs and modules; by "
+                 "default, a new folder mlird-check")
+      ->type_name("DIR")
+      ->check(isNamed);
+  app.add_option("--trace", arguments.traceFolder,
+                 "Write the IR after each pass to DIR, with a web page that "
+                 "marks the pass")
+      ->type_name("DIR")
+      ->check(isNamed);
+  app.add_flag("--json", arguments.json, "Print the verdict as a JSON object");
+  addDiagnosticsFormatFlag(app, arguments);
+  app.add_flag_callback(
+      "--allow-unregistered-dialect",
+      [&] { options.set_allow_unregistered_dialects(true); }, unregisteredHelp);
+}
+
 static void addInspectFlags(CLI::App &app, Arguments &arguments) {
   addSingleFile(
       app, arguments,
@@ -271,6 +401,12 @@ static void addReduceFlags(CLI::App &app, Arguments &arguments) {
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
   addEmitFlag(app, options, "The output format of the compile that fails");
+  CLI::Option *check = app.add_flag("--check", arguments.keepsDifference,
+                                    "Keep the difference in values that mlird "
+                                    "check finds, at the same pass")
+                           ->excludes("--match", "--emit");
+  for (CLI::Option *flag : addValueFlags(app, arguments))
+    flag->needs(check)->group("With --check");
   app.add_option("--transform", arguments.script, transformHelp)
       ->type_name("SCRIPT")
       ->check(isNamed);
@@ -315,6 +451,9 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   addRunFlags(
       addCommand(Run, "run", "Compile a model for this machine, and call it"),
       arguments);
+  addCheckFlags(addCommand(Check, "check",
+                           "Find the pass that changes what a module computes"),
+                arguments);
   addReduceFlags(
       addCommand(
           Reduce, "reduce",
@@ -355,6 +494,8 @@ std::variant<Arguments, int> client::parseArguments(int argc, char **argv) {
   if (arguments.command == Compile &&
       !app.get_subcommand("compile")->count("--emit"))
     arguments.options.set_emit(pickFormat(arguments.output));
+  if (!arguments.values.targetCpu.empty())
+    arguments.options.set_target_cpu(toValidUtf8(arguments.values.targetCpu));
   if (arguments.options.target_cpu() == "native")
     setNativeTarget(arguments.options);
   return arguments;

@@ -14,6 +14,7 @@ struct Arguments {
     Compile,
     Inspect,
     Run,
+    Check,
     Reduce,
     Status,
     Passes,
@@ -38,12 +39,29 @@ struct Arguments {
 
   // For reduce, which takes some of the above too.
   std::string match;
+  /// Whether the failure to keep is that a pass changes the values.
+  bool keepsDifference = false;
 
   // For run, which does so too.
   std::string entry;
   std::vector<std::string> inputs;
   bool benchmarks = false;
   unsigned threads = 1;
+
+  /// For check and for reduce --check, with most of those of run.
+  struct Values {
+    std::vector<std::string> expected;
+    std::string callsFile;
+    uint64_t seed = 0;
+    bool drawsNonFinite = false;
+    std::optional<double> relativeTolerance;
+    double absoluteTolerance = 0;
+    double timeLimit = 60;
+    uint64_t memoryLimit = uint64_t(4) << 30;
+    /// As the user wrote it.
+    std::string targetCpu;
+  };
+  Values values;
 
   // For passes and explain.
   std::string word;

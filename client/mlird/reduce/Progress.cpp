@@ -5,6 +5,7 @@
 #include "client/common/OutputFile.h"
 #include "client/common/Terminal.h"
 #include "client/lib/ShellWord.h"
+#include "client/mlird/check/Command.h"
 #include "support/Text.h"
 
 #include "absl/strings/str_format.h"
@@ -25,6 +26,12 @@ static std::string count(size_t number, const char *one, const char *many) {
 
 /// The file itself has the pipeline and the options.
 static std::string formatCommand(const Arguments &arguments) {
+  if (arguments.keepsDifference) {
+    CheckCommandLine check(arguments.output);
+    check.addInputs(arguments);
+    check.addConditions(arguments);
+    return check.getText();
+  }
   std::string command =
       "mlird compile " +
       quoteForShell((arguments.output.starts_with('-') ? "./" : "") +

@@ -5,6 +5,7 @@
 #include "client/common/OutputFile.h"
 #include "client/common/Parallelism.h"
 #include "client/common/Terminal.h"
+#include "client/mlird/check/GivenInputs.h"
 #include "client/mlird/reduce/Progress.h"
 #include "client/mlird/reduce/Search.h"
 #include "proto/Protocol.h"
@@ -63,6 +64,10 @@ static absl::Status checkFiles(const Arguments &arguments,
         "-o must name a regular file, which is replaced as the module shrinks");
   if (arguments.script == standardInputName)
     return InvalidArgumentError("--transform must name a file");
+  if (countStandardInputs(arguments) >
+      (arguments.files[0] == standardInputName))
+    return InvalidArgumentError("--input must name a file");
+  readFiles.add(arguments.values.callsFile, ReadFiles::Role::Read);
   readFiles.add(arguments.files[0], ReadFiles::Role::MainInput);
   readFiles.add(arguments.script, ReadFiles::Role::Read);
   return readFiles.checkOutput("-o", arguments.output);

@@ -3,9 +3,7 @@
 #include "client/mlird/reduce/Trials.h"
 
 #include "client/common/DiagnosticText.h"
-#include "client/common/LocalFiles.h"
 #include "client/common/Terminal.h"
-#include "proto/Protocol.h"
 #include "support/ErrorCode.h"
 #include "support/Text.h"
 
@@ -23,11 +21,7 @@ std::string Case::getPipeline() const {
 Trials::Trials(const Arguments &arguments, const Configuration &configuration,
                const Client &client, ReadFiles &readFiles)
     : arguments(arguments), configuration(configuration), client(client),
-      record{toValidUtf8(
-                 makePathsRelative(arguments.pipeline, configuration.baseDir)),
-             arguments.options},
-      access({record.pipeline}, readFiles),
-      inputReader(client, configuration.connection) {
+      sender(arguments, configuration, client, readFiles) {
   printing.set_allow_unregistered_dialects(
       arguments.options.allow_unregistered_dialects());
 }
@@ -54,24 +48,6 @@ CompileJob Trials::makeCompile(InputFile module,
   return job;
 }
 
-absl::StatusOr<v1::CompileResponse>
-Trials::send(CompileJob job, std::vector<InputFile> *found) const {
-  job.settings.set_no_cache(configuration.noCache);
-  job.retriesCrash = false;
-  InputReader reader(client, configuration.connection);
-  job.findFiles = [&, model = job.input.path](const std::string &name) {
-    std::vector<InputFile> files = access.find(name, model, reader);
-    if (found)
-      found->insert(found->end(), files.begin(), files.end());
-    return files;
-  };
-  absl::StatusOr<v1::CompileResponse> reply = client.compile(std::move(job));
-  MLIRD_RETURN_IF_ERROR(reader.getPipeFailure());
-  if (absl::IsDeadlineExceeded(reply.status()))
-    return toReply(std::move(reply));
-  return reply;
-}
-
 static bool worked(const v1::CompileResponse &reply) {
   return reply.result().outcome() == v1::OUTCOME_OK;
 }
@@ -85,7 +61,8 @@ static Case toCase(v1::CompileResponse reply) {
 
 absl::Status Trials::noteFailure() {
   MLIRD_ASSIGN_OR_RETURN(
-      auto reply, send(makeCompile(input, record.pipeline), &record.files));
+      auto reply,
+      sender.send(makeCompile(input, record.pipeline), &record.files));
   if (worked(reply))
     return FailedPreconditionError(
         "'" + input.name + "' compiles, so there is no failure to reduce");
@@ -119,21 +96,15 @@ absl::Status Trials::noteInput(const v1::ShrinkReport &report,
 }
 
 absl::StatusOr<Case> Trials::begin() {
-  const std::string &file = arguments.files.front();
-  auto prepare = [&](const std::string &path) -> absl::StatusOr<InputFile> {
-    MLIRD_ASSIGN_OR_RETURN(InputFile opened, inputReader.open(path));
-    opened.name = toValidUtf8(makePathsRelative(path, configuration.baseDir));
-    return opened;
-  };
-  MLIRD_ASSIGN_OR_RETURN(input, prepare(file));
-  if (file == standardInputName)
-    input.name = "<stdin>";
-  if (!arguments.script.empty()) {
-    MLIRD_ASSIGN_OR_RETURN(InputFile script, prepare(arguments.script));
-    record.options.set_transform_script(script.name);
-    record.files.push_back(std::move(script));
+  MLIRD_ASSIGN_OR_RETURN(Task task, sender.readTask());
+  if (arguments.keepsDifference) {
+    MLIRD_ASSIGN_OR_RETURN(difference,
+                           KeptDifference::find(arguments, sender, task));
   }
-  MLIRD_RETURN_IF_ERROR(noteFailure());
+  input = std::move(task.input);
+  record = std::move(task.record);
+  if (!difference)
+    MLIRD_RETURN_IF_ERROR(noteFailure());
 
   // A message may take a name from a location, and an op's own syntax may lose
   // something. The plainest text that keeps the failure is the one to use.
@@ -143,7 +114,7 @@ absl::StatusOr<Case> Trials::begin() {
     printing.set_print_generic(generic);
     CompileJob job = makeRewrite(input, record.pipeline);
     job.settings.mutable_options()->mutable_shrink();
-    MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
+    MLIRD_ASSIGN_OR_RETURN(auto reply, sender.send(std::move(job)));
     if (!worked(reply)) {
       printToStandardError(
           formatDiagnostics(reply, input.name, shouldUseColor()));
@@ -168,13 +139,13 @@ absl::StatusOr<Case> Trials::begin() {
   return FailedPreconditionError(
       "the module does not fail in the same way once it is printed as text; "
       "name the part that stays with --match. The failure was: " +
-      failure.describe());
+      describeFailure());
 }
 
 Candidate Trials::edit(const Case &start, const v1::ShrinkEdit &edit) const {
   CompileJob job = makeRewrite(toFile(start.module), "");
   *job.settings.mutable_options()->mutable_shrink() = edit;
-  MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
+  MLIRD_ASSIGN_OR_RETURN(auto reply, sender.send(std::move(job)));
   if (!worked(reply))
     return std::nullopt;
   Case edited = toCase(std::move(reply));
@@ -191,7 +162,7 @@ Candidate Trials::runAhead(const Case &start, size_t count) const {
   Case front = {.passes = {start.passes.begin(), cut}};
   CompileJob job = makeRewrite(toFile(start.module), front.getPipeline());
   job.timeout = configuration.timeout;
-  MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
+  MLIRD_ASSIGN_OR_RETURN(auto reply, sender.send(std::move(job)));
   if (!worked(reply))
     return std::nullopt;
   return edit({.module = reply.output(), .passes = {cut, start.passes.end()}},
@@ -199,10 +170,15 @@ Candidate Trials::runAhead(const Case &start, size_t count) const {
 }
 
 absl::StatusOr<bool> Trials::stillFails(const Case &candidate) const {
+  if (difference) {
+    Task task = {toFile(candidate.module), record};
+    task.record.pipeline = candidate.getPipeline();
+    return difference->showsIn(std::move(task));
+  }
   CompileJob job =
       makeCompile(toFile(candidate.module), candidate.getPipeline());
   std::string name = job.input.name;
-  MLIRD_ASSIGN_OR_RETURN(auto reply, send(std::move(job)));
+  MLIRD_ASSIGN_OR_RETURN(auto reply, sender.send(std::move(job)));
   return arguments.match.empty() ? Failure::of(reply, name) == failure
                                  : failsWithText(reply, arguments.match);
 }
@@ -216,6 +192,8 @@ absl::StatusOr<Reproducer> Trials::toReproducer(const Case &failing) const {
 }
 
 std::string Trials::describeFailure() const {
+  if (difference)
+    return difference->describe();
   return arguments.match.empty()
              ? failure.describe()
              : "any failure with '" + toPrintableLine(arguments.match) + "'";

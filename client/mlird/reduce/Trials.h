@@ -3,11 +3,8 @@
 #ifndef MLIRD_CLIENT_MLIRD_REDUCE_TRIALS_H
 #define MLIRD_CLIENT_MLIRD_REDUCE_TRIALS_H
 
-#include "client/common/FileAccess.h"
-#include "client/mlird/arguments/Arguments.h"
+#include "client/mlird/reduce/KeptDifference.h"
 #include "client/mlird/trace/Failure.h"
-#include "client/mlird/trace/Record.h"
-#include "mlird/Client.h"
 
 namespace mlird::client {
 
@@ -60,19 +57,17 @@ private:
   /// A job that only gives a module as text.
   CompileJob makeRewrite(InputFile module, const std::string &passes) const;
   InputFile toFile(std::string module) const;
-  /// Adds the files that the job asked for to `found`.
-  absl::StatusOr<v1::CompileResponse>
-  send(CompileJob job, std::vector<InputFile> *found = nullptr) const;
 
   const Arguments &arguments;
   const Configuration &configuration;
   const Client &client;
   /// With the whole pipeline.
   Record record;
-  const FileAccess access;
-  InputReader inputReader;
+  JobSender sender;
   InputFile input;
   Failure failure;
+  /// With --check, this is kept in place of `failure`.
+  std::optional<KeptDifference> difference;
   bool timedOut = false;
   /// How modules are printed.
   v1::CompileOptions printing;

@@ -43,9 +43,9 @@ static void fillIntegers(Tensor &tensor, Engine &engine, bool isQuantized) {
     tensor.setBits(i, isQuantized ? engine() : engine() % 2);
 }
 
-absl::StatusOr<Tensor>
-client::makeRandomInput(const Port &port,
-                        const std::map<std::string, int64_t> &namedSizes) {
+static absl::StatusOr<Tensor>
+makeRandomInput(const Port &port,
+                const std::map<std::string, int64_t> &namedSizes) {
   Shape shape = port.shape;
   for (size_t axis = 0; axis < shape.size(); ++axis)
     if (auto named = namedSizes.find(port.sizeNames[axis]);
@@ -66,4 +66,20 @@ client::makeRandomInput(const Port &port,
   else
     fillFloats<double>(tensor, engine);
   return tensor;
+}
+
+absl::StatusOr<std::vector<Tensor>>
+client::completeInputs(const std::vector<Port> &ports, PortValues given) {
+  std::map<std::string, int64_t> namedSizes = findNamedSizes(ports, given);
+  std::vector<Tensor> inputs;
+  for (size_t i = 0; i < ports.size(); ++i) {
+    absl::StatusOr<Tensor> tensor =
+        given[i] ? *std::move(given[i]) : makeRandomInput(ports[i], namedSizes);
+    if (!tensor.ok())
+      return absl::ResourceExhaustedError("cannot make up the input '" +
+                                          ports[i].name +
+                                          "': " + messageOf(tensor.status()));
+    inputs.push_back(*std::move(tensor));
+  }
+  return inputs;
 }

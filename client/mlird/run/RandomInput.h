@@ -3,17 +3,14 @@
 #ifndef MLIRD_CLIENT_MLIRD_RUN_RANDOMINPUT_H
 #define MLIRD_CLIENT_MLIRD_RUN_RANDOMINPUT_H
 
-#include "client/mlird/run/Description.h"
-
-#include <map>
+#include "client/mlird/model/Inputs.h"
 
 namespace mlird::client {
 
-/// Gives values that most models accept, and that depend only on the port. A
-/// dynamic size is that of its name in `namedSizes`, or else 1.
-absl::StatusOr<Tensor>
-makeRandomInput(const Port &port,
-                const std::map<std::string, int64_t> &namedSizes);
+/// Adds values that most models accept, and that depend only on the port. A
+/// dynamic size is that of its name in a `given` input, or else 1.
+absl::StatusOr<std::vector<Tensor>>
+completeInputs(const std::vector<Port> &ports, PortValues given);
 
 } // namespace mlird::client
 

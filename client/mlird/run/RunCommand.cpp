@@ -7,10 +7,11 @@
 #include "client/common/Terminal.h"
 #include "client/mlird/arguments/NativeTarget.h"
 #include "client/mlird/compile/CompileCommand.h"
+#include "client/mlird/model/Inputs.h"
+#include "client/mlird/model/LoadedModel.h"
+#include "client/mlird/model/ResultFiles.h"
 #include "client/mlird/run/BenchmarkText.h"
-#include "client/mlird/run/Inputs.h"
-#include "client/mlird/run/LoadedModel.h"
-#include "client/mlird/run/ResultFiles.h"
+#include "client/mlird/run/RandomInput.h"
 #include "client/mlird/tensors/TensorText.h"
 #include "proto/Protocol.h"
 #include "support/Bytes.h"
@@ -113,7 +114,10 @@ absl::Status Run::showResults(LoadedModel &model, const EntryPoint &entry) {
   MLIRD_RETURN_IF_ERROR(checkStandardInput(arguments, files));
   MLIRD_ASSIGN_OR_RETURN(std::vector<std::string> paths,
                          planResultFiles(entry, files));
-  MLIRD_ASSIGN_OR_RETURN(inputs, prepareInputs(entry.inputs, files));
+  MLIRD_ASSIGN_OR_RETURN(PortValues given,
+                         readPortFiles(entry.inputs, files, "input"));
+  MLIRD_ASSIGN_OR_RETURN(inputs,
+                         completeInputs(entry.inputs, std::move(given)));
   for (size_t i = 0; i < inputs.size(); ++i)
     MLIRD_RETURN_IF_ERROR(
         print(formatHeading("input", entry.inputs[i], inputs[i],
@@ -121,7 +125,8 @@ absl::Status Run::showResults(LoadedModel &model, const EntryPoint &entry) {
 
   absl::StatusOr<std::vector<Tensor>> results =
       model.call(entry, inputs, arguments.threads);
-  if (absl::IsFailedPrecondition(results.status()) &&
+  if ((absl::IsFailedPrecondition(results.status()) ||
+       absl::IsOutOfRange(results.status())) &&
       std::ranges::count(files, ""))
     return absl::FailedPreconditionError(
         messageOf(results.status()) +

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/APFloat.h"
 
+#include <cmath>
+
 using namespace mlird;
 using client::ElementType;
 using llvm::APFloat;
@@ -63,15 +65,41 @@ const ElementType *client::findNumpyType(char kind, size_t size) {
   return nullptr;
 }
 
-std::vector<float> client::listValues(const ElementType &type) {
+static const llvm::fltSemantics &getSemantics(const ElementType &type) {
+  if (!type.isNarrowFloat())
+    return type.getPartSize() == sizeof(float) ? APFloat::IEEEsingle()
+                                               : APFloat::IEEEdouble();
   const Row *row = std::ranges::find_if(
       rows, [&](const Row &row) { return &row.type == &type; });
-  const llvm::fltSemantics &semantics =
-      APFloat::EnumToSemantics(row->semantics);
-  unsigned width = 8 * type.size;
+  return APFloat::EnumToSemantics(row->semantics);
+}
+
+double client::decode(const ElementType &type, uint64_t bits) {
+  return APFloat(getSemantics(type), llvm::APInt(8 * type.size, bits))
+      .convertToDouble();
+}
+
+uint64_t client::encode(const ElementType &type, double value) {
+  const llvm::fltSemantics &semantics = getSemantics(type);
+  APFloat number(APFloat::semanticsHasSignedRepr(semantics) ? value
+                                                            : std::abs(value));
+  bool losesDigits;
+  number.convert(semantics, APFloat::rmNearestTiesToEven, &losesDigits);
+  return number.bitcastToAPInt().getZExtValue();
+}
+
+double client::getEpsilon(const ElementType &type) {
+  return std::ldexp(1,
+                    1 - int(APFloat::semanticsPrecision(getSemantics(type))));
+}
+
+double client::getLeastNormal(const ElementType &type) {
+  return std::ldexp(1, APFloat::semanticsMinExponent(getSemantics(type)));
+}
+
+std::vector<float> client::listValues(const ElementType &type) {
   std::vector<float> values;
-  for (uint64_t bits = 0; bits < 1u << width; ++bits)
-    values.push_back(
-        APFloat(semantics, llvm::APInt(width, bits)).convertToDouble());
+  for (uint64_t bits = 0; bits < 1u << 8 * type.size; ++bits)
+    values.push_back(decode(type, bits));
   return values;
 }

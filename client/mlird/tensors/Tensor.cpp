@@ -27,6 +27,27 @@ void Tensor::setBits(size_t index, uint64_t bits) {
   std::memcpy(data.data() + index * type->size, &bits, type->size);
 }
 
+Number Tensor::getNumber(size_t index) const {
+  if (type->isNarrowFloat())
+    return decode(*type, getBits(index));
+  if (type->hasFloats())
+    return type->getPartSize() == sizeof(float) ? get<float>(index)
+                                                : get<double>(index);
+  if (type->kind != ElementType::Signed)
+    return getBits(index);
+  int unused = 64 - 8 * type->size;
+  return int64_t(getBits(index) << unused) >> unused;
+}
+
+void Tensor::setFloat(size_t index, double value) {
+  size_t size = type->getPartSize();
+  uint64_t bits = type->isNarrowFloat() ? encode(*type, value)
+                  : size == sizeof(float)
+                      ? std::bit_cast<uint32_t>(float(value))
+                      : std::bit_cast<uint64_t>(value);
+  std::memcpy(data.data() + index * size, &bits, size);
+}
+
 absl::StatusOr<size_t> client::countBytes(const ElementType &type,
                                           const Shape &shape) {
   if (std::ranges::count(shape, 0))

@@ -14,6 +14,9 @@ namespace mlird::client {
 using Shape = std::vector<int64_t>;
 constexpr int64_t dynamicSize = -1;
 
+/// It holds every float64 and every 64-bit integer.
+using Number = long double;
+
 struct Tensor {
   const ElementType *type;
   Shape shape;
@@ -33,6 +36,12 @@ struct Tensor {
   /// The bits of an element of at most 8 bytes.
   uint64_t getBits(size_t index) const;
   void setBits(size_t index, uint64_t bits);
+
+  /// A complex element is two numbers, and any other is one.
+  size_t countNumbers() const { return data.size() / type->getPartSize(); }
+  Number getNumber(size_t index) const;
+  /// For floats. It rounds to the nearest.
+  void setFloat(size_t index, double value);
 };
 
 /// Refuses a size that could not fit in this machine's memory.

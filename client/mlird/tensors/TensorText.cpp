@@ -13,68 +13,39 @@ using namespace mlird::client;
 
 static constexpr size_t mostShownWhole = 16, shownOfMany = 6;
 
-/// A long double holds every float64 and every 64-bit integer.
-using Number = long double;
+/// The magnitude, for a complex number.
+static Number getElement(const Tensor &tensor, size_t index) {
+  if (tensor.type->kind != ElementType::Complex)
+    return tensor.getNumber(index);
+  Number real = tensor.getNumber(2 * index),
+         imaginary = tensor.getNumber(2 * index + 1);
+  return std::sqrt(real * real + imaginary * imaginary);
+}
 
-namespace {
-/// Reads and prints the elements of a tensor.
-class Elements {
-public:
-  explicit Elements(const Tensor &tensor) : tensor(tensor), type(*tensor.type) {
-    if (type.isNarrowFloat())
-      narrowValues = listValues(type);
-  }
+/// A float32 or float64 gets the fewest digits that tell it from the others.
+static std::string formatNumber(const ElementType &type, Number value) {
+  if (type.kind == ElementType::Bool)
+    return value ? "true" : "false";
+  if (!type.hasFloats())
+    return absl::StrFormat("%.0f", value);
+  if (std::isnan(value))
+    return "nan";
+  if (type.isNarrowFloat())
+    return absl::StrFormat("%.5g", value);
+  char text[32];
+  return {text, type.getPartSize() == sizeof(float)
+                    ? std::to_chars(text, std::end(text), float(value)).ptr
+                    : std::to_chars(text, std::end(text), double(value)).ptr};
+}
 
-  /// The magnitude, for a complex number.
-  Number get(size_t index) const {
-    if (type.kind != ElementType::Complex)
-      return getPart(index);
-    Number real = getPart(2 * index), imaginary = getPart(2 * index + 1);
-    return std::sqrt(real * real + imaginary * imaginary);
-  }
-
-  std::string format(size_t index) const {
-    if (type.kind != ElementType::Complex)
-      return formatNumber(getPart(index));
-    std::string imaginary = formatNumber(getPart(2 * index + 1));
-    return formatNumber(getPart(2 * index)) +
-           (imaginary.starts_with('-') ? "" : "+") + imaginary + "j";
-  }
-
-  /// A float32 or float64 gets the fewest digits that tell it from the others.
-  std::string formatNumber(Number value) const {
-    if (type.kind == ElementType::Bool)
-      return value ? "true" : "false";
-    if (type.kind == ElementType::Signed || type.kind == ElementType::Unsigned)
-      return absl::StrFormat("%.0f", value);
-    if (std::isnan(value))
-      return "nan";
-    if (type.isNarrowFloat())
-      return absl::StrFormat("%.5g", value);
-    char text[32];
-    return {text, type.getPartSize() == sizeof(float)
-                      ? std::to_chars(text, std::end(text), float(value)).ptr
-                      : std::to_chars(text, std::end(text), double(value)).ptr};
-  }
-
-private:
-  Number getPart(size_t index) const {
-    if (type.isNarrowFloat())
-      return narrowValues[tensor.getBits(index)];
-    if (type.kind == ElementType::Float || type.kind == ElementType::Complex)
-      return type.getPartSize() == sizeof(float) ? tensor.get<float>(index)
-                                                 : tensor.get<double>(index);
-    if (type.kind != ElementType::Signed)
-      return tensor.getBits(index);
-    int unused = 64 - 8 * type.size;
-    return int64_t(tensor.getBits(index) << unused) >> unused;
-  }
-
-  const Tensor &tensor;
-  const ElementType &type;
-  std::vector<float> narrowValues;
-};
-} // namespace
+std::string client::formatElement(const Tensor &tensor, size_t index) {
+  const ElementType &type = *tensor.type;
+  if (type.kind != ElementType::Complex)
+    return formatNumber(type, tensor.getNumber(index));
+  std::string imaginary = formatNumber(type, tensor.getNumber(2 * index + 1));
+  return formatNumber(type, tensor.getNumber(2 * index)) +
+         (imaginary.starts_with('-') ? "" : "+") + imaginary + "j";
+}
 
 std::string client::formatShape(const Shape &shape,
                                 std::span<const std::string> sizeNames) {
@@ -89,22 +60,21 @@ std::string client::formatShape(const Shape &shape,
 }
 
 /// Prints the elements from `next` on, with brackets for each axis.
-static std::string formatNested(const Elements &elements,
+static std::string formatNested(const Tensor &tensor,
                                 std::span<const int64_t> shape, size_t &next) {
   if (shape.empty())
-    return elements.format(next++);
+    return formatElement(tensor, next++);
   std::vector<std::string> items(shape.front());
   for (std::string &item : items)
-    item = formatNested(elements, shape.subspan(1), next);
+    item = formatNested(tensor, shape.subspan(1), next);
   return "[" + absl::StrJoin(items, ", ") + "]";
 }
 
-static std::string formatStatistics(const Tensor &tensor,
-                                    const Elements &elements) {
+static std::string formatStatistics(const Tensor &tensor) {
   size_t count = tensor.countElements(), nans = 0;
   Number least = INFINITY, greatest = -INFINITY, sum = 0;
   for (size_t i = 0; i < count; ++i) {
-    Number value = elements.get(i);
+    Number value = getElement(tensor, i);
     if (std::isnan(value)) {
       ++nans;
       continue;
@@ -118,12 +88,12 @@ static std::string formatStatistics(const Tensor &tensor,
     return absl::StrFormat("%.0f of %d are true", sum, count);
   if (nans == count)
     return absl::StrCat("all ", count, " are NaN");
-  std::string text =
-      absl::StrFormat("%smin %s, max %s, mean %.6g",
-                      kind == ElementType::Complex ? "magnitudes: " : "",
-                      elements.formatNumber(least),
-                      elements.formatNumber(greatest), sum / (count - nans));
-  if (kind == ElementType::Float || kind == ElementType::Complex)
+  std::string text = absl::StrFormat(
+      "%smin %s, max %s, mean %.6g",
+      kind == ElementType::Complex ? "magnitudes: " : "",
+      formatNumber(*tensor.type, least), formatNumber(*tensor.type, greatest),
+      sum / (count - nans));
+  if (tensor.type->hasFloats())
     absl::StrAppend(&text, ", ", nans, nans == 1 ? " NaN" : " NaNs");
   return text;
 }
@@ -131,12 +101,11 @@ static std::string formatStatistics(const Tensor &tensor,
 std::string client::summarizeValues(const Tensor &tensor) {
   if (tensor.data.empty())
     return "  []\n";
-  Elements elements(tensor);
   size_t next = 0;
   if (tensor.countElements() <= mostShownWhole)
-    return "  " + formatNested(elements, tensor.shape, next) + "\n";
+    return "  " + formatNested(tensor, tensor.shape, next) + "\n";
   std::string text = "  [";
   while (next < shownOfMany)
-    text += elements.format(next++) + ", ";
-  return text + "...]\n  " + formatStatistics(tensor, elements) + "\n";
+    text += formatElement(tensor, next++) + ", ";
+  return text + "...]\n  " + formatStatistics(tensor) + "\n";
 }

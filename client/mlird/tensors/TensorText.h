@@ -13,6 +13,8 @@ namespace mlird::client {
 std::string formatShape(const Shape &shape,
                         std::span<const std::string> sizeNames = {});
 
+std::string formatElement(const Tensor &tensor, size_t index);
+
 /// Gives the values if they are few, and otherwise the first of them and a line
 /// of statistics. Each line is indented.
 std::string summarizeValues(const Tensor &tensor);

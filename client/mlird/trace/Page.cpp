@@ -120,6 +120,8 @@ Json PageData::describe(const v1::Diagnostic &diagnostic) {
 absl::StatusOr<Json> PageData::build() && {
   Json data = {{"title", toPrintableLine(page.title)},
                {"outcome", getOutcomeName(page.reply.result().outcome())},
+               {"verdict", page.mark.verdict},
+               {"suspects", page.mark.steps},
                {"steps", Json::array()},
                {"diagnostics", Json::array()}};
   for (size_t i = 0; i < page.steps.size(); ++i) {

@@ -11,6 +11,14 @@
 
 namespace mlird::client {
 
+/// What `mlird check` found.
+struct ValueMark {
+  /// As its JSON has it. Empty for any other trace.
+  std::string verdict;
+  /// The steps that it blames, or could not check.
+  std::vector<size_t> steps;
+};
+
 struct TracePage {
   std::string title;
   /// The input and each pass, without `ir`. A failing pass is the last.
@@ -23,6 +31,7 @@ struct TracePage {
   /// if a diagnostic points at one of its lines.
   std::string_view source;
   std::string sourceName;
+  ValueMark mark;
 };
 
 /// Writes a page that needs no other file and no network.

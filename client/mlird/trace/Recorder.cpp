@@ -128,7 +128,8 @@ absl::Status TraceRecorder::addStep(v1::TraceStep step) {
   return absl::OkStatus();
 }
 
-absl::Status TraceRecorder::finish(const v1::CompileResponse &reply) {
+absl::Status TraceRecorder::finish(const v1::CompileResponse &reply,
+                                   ValueMark mark) {
   MutexLock lock(mutex);
   if (std::exchange(finished, true) || !folder)
     return absl::OkStatus();
@@ -147,6 +148,7 @@ absl::Status TraceRecorder::finish(const v1::CompileResponse &reply) {
       reply.diagnostics().empty() ? "" : readText(input).value_or("");
   page.title = page.sourceName = toValidUtf8(input.name);
   page.source = source;
+  page.mark = std::move(mark);
   *page.reply.mutable_result() = result;
   *page.reply.mutable_diagnostics() = reply.diagnostics();
   MLIRD_ASSIGN_OR_RETURN(auto file, claim(TraceFolder::pageName));

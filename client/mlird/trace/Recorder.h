@@ -39,7 +39,7 @@ public:
                                                      CompileJob job);
 
   /// Ends the trace with its page. Later calls and steps are ignored.
-  absl::Status finish(const v1::CompileResponse &reply);
+  absl::Status finish(const v1::CompileResponse &reply, ValueMark mark = {});
 
   /// After `finish`: whether no step came, and the earlier trace is still
   /// there.

@@ -11,7 +11,7 @@ import pytest
 from service import PROGRAMS
 
 GENERATOR = Path(__file__).parents[3] / "scripts" / "make-manuals"
-SUBCOMMANDS = "compile inspect run reduce status passes explain stop trust".split()
+SUBCOMMANDS = "compile inspect run check reduce status passes explain stop trust".split()
 COMMANDS = ["mlird", "mlird-opt", "mlird-server", "mlird-translate"]
 COMMANDS += [f"mlird {name}" for name in SUBCOMMANDS]
 
@@ -147,6 +147,8 @@ def test_a_compile_lists_every_exit_status_of_the_client(share, command):
     ("mlird reduce", "add.mlir -o small.mlir --server unix:none", 5),
     ("mlird run", "add.mlir --entry none", 2),
     ("mlird run", "add.mlir --server unix:none", 5),
+    ("mlird check", "add.mlir --entry none", 2),
+    ("mlird check", "add.mlir --server unix:none", 5),
     ("mlird status", "--server unix:none", 5),
     ("mlird passes", "no-such-pass", 1),
     ("mlird passes", "--server unix:none", 5),

@@ -2,6 +2,7 @@
 
 const DIAGNOSTICS_AT_ONCE = 100;
 const OUTCOMES = { ok: 'compiled', error: 'failed', crash: 'crashed', limit: 'hit a limit' };
+const VERDICTS = { 'same': 'same values', 'differs': 'values differ', 'not-checked': 'values not checked' };
 
 const trace = JSON.parse(byId('data').textContent);
 const listing = new Listing();
@@ -16,12 +17,15 @@ let chosen, chosenMessage = -1;
 const linesOf = entry => entry.text.map(index => trace.lines[index]);
 const formatTime = ms => ms >= 1000 ? `${(ms / 1000).toFixed(2)} s` : `${ms.toFixed(ms < 10 ? 2 : 0)} ms`;
 const nameOf = entry => entry === trace.source ? 'Source' : entry.index ? entry.name : 'Input';
+const isSuspect = entry => trace.suspects.includes(entry.index);
 const findEarlier = step => trace.steps.findLast(other => other.index < step.index && other.text && !other.invalid);
 
 function describe(entry) {
   if (entry === trace.source) return 'as written';
   if (entry.invalid) return 'left invalid IR';
   if (entry.failed) return 'failed';
+  if (isSuspect(entry) && trace.verdict !== 'differs') return 'not checked';
+  if (isSuspect(entry)) return trace.suspects.length > 1 ? 'may change the values' : 'changes the values';
   if (entry.unchanged) return 'unchanged';
   const change = entry.ops - (findEarlier(entry)?.ops ?? entry.ops);
   const sign = change < 0 ? '−' : '+';
@@ -29,7 +33,8 @@ function describe(entry) {
 }
 
 function drawEntry(entry, slowest) {
-  const node = element('button', `step ${entry.failed ? 'failed' : entry.unchanged ? 'unchanged' : ''}`,
+  const state = entry.failed ? 'failed' : isSuspect(entry) ? trace.verdict : entry.unchanged ? 'unchanged' : '';
+  const node = element('button', `step ${state}`,
     element('span', 'index', String(entry.index ?? '')), element('span', 'name', nameOf(entry)),
     element('span', 'facts', describe(entry)), element('span', 'time', entry.ms ? formatTime(entry.ms) : ''));
   if (entry.ms) node.appendChild(element('span', 'bar')).style.transform = `scaleX(${entry.ms / slowest})`;
@@ -150,8 +155,8 @@ function listenToKeys() {
 function start() {
   document.title = `${trace.title} – mlird trace`;
   byId('title').textContent = trace.title;
-  byId('outcome').textContent = OUTCOMES[trace.outcome] ?? 'did not finish';
-  byId('outcome').className = trace.outcome;
+  byId('outcome').textContent = VERDICTS[trace.verdict] ?? OUTCOMES[trace.outcome] ?? 'did not finish';
+  byId('outcome').className = trace.verdict || trace.outcome;
   byId('summary').textContent =
     `${count(passes.length, 'pass', 'passes')} in ${formatTime(passes.reduce((sum, pass) => sum + pass.ms, 0))}`;
   const slowest = passes.reduce((most, pass) => Math.max(most, pass.ms), 0);
@@ -164,7 +169,7 @@ function start() {
   }
   listenToKeys();
   if (diagnostics[0]?.severity === 'error' && diagnostics[0].location.inSource) goToMessage(0);
-  else choose(passes.find(pass => pass.failed) ?? passes.find(pass => pass.text) ?? entries.at(-1));
+  else choose(passes.find(pass => pass.failed || isSuspect(pass)) ?? passes.find(pass => pass.text) ?? entries.at(-1));
   byId('code').focus();
 }
 

@@ -1,6 +1,6 @@
-//===- ResultFiles.cpp - Where mlird run --out-dir writes -----------------===//
+//===- ResultFiles.cpp - Tensors as files in a folder ---------------------===//
 
-#include "client/mlird/run/ResultFiles.h"
+#include "client/mlird/model/ResultFiles.h"
 
 #include "client/common/OutputFile.h"
 #include "client/mlird/tensors/Npy.h"

@@ -1,6 +1,6 @@
 //===- Description.cpp - What a compiled model says of itself -------------===//
 
-#include "client/mlird/run/Description.h"
+#include "client/mlird/model/Description.h"
 
 #include "client/mlird/tensors/TensorText.h"
 
@@ -23,6 +23,16 @@ bool Port::accepts(const Shape &sizes) const {
 
 std::string Port::formatType() const {
   return type->name + formatShape(shape, sizeNames);
+}
+
+std::vector<const Port *> EntryPoint::listOutputs() const {
+  std::vector<const Port *> outputs;
+  for (const Port &port : results)
+    outputs.push_back(&port);
+  for (const Port &port : inputs)
+    if (port.isInPlace)
+      outputs.push_back(&port);
+  return outputs;
 }
 
 /// Null if there is no such key, and so empty as a list.
@@ -53,7 +63,8 @@ static absl::StatusOr<std::vector<Port>> parsePorts(const json &list) {
     Port port = {.name = toText(getField(fields, "name")),
                  .type = findElementType(type),
                  .quantization =
-                     describeQuantization(getField(fields, "quantization"))};
+                     describeQuantization(getField(fields, "quantization")),
+                 .isInPlace = getField(fields, "in_place") == true};
     if (!port.type)
       return absl::UnimplementedError("'" + port.name + "' has the type " +
                                       type + ", which this client lacks");

@@ -1,7 +1,7 @@
 //===- Description.h - What a compiled model says of itself -----*- C++ -*-===//
 
-#ifndef MLIRD_CLIENT_MLIRD_RUN_DESCRIPTION_H
-#define MLIRD_CLIENT_MLIRD_RUN_DESCRIPTION_H
+#ifndef MLIRD_CLIENT_MLIRD_MODEL_DESCRIPTION_H
+#define MLIRD_CLIENT_MLIRD_MODEL_DESCRIPTION_H
 
 #include "client/mlird/tensors/Tensor.h"
 
@@ -16,6 +16,8 @@ struct Port {
   std::vector<std::string> sizeNames;
   /// Empty, or such as "scale 0.5 and zero point 128".
   std::string quantization;
+  /// Whether it is a memref argument, in which a call may leave values.
+  bool isInPlace = false;
 
   bool isDynamic() const;
   bool accepts(const Shape &sizes) const;
@@ -26,6 +28,9 @@ struct Port {
 struct EntryPoint {
   std::string name, symbol;
   std::vector<Port> inputs, results;
+
+  /// The results, and then the inputs that are in place.
+  std::vector<const Port *> listOutputs() const;
 };
 
 struct Description {
@@ -45,4 +50,4 @@ struct Description {
 
 } // namespace mlird::client
 
-#endif // MLIRD_CLIENT_MLIRD_RUN_DESCRIPTION_H
+#endif // MLIRD_CLIENT_MLIRD_MODEL_DESCRIPTION_H

@@ -1,9 +1,8 @@
 //===- Inputs.cpp - The tensors that a model is run on --------------------===//
 
-#include "client/mlird/run/Inputs.h"
+#include "client/mlird/model/Inputs.h"
 
 #include "client/common/LocalFiles.h"
-#include "client/mlird/run/RandomInput.h"
 #include "client/mlird/tensors/Npy.h"
 #include "client/mlird/tensors/TensorText.h"
 #include "proto/Protocol.h"
@@ -12,7 +11,6 @@
 #include "absl/strings/str_join.h"
 
 #include <fcntl.h>
-#include <map>
 #include <unistd.h>
 
 using namespace mlird;
@@ -102,33 +100,32 @@ static absl::StatusOr<Tensor> readInput(const Port &port,
   return tensor;
 }
 
-absl::StatusOr<std::vector<Tensor>>
-client::prepareInputs(const std::vector<Port> &ports,
-                      const std::vector<std::string> &files) {
-  std::vector<Tensor> inputs(ports.size());
-  std::map<std::string, int64_t> namedSizes;
+absl::StatusOr<PortValues>
+client::readPortFiles(const std::vector<Port> &ports,
+                      const std::vector<std::string> &files,
+                      const std::string &noun) {
+  PortValues values(ports.size());
   for (size_t i = 0; i < ports.size(); ++i) {
     if (files[i].empty())
       continue;
     absl::StatusOr<Tensor> tensor = readInput(ports[i], files[i]);
     if (!tensor.ok())
-      return absl::InvalidArgumentError("cannot use '" + files[i] +
-                                        "' as the input '" + ports[i].name +
-                                        "': " + messageOf(tensor.status()));
-    inputs[i] = *std::move(tensor);
-    for (size_t axis = 0; const std::string &name : ports[i].sizeNames)
-      namedSizes.emplace(name, inputs[i].shape[axis++]);
+      return absl::InvalidArgumentError(
+          absl::StrCat("cannot use '", files[i], "' as the ", noun, " '",
+                       ports[i].name, "': ", messageOf(tensor.status())));
+    values[i] = *std::move(tensor);
   }
-  namedSizes.erase("");
-  for (size_t i = 0; i < ports.size(); ++i) {
-    if (!files[i].empty())
-      continue;
-    absl::StatusOr<Tensor> tensor = makeRandomInput(ports[i], namedSizes);
-    if (!tensor.ok())
-      return absl::ResourceExhaustedError("cannot make up the input '" +
-                                          ports[i].name +
-                                          "': " + messageOf(tensor.status()));
-    inputs[i] = *std::move(tensor);
-  }
-  return inputs;
+  return values;
+}
+
+std::map<std::string, int64_t>
+client::findNamedSizes(const std::vector<Port> &ports,
+                       const PortValues &values) {
+  std::map<std::string, int64_t> sizes;
+  for (size_t i = 0; i < ports.size(); ++i)
+    if (values[i])
+      for (size_t axis = 0; const std::string &name : ports[i].sizeNames)
+        sizes.emplace(name, values[i]->shape[axis++]);
+  sizes.erase("");
+  return sizes;
 }

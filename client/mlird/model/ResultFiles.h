@@ -1,9 +1,9 @@
-//===- ResultFiles.h - Where mlird run --out-dir writes ---------*- C++ -*-===//
+//===- ResultFiles.h - Tensors as files in a folder -------------*- C++ -*-===//
 
-#ifndef MLIRD_CLIENT_MLIRD_RUN_RESULTFILES_H
-#define MLIRD_CLIENT_MLIRD_RUN_RESULTFILES_H
+#ifndef MLIRD_CLIENT_MLIRD_MODEL_RESULTFILES_H
+#define MLIRD_CLIENT_MLIRD_MODEL_RESULTFILES_H
 
-#include "client/mlird/run/Description.h"
+#include "client/mlird/model/Description.h"
 
 namespace mlird::client {
 
@@ -20,4 +20,4 @@ absl::Status writeResultFile(const std::string &path, const Tensor &tensor);
 
 } // namespace mlird::client
 
-#endif // MLIRD_CLIENT_MLIRD_RUN_RESULTFILES_H
+#endif // MLIRD_CLIENT_MLIRD_MODEL_RESULTFILES_H
