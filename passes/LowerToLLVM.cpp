@@ -4,8 +4,10 @@
 
 #include "passes/Passes.h"
 #include "passes/codegen/Pipelines.h"
+#include "passes/codegen/Target/Checking.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/codegen/ToLLVM/Steps.h"
+#include "passes/plain/Pipeline.h"
 #include "support/DiagnosticCode.h"
 
 #include "mlir/Pass/PassRegistry.h"
@@ -33,6 +35,12 @@ static void addStages(OpPassManager &passes,
   codegen::addKernelsStage(
       passes, {.reassociate = options.reassociate, .remarks = options.remarks});
   codegen::addToLLVMStage(passes);
+}
+
+static void addPlainPath(OpPassManager &passes) {
+  passes.addPass(codegen::createSetTargetPass());
+  passes.addPass(createLowerToLinalgPass());
+  plain::addSteps(passes);
 }
 
 namespace {
@@ -68,11 +76,19 @@ struct LowerToLLVM : impl::LowerToLLVMPassBase<LowerToLLVM> {
 } // namespace
 
 void addStepsToLLVM(ModuleOp module, OpPassManager &passes) {
-  if (codegen::findUnloweredOp(module))
-    addStages(passes, {});
+  if (!module->hasAttr(codegen::plainAttribute)) {
+    if (codegen::findUnloweredOp(module))
+      addStages(passes, {});
+  } else if (!plain::addStepsForLibrary(module, passes)) {
+    addPlainPath(passes);
+  }
 }
 
-void registerInputStage() {
+void registerPipelines() {
+  PassPipelineRegistration<>(
+      "plain-to-llvm",
+      "Lower any input to the LLVM dialect with checks and no optimization",
+      addPlainPath);
   PassPipelineRegistration<>(
       "codegen-input",
       "Note the target, and lower any front end to upstream dialects",

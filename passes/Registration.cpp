@@ -8,6 +8,7 @@
 #include "passes/codegen/Pipelines.h"
 #include "passes/loops/SCF/Passes.h"
 #include "passes/onnx/Registration.h"
+#include "passes/plain/Passes.h"
 #include "passes/stablehlo/Registration.h"
 #include "passes/tf/Registration.h"
 #include "passes/tflite/Registration.h"
@@ -30,11 +31,12 @@ void mlird::registerPasses() {
   codegen::registerPipelines();
   loops::registerLoopsPasses();
   onnx::registerPasses();
+  plain::registerPlainPasses();
   stablehlo::registerPasses();
   tf::registerPasses();
   tflite::registerPasses();
   tiling::registerTilingPasses();
   workarounds::registerWorkaroundsPasses();
   registerTopLevelPasses();
-  registerInputStage();
+  registerPipelines();
 }

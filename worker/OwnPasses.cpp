@@ -6,6 +6,7 @@
 #include "passes/Registration.h"
 #include "passes/codegen/Emit/Emit.h"
 #include "passes/codegen/Library/Header.h"
+#include "passes/codegen/Target/Checking.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/onnx/Format/Import.h"
 #include "passes/stablehlo/Format/Files.h"
@@ -82,6 +83,11 @@ static mlir::LogicalResult prepareNative(mlir::ModuleOp module,
                                    options.timeNodes})))
     return mlir::failure();
   noteDefaultPrefix(module, options.inputName);
+  auto mark = mlir::UnitAttr::get(module.getContext());
+  if (options.plain)
+    module->setAttr(plainAttribute, mark);
+  if (options.callMemrefs)
+    module->setAttr(callMemrefsAttribute, mark);
   return mlir::success();
 }
 

@@ -111,25 +111,5 @@ mlird_add_lld(mlird_codegen)
 target_link_libraries(mlird_codegen PUBLIC mlird_lowering mlird_tiling)
 target_link_libraries(mlird_passes PUBLIC mlird_codegen)
 
-# The runtime becomes part of each module, so it is kept as text in the LLVM dialect. It
-# is compiled for RISC-V, whose conventions for integers are safe on the other targets too.
-find_program(MLIRD_RUNTIME_COMPILER clang PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
-set(runtime ${PROJECT_BINARY_DIR}/gen/passes/codegen/Library/Runtime)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/gen/passes/codegen/Library)
-set(runtime_parts)
-foreach(part Calls Instances Memory State Threads)
-  add_custom_command(OUTPUT ${runtime}.${part}.ll
-    COMMAND ${MLIRD_RUNTIME_COMPILER} --target=riscv64-linux-gnu -std=c11 -Os -fPIC -nostdlibinc
-      -fno-strict-aliasing -fno-semantic-interposition -Wall -Wextra -Werror
-      -I ${PROJECT_SOURCE_DIR} -S -emit-llvm Library/Runtime/${part}.c -o ${runtime}.${part}.ll
-    DEPENDS Library/Runtime/${part}.c Library/Runtime/Instance.h Library/Tables.h
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  list(APPEND runtime_parts ${runtime}.${part}.ll)
-endforeach()
-add_custom_command(OUTPUT ${runtime}.mlir.inc
-  COMMAND $<TARGET_FILE:llvm-link> -S ${runtime_parts} -o ${runtime}.ll
-  COMMAND ${CMAKE_COMMAND} -DTRANSLATE=$<TARGET_FILE:mlir-translate> -DRUNTIME=${runtime}
-    -P Library/Runtime/Embed.cmake
-  DEPENDS ${runtime_parts} Library/Runtime/Embed.cmake
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-target_sources(mlird_codegen PRIVATE ${runtime}.mlir.inc)
+mlird_embed_runtime(mlird_codegen Library/Runtime Calls Instances Memory State Threads
+  HEADERS Library/Runtime/Instance.h Library/Tables.h)

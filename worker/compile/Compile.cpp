@@ -45,6 +45,7 @@ private:
   LogicalResult readModule();
   LogicalResult shrinkModule(v1::ShrinkReport &report);
   LogicalResult runPipeline();
+  LogicalResult runLowerWith();
   /// Adds the exporter's passes on the first call, which follows the pipeline.
   OpPassManager &getExportPasses();
   LogicalResult runExportPasses();
@@ -105,6 +106,14 @@ static bool runsInSteps(const v1::CompileOptions &options) {
   return options.trace() || options.time_passes();
 }
 
+/// The plain path must know the signatures that a pass may take apart.
+static std::string notePortsIn(StringRef pipeline) {
+  std::string passes;
+  for (const std::string &pass : splitPipeline(pipeline))
+    passes += (passes.empty() ? "" : ",") + ("plain-note-ports," + pass);
+  return "builtin.module(" + passes + ")";
+}
+
 LogicalResult Compilation::check(LogicalResult stage) {
   if (failed(stage) && !reporter.hasErrors())
     emitError(UnknownLoc::get(&context), "MLIR failed without a message");
@@ -145,10 +154,12 @@ LogicalResult Compilation::buildPasses() {
   reporter.addSource(pipelineSourceName, pipeline);
   if (failed(check(addPasses(pipeline))))
     return failure();
-  if (!runsInSteps(options))
+  if (!runsInSteps(options) && !options.plain())
     return success();
   // Only now, so that a mistake is shown in the text that the user wrote.
   manager.clear();
+  if (!runsInSteps(options))
+    return addPasses(notePortsIn(pipeline));
   return addPasses("builtin.module(" +
                    llvm::join(splitPipeline(pipeline), ",") + ")");
 }
@@ -177,7 +188,9 @@ LogicalResult Compilation::readModule() {
                                 .targetTriple = options.target_triple(),
                                 .targetCpu = options.target_cpu(),
                                 .targetFeatures = options.target_features(),
-                                .timeNodes = options.time_nodes()})))
+                                .timeNodes = options.time_nodes(),
+                                .plain = options.plain(),
+                                .callMemrefs = options.call_memrefs()})))
     return failure();
   return checkPipelineAnchors(pipeline, &context);
 }
@@ -215,6 +228,24 @@ LogicalResult Compilation::runPipeline() {
     return failure();
   return options.verify_only_at_end() ? verifyAfterPipeline(*module)
                                       : success();
+}
+
+LogicalResult Compilation::runLowerWith() {
+  StringRef text = options.lower_with();
+  reporter.addSource(pipelineSourceName, text);
+  PassManager passes(&context, ModuleOp::getOperationName());
+  if (failed(buildPipeline(text, toolchain.catalogue, passes)) ||
+      failed(checkPipelineAnchors(text, &context)))
+    return failure();
+  if (options.plain()) {
+    passes.clear();
+    if (failed(buildPipeline(notePortsIn(text), toolchain.catalogue, passes)))
+      return failure();
+  }
+  watchPasses(passes, host.getCrashPage());
+  reporter.follow(passes);
+  explainInvalidIr(passes);
+  return passes.run(*module);
 }
 
 OpPassManager &Compilation::getExportPasses() {
@@ -269,6 +300,10 @@ LogicalResult Compilation::run(CompileResult &result) {
   if (isTrial)
     printResult(*module, options, resources, host.getOutput());
   double printMs = stopwatch.lap();
+
+  if (exporter && !options.lower_with().empty() &&
+      failed(check(runLowerWith())))
+    return failure();
 
   if (!getExportPasses().empty()) {
     if (failed(runExportPasses()))

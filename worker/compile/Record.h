@@ -31,7 +31,10 @@ inline constexpr const char *optionKeys[] = {"allow_unregistered_dialects",
                                              "target_features",
                                              "symbol_prefix",
                                              "input_shapes",
-                                             "input_values"};
+                                             "input_values",
+                                             "plain",
+                                             "lower_with",
+                                             "call_memrefs"};
 
 /// A v1::Replay must fit in one message.
 inline constexpr size_t maxFileBytes = 4 << 20;

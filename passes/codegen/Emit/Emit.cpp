@@ -11,6 +11,7 @@
 #include "passes/codegen/Emit/Splats.h"
 #include "passes/codegen/Emit/Weights.h"
 #include "passes/codegen/Library/Description.h"
+#include "passes/codegen/Target/Checking.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/codegen/ToLLVM/Steps.h"
 #include "support/DiagnosticCode.h"
@@ -99,8 +100,12 @@ static LogicalResult compile(
     return failure();
   fillWhenLoaded(*code, splats);
   assignCpus(*code, *targets);
-  optimize(*code, *machine);
-  avoidRoundEven(*code);
+  if (module->hasAttr(plainAttribute)) {
+    machine->setOptLevel(llvm::CodeGenOptLevel::None);
+  } else {
+    optimize(*code, *machine);
+    avoidRoundEven(*code);
+  }
   makeZerosWritable(*code);
   llvm::GlobalVariable *allWeights = weights ? weights->define(*code) : nullptr;
   if (failed(report(module, checkQuadCalls(*code))) ||

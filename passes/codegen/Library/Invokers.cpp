@@ -75,7 +75,7 @@ static bool fitsInHeader(Type type) {
   if (!buffer)
     return isPlainNumber(type);
   Type element = buffer.getElementType();
-  if (!buffer.getLayout().isIdentity() || buffer.getMemorySpace())
+  if (buffer.getMemorySpace())
     return false;
   if (auto pair = dyn_cast<ComplexType>(element))
     return pair.getElementType().isF32() || pair.getElementType().isF64();
@@ -83,7 +83,27 @@ static bool fitsInHeader(Type type) {
          (isa<FloatType>(element) && element.getIntOrFloatBitWidth() == 8);
 }
 
-static std::string findObstacle(const lowering::Signature &signature) {
+/// Whether each dense buffer of the shape of `type` is one.
+static bool takesDense(MemRefType type) {
+  if (!type.isStrided())
+    return false;
+  auto fits = [](int64_t wanted, int64_t given) {
+    return ShapedType::isDynamic(wanted) || wanted == given;
+  };
+  auto [strides, offset] = type.getStridesAndOffset();
+  MemRefType dense = MemRefType::Builder(type).setLayout({});
+  return fits(offset, 0) &&
+         llvm::equal(strides, dense.getStridesAndOffset().first, fits);
+}
+
+std::string findObstacle(const lowering::Signature &signature) {
+  for (const Port &port : signature.inputs)
+    if (auto type = dyn_cast<MemRefType>(port.type); type && !takesDense(type))
+      return llvm::formatv("it takes {0}, which is not dense", type);
+  for (const Port &port : signature.outputs)
+    if (auto type = dyn_cast<MemRefType>(port.type);
+        type && !type.getLayout().isIdentity())
+      return llvm::formatv("it gives {0}, which may not be dense", type);
   for (const Port &port :
        llvm::concat<const Port>(signature.inputs, signature.outputs))
     if (!fitsInHeader(port.type))
@@ -93,6 +113,19 @@ static std::string findObstacle(const lowering::Signature &signature) {
                                ? getElementTypeOrSelf(port.type)
                                : port.type);
   return "";
+}
+
+json::Object describeEntry(StringRef name, std::string symbol,
+                           const lowering::Signature &signature,
+                           ArrayRef<bool> inPlace) {
+  json::Array inputs = lowering::describePorts(signature.inputs);
+  for (auto [input, isInPlace] : llvm::zip(inputs, inPlace))
+    if (isInPlace)
+      (*input.getAsObject())["in_place"] = true;
+  return json::Object{{"name", lowering::toUtf8(name)},
+                      {"symbol", std::move(symbol)},
+                      {"inputs", std::move(inputs)},
+                      {"outputs", lowering::describePorts(signature.outputs)}};
 }
 
 namespace {
@@ -180,22 +213,21 @@ InvokerBuilder::InvokerBuilder(ModuleOp module)
 
 void InvokerBuilder::add(func::FuncOp wrapper, StringRef name,
                          StringRef identifier,
-                         const lowering::Signature &signature,
-                         bool hadMemrefs) {
-  json::Object entry{{"name", lowering::toUtf8(name)}};
+                         const lowering::Signature &signature, bool hadMemrefs,
+                         ArrayRef<bool> inPlace) {
   std::string reason = hadMemrefs         ? "it passes memrefs"
                        : obstacle.empty() ? findObstacle(signature)
                                           : obstacle;
   if (!reason.empty()) {
-    entry["reason"] = reason;
-    skipped.push_back(std::move(entry));
+    skipped.push_back(
+        json::Object{{"name", lowering::toUtf8(name)}, {"reason", reason}});
     return;
   }
   createInvoker(wrapper, identifier, signature);
-  entry["symbol"] =
-      getLibrarySymbol(getSettings(module).symbolPrefix, "run_" + identifier);
-  entry["inputs"] = lowering::describePorts(signature.inputs);
-  entry["outputs"] = lowering::describePorts(signature.outputs);
+  json::Object entry = describeEntry(
+      name,
+      getLibrarySymbol(getSettings(module).symbolPrefix, "run_" + identifier),
+      signature, inPlace);
   // A program that was compiled with another header then fails to link.
   std::string ports =
       llvm::formatv("{0}{1}", entry["inputs"], entry["outputs"]);

@@ -27,10 +27,10 @@ public:
   explicit InvokerBuilder(mlir::ModuleOp module);
 
   /// `wrapper` is exported as PREFIX_`identifier`. `hadMemrefs` is about the
-  /// signature before bufferization.
+  /// signature before bufferization. `inPlace` is as for `describeEntry`.
   void add(mlir::func::FuncOp wrapper, llvm::StringRef name,
            llvm::StringRef identifier, const lowering::Signature &signature,
-           bool hadMemrefs);
+           bool hadMemrefs, llvm::ArrayRef<bool> inPlace);
 
   void finish();
 
@@ -40,6 +40,16 @@ private:
   std::string obstacle;
   llvm::json::Array entries, skipped;
 };
+
+/// Why the header's structs cannot hold the ports, which are memrefs and
+/// scalars. Empty if they can.
+std::string findObstacle(const lowering::Signature &signature);
+
+/// The description of an entry point that is called by `symbol`. `inPlace` is
+/// empty, or says of each input whether a call may write to it.
+llvm::json::Object describeEntry(llvm::StringRef name, std::string symbol,
+                                 const lowering::Signature &signature,
+                                 llvm::ArrayRef<bool> inPlace);
 
 /// Only then does each function get an instance, and the memory in it.
 bool hasInvokers(mlir::ModuleOp module);

@@ -51,10 +51,10 @@ static void adaptToTarget(ModuleOp runtime, StringRef name) {
   }
 }
 
-static OwningOpRef<ModuleOp> readRuntime(ModuleOp module) {
+static OwningOpRef<ModuleOp> readRuntime(ModuleOp module, StringRef text) {
   MLIRContext *context = module.getContext();
   auto runtime = parseSourceString<ModuleOp>(
-      runtimeText, ParserConfig(context, /*verifyAfterParse=*/false));
+      text, ParserConfig(context, /*verifyAfterParse=*/false));
   if (!runtime)
     llvm::reportFatalInternalError("the runtime's IR does not parse");
   adaptToTarget(*runtime, getSettings(module).triple);
@@ -88,7 +88,10 @@ static OwningOpRef<ModuleOp> readRuntime(ModuleOp module) {
 }
 
 RuntimeLinker::RuntimeLinker(ModuleOp module)
-    : module(module), runtime(readRuntime(module)), symbols(*runtime) {}
+    : RuntimeLinker(module, runtimeText) {}
+
+RuntimeLinker::RuntimeLinker(ModuleOp module, StringRef text)
+    : module(module), runtime(readRuntime(module, text)), symbols(*runtime) {}
 
 bool RuntimeLinker::isLinkedInto(ModuleOp module) {
   return llvm::any_of(module.getOps<LLVM::LLVMFuncOp>(), [](auto function) {

@@ -15,8 +15,12 @@ constexpr llvm::StringLiteral runtimePrefix = "mlird.runtime.";
 class RuntimeLinker {
 public:
   explicit RuntimeLinker(mlir::ModuleOp module);
+  /// For another runtime, which the build has turned into this `text`.
+  RuntimeLinker(mlir::ModuleOp module, llvm::StringRef text);
 
   static bool isLinkedInto(mlir::ModuleOp module);
+
+  bool has(llvm::StringRef name) const { return bool(find(name)); }
 
   /// `name` is as in C.
   mlir::LLVM::CallOp call(mlir::ImplicitLocOpBuilder &b, llvm::StringRef name,

@@ -1,6 +1,8 @@
 //===- EntryPoints.cpp - Exports public functions to C --------------------===//
 
 #include "passes/codegen/Library/Invokers.h"
+#include "passes/codegen/Memory/Memrefs.h"
+#include "passes/codegen/Target/Checking.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/codegen/ToLLVM/CallingConvention.h"
 #include "passes/codegen/ToLLVM/Descriptors.h"
@@ -13,10 +15,10 @@ using namespace mlir;
 
 namespace mlird::codegen {
 
-/// On an entry point, the name that it had.
-constexpr StringLiteral entryAttribute = "mlird.entry";
 /// On an entry point that had memrefs in its signature before bufferization.
 constexpr StringLiteral memrefsAttribute = "mlird.passes_memrefs";
+/// In its place if an instance is to call it: which inputs were memrefs.
+constexpr StringLiteral inPlaceAttribute = "mlird.in_place";
 constexpr StringLiteral interfaceAttribute = "llvm.emit_c_interface";
 /// A wrapper is named this and then the symbol to export.
 constexpr StringLiteral wrapperPrefix = "mlird.entry.";
@@ -27,6 +29,23 @@ static void eraseTransformScripts(ModuleOp module) {
     if (op.getName().getDialectNamespace() == "transform" ||
         (isa<ModuleOp>(op) && op.hasAttr("transform.with_named_sequence")))
       op.erase();
+}
+
+static void noteMemrefPorts(func::FuncOp function) {
+  auto module = function->getParentOfType<ModuleOp>();
+  auto isMemref = llvm::IsaPred<BaseMemRefType>;
+  bool givesMemrefs = llvm::any_of(function.getResultTypes(), isMemref);
+  if (!givesMemrefs && llvm::none_of(function.getArgumentTypes(), isMemref))
+    return;
+  Builder b(function);
+  // The runtime frees each result, which may not be what such a module means.
+  if (!module->hasAttr(callMemrefsAttribute) ||
+      (givesMemrefs && getMemrefs(module) == Memrefs::Freed))
+    function->setAttr(memrefsAttribute, b.getUnitAttr());
+  else
+    function->setAttr(inPlaceAttribute,
+                      b.getDenseBoolArrayAttr(llvm::map_to_vector(
+                          function.getArgumentTypes(), isMemref)));
 }
 
 static LogicalResult markEntryPoint(func::FuncOp function) {
@@ -45,10 +64,7 @@ static LogicalResult markEntryPoint(func::FuncOp function) {
   if (function->hasAttr(entryAttribute))
     return success();
   function->setAttr(entryAttribute, function.getNameAttr());
-  if (llvm::any_of(
-          llvm::concat<const Type>(type.getInputs(), type.getResults()),
-          llvm::IsaPred<BaseMemRefType>))
-    function->setAttr(memrefsAttribute, UnitAttr::get(function.getContext()));
+  noteMemrefPorts(function);
   return success();
 }
 
@@ -65,7 +81,7 @@ LogicalResult markEntryPoints(ModuleOp module) {
       return failure();
     function->removeAttr(interfaceAttribute);
     auto name = StringAttr::get(module.getContext(),
-                                "mlird.function." + function.getName());
+                                functionPrefix + function.getName());
     renamed[function.getNameAttr()] = name;
     function.setSymNameAttr(name);
   }
@@ -184,11 +200,14 @@ LogicalResult wrapEntryPoints(ModuleOp module) {
                << ", which native code does not have";
     lowering::Signature signature = lowering::getSignature(function);
     bool hadMemrefs = function->removeAttr(memrefsAttribute) != nullptr;
+    auto inPlace = dyn_cast_or_null<DenseBoolArrayAttr>(
+        function->removeAttr(inPlaceAttribute));
     func::FuncOp wrapper =
         wrap(function, symbol, !uses.useEmpty(function), memory);
     adaptToCallerInC(wrapper, *target);
     invokers.add(wrapper, name, StringRef(symbol).substr(prefix.size() + 1),
-                 signature, hadMemrefs);
+                 signature, hadMemrefs,
+                 inPlace ? inPlace.asArrayRef() : ArrayRef<bool>());
   }
   if (owners.empty())
     return emitError(module.getLoc(),

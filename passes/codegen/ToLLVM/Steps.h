@@ -8,6 +8,11 @@
 /// Each is the body of a pass, which codegen/Passes.td describes.
 namespace mlird::codegen {
 
+/// On an entry point, the name that it had.
+constexpr llvm::StringLiteral entryAttribute = "mlird.entry";
+/// What the name of each function starts with once the entry points are marked.
+constexpr llvm::StringLiteral functionPrefix = "mlird.function.";
+
 mlir::LogicalResult markEntryPoints(mlir::ModuleOp module);
 mlir::LogicalResult wrapEntryPoints(mlir::ModuleOp module);
 mlir::LogicalResult lowerTinyFloats(mlir::ModuleOp module);

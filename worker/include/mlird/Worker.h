@@ -40,6 +40,10 @@ struct ExportOptions {
   std::string targetTriple, targetCpu, targetFeatures;
   /// Whether the code calls `mlird_enter_node` before the work of each node.
   bool timeNodes = false;
+  /// Whether to take the plain path, which `mlird check` compares by.
+  bool plain = false;
+  /// Whether an instance can call the entry points that pass memrefs.
+  bool callMemrefs = false;
 };
 
 /// Writes a kind of output other than MLIR.

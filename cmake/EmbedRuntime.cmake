@@ -1,4 +1,4 @@
-# cmake -DTRANSLATE=<mlir-translate> -DRUNTIME=<path without extension> -P Embed.cmake
+# cmake -DTRANSLATE=<mlir-translate> -DRUNTIME=<path without extension> -P EmbedRuntime.cmake
 # Turns the runtime's LLVM IR into a string literal of MLIR, for RuntimeLinker.cpp.
 file(READ ${RUNTIME}.ll text)
 # Drops what ties it to the target that it was compiled for.

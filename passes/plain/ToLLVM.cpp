@@ -1,0 +1,71 @@
+//===- ToLLVM.cpp - Converts what is left to the LLVM dialect -------------===//
+
+#include "passes/codegen/ToLLVM/Steps.h"
+#include "passes/plain/Builder.h"
+#include "passes/plain/Steps.h"
+
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
+#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
+#include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
+#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
+
+using namespace mlir;
+
+namespace mlird::plain {
+
+static LogicalResult refuse(Operation *op) {
+  return op->emitOpError("cannot be lowered by the plain path; give "
+                         "--lower-with a pipeline that lowers it");
+}
+
+/// The converter takes any tensor for a handle, so an op on one that is still
+/// here could get code that means something else.
+static WalkResult checkNoTensors(Operation *op) {
+  if (isa<UnrealizedConversionCastOp, BranchOpInterface, CallOpInterface,
+          func::ReturnOp>(op) ||
+      (llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
+       llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>)))
+    return success();
+  return refuse(op);
+}
+
+LogicalResult convertToLLVM(ModuleOp module) {
+  if (module.walk(checkNoTensors).wasInterrupted())
+    return failure();
+
+  MLIRContext *context = module.getContext();
+  PlainTypes converter(context);
+  SymbolTableCollection symbols;
+  RewritePatternSet patterns(context);
+  arith::populateArithToLLVMConversionPatterns(converter, patterns);
+  cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
+  index::populateIndexToLLVMConversionPatterns(converter, patterns);
+  populateComplexToLLVMConversionPatterns(converter, patterns);
+  populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns, &symbols);
+  populateFuncToLLVMConversionPatterns(converter, patterns, &symbols);
+  populateMathToLLVMConversionPatterns(converter, patterns,
+                                       /*approximateLog1p=*/false);
+  populateVectorToLLVMConversionPatterns(converter, patterns);
+  ub::populateUBToLLVMConversionPatterns(converter, patterns);
+  LLVMConversionTarget target(*context);
+  target.addLegalOp<ModuleOp>();
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  if (failed(
+          applyPartialConversion(module, target, std::move(patterns), config)))
+    return failure();
+
+  SmallVector<UnrealizedConversionCastOp> casts;
+  module.walk([&](UnrealizedConversionCastOp op) { casts.push_back(op); });
+  reconcileUnrealizedCasts(casts);
+  Operation *left = codegen::findUnloweredOp(module);
+  return left ? refuse(left) : success();
+}
+
+} // namespace mlird::plain
