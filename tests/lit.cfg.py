@@ -44,6 +44,12 @@ if "objects" in lit_config.params:
     config.suffixes = [".py"]
     config.excludes += ["codegen", "tiling", "format"]
     config.test_exec_root += f"-objects{cpu}"
+if "plain" in lit_config.params:
+    # The value tests again, through the plain path.
+    config.environment["TEST_PLAIN"] = ""
+    config.suffixes = [".py"]
+    config.excludes += ["format"]
+    config.test_exec_root += "-plain"
 if worker := lit_config.params.get("alone"):
     # A worker that cannot be served, such as a sanitized one, runs what `mlird-opt` would.
     stand_in = os.path.join(tests, "tools", "alone")

@@ -12,12 +12,14 @@ from mlir_text import BFLOAT16, Array, from_bfloat16
 from native_build import run_tool
 from native_module import NativeModule
 from native_object import NativeObject
+from plain_library import PlainLibrary
 
 # By the bytes of one real number: a few units in the last place, and room for reordered sums.
 _TOLERANCES = {2: 2e-3, 4: 1e-5, 8: 1e-12}
 _BFLOAT16_TOLERANCE = 8e-3
 # Only mlird's own code generator puts the node and the actual numbers into a message.
-USES_OBJECTS = "TEST_OBJECTS" in os.environ
+USES_PLAIN = "TEST_PLAIN" in os.environ
+USES_OBJECTS = "TEST_OBJECTS" in os.environ or USES_PLAIN
 
 
 def lower(text: str, pipeline: str = "lower-to-linalg") -> str:
@@ -82,7 +84,9 @@ class Suite:
         return self._functions[-1]
 
     def build(self, text: str) -> NativeModule:
-        """With stock tools, or under `lit --param objects` with `mlird compile --emit obj`."""
+        """With stock tools, unless lit has `--param objects` or `--param plain`."""
+        if USES_PLAIN:
+            return PlainLibrary(text)
         return NativeObject(text) if USES_OBJECTS else NativeModule(text)
 
     def run(self) -> None:
@@ -111,7 +115,7 @@ class ObjectSuite(Suite):
         self._flags = flags
 
     def build(self, text: str) -> NativeModule:
-        return NativeObject(text, *self._flags)
+        return PlainLibrary(text) if USES_PLAIN else NativeObject(text, *self._flags)
 
 
 def _check_call(
