@@ -13,6 +13,8 @@ WORKDIR ${SOURCE_DIR}
 COPY scripts/install-packages scripts/packages.txt scripts/
 RUN scripts/install-packages build
 COPY . .
+# If true, warnings are errors.
+ARG CI
 RUN cmake --preset default -DMLIRD_TESTS=OFF \
  && cmake --build --preset default --parallel "$(nproc)" --target programs manuals \
  && scripts/readme-example >/tmp/example \
