@@ -96,7 +96,8 @@ void mlird::registerOwn(mlir::DialectRegistry &registry,
   registerDialects(registry);
   registerPasses();
   importers.push_back({stablehlo::looksLikeArtifact,
-                       importStablehlo<stablehlo::importArtifact>});
+                       importStablehlo<stablehlo::importArtifact>,
+                       /*takesBytecode=*/true});
   importers.push_back({tflite::looksLikeModel, importTFLite});
   importers.push_back(
       {stablehlo::looksLikeExport, importStablehlo<stablehlo::importExport>});

@@ -139,8 +139,8 @@ static OwningOpRef<ModuleOp> parseText(llvm::MemoryBufferRef file,
 static const char *explainStablehloBytecode(StringRef bytecode,
                                             StringRef message) {
   if (message.starts_with("dialect 'vhlo' is unknown"))
-    return "VHLO in a form that this toolchain does not read; get its text "
-           "with 'stablehlo-translate --deserialize'";
+    return "a portable StableHLO artifact (VHLO) that this toolchain cannot "
+           "read; get its text with 'stablehlo-translate --deserialize'";
   if (bytecode.contains("stablehlo\0"sv) &&
       (message.contains("the bytecode interface") ||
        message.contains("BytecodeOpInterface")))
@@ -170,11 +170,9 @@ static OwningOpRef<ModuleOp> parseBytecode(llvm::MemoryBufferRef file,
 
 const Importer *mlird::findImporter(StringRef input,
                                     ArrayRef<Importer> importers) {
-  // A portable artifact is bytecode too, but of no dialect that is registered.
-  if (isBytecode({input, ""}) && !input.substr(5).starts_with("StableHLO_v"))
-    return nullptr;
+  bool bytecode = isBytecode({input, ""});
   for (const Importer &importer : importers)
-    if (importer.matches(input))
+    if ((!bytecode || importer.takesBytecode) && importer.matches(input))
       return &importer;
   return nullptr;
 }

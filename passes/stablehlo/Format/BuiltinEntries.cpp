@@ -5,12 +5,34 @@
 
 #include "passes/stablehlo/Format/Entries.h"
 
-#include "mlir/IR/Builders.h"
+#include "mlir/IR/TypeRange.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace mlir;
 
 namespace mlird::stablehlo::bytecode {
+
+/// Older releases of MLIR write those from 21 on as text.
+static constexpr PlainType plainTypes[] = {
+    {1, "index"},
+    {3, "bf16"},
+    {4, "f16"},
+    {5, "f32"},
+    {6, "f64"},
+    {12, "none"},
+    {21, "tf32"},
+    {22, "f8E5M2"},
+    {23, "f8E4M3"},
+    {24, "f8E4M3FN"},
+    {25, "f8E5M2FNUZ"},
+    {26, "f8E4M3FNUZ"},
+    {27, "f8E4M3B11FNUZ"},
+    {28, "f8E3M4"},
+    {29, "f4E2M1FN"},
+    {30, "f6E2M3FN"},
+    {31, "f6E3M2FN"},
+    {32, "f8E8M0FNU"},
+};
 
 static bool isNumber(Type type) {
   if (auto complex = dyn_cast_if_present<ComplexType>(type))
@@ -233,26 +255,17 @@ static Type readIntegerType(Fields &in) {
 }
 
 Type readBuiltinType(Fields &in) {
-  Builder builder(in.context);
-  switch (uint64_t code = in.number()) {
+  uint64_t code = in.number();
+  for (const PlainType &type : plainTypes)
+    if (type.code == code)
+      return in.entries.parseType(type.text);
+  switch (code) {
   case 0:
     return readIntegerType(in);
-  case 1:
-    return builder.getIndexType();
   case 2:
     return readFunctionType(in);
-  case 3:
-    return builder.getBF16Type();
-  case 4:
-    return builder.getF16Type();
-  case 5:
-    return builder.getF32Type();
-  case 6:
-    return builder.getF64Type();
   case 9:
     return readComplexType(in);
-  case 12:
-    return builder.getNoneType();
   case 13:
   case 14:
     return readTensorType(in, /*hasEncoding=*/code == 14);

@@ -14,9 +14,10 @@ using namespace mlird::stablehlo;
 
 /// Any other composite calls its decomposition.
 static constexpr StringLiteral wrappedOps[] = {
-    "acos",       "acosh",      "asin",    "asinh",  "atan",    "atanh",
-    "bessel_i1e", "cosh",       "digamma", "erf",    "erf_inv", "erfc",
-    "lgamma",     "next_after", "sinh",    "square", "tan",     "top_k"};
+    "acos",    "acosh",      "asin",   "asinh",   "atan",
+    "atanh",   "bessel_i1e", "cosh",   "digamma", "erf",
+    "erf_inv", "erfc",       "lgamma", "mulhi",   "next_after",
+    "sinh",    "square",     "tan",    "top_k"};
 
 /// Leaves `wrapper` as it is unless it makes a valid op, with only attributes
 /// that the op has.

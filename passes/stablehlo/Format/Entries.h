@@ -106,6 +106,12 @@ T build(Fields &in, const Arguments &...arguments) {
   return in.ok() ? T::get(arguments...) : T();
 }
 
+/// A type that is only a code.
+struct PlainType {
+  uint64_t code;
+  llvm::StringLiteral text;
+};
+
 // Each of these reads a code, and the fields that follow it.
 mlir::Attribute readBuiltinAttribute(Fields &in);
 mlir::Type readBuiltinType(Fields &in);

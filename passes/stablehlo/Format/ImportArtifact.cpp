@@ -8,6 +8,7 @@
 #include "passes/stablehlo/IR/Dialect.h"
 #include "passes/stablehlo/IR/Sdy.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/Support/VersionTuple.h"
@@ -19,8 +20,14 @@ using llvm::VersionTuple;
 static constexpr StringLiteral producerPrefix = "StableHLO_v";
 
 bool mlird::stablehlo::looksLikeArtifact(StringRef bytes) {
-  return bytes.starts_with("ML\xefR") &&
-         bytes.substr(5).starts_with(producerPrefix);
+  if (!isBytecode({bytes, ""}))
+    return false;
+  if (bytes.substr(5).starts_with(producerPrefix))
+    return true;
+  // The first releases did not name themselves.
+  Progress progress(bytes.size());
+  return llvm::any_of(Container(bytes, progress).opNames,
+                      [](const OpName &op) { return op.dialect == "vhlo"; });
 }
 
 /// Empty if `text` is no version.
@@ -58,8 +65,9 @@ mlird::stablehlo::importArtifact(llvm::MemoryBufferRef artifact,
   context->loadDialect<func::FuncDialect, sdy::SdyDialect, StablehloDialect>();
   Progress progress(artifact.getBufferSize());
   Container container(artifact.getBuffer(), progress);
+  StringRef producer = container.producer;
   VersionTuple release =
-      parseRelease(container.producer.substr(producerPrefix.size()));
+      parseRelease(producer.consume_front(producerPrefix) ? producer : "");
   VersionTuple newest = parseRelease(newestRelease);
   if (release.getMajor() > newest.getMajor())
     progress.meetUnknown("its major version");

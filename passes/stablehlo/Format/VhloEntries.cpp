@@ -21,11 +21,6 @@ struct Enumeration {
   StringLiteral cases;
   uint64_t firstValue = 0;
 };
-
-struct PlainType {
-  uint64_t code;
-  StringLiteral text;
-};
 } // namespace
 
 static constexpr Enumeration enumerations[] = {

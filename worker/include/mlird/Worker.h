@@ -32,6 +32,8 @@ struct Importer {
                                                   mlir::MLIRContext *context,
                                                   FileReader readFile)>
       import;
+  /// Whether MLIR bytecode is offered to `matches` too.
+  bool takesBytecode = false;
 };
 
 /// What a request says of the native code that it wants. Any may be empty.
