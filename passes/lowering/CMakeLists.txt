@@ -9,6 +9,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/CutSequence.cpp
   Builders/Determinant.cpp
   Builders/Diagonals.cpp
+  Builders/Distributions.cpp
   Builders/Einsum.cpp
   Builders/Elementwise.cpp
   Builders/Extremes.cpp
@@ -27,6 +28,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/Phases.cpp
   Builders/Pooling.cpp
   Builders/Random.cpp
+  Builders/RandomBits.cpp
   Builders/Range.cpp
   Builders/Rearrange.cpp
   Builders/Recurrence.cpp
@@ -49,9 +51,12 @@ mlird_add_pass_library(mlird_lowering
   Core/ComplexParts.cpp
   Core/ElementType.cpp
   Core/Emitter.cpp
+  Core/IncompleteFunctions.cpp
   Core/MathFunctions.cpp
   Core/Scalar.cpp
+  Core/ScalarControlFlow.cpp
   Core/ScalarFunctions.cpp
+  Core/Series.cpp
   Core/ShownValues.cpp
   Core/SpecialFunctions.cpp
   Core/Tensor.cpp
@@ -67,6 +72,7 @@ mlird_add_pass_library(mlird_lowering
   TFCommon/LayoutOperators.cpp
   TFCommon/Operands.cpp
   TFCommon/PortNames.cpp
+  TFCommon/RandomOperators.cpp
   TFCommon/Suppression.cpp
   TFCommon/ValueOperators.cpp)
 target_link_libraries(mlird_lowering PUBLIC mlird_workarounds)

@@ -18,6 +18,7 @@ mlird_add_pass_library(mlird_stablehlo
   ToLinalg/OrderingOperators.cpp
   ToLinalg/PortNames.cpp
   ToLinalg/ProductOperators.cpp
+  ToLinalg/RandomOperators.cpp
   ToLinalg/Reducer.cpp
   ToLinalg/ReductionOperators.cpp
   ToLinalg/ShapeOperators.cpp

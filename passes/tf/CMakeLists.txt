@@ -21,10 +21,12 @@ mlird_add_pass_library(mlird_tf
   ToLinalg/MatrixOperators.cpp
   ToLinalg/NormalizationOperators.cpp
   ToLinalg/Prepare.cpp
+  ToLinalg/RandomOperators.cpp
   ToLinalg/ReductionOperators.cpp
   ToLinalg/ResizeOperators.cpp
   ToLinalg/ShapeOperators.cpp
   ToLinalg/SliceOperators.cpp
+  ToLinalg/SpecialOperators.cpp
   ToLinalg/TFToLinalg.cpp
   ToLinalg/UnsetVariables.cpp
   ToLinalg/WindowOperators.cpp

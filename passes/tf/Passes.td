@@ -39,6 +39,6 @@ def TFToLinalgPass : Pass<"tf-to-linalg", "::mlir::ModuleOp"> {
     Lowers the [TensorFlow operators](tensorflow-operators.md), infers every
     rank and shape, and creates one public function for each exported name. It
     does not handle variables or `tf_executor` graphs, so run `tf-lower-globals`
-    first. Random ops and strings are not supported.
+    first. Strings are not supported.
   }];
 }

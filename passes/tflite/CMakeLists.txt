@@ -23,6 +23,7 @@ mlird_add_pass_library(mlird_tflite
   ToLinalg/QuantizedNode.cpp
   ToLinalg/QuantizedOperators.cpp
   ToLinalg/QuantizedProducts.cpp
+  ToLinalg/RandomOperators.cpp
   ToLinalg/RecurrentOperators.cpp
   ToLinalg/ReductionOperators.cpp
   ToLinalg/Rescaling.cpp

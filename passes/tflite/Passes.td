@@ -28,7 +28,7 @@ def TFLToLinalgPass : Pass<"tfl-to-linalg", "::mlir::ModuleOp"> {
   let description = [{
     This is `lower-to-linalg` for the [TFLite operators](tflite-operators.md).
     Each entry point is named after its signature key, and takes and returns
-    quantized tensors as their storage integers. Custom, random and recurrent
-    ops are not supported.
+    quantized tensors as their storage integers. Most custom ops are not
+    supported.
   }];
 }

@@ -62,15 +62,6 @@ static std::string makeList(Names names) {
   return "\n" + join(lines, "\n") + "\n\n";
 }
 
-/// The builtin ops that a TFLite file may have, but that have no lowering.
-static Names listUnloweredTFLiteOps() {
-  Names lowered = mlird::tflite::listOperators(), names;
-  for (StringRef name : mlird::tflite::file::listSupported())
-    if (name != "tfl.custom" && !is_contained(lowered, name))
-      names.push_back(name.split('.').second.str());
-  return names;
-}
-
 /// Returns whether the page now holds `parts`, each between its own markers.
 static bool fillPage(const std::string &path, ArrayRef<std::string> parts,
                      bool update) {
@@ -123,7 +114,6 @@ int main(int argc, char **argv) {
       {"tflite",
        {makeTable("tfl", tflite::listOperators(),
                   tflite::listQuantizedOperators()),
-        makeList(listUnloweredTFLiteOps()),
         makeList(tflite::file::listUnsupported())}}};
   bool areCurrent = true;
   for (const auto &[format, parts] : pages)

@@ -7,6 +7,8 @@
 
 #include "passes/codegen/Evaluate/Program.h"
 
+#include "passes/lowering/Core/ExactMath.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -165,6 +167,24 @@ static Unary findRoundedFunction(Operation *op) {
       .Default(nullptr);
 }
 
+template <float (*Function)(float)>
+static double inF32(double x) {
+  return Function(float(x));
+}
+
+/// These do not always round to the nearest f32, and an op that is marked as
+/// exact must give what its call would.
+static Unary findCalledFunction(Operation *op) {
+  if (!op->hasAttr(lowering::exactAttribute) ||
+      !op->getResult(0).getType().isF32())
+    return nullptr;
+  return llvm::StringSwitch<Unary>(op->getName().getStringRef())
+      .Case("math.log", inF32<::logf>)
+      .Case("math.sin", inF32<::sinf>)
+      .Case("math.cos", inF32<::cosf>)
+      .Default(nullptr);
+}
+
 /// The result is widened, like the operand.
 static Register addUnary(Program &p, Operation *op, Register x) {
   bool isWide = op->getResult(0).getType().isF64();
@@ -181,7 +201,9 @@ static Register addUnary(Program &p, Operation *op, Register x) {
         x);
   if (Unary function = findExactFunction(op))
     return compute(p, function, x);
-  Unary function = isWide ? nullptr : findRoundedFunction(op);
+  Unary function = findCalledFunction(op);
+  if (!function && !isWide)
+    function = findRoundedFunction(op);
   p.addCost(callCost);
   return function ? compute(p, function, x) : nullptr;
 }

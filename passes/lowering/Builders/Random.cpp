@@ -2,15 +2,12 @@
 
 #include "passes/lowering/Builders/Random.h"
 
-#include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
-#include "passes/lowering/Builders/Ordering.h"
-#include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Core/BitFunctions.h"
-#include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include <cmath>
 
@@ -19,6 +16,8 @@ using namespace mlir;
 namespace mlird::lowering {
 
 static constexpr StringLiteral counterName = "mlird.random_draws";
+/// Followed by an op's address, until `declareDrawCounters` numbers the ops.
+static constexpr StringLiteral ownCounterPrefix = "mlird.random_blocks@";
 
 /// Output number `index` of the generator SplitMix64 that starts at `state`.
 static Scalar splitMix(Emitter &b, Scalar state, Scalar index) {
@@ -34,16 +33,23 @@ static Scalar splitMix(Emitter &b, Scalar state, Scalar index) {
   return fold(z, 31);
 }
 
+/// Adds `amount` to the global `name`, and gives what that was before.
+static Scalar advance(Emitter &b, StringRef name, Dim amount) {
+  Type i64 = b.getI64Type();
+  auto symbol = FlatSymbolRefAttr::get(b.getContext(), name);
+  Value stored = ml_program::GlobalLoadOp::create(
+      b, RankedTensorType::get({}, i64), symbol);
+  Scalar count = toScalar(b, Tensor(b, stored, i64));
+  Tensor next = fill(b, {}, count + convert(b, amount, i64));
+  if (!b.hasFailed())
+    ml_program::GlobalStoreOp::create(b, symbol, next.getValue());
+  return count;
+}
+
 /// Counts a draw, and gives the state that its elements come from.
 static Scalar startDraw(Emitter &b, int64_t seed) {
   Type i64 = b.getI64Type();
-  auto symbol = FlatSymbolRefAttr::get(b.getContext(), counterName);
-  Value stored = ml_program::GlobalLoadOp::create(
-      b, RankedTensorType::get({}, i64), symbol);
-  Scalar draws = toScalar(b, Tensor(b, stored, i64));
-  Tensor next = fill(b, {}, draws + 1);
-  if (!b.hasFailed())
-    ml_program::GlobalStoreOp::create(b, symbol, next.getValue());
+  Scalar draws = advance(b, counterName, 1);
   return splitMix(b, splitMix(b, b.scalar(seed, i64), b.scalar(0, i64)), draws);
 }
 
@@ -84,52 +90,52 @@ Tensor drawNormal(Emitter &b, ArrayRef<Dim> shape, Type type, int64_t seed) {
   });
 }
 
-/// Counts the running totals of the weights that a uniform share of their sum
-/// reaches.
-Tensor drawCategories(Emitter &b, const Tensor &logits, Dim count,
-                      int64_t seed) {
-  b.require(logits.getRank() == 2, "expected rank 2, but got rank {0}",
-            logits.getRank());
-  Dim rows = logits.dim(0), columns = logits.dim(1);
-  if (!requireShowing(b, (columns > 0) & (count >= 0),
-                      "cannot draw {0} samples from {1} classes",
-                      {count, columns}))
-    return b.placeholder();
-  Type f64 = b.getF64Type(), i64 = b.getI64Type();
-  Tensor x = convert(b, logits, f64);
-  Tensor peaks =
-      reduce(b, Reduction::Max, x, Axes::of(b, 2, Dim(1), /*keepDims=*/true));
-  Tensor weights = elementwise(
-      b, {x, peaks}, [](ArrayRef<Scalar> e) { return exp(e[0] - e[1]); });
-  Tensor totals = cumulate(b, weights, 1, {Reduction::Sum});
-  Tensor shares = drawUniform(b, {rows, count}, f64, seed);
-
-  LoopNest nest(b);
-  AffineExpr row = nest.parallel(rows), sample = nest.parallel(count);
-  nest.read(totals, {row, nest.reduction(columns)});
-  nest.read(shares, {row, sample});
-  auto body = [&](const LoopNest::Point &p) -> Scalars {
-    Scalar sum = extract(b, totals, {p.index(row), columns - 1});
-    return {p.accumulators[0] +
-            convert(b, p.inputs[0] <= p.inputs[1] * sum, i64)};
-  };
-  return nest.reduce(b.scalar(0, i64), body).front();
+static Philox makeGenerator(Emitter &b, Scalar key, Scalar low, Scalar high) {
+  Type ui64 = b.getIntegerType(64, /*isSigned=*/false);
+  return {convert(b, key, ui64), convert(b, low, ui64), convert(b, high, ui64)};
 }
 
-void declareDrawCounter(ModuleOp module) {
-  WalkResult search = module.walk([](ml_program::GlobalLoadOp load) {
-    return load.getGlobal().getRootReference() == counterName
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
+Philox drawGenerator(Emitter &b) {
+  if (b.hasFailed())
+    return {};
+  return makeGenerator(b, startDraw(b, 0), 0, 0);
+}
+
+Philox advanceOwnGenerator(Emitter &b, int64_t seed, int64_t seed2,
+                           Dim blocks) {
+  std::string name = llvm::formatv("{0}{1}", ownCounterPrefix,
+                                   static_cast<void *>(b.getSource()));
+  return makeGenerator(b, seed, advance(b, name, blocks), seed2);
+}
+
+void declareDrawCounters(ModuleOp module) {
+  SymbolTable symbols(module);
+  OpBuilder builder(module.getContext());
+  auto declare = [&](const Twine &name) {
+    auto type = RankedTensorType::get({}, builder.getI64Type());
+    auto global = ml_program::GlobalOp::create(
+        builder, module.getLoc(), name.str(), type, /*is_mutable=*/true,
+        DenseElementsAttr::get(type, int64_t{0}),
+        builder.getStringAttr("private"));
+    return FlatSymbolRefAttr::get(
+        symbols.insert(global, module.getBody()->begin()));
+  };
+  llvm::StringMap<FlatSymbolRefAttr> numbered;
+  auto resolve = [&](auto access) {
+    StringRef name = access.getGlobal().getRootReference();
+    if (name == counterName && !symbols.lookup(name))
+      declare(name);
+    if (!name.starts_with(ownCounterPrefix) || symbols.lookup(name))
+      return;
+    FlatSymbolRefAttr &symbol = numbered[name];
+    if (!symbol)
+      symbol = declare("mlird.random_blocks_" + Twine(numbered.size() - 1));
+    access.setGlobalAttr(symbol);
+  };
+  module.walk([&](Operation *op) {
+    llvm::TypeSwitch<Operation *>(op)
+        .Case<ml_program::GlobalLoadOp, ml_program::GlobalStoreOp>(resolve);
   });
-  if (!search.wasInterrupted() || module.lookupSymbol(counterName))
-    return;
-  auto builder = OpBuilder::atBlockBegin(module.getBody());
-  auto type = RankedTensorType::get({}, builder.getI64Type());
-  ml_program::GlobalOp::create(builder, module.getLoc(), counterName, type,
-                               /*is_mutable=*/true,
-                               DenseElementsAttr::get(type, int64_t{0}),
-                               builder.getStringAttr("private"));
 }
 
 } // namespace mlird::lowering

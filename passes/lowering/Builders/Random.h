@@ -3,7 +3,7 @@
 #ifndef MLIRD_PASSES_LOWERING_BUILDERS_RANDOM_H
 #define MLIRD_PASSES_LOWERING_BUILDERS_RANDOM_H
 
-#include "passes/lowering/Core/Emitter.h"
+#include "passes/lowering/Builders/RandomBits.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -21,13 +21,16 @@ Tensor drawUniform(Emitter &b, llvm::ArrayRef<Dim> shape, mlir::Type type,
 Tensor drawNormal(Emitter &b, llvm::ArrayRef<Dim> shape, mlir::Type type,
                   int64_t seed);
 
-/// `count` i64 columns for each row of the matrix `logits`, chosen with the
-/// probabilities that its softmax gives.
-Tensor drawCategories(Emitter &b, const Tensor &logits, Dim count,
-                      int64_t seed);
+/// A generator that no other draw shares, for Distributions.h.
+Philox drawGenerator(Emitter &b);
 
-/// Adds the global to a lowered module, if that makes any draw.
-void declareDrawCounter(mlir::ModuleOp module);
+/// A generator with the key `seed`, and `seed2` in the high half of its
+/// counter. The op that is being lowered has it to itself, as a global, and
+/// moves it on by `blocks` whenever it runs.
+Philox advanceOwnGenerator(Emitter &b, int64_t seed, int64_t seed2, Dim blocks);
+
+/// Adds the globals that the draws of a lowered module count in.
+void declareDrawCounters(mlir::ModuleOp module);
 
 } // namespace mlird::lowering
 

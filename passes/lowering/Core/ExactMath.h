@@ -7,8 +7,9 @@
 
 namespace mlird::lowering {
 
-/// On a math op or an arith.mulf whose last bit can decide an integer result.
-/// The code generator then calls libm, and fuses no multiply-add.
+/// On a math op or an arith.mulf whose last bit can decide an integer result
+/// or must be a framework's. The code generator then calls libm, and fuses no
+/// multiply-add.
 inline constexpr llvm::StringLiteral exactAttribute = "mlird.exact";
 
 } // namespace mlird::lowering

@@ -297,7 +297,7 @@ void ModuleLowering::replaceSource() {
        llvm::make_early_inc_range(target->getOps<func::FuncOp>()))
     if (!used.contains(function))
       function.erase();
-  declareDrawCounter(*target);
+  declareDrawCounters(*target);
   emitWarnings();
   source.getBodyRegion().takeBody(target->getBodyRegion());
   dropFrontEndAttributes(source);

@@ -1,5 +1,6 @@
 //===- RandomOperators.cpp - Operators that draw random numbers -----------===//
 
+#include "passes/lowering/Builders/Distributions.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Random.h"
@@ -68,8 +69,11 @@ static Tensors lowerBernoulli(Emitter &b, Node &node) {
 }
 
 static Tensors lowerMultinomial(Emitter &b, Node &node) {
-  Tensor classes = drawCategories(b, node.input(0),
-                                  node.getInt("sample_size", 1), getSeed(node));
+  int64_t seed = getSeed(node), count = node.getInt("sample_size", 1);
+  Tensor classes =
+      chooseCategories(b, node.input(0), count, [&](ArrayRef<Dim> shape) {
+        return drawUniform(b, shape, b.getF64Type(), seed);
+      });
   return {convert(b, classes, getDataType(b, node, "dtype", b.getI32Type()))};
 }
 

@@ -14,6 +14,7 @@ void addIndexingOperators(lowering::FrontEnd &frontEnd);
 void addNormalizationOperators(lowering::FrontEnd &frontEnd);
 void addOrderingOperators(lowering::FrontEnd &frontEnd);
 void addProductOperators(lowering::FrontEnd &frontEnd);
+void addRandomOperators(lowering::FrontEnd &frontEnd);
 void addReductionOperators(lowering::FrontEnd &frontEnd);
 void addShapeOperators(lowering::FrontEnd &frontEnd);
 void addSliceOperators(lowering::FrontEnd &frontEnd);

@@ -30,6 +30,7 @@ public:
     addNormalizationOperators(*this);
     addOrderingOperators(*this);
     addProductOperators(*this);
+    addRandomOperators(*this);
     addReductionOperators(*this);
     addShapeOperators(*this);
     addSliceOperators(*this);

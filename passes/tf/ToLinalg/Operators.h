@@ -16,10 +16,12 @@ void addLayoutOperators(lowering::FrontEnd &frontEnd);
 void addListOperators(lowering::FrontEnd &frontEnd);
 void addMatrixOperators(lowering::FrontEnd &frontEnd);
 void addNormalizationOperators(lowering::FrontEnd &frontEnd);
+void addRandomOperators(lowering::FrontEnd &frontEnd);
 void addReductionOperators(lowering::FrontEnd &frontEnd);
 void addResizeOperators(lowering::FrontEnd &frontEnd);
 void addShapeOperators(lowering::FrontEnd &frontEnd);
 void addSliceOperators(lowering::FrontEnd &frontEnd);
+void addSpecialOperators(lowering::FrontEnd &frontEnd);
 void addWindowOperators(lowering::FrontEnd &frontEnd);
 
 } // namespace mlird::tf

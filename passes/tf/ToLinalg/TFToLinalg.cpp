@@ -43,10 +43,12 @@ public:
     addListOperators(*this);
     addMatrixOperators(*this);
     addNormalizationOperators(*this);
+    addRandomOperators(*this);
     addReductionOperators(*this);
     addResizeOperators(*this);
     addShapeOperators(*this);
     addSliceOperators(*this);
+    addSpecialOperators(*this);
     addWindowOperators(*this);
   }
 

@@ -294,6 +294,46 @@ static Value lowerAdam(TFBuilder &b, Operation *op, Variables variables,
 }
 
 //===----------------------------------------------------------------------===//
+// The state of a tf.random.Generator: Philox's counter, low half first, and key
+//===----------------------------------------------------------------------===//
+
+static TensorType getGeneratorType(MLIRContext *context) {
+  return RankedTensorType::get(3, IntegerType::get(context, 64));
+}
+
+/// The algorithm 1 is Philox, and 3 selects it.
+static void assertPhilox(TFBuilder &b, Value algorithm) {
+  Value either = b.emit("tf.BitwiseOr", {b.constant(2), algorithm});
+  Value isPhilox = b.emit("tf.Equal", RankedTensorType::get({}, b.getI1Type()),
+                          {either, b.constant(3)});
+  OperationState check(b.getLoc(), "tf.Assert", {isPhilox, algorithm}, {});
+  b.OpBuilder::create(check);
+}
+
+/// Gives the state, and adds 256 to the counter for each sample.
+static Value lowerReadAndSkip(TFBuilder &b, Operation *op, Variables variables,
+                              StringRef) {
+  assertPhilox(b, op->getOperand(1));
+  TensorType type = getGeneratorType(b.getContext());
+  auto toWords = [&](Value x) {
+    return b.castTo(getType(x).clone(type.getElementType()), x);
+  };
+  auto toUnsigned = [&](Value x) {
+    return b.castTo(type.clone(b.getIntegerType(64, /*isSigned=*/false)), x);
+  };
+  Value old = b.ensureShape(type, variables[0].load(b));
+  Value strides = toWords(b.constant({256, 0, 0}, 3));
+  Value step = b.emit("tf.Mul", {strides, toWords(op->getOperand(2))});
+  Value sum = b.emit("tf.AddV2", {old, step});
+  Value carries = b.emit("tf.Less", type.clone(b.getI1Type()),
+                         {toUnsigned(sum), toUnsigned(old)});
+  carries = toWords(carries);
+  carries = gather(b, type, carries, b.constant({2, 0, 1}, 3));
+  variables[0].store(b, b.emit("tf.AddV2", {sum, carries}));
+  return b.castTo(op->getResult(0).getType(), old);
+}
+
+//===----------------------------------------------------------------------===//
 // The table
 //===----------------------------------------------------------------------===//
 
@@ -327,6 +367,8 @@ static constexpr VariableOp variableOps[] = {
   {"tf.ResourceScatterNdMax",    WritePart, 1, 2, 0, lowerUpdate, "tf.TensorScatterMax"},
 
   {"tf.ResourceStridedSliceAssign", WritePart, 1, 4, 0, lowerUpdate, "tf.TensorStridedSliceUpdate"},
+
+  {"tf.RngReadAndSkip", Write, 1, 2, 1, lowerReadAndSkip},
 
   {"tf.ResourceApplyGradientDescent", Write,     1, 2, 0, lowerGradientDescent},
   {"tf.ResourceApplyMomentum",        WritePart, 2, 3, 0, lowerMomentum},
@@ -381,6 +423,14 @@ VariableOp::checkUse(Operation *op, const Resource &variable) const {
         .str();
   Type type =
       writes ? op->getOperands().back().getType() : op->getResult(0).getType();
+  if (lower == lowerReadAndSkip) {
+    type = getGeneratorType(op->getContext());
+    if (failed(verifyCompatibleShape(type, variable.type)))
+      return llvm::formatv("needs the state of Philox, but '{0}' has the type "
+                           "{1}; make the generator with alg='philox'",
+                           variableName, Type(variable.type))
+          .str();
+  }
   if (!haveSameElements(type, variable.type) ||
       ((kind == Read || kind == Write) &&
        failed(verifyCompatibleShape(type, variable.type))))

@@ -350,13 +350,6 @@ const OperatorInfo *findOperator(llvm::StringRef name) {
   return found != std::end(operators) && found->name == name ? found : nullptr;
 }
 
-std::vector<std::string> listSupported() {
-  std::vector<std::string> names;
-  for (const OperatorInfo &info : operators)
-    names.push_back("tfl." + info.name.str());
-  return names;
-}
-
 std::vector<std::string> listUnsupported() {
   std::vector<std::string> names;
   for (auto [code, name] : unsupported)

@@ -76,8 +76,6 @@ inline constexpr llvm::StringLiteral lstmIntermediates[] = {
 const OperatorInfo *findOperator(int32_t code);
 const OperatorInfo *findOperator(llvm::StringRef name);
 
-/// The names of the ops that a file may have, with their "tfl.".
-std::vector<std::string> listSupported();
 /// What TFLite calls the builtin ops for which a file is refused.
 std::vector<std::string> listUnsupported();
 

@@ -13,6 +13,7 @@ void addElementwiseOperators(lowering::FrontEnd &frontEnd);
 void addIndexingOperators(lowering::FrontEnd &frontEnd);
 void addLayoutOperators(lowering::FrontEnd &frontEnd);
 void addProductOperators(lowering::FrontEnd &frontEnd);
+void addRandomOperators(lowering::FrontEnd &frontEnd);
 void addRecurrentOperators(lowering::FrontEnd &frontEnd);
 void addReductionOperators(lowering::FrontEnd &frontEnd);
 void addSignalOperators(lowering::FrontEnd &frontEnd);

@@ -27,6 +27,7 @@ public:
     addIndexingOperators(*this);
     addLayoutOperators(*this);
     addProductOperators(*this);
+    addRandomOperators(*this);
     addRecurrentOperators(*this);
     addReductionOperators(*this);
     addSignalOperators(*this);

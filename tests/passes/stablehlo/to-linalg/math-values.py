@@ -106,4 +106,10 @@ for mode in "DEFAULT", "HIGHEST", "TOLERANCE":
     function = suite.node("exponential", [runtime(given, np.float32)], [given],
                           result_accuracy=accuracy).gives(given, np.exp(given))
     assert ("f64" in lower(function.text)) == (mode != "DEFAULT")
+
+# TensorFlow's tests have more of these two.
+orders, places = np.float32([1, 3]), np.float32([1, 0.5])
+sums = np.float32([np.pi**2 / 6, np.pi**4 / 6])
+suite.check("chlo.zeta", [orders + 1, places], sums)
+suite.check("chlo.polygamma", [orders, places], sums * np.float32([1, 6]))
 suite.run()

@@ -32,6 +32,8 @@ for dtype in REALS:
 for name in "bessel_i1e", "digamma", "erf_inv", "lgamma":
     suite.unary(f"chlo.{name}", np.float64)
 x = special(np.float32, few=True)
+for name in "polygamma", "zeta":
+    suite.binary(f"chlo.broadcast_{name}", np.float32([0, 3, np.nan]), x)
 for direction, type in ("EQ", "FLOAT"), ("NE", "FLOAT"), ("LE", "FLOAT"), ("LT", "TOTALORDER"):
     suite.binary("chlo.broadcast_compare", x, x, bool,
                  f"comparison_direction = #chlo<comparison_direction {direction}>, "

@@ -1,10 +1,43 @@
 // RUN: mlird-opt %s --split-input-file --tf-to-linalg --verify-diagnostics
 
-func.func @unknown(%shape: tensor<1xi32>) -> tensor<?xf32> {
-  // expected-error @below {{unsupported operators: tf.RandomUniform (1)}}
-  // expected-note @below {{first use of tf.RandomUniform}}
-  %0 = "tf.RandomUniform"(%shape) : (tensor<1xi32>) -> tensor<?xf32>
+func.func @unknown(%shape: tensor<1xi32>) -> tensor<?xi64> {
+  // expected-error @below {{unsupported operators: tf.NonDeterministicInts (1)}}
+  // expected-note @below {{first use of tf.NonDeterministicInts}}
+  %0 = "tf.NonDeterministicInts"(%shape) : (tensor<1xi32>) -> tensor<?xi64>
+  return %0 : tensor<?xi64>
+}
+
+// -----
+
+func.func @threefry(%shape: tensor<1xi32>, %key: tensor<1xui64>) -> tensor<?xf32> {
+  %alg = "tf.Const"() <{value = dense<2> : tensor<i32>}> : () -> tensor<i32>
+  // expected-error @below {{the algorithm 2 is not supported; use alg='philox'}}
+  %0 = "tf.StatelessRandomUniformV2"(%shape, %key, %key, %alg) : (tensor<1xi32>, tensor<1xui64>, tensor<1xui64>, tensor<i32>) -> tensor<?xf32>
   return %0 : tensor<?xf32>
+}
+
+// -----
+
+func.func @short_seed(%shape: tensor<1xi32>) -> tensor<?xf32> {
+  // expected-error @below {{[1]}}
+  %0 = "tf.StatelessTruncatedNormal"(%shape, %shape) : (tensor<1xi32>, tensor<1xi32>) -> tensor<?xf32>
+  return %0 : tensor<?xf32>
+}
+
+// -----
+
+func.func @normal_integers(%shape: tensor<1xi32>) -> tensor<?xi32> {
+  // expected-error @below {{expected floats of 16, 32 or 64 bits, but got i32}}
+  %0 = "tf.TruncatedNormal"(%shape) : (tensor<1xi32>) -> tensor<?xi32>
+  return %0 : tensor<?xi32>
+}
+
+// -----
+
+func.func @mixed_shapes(%a: tensor<2xf32>, %x: tensor<2xf64>) -> tensor<2xf32> {
+  // expected-error @below {{expected f32, but got f64}}
+  %0 = "tf.Igamma"(%a, %x) : (tensor<2xf32>, tensor<2xf64>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
 }
 
 // -----

@@ -14,6 +14,12 @@ x = special(np.float32, few=True)
 for name in "DivNoNan FloorDiv FloorMod MulNoNan TruncateDiv Xdivy Xlog1py Xlogy".split():
     suite.binary(f"tf.{name}", x, x)
 
+# These compute in f64, whatever they are given.
+for name in "BesselI0", "BesselI0e", "BesselI1", "Ndtri":
+    suite.unary(f"tf.{name}", np.float64)
+for name in "Igamma", "Igammac":
+    suite.binary(f"tf.{name}", x[[0, 2, 4, 6]], x[[0, 2, 4, 7]])
+
 # A divisor of zero and a negative exponent stop the program.
 for dtype in np.int8, np.uint32, np.int64:
     x = special(dtype, few=True)
