@@ -127,8 +127,10 @@ static bool shouldFuse(GenericOp user, OpOperand *operand) {
 }
 
 /// Returns the op that replaces `user` and one of its producers, or that has
-/// come closer to one. Null if there is none.
-static GenericOp fuseOneProducer(RewriterBase &rewriter, GenericOp user) {
+/// come closer to one. Null if there is none. `moves` counts the steps since the
+/// last fusion.
+static GenericOp fuseOneProducer(RewriterBase &rewriter, GenericOp user,
+                                 int64_t &moves) {
   simplifyInputs(user);
   // An operand that is read twice, as in x * x, becomes one use.
   rewriter.setInsertionPoint(user);
@@ -151,8 +153,12 @@ static GenericOp fuseOneProducer(RewriterBase &rewriter, GenericOp user) {
     rewriter.replaceOp(user,
                        fused.getResults().take_back(user->getNumResults()));
     rewriter.eraseOp(producer);
+    moves = 0;
     return fused;
   }
+  // Coming closer to one producer can put a reshape behind another.
+  if (++moves > user.getNumDpsInputs())
+    return {};
   return layouts::moveReshapeAfter(user);
 }
 
@@ -166,8 +172,8 @@ LogicalResult fuseElementwise(ModuleOp module) {
     auto user = dyn_cast<GenericOp>(op.getOperation());
     if (!user)
       user = linalg::generalizeNamedOp(rewriter, op).value_or(GenericOp());
-    while (user)
-      user = fuseOneProducer(rewriter, user);
+    for (int64_t moves = 0; user;)
+      user = fuseOneProducer(rewriter, user, moves);
   });
   layouts::eraseDeadOps(module);
   return success();
