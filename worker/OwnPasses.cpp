@@ -86,7 +86,7 @@ static mlir::LogicalResult prepareNative(mlir::ModuleOp module,
   auto mark = mlir::UnitAttr::get(module.getContext());
   if (options.plain)
     module->setAttr(plainAttribute, mark);
-  if (options.callMemrefs)
+  if (options.plain || options.callMemrefs)
     module->setAttr(callMemrefsAttribute, mark);
   return mlir::success();
 }

@@ -8,6 +8,7 @@
 #include "passes/workarounds/Workarounds.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Iterators.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -99,11 +100,19 @@ static void lower(Builder &b, scf::ForOp op, Block *after) {
   cf::BranchOp::create(b, head, first);
 
   b.setInsertionPointToEnd(head);
+  // What a trip allocates on the stack ends with it, or a long loop would
+  // crash.
+  Value stack;
+  if (!op.getRegion().getOps<memref::AllocaOp>().empty() &&
+      llvm::none_of(op.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
+    stack = LLVM::StackSaveOp::create(b, b.getPointerType());
   Value now = b.castTo(type, counter);
   cf::CondBranchOp::create(b, LLVM::ICmpOp::create(b, less, now, end), body,
                            ValueRange(), after,
                            ValueRange(head->getArguments().drop_front()));
   inlineRegion(b, op.getRegion(), after, [&](ValueRange state) {
+    if (stack)
+      LLVM::StackRestoreOp::create(b, stack);
     SmallVector<Value> next = {
         b.castTo(counter.getType(), LLVM::AddOp::create(b, now, step))};
     llvm::append_range(next, state);

@@ -9,6 +9,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -147,15 +148,27 @@ static LogicalResult expandEach(ModuleOp module) {
   return failure(result.wasInterrupted());
 }
 
-static LogicalResult lowerAffine(ModuleOp module) {
+static LogicalResult convertWithUpstream(ModuleOp module) {
+  bufferization::DeallocHelperMap helpers;
+  module.walk([&](bufferization::DeallocOp op) {
+    if (op.getMemrefs().size() > 1)
+      helpers[module] = nullptr;
+  });
+  if (!helpers.empty()) {
+    OpBuilder b(module.getContext());
+    SymbolTable symbols(module);
+    helpers[module] = bufferization::buildDeallocationLibraryFunction(
+        b, module.getLoc(), symbols);
+  }
   RewritePatternSet patterns(module.getContext());
   populateAffineToStdConversionPatterns(patterns);
   populateAffineToVectorConversionPatterns(patterns);
   affine::populateAffineExpandIndexOpsPatterns(patterns);
+  bufferization::populateBufferizationDeallocLoweringPattern(patterns, helpers);
   memref::populateExpandReallocPatterns(patterns);
   return convertOps(module, std::move(patterns), [](Operation *op) {
     return isa_and_present<affine::AffineDialect>(op->getDialect()) ||
-           isa<memref::ReallocOp>(op);
+           isa<bufferization::DeallocOp, memref::ReallocOp>(op);
   });
 }
 
@@ -163,7 +176,7 @@ static LogicalResult lowerAffine(ModuleOp module) {
 /// affine.apply.
 LogicalResult expandOps(ModuleOp module) {
   for (int round = 0; round < 2; ++round)
-    if (failed(lowerAffine(module)) || failed(expandEach(module)))
+    if (failed(convertWithUpstream(module)) || failed(expandEach(module)))
       return failure();
   return success();
 }

@@ -100,7 +100,9 @@ Buffer Invoker::takeField(Value &field, const Port &port) {
     Word size =
         isStatic(port) ? b.word(known) : b.readWord(nextWord(field), b.word(0));
     if (ShapedType::isStatic(known))
-      b.requireSameSizes(size, b.word(known));
+      b.require(b.test(Predicate::eq, size, b.word(known)),
+                "an input has size %lld, but must have %lld", size,
+                b.word(known));
     sizes.push_back(size);
   }
   return b.getDense(data, b.getStoredType(getElementTypeOrSelf(port.type)),

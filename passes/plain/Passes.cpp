@@ -11,7 +11,6 @@
 #include "passes/workarounds/Passes.h"
 #include "passes/workarounds/StepPass.h"
 
-#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
@@ -60,6 +59,7 @@ template struct StepPass<plain::impl::MakeLibraryPassBase, makeLibrary>;
 
 namespace mlird::plain {
 
+/// No pass here may fold. Most of upstream's do, also those that only convert.
 void addSteps(OpPassManager &passes) {
   passes.addPass(workarounds::createCheckDimOpsPass());
   passes.addPass(createMarkEntryPointsPass());
@@ -68,7 +68,6 @@ void addSteps(OpPassManager &passes) {
   passes.addPass(createLowerGlobalsPass());
   // After the globals, whose first values have become constants.
   passes.addPass(codegen::createPrepareConstantsPass());
-  passes.addPass(bufferization::createLowerDeallocationsPass());
   passes.addPass(workarounds::createDefuseScalarFoldersPass());
   passes.addPass(codegen::createNormalizeControlFlowPass());
   passes.addPass(createExpandOpsPass());
@@ -79,8 +78,8 @@ void addSteps(OpPassManager &passes) {
   passes.addPass(createLowerScalarsPass());
   passes.addPass(createLowerControlFlowPass());
   passes.addPass(createConvertPass());
-  passes.addPass(createCheckArithmeticPass());
   // Before the runtime is added, which is not to be checked.
+  passes.addPass(createCheckArithmeticPass());
   passes.addPass(createMakeLibraryPass());
   passes.addPass(codegen::createFlattenConstantsPass());
 }
