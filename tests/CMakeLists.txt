@@ -67,7 +67,8 @@ if(MLIRD_SANITIZE)
   # servers' workers are those of the default build.
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   foreach(program
-      bin/mlird-worker tests/bin/faulty-worker tests/bin/hostile-worker tests/bin/without-landlock)
+      bin/mlird-worker tests/bin/faulty-worker tests/bin/hostile-worker tests/bin/planted-worker
+      tests/bin/without-landlock)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/build/${program}
       ${PROJECT_BINARY_DIR}/${program} SYMBOLIC)
   endforeach()

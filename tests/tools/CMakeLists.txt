@@ -1,4 +1,9 @@
 mlird_add_worker(faulty-worker FaultyWorker.cpp)
+if(MLIRD_PASSES)
+  mlird_add_worker(planted-worker PlantedWorker.cpp)
+  target_link_libraries(planted-worker PRIVATE mlird_own_passes)
+  target_precompile_headers(planted-worker REUSE_FROM mlird_passes_pch)
+endif()
 
 add_executable(without-landlock WithoutLandlock.cpp)
 target_link_libraries(without-landlock PRIVATE mlird::seccomp)
