@@ -1,0 +1,118 @@
+# RUN: %python %s
+"""Undefined behavior fails a check, and poison and fresh memory follow the unset byte."""
+
+import numpy as np
+
+from plain_library import CheckFailed, PlainLibrary
+
+texts, cases = [], []
+FOUR = np.arange(4, dtype=np.int32)
+UNSET = "unset"
+
+
+def case(signature, body, result, *calls):
+    """`body` defines %r. Each call is the inputs, and then a value, a message or UNSET."""
+    name = f"case_{len(texts)}"
+    texts.append(
+        f"func.func @{name}({signature}) -> {result} {{\n"
+        f"%c0 = arith.constant 0 : index\n{body}\nreturn %r : {result}\n}}\n"
+    )
+    cases.extend((name, call[:-1], call[-1]) for call in calls)
+
+
+def i32(*numbers):
+    return [np.int32(number) for number in numbers]
+
+
+for kind, read in ("tensor", "tensor.extract"), ("memref", "memref.load"):
+    case(
+        f"%x: {kind}<?xi32>, %i: index", f"%r = {read} %x[%i] : {kind}<?xi32>", "i32",
+        (FOUR, 3, 3),
+        (FOUR, 4, f"({read}): index 4 is out of bounds for size 4"),
+        (FOUR, -1, "index -1 is out"),
+    )
+case(
+    "%x: tensor<?xi32>, %i: index, %n: index",
+    "%r = tensor.extract_slice %x[%i] [%n] [2] : tensor<?xi32> to tensor<?xi32>", "tensor<?xi32>",
+    (FOUR, 1, 2, [1, 3]), (FOUR, 4, 0, []), (FOUR, 2, 2, "has index 4"), (FOUR, 0, -1, "negative"),
+)
+case(
+    "%x: tensor<?xi32>, %y: tensor<?xi32>", "%r = arith.addi %x, %y : tensor<?xi32>", "tensor<?xi32>",
+    (FOUR, FOUR, [0, 2, 4, 6]), (FOUR, FOUR[:3], "the sizes 4 and 3 must be the same"),
+)
+case(
+    "%x: tensor<?xi32>, %w: tensor<?xi32>, %y: tensor<?xi32>",
+    "%r = linalg.conv_1d ins(%x, %w : tensor<?xi32>, tensor<?xi32>) outs(%y : tensor<?xi32>)"
+    " -> tensor<?xi32>", "tensor<?xi32>",
+    (FOUR, FOUR[:2], FOUR[:3], [1, 3, 5]), (FOUR, FOUR[:2], FOUR, "index 4 is out of bounds"),
+)
+case(
+    "%x: tensor<?xi32>", "%r = tensor.cast %x : tensor<?xi32> to tensor<4xi32>", "tensor<4xi32>",
+    (FOUR, FOUR), (FOUR[:1], "the sizes 1 and 4"),
+)
+case(
+    "%x: tensor<?xi32>, %i: index",
+    "%p = arith.constant 9 : i32\n"
+    "%v = vector.transfer_read %x[%i], %p {in_bounds = [true]} : tensor<?xi32>, vector<2xi32>\n"
+    "%w = vector.transfer_read %x[%i], %p : tensor<?xi32>, vector<4xi32>\n"
+    "%r = vector.reduction <add>, %w : vector<4xi32> into i32", "i32",
+    (FOUR, 2, 23), (FOUR, 3, "index 4 is out of bounds"),
+)
+TWO = "%x: i32, %y: i32"
+case(
+    TWO, "%r = arith.floordivsi %x, %y : i32", "i32",
+    (*i32(-7, 2), -4), (*i32(1, 0), "divided by zero"), (*i32(-2**31, -1), "divided by -1"),
+)
+case(TWO, "%r = arith.remui %x, %y : i32", "i32", (*i32(-2**31, -1), -2**31), (*i32(1, 0), "zero"))
+case(TWO, "%r = arith.shli %x, %y : i32", "i32", (*i32(1, 31), -2**31), (*i32(1, 32), UNSET))
+case(
+    TWO, "%r = arith.addi %x, %y overflow<nsw> : i32", "i32",
+    (*i32(-1, -1), -2), (*i32(2**31 - 1, 1), UNSET),
+)
+case(
+    TWO, "%r = scf.for %i = %x to %y step %x iter_args(%s = %x) -> i32 : i32 { scf.yield %i : i32 }",
+    "i32", (*i32(2, 7), 6), (*i32(0, 0), 0), (*i32(0, 1), "the step must be positive"),
+)
+for op, inside, outside in [
+    ("fptosi", [-128.9, 127.9], [-129, 128, np.nan]),
+    ("fptoui", [-0.9, 127.9], [-1, 256, np.inf]),
+]:
+    case(
+        "%x: f32", f"%r = arith.{op} %x : f32 to i8", "i8",
+        *((np.float32(x), int(x)) for x in inside), *((np.float32(x), UNSET) for x in outside),
+    )
+case(
+    "%x: f32", "%r = arith.fptosi %x : f32 to i32", "i32",
+    (np.float32(-2**31), -2**31), (np.float32(2**31), UNSET),
+)
+case("", "%r = ub.poison : f32", "f32", (UNSET,))
+case("", "%r = tensor.empty() : tensor<2xi1>", "tensor<2xi1>", (UNSET,))
+texts.append("memref.global @variable : memref<1xi32> = uninitialized\n")
+for memory in "alloc()", "alloca()", "get_global @variable":
+    case(
+        "", f"%m = memref.{memory} : memref<1xi32>\n%r = memref.load %m[%c0] : memref<1xi32>", "i32",
+        (UNSET,),
+    )
+case(
+    "%n: index",
+    "%m = memref.alloc(%n) : memref<?xi32>\n%r = memref.dim %m, %c0 : memref<?xi32>", "index",
+    (5, 5), (-1, "negative or far too large"),
+)
+
+library = PlainLibrary("".join(texts))
+for name, inputs, expected in cases:
+    outcomes = []
+    for byte in 0x00, 0x4B:
+        library.reset(byte)
+        try:
+            outcomes.append(library.run(name, *map(np.array, inputs))[0].tolist())
+        except CheckFailed as failure:
+            outcomes.append(str(failure))
+    first, second = outcomes
+    if expected is UNSET:
+        is_right = first != second
+    elif isinstance(expected, str):
+        is_right = first == second and expected in str(first)
+    else:
+        is_right = first == second == np.array(expected).tolist()
+    assert is_right, f"{name}{inputs} gives {outcomes}, and not {expected}"
