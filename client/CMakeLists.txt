@@ -35,6 +35,7 @@ add_library(mlird_client_common STATIC
   common/OutputNames.cpp
   common/Parallelism.cpp
   common/ReadFiles.cpp
+  common/SavedModelFolder.cpp
   common/Startup.cpp
   common/Terminal.cpp)
 target_link_libraries(mlird_client_common PUBLIC mlird_client)

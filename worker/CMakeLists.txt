@@ -7,6 +7,7 @@ add_library(mlird_compile STATIC
   compile/FixedInputs.cpp
   compile/Input.cpp
   compile/InvalidIr.cpp
+  compile/NeedsExport.cpp
   compile/Output.cpp
   compile/PassWatch.cpp
   compile/Pipeline.cpp

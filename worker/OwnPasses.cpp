@@ -11,26 +11,15 @@
 #include "passes/onnx/Format/Import.h"
 #include "passes/stablehlo/Format/Files.h"
 #include "passes/summary/Summary.h"
+#include "passes/tf/Format/Import.h"
 #include "passes/tflite/Format/Files.h"
 #include "support/DiagnosticCode.h"
 
-/// It starts with schema version 1 and a meta graph. No ONNX model has IR
-/// version 1, but otherwise the two look alike.
-static bool looksLikeSavedModel(llvm::StringRef input) {
-  return input.starts_with("\x08\x01\x12");
-}
-
 static mlir::OwningOpRef<mlir::ModuleOp>
-refuseSavedModel(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
-                 mlird::FileReader) {
-  mlir::emitError(
-      mlir::FileLineColLoc::get(context, input.getBufferIdentifier(), 0, 0))
-      << mlird::ErrorCode::SavedModelInput
-      << "the input is a TensorFlow SavedModel; export it to MLIR with: "
-         "python -c \"import tensorflow as tf; "
-         "print(tf.mlir.experimental.convert_saved_model('FOLDER', ''))\" "
-         "> model.mlir";
-  return nullptr;
+importSavedModel(llvm::MemoryBufferRef input, mlir::MLIRContext *context,
+                 mlird::FileReader readFile) {
+  mlird::ScopedErrorCode code(context, mlird::ErrorCode::SavedModelInput);
+  return mlird::tf::importModel(input, context, readFile);
 }
 
 static mlir::OwningOpRef<mlir::ModuleOp>
@@ -101,7 +90,7 @@ void mlird::registerOwn(mlir::DialectRegistry &registry,
   importers.push_back({tflite::looksLikeModel, importTFLite});
   importers.push_back(
       {stablehlo::looksLikeExport, importStablehlo<stablehlo::importExport>});
-  importers.push_back({looksLikeSavedModel, refuseSavedModel});
+  importers.push_back({tf::looksLikeModel, importSavedModel});
   importers.push_back({onnx::looksLikeModel, importOnnx});
 }
 

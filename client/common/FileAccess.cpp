@@ -4,6 +4,7 @@
 
 #include "client/common/LocalFiles.h"
 #include "client/common/OutputFile.h"
+#include "client/common/SavedModelFolder.h"
 #include "proto/Protocol.h"
 #include "support/Bytes.h"
 
@@ -153,8 +154,11 @@ static std::vector<InputFile> findBeside(const std::string &model,
   bool staysInside =
       isWithin(target, fs::canonical(folder, ignored)) ||
       target.parent_path() == fs::canonical(model, ignored).parent_path();
-  if (!staysInside || !fs::is_regular_file(target, ignored) ||
-      !findAfter(mapFile(model).view(), name))
+  if (!staysInside || !fs::is_regular_file(target, ignored))
+    return {};
+  Bytes bytes = mapFile(model);
+  if (isSavedModelGraph(bytes.view()) ? !isSavedModelPart(name)
+                                      : !findAfter(bytes.view(), name))
     return {};
   return {{.name = name, .path = target}};
 }
@@ -183,9 +187,14 @@ void FileAccess::protectExternalData(const std::string &model) const {
   if (std::error_code ignored;
       !fs::is_regular_file(model, ignored) || detectFormatOfFile(model))
     return;
+  Bytes bytes = mapFile(model);
+  if (isSavedModelGraph(bytes.view())) {
+    for (const fs::path &part : listSavedModelParts(model))
+      readFiles.add(part, ReadFiles::Role::Read);
+    return;
+  }
   // ONNX's key, and the tag of its value. One or two bytes give the length.
   constexpr std::string_view key = "\x0A\x08location\x12";
-  Bytes bytes = mapFile(model);
   for (std::optional<std::string_view> rest = bytes.view();
        (rest = findAfter(*rest, key)) && rest->size() >= 2;) {
     uint8_t low = (*rest)[0], high = (*rest)[1];

@@ -23,7 +23,8 @@ public:
   /// Gives what `name` stands for if the arguments name it: a file, or the
   /// .mlir files of a folder, as transform-library-paths wants them. Otherwise
   /// gives the external data `name` of the file `model`, if there is one, it
-  /// mentions the name, and the data lies in its folder.
+  /// mentions the name, and the data lies in its folder. A SavedModel's
+  /// variables and debug info count as such data.
   std::vector<InputFile> find(const std::string &name, const std::string &model,
                               InputReader &reader) const;
 

@@ -4,7 +4,7 @@
 
 #include "client/common/LocalFiles.h"
 #include "client/common/OutputFile.h"
-#include "proto/Protocol.h"
+#include "client/common/SavedModelFolder.h"
 
 #include <map>
 #include <set>
@@ -23,12 +23,9 @@ static fs::path findCommonFolder(const std::set<fs::path> &files) {
 absl::StatusOr<std::vector<std::string>>
 client::nameOutputs(const std::vector<std::string> &inputs,
                     const fs::path &folder, const std::string &extension) {
-  std::error_code ignored;
   std::vector<fs::path> sources;
   for (const std::string &input : inputs)
-    sources.push_back(
-        fs::absolute(input == standardInputName ? "stdin" : input, ignored)
-            .lexically_normal());
+    sources.push_back(getNamesake(input));
 
   // Who wants each name, and after two rounds of widening, who gets it.
   std::map<fs::path, std::set<fs::path>> claims;

@@ -59,3 +59,5 @@ mlird_tablegen(mlird_tf Passes.td Passes.h.inc -gen-pass-decls -name TensorFlow)
 
 target_link_libraries(mlird_tf PUBLIC mlird_lowering)
 target_link_libraries(mlird_passes PUBLIC mlird_tf)
+
+add_subdirectory(Format)

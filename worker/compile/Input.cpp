@@ -7,6 +7,7 @@
 #include "support/Text.h"
 #include "worker/compile/Diagnostics.h"
 #include "worker/compile/Host.h"
+#include "worker/compile/NeedsExport.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
@@ -42,8 +43,7 @@ static constexpr ForeignKind foreignKinds[] = {
      "7zXZ",
      "compressed with xz; unpack it first"},
     {0, "\x28\xB5\x2F\xFD", "compressed with zstd; unpack it first"},
-    {0, "PK\x03\x04", "a zip archive, such as a PyTorch or Keras checkpoint"},
-    {0, "\x89HDF", "an HDF5 file, such as a Keras checkpoint"},
+    {0, "PK\x03\x04", "a zip archive; unpack it first"},
     {0, "BC\xC0\xDE", "LLVM bitcode; import it with mlir-translate"},
     {0, "; ModuleID", "LLVM IR; import it with mlir-translate"},
     {0,
@@ -201,6 +201,10 @@ OwningOpRef<ModuleOp> mlird::readMlir(llvm::MemoryBufferRef file,
   Location whole = FileLineColLoc::get(context, name, 0, 0);
   if (isBytecode(file))
     return parseBytecode(file, config);
+  if (std::optional<std::string> advice = explainExport(file)) {
+    emitError(whole) << ErrorCode::NeedsExport << "the input is " << *advice;
+    return nullptr;
+  }
   for (const ForeignKind &kind : foreignKinds) {
     if (file.getBuffer().substr(kind.offset).starts_with(kind.magic)) {
       emitError(whole) << ErrorCode::UnknownInputKind << "the input is "

@@ -1,6 +1,7 @@
 //===- CheckCommand.cpp - mlird check -------------------------------------===//
 
 #include "client/mlird/check/CheckCommand.h"
+#include "client/common/SavedModelFolder.h"
 
 #include "client/common/DiagnosticText.h"
 #include "client/common/Explain.h"
@@ -47,7 +48,7 @@ private:
 absl::Status Invocation::prepare() {
   if (countStandardInputs(arguments) > 1)
     return absl::AlreadyExistsError("standard input can be read only once");
-  readFiles.add(arguments.files[0], ReadFiles::Role::MainInput);
+  readFiles.add(locateInput(arguments.files[0]), ReadFiles::Role::MainInput);
   readFiles.add(arguments.script, ReadFiles::Role::Read);
   if (arguments.traceFolder.empty())
     return absl::OkStatus();

@@ -8,6 +8,7 @@
 #include "client/common/OutputFile.h"
 #include "client/common/OutputNames.h"
 #include "client/common/Parallelism.h"
+#include "client/common/SavedModelFolder.h"
 #include "client/mlird/compile/BatchReport.h"
 #include "client/mlird/compile/Depfile.h"
 #include "client/mlird/trace/Investigation.h"
@@ -60,12 +61,6 @@ private:
 };
 } // namespace
 
-/// The compiler knows what to say about a SavedModel.
-static std::string locateInput(const std::string &file) {
-  fs::path model = fs::path(file) / "saved_model.pb";
-  return access(model.c_str(), F_OK) == 0 ? model.string() : file;
-}
-
 /// Only -o asks for an input to be rewritten: --out-dir picks names by itself.
 static absl::Status checkResult(const Arguments &arguments,
                                 const ReadFiles &readFiles,
@@ -96,9 +91,7 @@ FileCompiler::send(size_t index, const FileDescriptor &draft) const {
   else if (destination)
     job.outputDescriptor = destination->descriptor;
   MLIRD_ASSIGN_OR_RETURN(job.input, reader.open(file));
-  job.input.name = file == standardInputName
-                       ? "<stdin>"
-                       : makePathsRelative(file, configuration.baseDir);
+  job.input.name = nameInput(file, configuration.baseDir);
   job.findFiles = [&, model = job.input.path](const std::string &name) {
     std::vector<InputFile> files = access.find(name, model, reader);
     if (depfile)
@@ -225,7 +218,7 @@ static void protectInputs(const Arguments &arguments, const FileAccess &access,
     readFiles.add(locateInput(file), ReadFiles::Role::MainInput);
     // One file's outputs may be written before another's job asks for data.
     if (arguments.files.size() > 1 && writesFiles)
-      access.protectExternalData(file);
+      access.protectExternalData(locateInput(file));
   }
 }
 

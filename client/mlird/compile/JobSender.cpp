@@ -3,6 +3,7 @@
 #include "client/mlird/compile/JobSender.h"
 
 #include "client/common/LocalFiles.h"
+#include "client/common/SavedModelFolder.h"
 #include "client/common/Terminal.h"
 #include "proto/Protocol.h"
 #include "support/Text.h"
@@ -32,7 +33,9 @@ absl::StatusOr<InputFile> JobSender::open(const std::string &path) {
 absl::StatusOr<Task> JobSender::readTask() {
   Task task = {.record = {toSent(arguments.pipeline), arguments.options}};
   task.record.options.set_lower_with(toSent(arguments.options.lower_with()));
-  MLIRD_ASSIGN_OR_RETURN(task.input, open(arguments.files.front()));
+  std::string file = locateInput(arguments.files.front());
+  MLIRD_ASSIGN_OR_RETURN(task.input, open(file));
+  task.input.name = toValidUtf8(nameInput(file, configuration.baseDir));
   if (!arguments.script.empty()) {
     MLIRD_ASSIGN_OR_RETURN(InputFile script, open(arguments.script));
     task.record.options.set_transform_script(script.name);

@@ -4,6 +4,7 @@
 
 #include "client/common/OutputFile.h"
 #include "client/common/Parallelism.h"
+#include "client/common/SavedModelFolder.h"
 #include "client/common/Terminal.h"
 #include "client/mlird/check/GivenInputs.h"
 #include "client/mlird/reduce/Progress.h"
@@ -68,7 +69,7 @@ static absl::Status checkFiles(const Arguments &arguments,
       (arguments.files[0] == standardInputName))
     return InvalidArgumentError("--input must name a file");
   readFiles.add(arguments.values.callsFile, ReadFiles::Role::Read);
-  readFiles.add(arguments.files[0], ReadFiles::Role::MainInput);
+  readFiles.add(locateInput(arguments.files[0]), ReadFiles::Role::MainInput);
   readFiles.add(arguments.script, ReadFiles::Role::Read);
   return readFiles.checkOutput("-o", arguments.output);
 }

@@ -57,7 +57,11 @@ void noteDefaultPrefix(ModuleOp module, StringRef fileName) {
   if (!getSettings(module).symbolPrefix.empty())
     return;
   StringRef stem = llvm::sys::path::stem(fileName);
-  bool isNameless = stem.empty() || stem == "-" || stem.starts_with("<");
+  // Every SavedModel's file has this name, and its folder has the model's.
+  if (llvm::sys::path::filename(fileName) == "saved_model.pb")
+    stem = llvm::sys::path::filename(llvm::sys::path::parent_path(fileName));
+  bool isNameless =
+      stem.trim('.').empty() || stem == "-" || stem.starts_with("<");
   module->setAttr(prefixAttribute,
                   StringAttr::get(module.getContext(),
                                   isNameless ? "model" : makeIdentifier(stem)));

@@ -8,7 +8,6 @@ mlird_add_pass_library(mlird_onnx_format
   Schema.cpp
   Scope.cpp
   Tensors.cpp
-  Types.cpp
-  Wire.cpp)
-target_link_libraries(mlird_onnx_format PUBLIC mlird_onnx_ir)
+  Types.cpp)
+target_link_libraries(mlird_onnx_format PUBLIC mlird_onnx_ir mlird_protobuf_wire)
 target_link_libraries(mlird_passes PUBLIC mlird_onnx_format)

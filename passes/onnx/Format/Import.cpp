@@ -4,8 +4,8 @@
 
 #include "passes/onnx/Format/GraphImporter.h"
 #include "passes/onnx/Format/NodeOrder.h"
-#include "passes/onnx/Format/Wire.h"
 #include "passes/onnx/IR/OnnxDialect.h"
+#include "passes/protobuf/Wire.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Verifier.h"
@@ -24,7 +24,7 @@ bool looksLikeModel(StringRef bytes) {
   constexpr StringLiteral producerGraphAndOpsetTags = "\x12\x1a\x3a\x42";
   while (!bytes.empty() && producerGraphAndOpsetTags.contains(bytes.front())) {
     bytes = bytes.drop_front();
-    std::optional<uint64_t> size = importer::consumeVarint(bytes);
+    std::optional<uint64_t> size = protobuf::consumeVarint(bytes);
     bytes = size ? bytes.substr(*size) : StringRef();
   }
   // A flatbuffer starts with an offset, whose upper bytes are zero. Neither a

@@ -3,13 +3,14 @@
 #include "passes/onnx/Format/Schema.h"
 
 #include "passes/onnx/Format/Limits.h"
-#include "passes/onnx/Format/Wire.h"
+#include "passes/protobuf/Wire.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using llvm::StringRef;
+using namespace mlird::protobuf;
 
 namespace mlird::onnx::importer {
 namespace {

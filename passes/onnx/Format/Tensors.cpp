@@ -3,7 +3,7 @@
 #include "passes/onnx/Format/Tensors.h"
 
 #include "passes/onnx/Format/Limits.h"
-#include "passes/onnx/Format/Wire.h"
+#include "passes/protobuf/Wire.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "llvm/Support/Endian.h"
@@ -81,7 +81,7 @@ joinPieces(ArrayRef<TensorProto::Piece> pieces, Type element,
       continue;
     }
     for (StringRef rest = piece.bytes; !rest.empty(); next += width) {
-      std::optional<uint64_t> number = consumeVarint(rest);
+      std::optional<uint64_t> number = protobuf::consumeVarint(rest);
       if (!number || !(llvm::isUIntN(8 * width, *number) ||
                        llvm::isIntN(8 * width, *number))) {
         emitError() << "the data has a number too large for " << element;

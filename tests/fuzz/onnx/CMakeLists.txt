@@ -5,7 +5,8 @@ set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function
 
 get_target_property(sources mlird_onnx_format SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/passes/onnx/Format/)
-add_library(mlird_onnx_format_instrumented OBJECT EXCLUDE_FROM_ALL ${sources})
+add_library(mlird_onnx_format_instrumented OBJECT EXCLUDE_FROM_ALL ${sources}
+  ${PROJECT_SOURCE_DIR}/passes/protobuf/Wire.cpp)
 set_target_properties(mlird_onnx_format_instrumented PROPERTIES
   EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(mlird_onnx_format_instrumented PUBLIC -O1 ${sanitizers})

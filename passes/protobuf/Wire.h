@@ -1,7 +1,7 @@
 //===- Wire.h - Protobuf's wire format, read in place -----------*- C++ -*-===//
 
-#ifndef MLIRD_PASSES_ONNX_FORMAT_WIRE_H
-#define MLIRD_PASSES_ONNX_FORMAT_WIRE_H
+#ifndef MLIRD_PASSES_PROTOBUF_WIRE_H
+#define MLIRD_PASSES_PROTOBUF_WIRE_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace mlird::onnx::importer {
+namespace mlird::protobuf {
 
 enum class WireType { Varint = 0, Fixed64 = 1, Bytes = 2, Fixed32 = 5 };
 
@@ -60,6 +60,6 @@ private:
   std::string error;
 };
 
-} // namespace mlird::onnx::importer
+} // namespace mlird::protobuf
 
-#endif // MLIRD_PASSES_ONNX_FORMAT_WIRE_H
+#endif // MLIRD_PASSES_PROTOBUF_WIRE_H

@@ -1,13 +1,13 @@
 //===- Wire.cpp - Protobuf's wire format, read in place -------------------===//
 
-#include "passes/onnx/Format/Wire.h"
+#include "passes/protobuf/Wire.h"
 
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
 
 using llvm::StringRef;
 
-namespace mlird::onnx::importer {
+namespace mlird::protobuf {
 
 std::optional<uint64_t> consumeVarint(StringRef &bytes) {
   // LLVM's decoder shifts out of range on longer ones, which protobuf forbids.
@@ -114,4 +114,4 @@ void WireReader::failAt(const char *position) {
   fail("is damaged at byte " + llvm::Twine(position - file.data()));
 }
 
-} // namespace mlird::onnx::importer
+} // namespace mlird::protobuf

@@ -1,0 +1,1 @@
+mlird_add_pass_library(mlird_protobuf_wire Wire.cpp)
