@@ -44,6 +44,7 @@ MISTAKES = [
     ("", "not MLIR", []),
     ("unknown-input-kind", "", []),
     ("unknown-input-kind", "%PDF-1.7", []),
+    ("needs-export", "PK\x03\x04 net/data.pkl", []),
     ("saved-model-input", "\x08\x01\x12\x00", []),
     ("stablehlo-bytecode", "vhlo.func_v1 @main() {}", []),
     ("cannot-import-tflite", "\x7f\0\0\0TFL3\0\0\0\0", []),
