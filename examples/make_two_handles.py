@@ -1,19 +1,27 @@
-"""Saves the model in two_handles/. It needs TensorFlow, and is run from the project's folder."""
+"""Saves the SavedModel in two_handles/. It needs TensorFlow."""
+
+import re
+from pathlib import Path
 
 import tensorflow as tf
+from tensorflow.core.framework.graph_debug_info_pb2 import GraphDebugInfo
+
+model = tf.Module()
+model.a = tf.Variable(1.0)
+model.b = tf.Variable(2.0)
 
 
-class TwoHandles(tf.Module):
-    def __init__(self):
-        self.a = tf.Variable(1.0)
-        self.b = tf.Variable(2.0)
-
-    @tf.function(input_signature=[tf.TensorSpec([], tf.bool)])
-    def read(self, flag):
-        handle = tf.cond(flag, lambda: self.a.handle, lambda: self.b.handle)
-        return tf.raw_ops.ReadVariableOp(resource=handle, dtype=tf.float32)
+def read(flag: tf.Tensor) -> tf.Tensor:
+    handle = tf.cond(flag, lambda: model.a.handle, lambda: model.b.handle)
+    return tf.raw_ops.ReadVariableOp(resource=handle, dtype=tf.float32)
 
 
-model = TwoHandles()
-options = tf.saved_model.SaveOptions(save_debug_info=True)
-tf.saved_model.save(model, "/tmp/w/saved/two_handles", {"read": model.read}, options)
+folder = Path(__file__).with_name("two_handles")
+signatures = {"read": tf.function(read, input_signature=[tf.TensorSpec([], tf.bool)])}
+tf.saved_model.save(model, folder, signatures, tf.saved_model.SaveOptions(save_debug_info=True))
+
+# The debug info has absolute paths, which mean nothing on another machine.
+path = folder / "debug" / "saved_model_debug_info.pb"
+info = GraphDebugInfo.FromString(path.read_bytes())
+info.files[:] = [re.sub(r".*/(?=examples/|site-packages/)", "", name) for name in info.files]
+path.write_bytes(info.SerializeToString())
