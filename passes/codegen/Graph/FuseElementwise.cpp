@@ -127,8 +127,8 @@ static bool shouldFuse(GenericOp user, OpOperand *operand) {
 }
 
 /// Returns the op that replaces `user` and one of its producers, or that has
-/// come closer to one. Null if there is none. `moves` counts the steps since the
-/// last fusion.
+/// come closer to one. Null if there is none. `moves` counts the steps since
+/// the last fusion.
 static GenericOp fuseOneProducer(RewriterBase &rewriter, GenericOp user,
                                  int64_t &moves) {
   simplifyInputs(user);

@@ -122,7 +122,8 @@ for comparator, sign in ("greater", -1), ("less", 1), ("swapped", -1):
                     call_target_name='"ApproxTopK"', called_computations=f"[@{comparator}]",
                     **{"mhlo.backend_config": f"{{{options}, top_k = {k}}}"})
     function = suite.function(f"""(%x: tensor<?x?xf32>, %l: tensor<?x?xi32>, %a: tensor<f32>,
-        %b: tensor<i32>, %k: tensor<i32>, %s: tensor<2xi32>) -> (tensor<?x?xf32>, tensor<?x?xi32>) {{
+        %b: tensor<i32>, %k: tensor<i32>, %s: tensor<2xi32>)
+        -> (tensor<?x?xf32>, tensor<?x?xi32>) {{
       %y:2 = stablehlo.custom_call @stablehlo.dynamic_approx_top_k(%x, %l, %a, %b, %k, %s, %s) {{
         called_computations = [@{comparator}],
         indices_of_shape_operands = dense<[5, 6]> : tensor<2xi64>,
@@ -136,7 +137,8 @@ for comparator, sign in ("greater", -1), ("less", 1), ("swapped", -1):
     function.aborts([keys, labels, *starts, np.int32(21), np.int32([3, 21])], "k is out of range")
 
 suite.check("custom_call", [keys, labels, *starts], best(-1, 8, 1), ["static"],
-            call_target_name='"ApproxTopK"', called_computations="[@greater]", api_version="4 : i32",
+            call_target_name='"ApproxTopK"', called_computations="[@greater]",
+            api_version="4 : i32",
             backend_config="{aggregate_to_topk = false, reduction_dim = 1, top_k = 2}")
 tied = [np.float32([4, 7, 7, 0]), np.int32([0, 1, 2, 3]), *starts]
 for k, places in (1, [2]), (2, [1, 2]):

@@ -41,7 +41,8 @@ check("ik,kj->ij", numbers(2, 9, dtype=np.int8), numbers(9, 2, dtype=np.int8), n
 check("ik,kj->ij", numbers(2, 9, dtype=np.uint8), numbers(9, 2, dtype=np.int8), np.int32)
 check("ik,kj->ij", numbers(2, 9, dtype=np.float16), numbers(9, 2, dtype=np.float16), np.float32)
 # An algorithm rounds nothing, though bf16 cannot hold these factors.
-check("ik,kj->ij", numbers(2, 3) + 1000, numbers(3, 4) + 1000, algorithm="""#stablehlo.dot_algorithm<
+check("ik,kj->ij", numbers(2, 3) + 1000, numbers(3, 4) + 1000,
+      algorithm="""#stablehlo.dot_algorithm<
     lhs_precision_type = bf16, rhs_precision_type = bf16, accumulation_type = f32,
     lhs_component_count = 1, rhs_component_count = 1, num_primitive_operations = 1,
     allow_imprecise_accumulation = false>""")
