@@ -44,7 +44,8 @@ class Philox:
     def bits(self, shape: Sequence[int], dtype: Any) -> Array:
         size = np.dtype(dtype).itemsize
         words = np.array(self.take(math.prod(shape) * (2 if size == 8 else 1)), np.uint32)
-        return (words if size == 8 else words.astype(f"u{size}")).view(dtype).reshape(shape)
+        bits: Array = words if size == 8 else words.astype(f"u{size}")
+        return np.asarray(bits.view(dtype).reshape(shape))
 
     def integers(self, shape: Sequence[int], low: int, high: int, dtype: Any) -> Array:
         bits = self.bits(shape, f"u{np.dtype(dtype).itemsize}")
