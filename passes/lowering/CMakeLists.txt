@@ -1,4 +1,17 @@
 mlird_add_pass_library(mlird_lowering
+  Algebra/Bidiagonal.cpp
+  Algebra/Eigensystem.cpp
+  Algebra/Lu.cpp
+  Algebra/Matrices.cpp
+  Algebra/Numbers.cpp
+  Algebra/Qr.cpp
+  Algebra/Reflectors.cpp
+  Algebra/Rotations.cpp
+  Algebra/Routine.cpp
+  Algebra/Rows.cpp
+  Algebra/Svd.cpp
+  Algebra/Triangular.cpp
+  Algebra/Tridiagonal.cpp
   Builders/Axes.cpp
   Builders/Cases.cpp
   Builders/Bundle.cpp
@@ -7,7 +20,6 @@ mlird_add_pass_library(mlird_lowering
   Builders/ControlFlow.cpp
   Builders/Convolution.cpp
   Builders/CutSequence.cpp
-  Builders/Determinant.cpp
   Builders/Diagonals.cpp
   Builders/Distributions.cpp
   Builders/Einsum.cpp

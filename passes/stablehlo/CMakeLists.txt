@@ -8,11 +8,14 @@ mlird_add_pass_library(mlird_stablehlo
   Analysis/Loops.cpp
   Analysis/Scalars.cpp
   Registration.cpp
+  ToLinalg/AlgebraOperators.cpp
   ToLinalg/ControlFlowOperators.cpp
   ToLinalg/ConversionOperators.cpp
   ToLinalg/CustomCalls.cpp
   ToLinalg/ElementwiseOperators.cpp
   ToLinalg/IndexingOperators.cpp
+  ToLinalg/LapackCall.cpp
+  ToLinalg/LapackOperators.cpp
   ToLinalg/NormalizationOperators.cpp
   ToLinalg/Operands.cpp
   ToLinalg/OrderingOperators.cpp

@@ -9,6 +9,7 @@ mlird_add_pass_library(mlird_tf
   IR/Types.cpp
   Registration.cpp
   ToLinalg/ActivationOperators.cpp
+  ToLinalg/AlgebraOperators.cpp
   ToLinalg/Attributes.cpp
   ToLinalg/CheckOperators.cpp
   ToLinalg/ControlFlowOperators.cpp

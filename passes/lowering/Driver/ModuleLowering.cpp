@@ -279,6 +279,8 @@ LogicalResult ModuleLowering::lowerEntryPoint(func::FuncOp from,
 /// Builders emit sizes and constants freely, and a loop's discarded attempts
 /// leave callees behind. Only what the entry points use is kept.
 void ModuleLowering::replaceSource() {
+  // Builders add functions too, which `targetSymbols` does not know.
+  SymbolTable symbols(*target);
   SetVector<Operation *> used;
   for (auto function : target->getOps<func::FuncOp>())
     if (function.isPublic())
@@ -289,7 +291,7 @@ void ModuleLowering::replaceSource() {
       if (op != function && isOpTriviallyDead(op))
         op->erase();
       else if (auto call = dyn_cast<func::CallOp>(op))
-        used.insert(targetSymbols.lookup(call.getCallee()));
+        used.insert(symbols.lookup(call.getCallee()));
     });
     workarounds::copyEscapingViews(function);
   }

@@ -1,7 +1,7 @@
 //===- MatrixOperators.cpp - MatMul, Gemm, Einsum and Det -----------------===//
 
+#include "passes/lowering/Algebra/Algebra.h"
 #include "passes/lowering/Builders/Contraction.h"
-#include "passes/lowering/Builders/Determinant.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Normalization.h"
 #include "passes/lowering/Builders/Shapes.h"

@@ -27,8 +27,6 @@ static constexpr Kind targetKinds[] = {
      "jax.numpy"},
     {"^(cu|hip)(_|hybrid|solver|blas|sparse|dnn)|^__(cu|gpu)",
      "a GPU library; export with platforms=['cpu']"},
-    {"^(Eigh|LuDecomposition|Qr|ProductOfElementaryHouseholderReflectors)$",
-     "a TPU library; export with platforms=['cpu']"},
     {"^lapack_",
      "a LAPACK routine that mlird lacks; compute it outside the exported "
      "function"},

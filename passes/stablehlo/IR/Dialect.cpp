@@ -19,9 +19,9 @@ void StablehloDialect::initialize() {
   addRegionOps();
   addShapeOps();
   addInterfaces<AlwaysInline, JaxAdvice>();
-  // These have no row to say that they are pure.
-  addInterface<lowering::PureOps>(llvm::StringSet<>{
-      "stablehlo.torch_index_select", "stablehlo.triangular_solve"});
+  // This has no row to say that it is pure.
+  addInterface<lowering::PureOps>(
+      llvm::StringSet<>{"stablehlo.torch_index_select"});
   allowUnknownOperations();
 }
 

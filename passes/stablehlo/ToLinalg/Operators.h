@@ -7,10 +7,12 @@
 
 namespace mlird::stablehlo {
 
+void addAlgebraOperators(lowering::FrontEnd &frontEnd);
 void addControlFlowOperators(lowering::FrontEnd &frontEnd);
 void addConversionOperators(lowering::FrontEnd &frontEnd);
 void addElementwiseOperators(lowering::FrontEnd &frontEnd);
 void addIndexingOperators(lowering::FrontEnd &frontEnd);
+void addLapackOperators(lowering::FrontEnd &frontEnd);
 void addNormalizationOperators(lowering::FrontEnd &frontEnd);
 void addOrderingOperators(lowering::FrontEnd &frontEnd);
 void addProductOperators(lowering::FrontEnd &frontEnd);

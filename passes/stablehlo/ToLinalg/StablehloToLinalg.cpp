@@ -23,10 +23,12 @@ namespace {
 class StablehloFrontEnd : public FrontEnd {
 public:
   StablehloFrontEnd() {
+    addAlgebraOperators(*this);
     addControlFlowOperators(*this);
     addConversionOperators(*this);
     addElementwiseOperators(*this);
     addIndexingOperators(*this);
+    addLapackOperators(*this);
     addNormalizationOperators(*this);
     addOrderingOperators(*this);
     addProductOperators(*this);

@@ -8,6 +8,7 @@
 namespace mlird::tf {
 
 void addActivationOperators(lowering::FrontEnd &frontEnd);
+void addAlgebraOperators(lowering::FrontEnd &frontEnd);
 void addCheckOperators(lowering::FrontEnd &frontEnd);
 void addControlFlowOperators(lowering::FrontEnd &frontEnd);
 void addElementwiseOperators(lowering::FrontEnd &frontEnd);

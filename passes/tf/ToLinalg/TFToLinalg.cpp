@@ -35,6 +35,7 @@ class TFFrontEnd : public FrontEnd {
 public:
   TFFrontEnd() {
     addActivationOperators(*this);
+    addAlgebraOperators(*this);
     addCheckOperators(*this);
     addControlFlowOperators(*this);
     addElementwiseOperators(*this);

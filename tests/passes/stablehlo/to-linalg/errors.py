@@ -33,7 +33,7 @@ def body(type):
     return "({" + reducer("add", type) + "})"
 
 
-refuses("cholesky", "2x2xf32", "2x2xf32", "unsupported operators: stablehlo.cholesky (1)")
+refuses("cholesky", "2x2xi32", "2x2xi32", "expected matrices of floats or complex numbers")
 refuses("custom_call", "", "f32", "unsupported operators: stablehlo.custom_call(mine) (1)",
         'call_target_name = "mine"')
 refuses("add", "2xf32 2xf32", "2xf32", "attribute 'fast' is not supported", "fast")

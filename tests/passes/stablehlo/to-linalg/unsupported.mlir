@@ -3,10 +3,10 @@
 
 // One error lists ops and custom calls alike, and each kind has its own step.
 
-// CHECK: error: unsupported operators: stablehlo.all_reduce (1), stablehlo.custom_call(Eigh) (1), stablehlo.custom_call(cusolver_getrf_ffi) (1), stablehlo.custom_call(mine) (2), stablehlo.custom_call(tpu_custom_call) (1), stablehlo.custom_call(xla_ffi_python_cpu_callback) (1), stablehlo.infeed (1)
+// CHECK: error: unsupported operators: stablehlo.all_reduce (1), stablehlo.custom_call(cusolver_getrf_ffi) (1), stablehlo.custom_call(lapack_sgeev_ffi) (1), stablehlo.custom_call(mine) (2), stablehlo.custom_call(tpu_custom_call) (1), stablehlo.custom_call(xla_ffi_python_cpu_callback) (1), stablehlo.infeed (1)
 // CHECK: note: first use of stablehlo.all_reduce: it exchanges data between devices
-// CHECK: note: first use of stablehlo.custom_call(Eigh): a TPU library
 // CHECK: note: first use of stablehlo.custom_call(cusolver_getrf_ffi): a GPU library
+// CHECK: note: first use of stablehlo.custom_call(lapack_sgeev_ffi): a LAPACK routine
 // CHECK: note: first use of stablehlo.custom_call(mine){{$}}
 // CHECK: note: first use of stablehlo.custom_call(tpu_custom_call): a Pallas kernel
 // CHECK: note: first use of stablehlo.custom_call(xla_ffi_python_cpu_callback): a callback
@@ -20,7 +20,7 @@ func.func @main(%x: !t, %token: !stablehlo.token) -> !t {
   %0 = stablehlo.custom_call @Sharding(%x) : (!t) -> !t
   %1 = stablehlo.custom_call @mine(%0) : (!t) -> !t
   %2 = stablehlo.custom_call @mine(%1) : (!t) -> !t
-  %3 = stablehlo.custom_call @Eigh(%2) : (!t) -> !t
+  %3 = stablehlo.custom_call @lapack_sgeev_ffi(%2) : (!t) -> !t
   %4 = stablehlo.custom_call @cusolver_getrf_ffi(%3) : (!t) -> !t
   %5 = stablehlo.custom_call @tpu_custom_call(%4) : (!t) -> !t
   stablehlo.custom_call @xla_ffi_python_cpu_callback(%5) {has_side_effect = true} : (!t) -> ()
