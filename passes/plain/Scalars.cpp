@@ -97,7 +97,8 @@ static LogicalResult expandArithmetic(ModuleOp module) {
 }
 
 /// Takes the ops on vectors of several dimensions apart. No other op is
-/// visited, and none is folded.
+/// visited. These must be folded, since the patterns rely on that: one takes a
+/// broadcast to the same type for one of the first element.
 static void unrollVectors(ModuleOp module) {
   using namespace vector;
   RewritePatternSet patterns(module.getContext());
@@ -128,7 +129,6 @@ static void unrollVectors(ModuleOp module) {
         ops, frozen,
         GreedyRewriteConfig()
             .setStrictness(GreedyRewriteStrictness::ExistingAndNewOps)
-            .enableFolding(false)
             .enableConstantCSE(false));
   }
 }

@@ -105,9 +105,10 @@ forEachMoved(Builder &b, VectorTransferOpInterface op, const Buffer &memory,
         continue;
       unsigned axis = moving.getPosition();
       place[axis] = b.add(place[axis], inMask[axis] = at[dim]);
+      // Only the upper end is padded. A negative index is undefined.
       if (!op.isDimInBounds(dim))
         isMoved = b.both(
-            isMoved, b.test(Predicate::ult, place[axis], memory.sizes[axis]));
+            isMoved, b.test(Predicate::slt, place[axis], memory.sizes[axis]));
     }
     if (mask) {
       // It has the dimensions that move, in the order of the memory.

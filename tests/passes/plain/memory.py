@@ -14,7 +14,8 @@ CONSTANTS = """
   %one = arith.constant 1 : i32"""
 library = PlainLibrary(f"""
 func.func private @set(%t: {BIG}, %i: index, %x: i32) -> {BIG} {{
-  %rows = tensor.expand_shape %t [[0, 1]] output_shape [1000000, 1] : {BIG} into tensor<1000000x1xi32>
+  %rows = tensor.expand_shape %t [[0, 1]] output_shape [1000000, 1]
+      : {BIG} into tensor<1000000x1xi32>
   %row = tensor.splat %x : tensor<1xi32>
   %new = tensor.insert_slice %row into %rows[%i, 0] [1, 1] [1, 1]
       : tensor<1xi32> into tensor<1000000x1xi32>
@@ -75,7 +76,8 @@ assert np.flatnonzero(last).tolist() == [99]
 assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 100_000, "it leaks"
 
 assert library.description["state_bytes"] > 0
-assert [port.get("in_place") for port in library.description["entries"][2]["inputs"]] == [None, True]
+ports = library.description["entries"][2]["inputs"]
+assert [port.get("in_place") for port in ports] == [None, True]
 old = np.array(0, np.int32)
 for _ in range(2):
     assert (library.run("add", np.array(3, np.int32), old), old) == ([3], 5)

@@ -1,5 +1,5 @@
 # RUN: %python %s
-"""A module gives the same values, through the same ports, after each pass of upstream's way down."""
+"""A module gives the same values, through the same ports, after each of upstream's passes."""
 
 import numpy as np
 
@@ -51,7 +51,8 @@ def check(passes, rows="?", vectorize="", start=0):
         assert square == 49
 
 
-check([*BUFFERIZE, "buffer-deallocation-pipeline", "convert-bufferization-to-memref", *LOOPS, *LLVM])
+FREES = ["buffer-deallocation-pipeline", "convert-bufferization-to-memref"]
+check([*BUFFERIZE, *FREES, *LOOPS, *LLVM])
 check([*BUFFERIZE, *LOOPS, "convert-func-to-llvm"], start=6)
 check([BUFFERIZE[0], "one-shot-bufferize"], start=1)
 check([*BUFFERIZE, "convert-linalg-to-affine-loops", "affine-parallelize"], start=2)

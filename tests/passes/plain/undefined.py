@@ -37,7 +37,8 @@ case(
     (FOUR, 1, 2, [1, 3]), (FOUR, 4, 0, []), (FOUR, 2, 2, "has index 4"), (FOUR, 0, -1, "negative"),
 )
 case(
-    "%x: tensor<?xi32>, %y: tensor<?xi32>", "%r = arith.addi %x, %y : tensor<?xi32>", "tensor<?xi32>",
+    "%x: tensor<?xi32>, %y: tensor<?xi32>",
+    "%r = arith.addi %x, %y : tensor<?xi32>", "tensor<?xi32>",
     (FOUR, FOUR, [0, 2, 4, 6]), (FOUR, FOUR[:3], "the sizes 4 and 3 must be the same"),
 )
 case(
@@ -58,6 +59,12 @@ case(
     "%r = vector.reduction <add>, %w : vector<4xi32> into i32", "i32",
     (FOUR, 2, 23), (FOUR, 3, "index 4 is out of bounds"),
 )
+case(
+    "%x: tensor<?xi32>, %i: index",
+    "%v = arith.constant dense<7> : vector<2xi32>\n"
+    "%r = vector.transfer_write %v, %x[%i] : vector<2xi32>, tensor<?xi32>", "tensor<?xi32>",
+    (FOUR, 3, [0, 1, 2, 7]), (FOUR, -1, "index -1 is out of bounds"),
+)
 TWO = "%x: i32, %y: i32"
 case(
     TWO, "%r = arith.floordivsi %x, %y : i32", "i32",
@@ -70,7 +77,8 @@ case(
     (*i32(-1, -1), -2), (*i32(2**31 - 1, 1), UNSET),
 )
 case(
-    TWO, "%r = scf.for %i = %x to %y step %x iter_args(%s = %x) -> i32 : i32 { scf.yield %i : i32 }",
+    TWO,
+    "%r = scf.for %i = %x to %y step %x iter_args(%s = %x) -> i32 : i32 { scf.yield %i : i32 }",
     "i32", (*i32(2, 7), 6), (*i32(0, 0), 0), (*i32(0, 1), "the step must be positive"),
 )
 for op, inside, outside in [
@@ -90,8 +98,8 @@ case("", "%r = tensor.empty() : tensor<2xi1>", "tensor<2xi1>", (UNSET,))
 texts.append("memref.global @variable : memref<1xi32> = uninitialized\n")
 for memory in "alloc()", "alloca()", "get_global @variable":
     case(
-        "", f"%m = memref.{memory} : memref<1xi32>\n%r = memref.load %m[%c0] : memref<1xi32>", "i32",
-        (UNSET,),
+        "", f"%m = memref.{memory} : memref<1xi32>\n%r = memref.load %m[%c0] : memref<1xi32>",
+        "i32", (UNSET,),
     )
 case(
     "%n: index",
