@@ -289,8 +289,6 @@ static Results lowerElementwise(Builder &b, Operation *op) {
   return handles;
 }
 
-static bool isTensor(Type type) { return isa<TensorType>(type); }
-
 std::optional<Results> lowerTensorOp(Builder &b, Operation *op) {
   auto lowerIt = [&](auto known) { return lower(b, known); };
   // These take unknown ranks too.
@@ -317,7 +315,8 @@ std::optional<Results> lowerTensorOp(Builder &b, Operation *op) {
   if (result)
     return Results{result};
 
-  if (op->getNumResults() == 0 || !llvm::all_of(op->getResultTypes(), isTensor))
+  if (op->getNumResults() == 0 ||
+      !llvm::all_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
     return std::nullopt;
   auto type = cast<RankedTensorType>(op->getResult(0).getType());
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
@@ -328,7 +327,7 @@ std::optional<Results> lowerTensorOp(Builder &b, Operation *op) {
                  return b.word(std::max<int64_t>(size, 0));
                }))};
   if (OpTrait::hasElementwiseMappableTraits(op) &&
-      llvm::any_of(op->getOperandTypes(), isTensor))
+      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>))
     return lowerElementwise(b, op);
   return std::nullopt;
 }

@@ -5,6 +5,7 @@ import json
 import math
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +48,9 @@ class PlainLibrary(NativeModule):
         copies = [np.array(array, order="C") for array in inputs]
         return self.run(name, *copies, dtypes=[type.dtype for type in results])
 
-    def run(self, name: str, *inputs: Array, dtypes: list[np.dtype] | None = None) -> list[Array]:
+    def run(
+        self, name: str, *inputs: Array, dtypes: list[np.dtype[Any]] | None = None
+    ) -> list[Array]:
         """Takes scalars and memrefs too, and may write to the latter."""
         entry, given, room, memory = self._ports[name], [], [], []
         dtypes = dtypes or [np.dtype(port["dtype"]) for port in entry["outputs"]]
