@@ -85,6 +85,9 @@ absl::StatusOr<Evidence> client::leaveEvidence(const Arguments &arguments,
     command.add("--transform", folder / "script.mlir");
   }
   command.add("--calls", folder / "calls.json");
+  // A reproducer may have recorded it.
+  if (arguments.values.targetCpu.empty())
+    command.add("--target-cpu", options.target_cpu());
   command.addConditions(arguments);
   std::string text = command.getText();
   if (options.allow_unregistered_dialects())

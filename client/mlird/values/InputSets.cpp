@@ -28,8 +28,9 @@ static constexpr Recipe recipes[] = {
 
 /// Dynamic sizes are made smaller until the inputs have no more elements.
 static constexpr double usualElements = 1 << 17, mostElements = 1 << 24;
-/// Inputs with no more elements cover little, so more sets are drawn.
-static constexpr double fewElements = 32;
+/// Tiny inputs cover little, so each recipe is followed until it has given this
+/// many elements.
+static constexpr double wantedElements = 64, mostRounds = 16;
 
 namespace {
 class Search {
@@ -125,7 +126,9 @@ void Search::follow(Recipe recipe) {
 }
 
 void Search::followAll() {
-  int rounds = drawer.countElements(3) <= fewElements ? 4 : 1;
+  int rounds =
+      int(std::clamp(wantedElements / std::max(drawer.countElements(5), 1.0),
+                     1.0, mostRounds));
   for (int round = 0; round < rounds; ++round)
     for (const Recipe &recipe : recipes)
       if (recipe.floats != Floats::NonFinite || options.drawsNonFinite)

@@ -20,7 +20,7 @@ static constexpr uint8_t unsetBytes[] = {0x42, 0xFF};
 /// A run hangs once it has used this many times the original's processor time,
 /// and a second at least. It gets a few seconds if the limit allows.
 static constexpr double hangFactor = 1000, leastHangSeconds = 1,
-                        usualHangSeconds = 3;
+                        usualHangSeconds = 2;
 
 /// Floats that rounding keeps this close still show that a module is right.
 static constexpr double closeEnough = 1e-3;
