@@ -84,6 +84,56 @@ static void prepareMath(ModuleOp module) {
   }
 }
 
+/// `mlird check` measures a module's rounding by running it in other rounding
+/// modes, which LLVM's code for 16-bit floats ignores. So a sum of those is
+/// made in f64, and rounded to its p digits by an addition that obeys the mode:
+///
+///   %m = the sign and exponent of %sum, times 2^(53 - p)
+///   %rounded = (%sum + %m) - %m
+static void roundSumInMode(Builder &b, Operation *op) {
+  Value result = op->getResult(0);
+  Type type = result.getType();
+  Type wide = withElement(type, b.getF64Type());
+  Type bits = withElement(type, b.getI64Type());
+  unsigned digits =
+      cast<FloatType>(getElementTypeOrSelf(type)).getFPMantissaWidth();
+  widen(b, op, b.getF64Type());
+  Operation *cut = *result.user_begin();
+  b.setInsertionPoint(cut);
+  auto constant = [&](TypedAttr value) -> Value {
+    if (auto vector = dyn_cast<VectorType>(withElement(type, value.getType())))
+      value = cast<TypedAttr>(DenseElementsAttr::get(vector, Attribute(value)));
+    return arith::ConstantOp::create(b, value);
+  };
+  Value power = arith::AndIOp::create(
+      b, arith::BitcastOp::create(b, bits, result),
+      constant(b.getI64IntegerAttr(int64_t(~uint64_t(0) << 52))));
+  Value large = arith::MulFOp::create(
+      b, arith::BitcastOp::create(b, wide, power),
+      constant(b.getF64FloatAttr(std::ldexp(1, 53 - int(digits)))));
+  Value rounded =
+      arith::SubFOp::create(b, arith::AddFOp::create(b, result, large), large);
+  // That would lose an infinity, and the sign of a zero.
+  Value isOrdinary = arith::CmpFOp::create(
+      b, arith::CmpFPredicate::ONE, rounded, constant(b.getF64FloatAttr(0)));
+  Value chosen = arith::SelectOp::create(b, isOrdinary, rounded, result);
+  cut->setOperand(
+      0, arith::TruncFOp::create(b, withElement(type, b.getF32Type()), chosen));
+}
+
+static void prepareNarrowSums(ModuleOp module) {
+  SmallVector<Operation *> sums;
+  module.walk([&](Operation *op) {
+    if (isa<arith::AddFOp, arith::SubFOp>(op) &&
+        !isa<TensorType>(op->getResult(0).getType()) &&
+        getElementTypeOrSelf(op->getResult(0)).getIntOrFloatBitWidth() == 16)
+      sums.push_back(op);
+  });
+  Builder b(module);
+  for (Operation *sum : sums)
+    roundSumInMode(b, sum);
+}
+
 /// LLVM has no intrinsics for these functions, or upstream approximates them.
 static LogicalResult expandArithmetic(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
@@ -139,6 +189,7 @@ LogicalResult lowerScalars(ModuleOp module) {
       failed(workarounds::expandScalarOps(module)))
     return failure();
   prepareMath(module);
+  prepareNarrowSums(module);
   return failure(failed(codegen::lowerTinyFloats(module)) ||
                  failed(codegen::lowerSpecialMath(module)) ||
                  failed(expandArithmetic(module)) ||

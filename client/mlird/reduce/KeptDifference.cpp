@@ -33,7 +33,7 @@ absl::StatusOr<KeptDifference> KeptDifference::find(const Arguments &arguments,
         summarize(verdict));
   kept.summary = "the values differ at '" + toPrintableLine(kept.pass) + "'";
   kept.kind = verdict.difference->kind;
-  kept.patience = 0.05 + 20 * verdict.originalSeconds;
+  kept.patience = 0.01 + 20 * verdict.originalSeconds;
   return kept;
 }
 
@@ -42,6 +42,14 @@ absl::StatusOr<bool> KeptDifference::showsIn(Task task) const {
       Snapshots snapshots,
       Snapshots::take(*sender, std::move(task), /*recorder=*/nullptr));
   if (snapshots.getReply().result().outcome() != v1::OUTCOME_OK)
+    return false;
+  // Most edits that lose the fault leave its pass nothing to do.
+  auto isToBlame = [&](size_t step) {
+    return step > snapshots.getFirst() &&
+           pass.ends_with(snapshots.getPassName(step));
+  };
+  if (snapshots.getLast() > snapshots.getFirst() &&
+      std::ranges::none_of(snapshots.listChanges(), isToBlame))
     return false;
   Check check(*arguments, *sender, confinement, snapshots, patience);
   absl::StatusOr<Verdict> verdict = check.decide();

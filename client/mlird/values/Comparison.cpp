@@ -99,7 +99,7 @@ Reception Comparison::take(absl::StatusOr<Calls> calls, double seconds,
   ++timeouts;
   skip(reason);
   if (seconds == options.timeLimit)
-    skipReason = reason + ", which --time-limit allows";
+    skipReason = reason + " (raise --time-limit if it is only slow)";
   return Reception::TooSlow;
 }
 
@@ -108,7 +108,9 @@ void Comparison::trySubject(const Subject &subject) {
   auto draw = [&](double patience, size_t allowedTimeouts) {
     timeouts = 0;
     drawInputSets(subject, options.drawing, [&](absl::StatusOr<Calls> calls) {
-      double seconds = countTaken() ? 0.1 + 100 * longestSeconds : patience;
+      double seconds = countTaken()
+                           ? std::min(patience, 0.1) + 100 * longestSeconds
+                           : patience;
       Reception reception = take(
           std::move(calls), std::min(seconds, options.timeLimit), isMadeUp);
       bool isSpent =

@@ -22,8 +22,9 @@ std::vector<Outcome> client::runInOtherModes(Program &program,
   return outcomes;
 }
 
-/// The other modes do not reach the rounding to a narrow float. So where a call
-/// has one, its inputs move by a step of that. Gives 0 where it has none.
+/// Of the ops on narrow floats, the other modes reach only sums. So where a
+/// call has such floats, its inputs move by a step of that. Gives 0 where it
+/// has none.
 static double findNarrowStep(const EntryPoint &entry) {
   double step = 0;
   for (const std::vector<Port> *ports : {&entry.inputs, &entry.results})
@@ -120,10 +121,13 @@ void client::dropOwnNoise(const Reference &reference, const Tensor &changed,
       return variant->shape == changed.shape &&
              reference.getDistance(*variant, i) <= reference.getAllowed(i);
     };
-    // Where the original rounds too, and far less, precision has been lost.
+    // In a long sum the errors of a directed mode add up, and dwarf the real
+    // one. If they do not, and the original rounds too, precision was lost.
     bool wasExact = findSpread(reference.getTensor(), ofOriginal, i) == 0;
+    Number spread = findSpread(changed, ofChanged, i),
+           distance = reference.getDistance(changed, i);
     return std::ranges::any_of(ofChanged, agrees) ||
-           (wasExact && reference.getDistance(changed, i) <=
-                            margin * findSpread(changed, ofChanged, i));
+           (wasExact ? distance <= margin * spread
+                     : margin * distance <= spread && std::isfinite(distance));
   });
 }

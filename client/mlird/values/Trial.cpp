@@ -22,8 +22,9 @@ static constexpr uint8_t unsetBytes[] = {0x42, 0xFF};
 static constexpr double hangFactor = 1000, leastHangSeconds = 1,
                         usualHangSeconds = 2;
 
-/// Floats that rounding keeps this close still show that a module is right.
-static constexpr double closeEnough = 1e-3;
+/// Floats that rounding keeps within both of these still show that a module is
+/// right: a share of their unit, and a multiple of the tolerance.
+static constexpr double closeError = 1e-3, closeFactor = 100;
 
 static bool isEqual(const Tensor &one, const Tensor &other) {
   return one.shape == other.shape && one.data == other.data;
@@ -166,7 +167,9 @@ void Trial::judgeOutput(size_t call, size_t output, const Tensor &changed,
     }
   }
   auto isClose = [&](size_t i) {
-    return reference.getError(changed, i) <= closeEnough;
+    return reference.getError(changed, i) <= closeError &&
+           reference.getDistance(changed, i) <=
+               closeFactor * reference.getAllowed(i);
   };
   if (tolerance.relative || !std::ranges::all_of(outliers, isClose))
     judgement.rounded = name;

@@ -72,6 +72,43 @@ def test_lost_precision_is_a_fault(check, scalar, wide, narrow):
     check("same", *start, "--rtol", "1e-3")
 
 
+def write_total(given, total, count):
+    """The sum of a row, in the type `total`, as an f32."""
+    cast = "arith.negf %x :" if given == total else f"arith.truncf %x : {given} to"
+    back = "arith.negf %sum :" if total == "f32" else f"arith.extf %sum : tensor<{total}> to"
+    Path("m.mlir").write_text(f"""
+        func.func @f(%row: tensor<{count}x{given}>) -> tensor<f32> {{
+          {splat("zero", 0.0, f"tensor<{total}>")}
+          %sum = linalg.reduce ins(%row : tensor<{count}x{given}>) outs(%zero : tensor<{total}>)
+              dimensions = [0] (%x: {given}, %earlier: {total}) {{
+            %term = {cast} {total}
+            %next = arith.addf %term, %earlier : {total}
+            linalg.yield %next : {total}
+          }}
+          %y = {back} tensor<f32>
+          return %y : tensor<f32>
+        }}""")
+    return "m.mlir"
+
+
+@pytest.mark.parametrize("given, total", [("bf16", "bf16"), ("f16", "f16"), ("f32", "bf16")])
+def test_a_narrow_total_that_stops_growing(check, given, total):
+    """One running total sticks at 256 or 2048, and the optimized code keeps several."""
+    np.save("ones.npy", np.ones(4096, np.float16 if given == "f16" else np.float32))
+    reply = check("not-checked", write_total(given, total, 4096), "--input", "ones.npy")
+    assert reply["reason"].startswith("rounding alone changes")
+
+
+def test_a_long_sum_in_one_running_total(check):
+    row = np.random.default_rng(0).random(1_000_000, np.float32) ** 4
+    assert abs(row.cumsum()[-1] / row.sum(dtype=float) - 1) > 2e-5
+    np.save("row.npy", row)
+    loops = "one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops"
+    start = write_total("f32", "f32", row.size), "-p", loops, "--input", "row.npy"
+    assert "rounding alone" in check("not-checked", *start, "--rtol", "1e-5")["reason"]
+    check("same", *start)
+
+
 def test_a_huge_value_does_not_hide_the_others(check, scalar):
     type = "tensor<4xf32>"
     masks = splat("a", "[-1.0e9, -1.0e9, 0.0, 0.0]", type) + splat("b", "[-1.0e9, -1.0e9, 0.0, 0.01]", type)
