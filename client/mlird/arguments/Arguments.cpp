@@ -342,9 +342,8 @@ static std::vector<CLI::Option *> addValueFlags(CLI::App &app,
 static void addCheckFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
   addSingleFile(app, arguments, "A model or a module, as for compile");
-  addPipelineFlag(
-      app, arguments.pipeline,
-      "The passes to check; with none, the code generator is checked");
+  addPipelineFlag(app, arguments.pipeline,
+                  "The passes to check, or none to check the code generator");
   app.add_option("--transform", arguments.script, transformHelp)
       ->type_name("SCRIPT")
       ->check(isNamed);

@@ -194,6 +194,11 @@ absl::Status Check::checkPasses() {
 absl::StatusOr<Verdict> Check::decide() {
   verdict.before = verdict.after = snapshots.getFirst();
   verdict.passCount = snapshots.getLast() - snapshots.getFirst();
+  if (verdict.passCount &&
+      (!arguments.values.targetCpu.empty() || arguments.threads > 1))
+    return absl::AlreadyExistsError(
+        "--target-cpu and --threads are for the optimized code, which is only "
+        "checked with no pipeline; leave them out");
   MLIRD_RETURN_IF_ERROR(verdict.passCount ? checkPasses()
                                           : checkCodeGenerator());
   return verdict;

@@ -10,7 +10,7 @@
 namespace mlird::client {
 
 /// One check of a pipeline that worked, for one thread. An error is a job that
-/// was not served, or one of `planCalls`.
+/// was not served, or a mistake of the kinds that `planCalls` gives.
 class Check {
 public:
   /// `patience` is that of ComparisonOptions.

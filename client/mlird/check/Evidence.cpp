@@ -86,7 +86,7 @@ absl::StatusOr<Evidence> client::leaveEvidence(const Arguments &arguments,
   }
   command.add("--calls", folder / "calls.json");
   // A reproducer may have recorded it.
-  if (arguments.values.targetCpu.empty())
+  if (!verdict.passCount && arguments.values.targetCpu.empty())
     command.add("--target-cpu", options.target_cpu());
   command.addConditions(arguments);
   std::string text = command.getText();

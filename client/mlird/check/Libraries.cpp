@@ -47,7 +47,7 @@ static std::string describeObstacle(const v1::CompileResponse &reply) {
     std::string text = error.message();
     if (!error.notes().empty() &&
         !absl::StartsWith(error.notes(0).message(), "see current"))
-      text += ": " + error.notes(0).message();
+      text += "; " + error.notes(0).message();
     if (place.line())
       absl::StrAppend(&text, " (", place.file(), ":", place.line(), ")");
     return "cannot be lowered: " + text;

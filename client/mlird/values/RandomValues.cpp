@@ -29,7 +29,9 @@ static double drawFloat(Floats style, Engine &engine) {
     return 0.05 + 0.9 * drawFraction(engine);
   case Floats::Spread: {
     double magnitude = 1 + drawFraction(engine);
-    magnitude = std::ldexp(magnitude, drawBetween(-6, 4, engine));
+    bool isLarge = engine() % 2;
+    magnitude = std::ldexp(magnitude, isLarge ? drawBetween(2, 4, engine)
+                                              : drawBetween(-8, 1, engine));
     return engine() % 2 ? magnitude : -magnitude;
   }
   case Floats::NonFinite:

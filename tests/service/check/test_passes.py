@@ -63,10 +63,8 @@ def fuse(sizes):
 
 
 def shell(server, command, **options):
-    path = {"PATH": f"{PROGRAMS}:{os.environ['PATH']}"}
-    return subprocess.run(
-        command, shell=True, env=server.environment | path, capture_output=True, text=True, **options
-    )
+    options["env"] = server.environment | {"PATH": f"{PROGRAMS}:{os.environ['PATH']}"}
+    return subprocess.run(command, shell=True, capture_output=True, text=True, **options)
 
 
 def assert_repeats(server, reply):
@@ -269,6 +267,7 @@ def test_reduce_keeps_the_difference(server, breakable):
 @pytest.mark.parametrize("flags", [
     "--rtol=-1", "--atol=nan", "--seed=-1", "--time-limit=0", "--memory-limit=much", "--entry=no",
     "--input=no=x.npy", "--expect=y.npy", "--calls=c.json --entry=f", "--input=- --transform=-",
+    "-p cse --target-cpu=native",
 ])
 def test_mistakes_in_the_command_line(server, flags):
     done = server.run("mlird", "check", POWERS, *flags.split())

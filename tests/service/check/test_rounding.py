@@ -103,7 +103,7 @@ def test_a_long_sum_in_one_running_total(check):
     row = np.random.default_rng(0).random(1_000_000, np.float32) ** 4
     assert abs(row.cumsum()[-1] / row.sum(dtype=float) - 1) > 2e-5
     np.save("row.npy", row)
-    loops = "one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops"
+    loops = "convert-elementwise-to-linalg,one-shot-bufferize,convert-linalg-to-loops"
     start = write_total("f32", "f32", row.size), "-p", loops, "--input", "row.npy"
     assert "rounding alone" in check("not-checked", *start, "--rtol", "1e-5")["reason"]
     check("same", *start)
@@ -111,7 +111,8 @@ def test_a_long_sum_in_one_running_total(check):
 
 def test_a_huge_value_does_not_hide_the_others(check, scalar):
     type = "tensor<4xf32>"
-    masks = splat("a", "[-1.0e9, -1.0e9, 0.0, 0.0]", type) + splat("b", "[-1.0e9, -1.0e9, 0.0, 0.01]", type)
+    masks = splat("a", "[-1.0e9, -1.0e9, 0.0, 0.0]", type)
+    masks += splat("b", "[-1.0e9, -1.0e9, 0.0, 0.01]", type)
     start = scalar(type, masks + f"""
         %right = arith.addf %x, %a : {type}
         %wrong = arith.addf %x, %b : {type}""")

@@ -77,7 +77,7 @@ def test_no_processes_sockets_or_signals(check, function, arguments):
     assert_gives(check, f"func.func private @{function}({types}) -> i32", body, -1)
 
 
-@pytest.mark.parametrize("name, flags", [("add.mlir", os.O_RDONLY | os.O_CLOEXEC), ("new", os.O_CREAT)])
+@pytest.mark.parametrize("name, flags", [("add.mlir", os.O_CLOEXEC), ("new", os.O_CREAT)])
 def test_no_files(check, name, flags):
     path = list(bytes(Path(name).resolve()) + b"\0")
     type = f"memref<{len(path)}xi8>"
