@@ -49,6 +49,7 @@ Shape InputDrawer::drawShape(const Port &port, Sizes sizes,
       size += 2;
     const std::string &name = port.sizeNames[axis];
     shape[axis] = name.empty() ? size : named.emplace(name, size).first->second;
+    drawnSizes.insert(shape[axis]);
   }
   return shape;
 }
@@ -89,7 +90,8 @@ InputDrawer::drawCall(const EntryPoint &entry, const Recipe &recipe,
   return call;
 }
 
-absl::StatusOr<Calls> InputDrawer::draw(const Recipe &recipe) {
+absl::StatusOr<Calls> InputDrawer::drawCalls(const Recipe &recipe) {
+  drawnSizes.clear();
   std::map<std::string, int64_t> named;
   if (!subject.given.empty())
     named = findNamedSizes(subject.entries.front()->inputs, subject.given);
@@ -106,4 +108,12 @@ absl::StatusOr<Calls> InputDrawer::draw(const Recipe &recipe) {
       std::swap(order[left - 1], order[engine() % left]);
   }
   return calls;
+}
+
+absl::StatusOr<Calls> InputDrawer::draw(const Recipe &recipe) {
+  for (int tries = recipe.sizes.kind == Sizes::Mixed ? 8 : 1;;) {
+    absl::StatusOr<Calls> calls = drawCalls(recipe);
+    if (drawnSizes.size() != 1 || --tries == 0)
+      return calls;
+  }
 }

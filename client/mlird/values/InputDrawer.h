@@ -18,7 +18,7 @@ struct Sizes {
     EqualButFirst,
     /// Each axis is longer than the one before it.
     ByAxis,
-    /// Each is one of two, by chance.
+    /// Each is one of two, by chance, and both occur if they can.
     Mixed,
   };
 
@@ -65,9 +65,12 @@ private:
                   std::map<std::string, int64_t> &named);
   absl::StatusOr<Call> drawCall(const EntryPoint &entry, const Recipe &recipe,
                                 std::map<std::string, int64_t> &named);
+  absl::StatusOr<Calls> drawCalls(const Recipe &recipe);
 
   const Subject &subject;
   Engine engine;
+  /// The dynamic sizes of the last calls that were drawn.
+  std::set<int64_t> drawnSizes;
 };
 
 } // namespace mlird::client

@@ -99,6 +99,29 @@ def test_a_narrow_total_that_stops_growing(check, given, total):
     assert reply["reason"].startswith("rounding alone changes")
 
 
+@pytest.mark.parametrize("type", ["f16", "bf16"])
+@pytest.mark.parametrize("lanes", [False, True])
+def test_narrow_sums_keep_their_values(check, type, lanes):
+    """The plain path rounds them in a way of its own, and LLVM does so for the optimized code."""
+    row, vector = f"tensor<512x{type}>", f"vector<512x{type}>"
+    body = f"%y = arith.subf %a, %b : {row}" if not lanes else f"""
+        %i = arith.constant 0 : index
+        %zero = arith.constant 0.0 : {type}
+        %u = vector.transfer_read %a[%i], %zero : {row}, {vector}
+        %v = vector.transfer_read %b[%i], %zero : {row}, {vector}
+        %w = arith.addf %u, %v : {vector}
+        %y = vector.transfer_write %w, %a[%i] : {vector}, {row}"""
+    Path("m.mlir").write_text(
+        f"func.func @f(%a: {row}, %b: {row}) -> {row} {{ {body} return %y : {row} }}")
+    assert check("same", "m.mlir", "--rtol", "0", "--non-finite")["input_sets"]["rounding"] == 0
+    # Any bits, with a neighbour of a near magnitude.
+    bits = np.random.default_rng(0).integers(0, 1 << 16, (2, 512), np.uint16)
+    bits[1] = bits[0] ^ (bits[1] & 0x8FFF)
+    for name, array in zip("ab", bits):
+        np.save(name, array.view(np.float16 if type == "f16" else "V2"))
+    check("same", "m.mlir", "--rtol", "0", "--input", "arg0=a.npy", "--input", "arg1=b.npy")
+
+
 def test_a_long_sum_in_one_running_total(check):
     row = np.random.default_rng(0).random(1_000_000, np.float32) ** 4
     assert abs(row.cumsum()[-1] / row.sum(dtype=float) - 1) > 2e-5
