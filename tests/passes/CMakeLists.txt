@@ -4,6 +4,7 @@ add_executable(passes-tests
   onnx/format/ImportTest.cpp
   stablehlo/analysis/BoxesTest.cpp
   stablehlo/transforms/UnrollTest.cpp
+  tf/format/OpTableTest.cpp
   tf/transforms/HandlePropertyTest.cpp
   tf/transforms/RandomProgram.cpp
   tflite/analysis/AnalysisTest.cpp)

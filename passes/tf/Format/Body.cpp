@@ -20,7 +20,7 @@ void BodyImporter::bind(unsigned node, Value value) {
 }
 
 Value BodyImporter::read(Edge edge, Location loc) {
-  auto [value, isReference] = lookup(edge);
+  auto [value, isReference, array] = lookup(edge);
   if (!isReference)
     return value;
   Type type =
@@ -32,8 +32,8 @@ Value BodyImporter::read(Edge edge, Location loc) {
 /// The type of an unknown op's result is a guess, until a use tells it.
 void BodyImporter::settleType(Edge edge, int64_t type) {
   const Node &source = graph.nodes[edge.node];
-  auto [value, isReference] = lookup(edge);
-  if (source.def && !source.op && !isReference && type != Unknown)
+  auto [value, isReference, array] = lookup(edge);
+  if (source.def && !source.op && !isReference && !array && type != Unknown)
     value.setType(cast<TensorType>(value.getType())
                       .clone(getElementType(b.getContext(), type)));
 }
@@ -130,6 +130,8 @@ LogicalResult BodyImporter::importOp(unsigned index,
 LogicalResult BodyImporter::importNode(unsigned index) {
   const Node &node = graph.nodes[index];
   StringRef op = node.getOp();
+  if (waitsForArrayWrite(node))
+    return refuseArrayUse(node);
   if (!outputs[index].empty() || (op == "NoOp" && node.outputTypes.empty()))
     return success();
   if (op == "Placeholder" || op == "PlaceholderV2")
@@ -141,15 +143,32 @@ LogicalResult BodyImporter::importNode(unsigned index) {
            << "a variable that is made inside a function is not supported; "
               "make it outside, and let the function capture it";
 
-  bool takesReference =
-      !node.inputs.empty() && lookup(node.inputs.front()).isReference;
+  Output first = node.inputs.empty() ? Output() : lookup(node.inputs.front());
   if (getRole(node) != Role::None ||
-      (op == "PlaceholderWithDefault" && !node.inputs.empty()) ||
-      (takesReference && (op == "Identity" || op == "RefIdentity"))) {
-    outputs[index].assign(node.outputTypes.size(), lookup(node.inputs.front()));
+      (op == "PlaceholderWithDefault" && first.value) ||
+      ((first.isReference || first.array) &&
+       (op == "Identity" || op == "RefIdentity"))) {
+    outputs[index].assign(node.outputTypes.size(), first);
     return success();
   }
-  return importOp(index, takesReference ? findResourceTwin(op) : std::nullopt);
+  if (usesArray(node))
+    return importArrayOp(index);
+  return importOp(index,
+                  first.isReference ? findResourceTwin(op) : std::nullopt);
+}
+
+Type BodyImporter::getJoinedType(const Join &join) {
+  const Output &first = lookup(join.values[0]);
+  return first.array ? first.value.getType()
+                     : getResultTypes(graph.nodes[join.merge]).front();
+}
+
+void BodyImporter::bindJoins(const Construct &construct, ValueRange values) {
+  for (auto [join, value] : llvm::zip_equal(construct.joins, values)) {
+    value.setType(getJoinedType(join));
+    outputs[join.merge].assign(
+        1, {.value = value, .array = lookup(join.values[0]).array});
+  }
 }
 
 /// Turns the Switch and Merge nodes of a branch into
@@ -158,9 +177,8 @@ LogicalResult BodyImporter::importNode(unsigned index) {
 LogicalResult BodyImporter::importBranch(unsigned index) {
   const Construct &branch = schedule.constructs[index];
   Location loc = graph.locate(graph.nodes[branch.joins.front().merge]);
-  SmallVector<Type> types;
-  for (const Join &join : branch.joins)
-    types.push_back(getResultTypes(graph.nodes[join.merge]).front());
+  // The types are known once the regions are there.
+  SmallVector<Type> types(branch.joins.size(), b.getNoneType());
   auto op = IfRegionOp::create(b, loc, types, read(*branch.condition, loc),
                                b.getBoolAttr(false), nullptr, nullptr);
   for (unsigned side : {0, 1}) {
@@ -175,8 +193,7 @@ LogicalResult BodyImporter::importBranch(unsigned index) {
     }
     YieldOp::create(b, loc, results);
   }
-  for (auto [join, result] : llvm::zip_equal(branch.joins, op.getResults()))
-    outputs[join.merge].assign(1, Output{result});
+  bindJoins(branch, op.getResults());
   return success();
 }
 
@@ -189,19 +206,15 @@ LogicalResult BodyImporter::importLoop(unsigned index) {
   SmallVector<Type> types;
   for (const Join &join : loop.joins) {
     initial.push_back(read(join.values[0], loc));
-    types.push_back(getResultTypes(graph.nodes[join.merge]).front());
+    types.push_back(getJoinedType(join));
   }
   auto op =
       WhileRegionOp::create(b, loc, types, initial, ArrayRef<NamedAttribute>());
   op.setIsStateless(false);
   op.setShapeInvariant(true);
-  auto bindMerges = [&](ValueRange values) {
-    for (auto [join, value] : llvm::zip_equal(loop.joins, values))
-      outputs[join.merge].assign(1, Output{value});
-  };
   for (unsigned side : {Place::Condition, Place::Body}) {
     OpBuilder::InsertionGuard guard(b);
-    bindMerges(b.createBlock(&op->getRegion(side), {}, types,
+    bindJoins(loop, b.createBlock(&op->getRegion(side), {}, types,
                              SmallVector<Location>(types.size(), loc))
                    ->getArguments());
     if (failed(importSteps({index, side})))
@@ -214,7 +227,7 @@ LogicalResult BodyImporter::importLoop(unsigned index) {
         yielded.push_back(read(join.values[1], loc));
     YieldOp::create(b, loc, yielded);
   }
-  bindMerges(op.getResults());
+  bindJoins(loop, op.getResults());
   return success();
 }
 
@@ -236,6 +249,8 @@ FailureOr<SmallVector<Value>> BodyImporter::run(ArrayRef<int64_t> resultTypes) {
     return failure();
   SmallVector<Value> results;
   for (auto [edge, type] : llvm::zip_equal(graph.results, resultTypes)) {
+    if (lookup(edge).array)
+      return refuseArrayUse(graph.nodes[edge.node]);
     settleType(edge, type);
     results.push_back(read(edge, graph.locate(graph.nodes[edge.node])));
   }

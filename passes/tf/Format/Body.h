@@ -32,6 +32,8 @@ private:
     /// The value is then a variable's handle. TensorFlow 1 shares the
     /// variable's memory, so each user sees what it holds when the user runs.
     bool isReference = false;
+    /// For the list that stands for a TensorArray, the node that made that.
+    const Node *array = nullptr;
   };
 
   const Output &lookup(Edge edge) const {
@@ -41,6 +43,9 @@ private:
   void settleType(Edge edge, int64_t type);
   llvm::SmallVector<mlir::Type> getResultTypes(const Node &node);
 
+  mlir::Type getJoinedType(const Join &join);
+  void bindJoins(const Construct &construct, mlir::ValueRange values);
+
   mlir::LogicalResult importSteps(Place place);
   mlir::LogicalResult importBranch(unsigned index);
   mlir::LogicalResult importLoop(unsigned index);
@@ -49,6 +54,13 @@ private:
                                const std::optional<ResourceTwin> &twin);
   mlir::LogicalResult nameOp(const Node &node, std::string &name,
                              mlir::NamedAttrList &attributes);
+
+  // In Arrays.cpp.
+  bool usesArray(const Node &node) const;
+  /// A list does not see a write that is only waited for.
+  bool waitsForArrayWrite(const Node &node) const;
+  mlir::LogicalResult importArrayOp(unsigned index);
+  mlir::LogicalResult refuseArrayUse(const Node &node) const;
 
   Graph &graph;
   Library &library;

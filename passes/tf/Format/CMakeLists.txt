@@ -1,4 +1,5 @@
 mlird_add_pass_library(mlird_tf_format
+  Arrays.cpp
   Attributes.cpp
   Body.cpp
   Checkpoint.cpp

@@ -2,6 +2,7 @@
 
 #include "client/common/LocalFiles.h"
 #include "client/common/OutputNames.h"
+#include "client/common/SavedModelFolder.h"
 
 #include <gmock/gmock.h>
 
@@ -35,4 +36,15 @@ TEST(LocalFiles, PathsUnderTheBaseBecomeRelative) {
             "../x");
   EXPECT_EQ(makePathsRelative("/other" + here + "/x", here),
             "/other" + here + "/x");
+}
+
+TEST(SavedModelFolder, HasOnlyVariablesAndDebugInfoToSend) {
+  for (const char *name :
+       {"variables/variables.index", "variables/variables.data-00012-of-00345",
+        "debug/saved_model_debug_info.pb"})
+    EXPECT_TRUE(isSavedModelPart(name)) << name;
+  for (const char *name :
+       {"assets/words.txt", "fingerprint.pb", "variables", "variables/notes",
+        "variables/variables.index.old", "assets/../variables/variables.index"})
+    EXPECT_FALSE(isSavedModelPart(name)) << name;
 }

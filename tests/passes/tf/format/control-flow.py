@@ -4,8 +4,8 @@
 import numpy as np
 
 from saved_model_checks import check, refuse
-from saved_model_writer import (BOOL, FLOAT, checkpoint, constant, node, placeholder, port, restore,
-                                saved_model, signature, variable)
+from saved_model_writer import (BOOL, FLOAT, INT32, checkpoint, constant, node, placeholder, port,
+                                restore, saved_model, shape, signature, variable)
 
 
 def op(name, kind, *inputs, **attributes):
@@ -53,6 +53,25 @@ LOOP = [
 check("loop", model(LOOP), {}, {"x": np.float32(5)}, {"y": 19})
 check("no-trips", model(LOOP), {}, {"x": np.float32(0)}, {"y": 1})
 
+# The loop also writes each y to an array, of which item 3 is read.
+ARRAY = [
+    constant("size", 5), constant("three", 3),
+    node("array", "TensorArrayV3", ["size"], dtype=FLOAT, element_shape=shape([])),
+    op("handle", "Enter", "array:0", frame_name="loop", is_constant=True),
+    op("a/enter", "Enter", "array:1", frame_name="loop"),
+    op("a/merge", "Merge", "a/enter", "a/next"), op("a/switch", "Switch", "a/merge", "go"),
+    op("a", "Identity", "a/switch:1"), node("index", "Cast", ["i"], DstT=INT32),
+    op("write", "TensorArrayWriteV3", "handle", "index", "y/new", "a"),
+    op("a/next", "NextIteration", "write"), op("a/exit", "Exit", "a/switch"),
+    node("item", "TensorArrayReadV3", ["array", "three", "a/exit"], dtype=FLOAT),
+]
+check("array", model(LOOP + ARRAY, ["item"]), {}, {"x": np.float32(5)}, {"item": 14})
+
+# CHECK: in 'stale': error: this NoOp uses a TensorArray in a way that a tensor list cannot express
+refuse("stale-flow", model([
+    *ARRAY[:3], op("write", "TensorArrayWriteV3", "array", "three", "x", "array:1"),
+    node("stale", "NoOp", ["^write"]),
+    node("y", "TensorArrayReadV3", ["array", "three", "array:1", "^stale"], dtype=FLOAT)]))
 # CHECK: in 'y': error: this Neg is part of TensorFlow 1 control flow that is not a plain tf.cond
 refuse("dead-output", model([op("in", "Switch", "x", "p"), op("y", "Neg", "in:1")]))
 # CHECK: in 'both': error: this AddV2 is part of TensorFlow 1 control flow
