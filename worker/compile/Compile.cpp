@@ -15,6 +15,7 @@
 #include "worker/compile/Output.h"
 #include "worker/compile/PassWatch.h"
 #include "worker/compile/Pipeline.h"
+#include "worker/compile/ReleasingStream.h"
 #include "worker/compile/Replay.h"
 #include "worker/compile/Reproducer.h"
 #include "worker/compile/Script.h"
@@ -268,8 +269,10 @@ LogicalResult Compilation::runExportPasses() {
 
 LogicalResult Compilation::writeOutput(raw_ostream &output) {
   host.getCrashPage().stage = CrashPage::Stage::Printing;
-  return exporter ? exporter->write(*module, output)
-                  : writeMlir(*module, options, resources, output);
+  if (exporter)
+    return exporter->write(*module, output);
+  ReleasingStream stream(output, host);
+  return writeMlir(*module, options, resources, stream);
 }
 
 LogicalResult Compilation::run(CompileResult &result) {

@@ -184,8 +184,12 @@ OwningOpRef<ModuleOp> mlird::readInput(llvm::MemoryBufferRef file,
                                        DiagnosticReporter &reporter) {
   MLIRContext *context = config.getContext();
   if (const Importer *importer = findImporter(file.getBuffer(), importers)) {
-    OwningOpRef<ModuleOp> module = importer->import(
-        file, context, [&](StringRef path) { return host.readFile(path); });
+    OwningOpRef<ModuleOp> module =
+        importer->import(file, context, [&](StringRef path) {
+          // An importer can thus go through files without holding them whole.
+          host.releaseFiles();
+          return host.readFile(path);
+        });
     if (!module || failed(verify(*module)))
       return nullptr;
     return module;

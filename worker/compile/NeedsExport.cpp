@@ -50,7 +50,8 @@ static constexpr Advice torchCheckpoint = {
     "its "
     "input's shape for SHAPE, and export it to ONNX",
     "import sys, torch; m = MODEL; m.load_state_dict(torch.load(sys.argv[1])); "
-    "torch.onnx.export(m.eval(), (torch.zeros(SHAPE),), 'model.onnx')"};
+    "torch.onnx.export(m.eval(), (torch.zeros(SHAPE),), 'model.onnx', "
+    "dynamo=False)"};
 
 static constexpr Advice torchScript = {
     "a PyTorch model saved as TorchScript; put its input's shape for SHAPE, "

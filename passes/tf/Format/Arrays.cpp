@@ -35,7 +35,11 @@ static const ArrayOp *findArrayOp(StringRef name) {
   static const ArrayOp ops[] = {
       {"TensorArrayGatherV3", "tf.TensorListGather", {1, 0}, 3, false},
       {"TensorArrayReadV3", "tf.TensorListGetItem", {1, 0}, 3, false},
-      {"TensorArrayScatterV3", "tf.TensorListScatterIntoExistingList", {2, 1}, 4, true},
+      {"TensorArrayScatterV3",
+       "tf.TensorListScatterIntoExistingList",
+       {2, 1},
+       4,
+       true},
       {"TensorArraySizeV3", "tf.TensorListLength", {}, 2, false},
       {"TensorArrayWriteV3", "tf.TensorListSetItem", {1, 2}, 4, true}};
   const ArrayOp *found =
@@ -57,9 +61,10 @@ static Value buildItemShape(OpBuilder &b, Location loc, const Node &array) {
   Attribute value = DenseElementsAttr::get(
       RankedTensorType::get({}, b.getI32Type()), int32_t(-1));
   if (shapes && shapes->shapes.front().isRanked)
-    value = b.getI32TensorAttr(llvm::map_to_vector(
-        shapes->shapes.front().sizes,
-        [](int64_t size) { return llvm::isInt<32>(size) ? int32_t(size) : -1; }));
+    value = b.getI32TensorAttr(
+        llvm::map_to_vector(shapes->shapes.front().sizes, [](int64_t size) {
+          return llvm::isInt<32>(size) ? int32_t(size) : -1;
+        }));
   return b
       .create(loc, b.getStringAttr("tf.Const"), {},
               cast<TypedAttr>(value).getType(), b.getNamedAttr("value", value))
@@ -108,7 +113,8 @@ LogicalResult BodyImporter::importArrayOp(unsigned index) {
   Operation *made =
       b.create(loc, b.getStringAttr(op->listOp), operands,
                op->writes ? flow.value.getType() : getResultTypes(node)[0]);
-  if (const AttrValue *grows = flow.array->find("dynamic_size", AttrValue::Bool);
+  if (const AttrValue *grows =
+          flow.array->find("dynamic_size", AttrValue::Bool);
       grows && op->listOp == "tf.TensorListSetItem")
     made->setAttr("resize_if_index_out_of_bounds",
                   b.getBoolAttr(grows->numbers.front()));

@@ -2,6 +2,7 @@
 
 #include "passes/tf/Format/Attributes.h"
 
+#include "passes/tf/Format/Types.h"
 #include "passes/tf/IR/Types.h"
 
 #include "mlir/IR/Builders.h"
@@ -14,13 +15,14 @@ namespace mlird::tf::importer {
 
 static bool isImplied(const Node &node, StringRef name,
                       const AttrValue &value) {
-  static constexpr StringLiteral names[] = {
-      "", "N", "config", "config_proto", "executor_type", "output_shapes"};
+  static constexpr StringLiteral names[] = {"", "N", "output_shapes"};
   auto isForOutput = [&](const ArgDef &output) {
     return name == output.countAttribute || name == output.typeListAttribute;
   };
   bool isEmpty = value.kind == AttrValue::None;
-  return value.kind == AttrValue::Type || name.starts_with("_") ||
+  // Of an op that is not in the table, nothing says which types are implied.
+  return (value.kind == AttrValue::Type && node.op && node.op->isFromTable) ||
+         (name.starts_with("_") && name != "_XlaMustCompile") ||
          (isEmpty && (!value.isList || name.starts_with("T"))) ||
          llvm::is_contained(names, name) ||
          (node.op && llvm::any_of(node.op->outputs, isForOutput));
@@ -43,6 +45,8 @@ static Attribute convert(StringRef name, const AttrValue &value, Location loc,
           std::bit_cast<float>(static_cast<uint32_t>(number))));
     else if (value.kind == AttrValue::Bool)
       elements.push_back(b.getBoolAttr(number));
+    else if (value.kind == AttrValue::Type)
+      elements.push_back(TypeAttr::get(getElementType(b.getContext(), number)));
     else
       elements.push_back(b.getI64IntegerAttr(number));
   }

@@ -215,8 +215,8 @@ LogicalResult BodyImporter::importLoop(unsigned index) {
   for (unsigned side : {Place::Condition, Place::Body}) {
     OpBuilder::InsertionGuard guard(b);
     bindJoins(loop, b.createBlock(&op->getRegion(side), {}, types,
-                             SmallVector<Location>(types.size(), loc))
-                   ->getArguments());
+                                  SmallVector<Location>(types.size(), loc))
+                        ->getArguments());
     if (failed(importSteps({index, side})))
       return failure();
     SmallVector<Value> yielded;

@@ -17,8 +17,8 @@ static constexpr StringLiteral indexName = "variables/variables.index";
 static constexpr StringLiteral copyAgain = "; copy the whole folder again";
 /// A shard's name has five digits for it.
 static constexpr int64_t maxShards = 99'999;
-/// Keras 3 saves each weight twice. Reading the copies would double the memory.
-static constexpr int64_t maxUnusedBytesToVerify = 8 << 20;
+/// How much is read for checksums before its memory is given back.
+static constexpr int64_t maxResidentBytes = 8 << 20;
 
 static void decode(WireReader &wire, const Field &field, Extent &extent) {
   decodeFields(wire, field, at(1, extent.start), at(2, extent.length));
@@ -122,9 +122,14 @@ StringRef Checkpoint::getBytes(const Entry &entry) const {
 }
 
 LogicalResult Checkpoint::verify(StringRef key, Entry &entry,
-                                 ArrayRef<StringRef> pieces) const {
-  if (!std::exchange(entry.isVerified, true) &&
-      !matchesChecksum(pieces, entry.checksum))
+                                 ArrayRef<StringRef> pieces) {
+  if (std::exchange(entry.isVerified, true))
+    return success();
+  if ((residentBytes += entry.size) > maxResidentBytes) {
+    folder.releasePages(indexName);
+    residentBytes = entry.size;
+  }
+  if (!matchesChecksum(pieces, entry.checksum))
     return folder.emitError(getShardName(entry.shard))
            << "the data of tensor '" << getTensorName(key)
            << "' has a wrong checksum, so the file is damaged or belongs to "
@@ -134,11 +139,9 @@ LogicalResult Checkpoint::verify(StringRef key, Entry &entry,
 }
 
 LogicalResult Checkpoint::verifyRest() {
-  int64_t budget = maxUnusedBytesToVerify;
   for (auto &[key, entry] : entries) {
-    if (entry.isVerified || !entry.slices.empty() || entry.size > budget)
+    if (entry.isVerified || !entry.slices.empty())
       continue;
-    budget -= entry.size;
     if (entry.type == String
             ? !readStrings(key, entry)
             : getStorageType(folder.getContext(), entry.type) &&

@@ -21,7 +21,7 @@ public:
   mlir::ElementsAttr read(llvm::StringRef key, llvm::StringRef slice,
                           TensorImporter &tensors);
 
-  /// Verifies the checksums of tensors that were not read, up to a limit.
+  /// Verifies the checksums of the tensors that were not read.
   mlir::LogicalResult verifyRest();
 
 private:
@@ -41,7 +41,7 @@ private:
   std::string getShardName(int64_t shard) const;
   mlir::InFlightDiagnostic emitDamage(llvm::StringRef key) const;
   mlir::LogicalResult verify(llvm::StringRef key, Entry &entry,
-                             llvm::ArrayRef<llvm::StringRef> pieces) const;
+                             llvm::ArrayRef<llvm::StringRef> pieces);
   llvm::StringRef getBytes(const Entry &entry) const;
   std::optional<llvm::StringRef> readNumbers(llvm::StringRef key, Entry &entry,
                                              const Shape &shape, size_t width);
@@ -52,7 +52,7 @@ private:
                                                 mlir::Type storage);
 
   const Folder &folder;
-  int64_t shardCount = 0;
+  int64_t shardCount = 0, residentBytes = 0;
   std::vector<llvm::StringRef> shards;
   std::map<std::string, Entry, std::less<>> entries;
 };

@@ -30,6 +30,9 @@ public:
     return readFile(path);
   }
 
+  /// Frees the memory of all that was read so far, by asking for a file again.
+  void releasePages(llvm::StringRef path) const { readFile(path); }
+
 private:
   mlir::MLIRContext *context;
   llvm::StringRef graphFile;

@@ -82,7 +82,7 @@ std::optional<OpDef> findInOpTable(StringRef name) {
     if (!row.names.contains(name) ||
         !llvm::is_contained(splitWords(row.names), name))
       continue;
-    OpDef op = {.name = name};
+    OpDef op = {.name = name, .isFromTable = true};
     for (StringRef output : splitWords(row.outputs))
       op.outputs.push_back(parseOutput(output));
     for (StringRef setting : splitWords(row.defaults)) {

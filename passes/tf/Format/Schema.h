@@ -101,6 +101,8 @@ struct OpDef {
   llvm::StringRef name;
   std::vector<ArgDef> inputs, outputs;
   Attributes defaults;
+  /// Otherwise the model defines it.
+  bool isFromTable = false;
 };
 
 struct FunctionDef {

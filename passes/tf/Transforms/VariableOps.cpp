@@ -440,4 +440,11 @@ VariableOp::checkUse(Operation *op, const Resource &variable) const {
   return std::nullopt;
 }
 
+std::vector<std::string> listVariableOps() {
+  std::vector<std::string> names;
+  for (const VariableOp &row : variableOps)
+    names.push_back(row.name.str());
+  return names;
+}
+
 } // namespace mlird::tf

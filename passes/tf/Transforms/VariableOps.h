@@ -8,6 +8,9 @@
 
 namespace mlird::tf {
 
+/// The names of the ops in the table.
+std::vector<std::string> listVariableOps();
+
 /// One row of the table of ops that work on variables.
 struct VariableOp {
   /// What the op does with a variable's content.

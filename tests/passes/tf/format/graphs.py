@@ -103,10 +103,10 @@ refuse("unknown-ops", simple(
 ), pipeline="lower-to-linalg")
 
 # CHECK-LABEL: == own-definition
-# CHECK: "tf.Novel"(%arg0) {gain = 7 : i64} : (tensor<2xf32>) -> tensor<*xi1>
+# CHECK: "tf.Novel"(%arg0) {gain = 7 : i64, kind = f32} : (tensor<2xf32>) -> tensor<*xi1>
 NOVEL = (field(1, "Novel") + field(3, field(1, "out") + field(3, BOOL.number))
          + field(4, field(1, "gain") + field(3, field(3, 7))))
-accept("own-definition", simple(node("y", "Novel", ["x"]),
+accept("own-definition", simple(node("y", "Novel", ["x"], kind=FLOAT),
                                 extra=field(1, field(2, field(1, NOVEL)))))
 
 # CHECK: cut/saved_model.pb: error: the SavedModel's graph is truncated: it ends after 40 bytes
