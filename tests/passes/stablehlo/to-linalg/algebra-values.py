@@ -2,6 +2,7 @@
 """cholesky, triangular_solve, and the custom calls that XLA expands on any platform."""
 
 import itertools
+import subprocess
 
 import numpy as np
 
@@ -58,10 +59,13 @@ for lower in (True, False):
                backend_config=f'"{lower:d},1,15,0.000010"')
 suite.run()
 
-# Two uses share one function.
+# Two uses share one function, and with static sizes a call allocates nothing.
 text = lower_module("""func.func @main(%x: tensor<3x3xf32>) -> tensor<3x3xf32> {
   %0 = stablehlo.cholesky %x : tensor<3x3xf32>
   %1 = stablehlo.cholesky %0 : tensor<3x3xf32>
   return %1 : tensor<3x3xf32>
 }""")
 assert text.count("func.func private") == 1 and text.count("call @mlird.cholesky") == 2, text
+code = subprocess.check_output(["mlird", "compile", "-", "--emit", "obj", "-o", "-"],
+                               input=text.encode())
+assert b'"allocates":false' in code

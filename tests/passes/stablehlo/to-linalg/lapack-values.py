@@ -36,7 +36,8 @@ def define(name, letter, routine, inputs, results, scalars=(), **options):
         for key, value in options.items())
     operands = ["i32"] * len(scalars) + inputs
     parameters = [f"%x{len(scalars) + i}: {x}" for i, x in enumerate(spell(inputs))]
-    constants = [f"%x{i} = stablehlo.constant dense<{x}> : tensor<i32>" for i, x in enumerate(scalars)]
+    constants = [f"%x{i} = stablehlo.constant dense<{x}> : tensor<i32>"
+                 for i, x in enumerate(scalars)]
     values, returned = ", ".join(f"%y{i}" for i in range(len(results))), ", ".join(spell(results))
     return f"""func.func @{name}_{letter}({", ".join(parameters)}) -> ({returned}) {{
       {" ".join(constants)}
