@@ -1,17 +1,17 @@
 """Saves the SavedModel in two_handles/. It needs TensorFlow."""
 
 import re
+from importlib import import_module
 from pathlib import Path
 
-import tensorflow as tf
-from tensorflow.core.framework.graph_debug_info_pb2 import GraphDebugInfo
+tf = import_module("tensorflow")
 
 model = tf.Module()
 model.a = tf.Variable(1.0)
 model.b = tf.Variable(2.0)
 
 
-def read(flag: tf.Tensor) -> tf.Tensor:
+def read(flag: object) -> object:
     handle = tf.cond(flag, lambda: model.a.handle, lambda: model.b.handle)
     return tf.raw_ops.ReadVariableOp(resource=handle, dtype=tf.float32)
 
@@ -22,6 +22,7 @@ tf.saved_model.save(model, folder, signatures, tf.saved_model.SaveOptions(save_d
 
 # The debug info has absolute paths, which mean nothing on another machine.
 path = folder / "debug" / "saved_model_debug_info.pb"
-info = GraphDebugInfo.FromString(path.read_bytes())
+messages = import_module("tensorflow.core.framework.graph_debug_info_pb2")
+info = messages.GraphDebugInfo.FromString(path.read_bytes())
 info.files[:] = [re.sub(r".*/(?=examples/|site-packages/)", "", name) for name in info.files]
 path.write_bytes(info.SerializeToString())
