@@ -43,6 +43,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/RandomBits.cpp
   Builders/Range.cpp
   Builders/Rearrange.cpp
+  Builders/Record.cpp
   Builders/Recurrence.cpp
   Builders/Reduction.cpp
   Builders/Reshape.cpp
@@ -55,6 +56,7 @@ mlird_add_pass_library(mlird_lowering
   Builders/Stacks.cpp
   Builders/StridedSlice.cpp
   Builders/Suppression.cpp
+  Builders/Taps.cpp
   Builders/Updates.cpp
   Builders/Window.cpp
   Core/BitFunctions.cpp

@@ -12,9 +12,13 @@ mlird_add_pass_library(mlird_tf
   ToLinalg/AlgebraOperators.cpp
   ToLinalg/Attributes.cpp
   ToLinalg/CheckOperators.cpp
+  ToLinalg/Column.cpp
   ToLinalg/ControlFlowOperators.cpp
+  ToLinalg/CountingOperators.cpp
+  ToLinalg/DiagonalOperators.cpp
   ToLinalg/ElementwiseOperators.cpp
   ToLinalg/Flag.cpp
+  ToLinalg/ImageOperators.cpp
   ToLinalg/IndexingOperators.cpp
   ToLinalg/LayoutOperators.cpp
   ToLinalg/ListOperators.cpp
@@ -23,19 +27,25 @@ mlird_add_pass_library(mlird_tf
   ToLinalg/NormalizationOperators.cpp
   ToLinalg/Prepare.cpp
   ToLinalg/RandomOperators.cpp
+  ToLinalg/QuantizationOperators.cpp
   ToLinalg/ReductionOperators.cpp
   ToLinalg/ResizeOperators.cpp
   ToLinalg/ShapeOperators.cpp
   ToLinalg/SliceOperators.cpp
   ToLinalg/SpecialOperators.cpp
+  ToLinalg/SparseOperators.cpp
+  ToLinalg/SuppressionOperators.cpp
   ToLinalg/TFToLinalg.cpp
   ToLinalg/UnsetVariables.cpp
+  ToLinalg/VariantOperators.cpp
+  ToLinalg/Variants.cpp
   ToLinalg/WindowOperators.cpp
   Transforms/CheckHandles.cpp
   Transforms/EraseHandles.cpp
   Transforms/FlattenGraphs.cpp
   Transforms/Globals.cpp
   Transforms/LowerGlobals.cpp
+  Transforms/Optimizers.cpp
   Transforms/TFBuilder.cpp
   Transforms/Variable.cpp
   Transforms/VariableOps.cpp)

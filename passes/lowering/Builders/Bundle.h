@@ -18,8 +18,8 @@
 namespace mlird::lowering {
 
 struct Bundle {
-  /// Optional.h describes the first, and Sequence.h the others.
-  enum class Kind { Optional, Listed, Cut, Packed };
+  /// Optional.h and Record.h describe their own, and Sequence.h the others.
+  enum class Kind { Optional, Record, Listed, Cut, Packed };
 
   /// `handle` must be a bundle.
   static Bundle open(Emitter &b, const Tensor &handle);

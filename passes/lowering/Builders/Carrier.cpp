@@ -4,6 +4,7 @@
 
 #include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/Optional.h"
+#include "passes/lowering/Builders/Record.h"
 #include "passes/lowering/Builders/Sequence.h"
 #include "passes/lowering/Builders/Stacks.h"
 
@@ -16,7 +17,13 @@ Carrier::Slot::Slot(Emitter &b, const Tensor &x)
       mayBeAbsent(getBundleKind(x) == Bundle::Kind::Optional) {
   b.require(static_cast<bool>(x), "a value that paths share is omitted");
   Tensor value = mayBeAbsent ? Optional::open(b, x).value : x;
-  if (isSequence(value)) {
+  if (isRecord(x)) {
+    form = Form::Record;
+    for (const auto &[key, field] : Record::open(b, x).fields) {
+      keys.push_back(key);
+      fields.emplace_back(b, field);
+    }
+  } else if (isSequence(value)) {
     Sequence sequence(b, value);
     form = sequence.getItems() ? Form::Listed : Form::Packed;
     types = sequence.getItemTypes();
@@ -43,9 +50,45 @@ bool Carrier::Slot::widenSequence(Emitter &b, const Slot &other) {
   return true;
 }
 
+static Tensor makeMissingField(Emitter &b, bool holdsRecord) {
+  return holdsRecord ? Record().close(b) : Optional::makeAbsent(b);
+}
+
+/// A value of the record `x` for each of `fields`.
+Tensors Carrier::Slot::getFields(Emitter &b, const Tensor &x) const {
+  Record record = Record::open(b, x);
+  Tensors values;
+  for (auto [key, slot] : llvm::zip_equal(keys, fields)) {
+    Tensor field = record.fields.lookup(key);
+    values.push_back(field ? field
+                           : makeMissingField(b, slot.form == Form::Record));
+  }
+  return values;
+}
+
+bool Carrier::Slot::admitFields(Emitter &b, const Tensor &x) {
+  if (!b.require(form == Form::Record && isRecord(x),
+                 "a value is a list or an optional on only one path"))
+    return false;
+  bool changed = static_cast<bool>(std::exchange(fixed, {}));
+  for (const auto &[key, field] : Record::open(b, x).fields) {
+    if (llvm::is_contained(keys, key))
+      continue;
+    keys.push_back(key);
+    fields.emplace_back(b, makeMissingField(b, isRecord(field)));
+    changed = true;
+  }
+  Tensors values = getFields(b, x);
+  for (auto [slot, value] : llvm::zip_equal(fields, values))
+    changed |= slot.admit(b, value);
+  return changed;
+}
+
 bool Carrier::Slot::admit(Emitter &b, const Tensor &x) {
   if (fixed && fixed.getValue() == x.getValue())
     return false;
+  if (form == Form::Record || isRecord(x))
+    return admitFields(b, x);
   Slot other(b, x);
   bool changed = fixed || (other.mayBeAbsent && !mayBeAbsent);
   fixed = {};
@@ -76,6 +119,12 @@ Tensors Carrier::Slot::takeApart(Emitter &b, const Tensor &x) const {
   if (fixed)
     return {};
   Tensors parts;
+  if (form == Form::Record) {
+    Tensors values = getFields(b, x);
+    for (auto [slot, value] : llvm::zip_equal(fields, values))
+      parts.append(slot.takeApart(b, value));
+    return parts;
+  }
   Tensor value = x;
   if (mayBeAbsent) {
     Optional optional = Optional::open(b, x);
@@ -97,6 +146,12 @@ Tensors Carrier::Slot::takeApart(Emitter &b, const Tensor &x) const {
 Tensor Carrier::Slot::putTogether(Emitter &b, ArrayRef<Tensor> &parts) const {
   if (fixed)
     return fixed;
+  if (form == Form::Record) {
+    Record record;
+    for (auto [key, slot] : llvm::zip_equal(keys, fields))
+      record.fields[key] = slot.putTogether(b, parts);
+    return record.close(b);
+  }
   Tensor isPresent = mayBeAbsent ? parts.consume_front() : Tensor();
   ArrayRef<Tensor> own = parts.take_front(
       form == Form::Packed ? PackedSequence::partCount : types.size());

@@ -24,11 +24,13 @@ public:
 private:
   /// How one value is carried.
   struct Slot {
-    enum class Form { Nothing, Plain, Listed, Packed };
+    enum class Form { Nothing, Plain, Listed, Packed, Record };
 
     Slot(Emitter &b, const Tensor &x);
     bool admit(Emitter &b, const Tensor &x);
     bool widenSequence(Emitter &b, const Slot &other);
+    bool admitFields(Emitter &b, const Tensor &x);
+    Tensors getFields(Emitter &b, const Tensor &x) const;
     Tensors takeApart(Emitter &b, const Tensor &x) const;
     Tensors makeStandIns(Emitter &b) const;
     Tensor putTogether(Emitter &b, llvm::ArrayRef<Tensor> &parts) const;
@@ -39,6 +41,9 @@ private:
     bool mayBeAbsent;
     /// Of the plain tensor, of each listed item, or of all packed ones.
     llvm::SmallVector<mlir::RankedTensorType> types;
+    /// Of a record.
+    llvm::SmallVector<int64_t> keys;
+    std::vector<Slot> fields;
   };
 
   llvm::SmallVector<Slot, 0> slots;

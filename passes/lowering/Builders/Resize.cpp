@@ -3,10 +3,10 @@
 #include "passes/lowering/Builders/Resize.h"
 
 #include "passes/lowering/Builders/Elementwise.h"
-#include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Reduction.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Builders/Taps.h"
 #include "passes/lowering/Core/Checks.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
@@ -27,13 +27,6 @@ static Scalar clampedIndex(Emitter &b, Scalar coordinate, Dim size) {
   Dim index = convert(b, coordinate, b.getIndexType());
   return convert(b, max(min(index, size - 1), 0), b.getI64Type());
 }
-
-namespace {
-/// For each position of the result, a row of source elements and their weights.
-struct Taps {
-  Tensor indices, weights;
-};
-} // namespace
 
 static Taps getTaps(Emitter &b, const Kernel &kernel,
                     const Resampling &resampling, Dim sourceSize, Type type) {
@@ -79,10 +72,6 @@ static Taps getTaps(Emitter &b, const Kernel &kernel,
   return {indices, weights};
 }
 
-static Scalar weighted(Scalar weight, Scalar element) {
-  return select(weight == 0, 0, weight * widen(element));
-}
-
 /// The shape of the result. The axes must be below the rank.
 static Shape getResizedShape(Emitter &b, ArrayRef<Dim> source,
                              ArrayRef<Resampling> dimensions) {
@@ -95,27 +84,6 @@ static Shape getResizedShape(Emitter &b, ArrayRef<Dim> source,
     size = resampling.size;
   }
   return shape;
-}
-
-static Tensor interpolate(Emitter &b, const Tensor &x, const Kernel &kernel,
-                          const Resampling &resampling) {
-  Type type = widenType(x.getElementType());
-  Shape shape = x.getShape();
-  Dim sourceSize = std::exchange(shape[resampling.axis], resampling.size);
-  Taps taps = getTaps(b, kernel, resampling, sourceSize, type);
-  LoopNest nest(b);
-  SmallVector<AffineExpr> loops = nest.parallel(shape);
-  AffineExpr tap = nest.reduction(taps.indices.dim(1));
-  nest.read(taps.indices, {loops[resampling.axis], tap});
-  nest.read(taps.weights, {loops[resampling.axis], tap});
-  nest.capture(x);
-  auto add = [&](const LoopNest::Point &point) -> Scalars {
-    Shape source = point.indices(loops);
-    source[resampling.axis] = convert(b, point.inputs[0], b.getIndexType());
-    return {point.accumulators[0] +
-            weighted(point.inputs[1], extract(b, x, source))};
-  };
-  return nest.reduce(b.scalar(0, type), add).front();
 }
 
 static bool requireFloats(Emitter &b, const Tensor &x) {
@@ -141,32 +109,11 @@ Tensor resize(Emitter &b, const Tensor &x, const Kernel &kernel,
   Tensor result = x;
   for (const Resampling &resampling : dimensions)
     if (requireFloats(b, result))
-      result = interpolate(b, result, kernel, resampling);
+      result = interpolate(b, result, resampling.axis,
+                           getTaps(b, kernel, resampling,
+                                   result.dim(resampling.axis),
+                                   widenType(x.getElementType())));
   return convert(b, result, widenType(x.getElementType()));
-}
-
-/// Hands each element of `gradient` back to its taps.
-static Tensor distribute(Emitter &b, const Tensor &gradient, Dim sourceSize,
-                         const Kernel &kernel, const Resampling &resampling) {
-  Type type = widenType(gradient.getElementType());
-  int64_t axis = resampling.axis;
-  Taps taps = getTaps(b, kernel, resampling, sourceSize, type);
-  Shape shape = gradient.getShape();
-  shape[axis] = sourceSize;
-  Tensor zeros = fill(b, shape, b.scalar(0, type));
-  Selection selection = Selection::slices(b, zeros, taps.indices, axis);
-  if (b.hasFailed())
-    return b.placeholder();
-  LoopNest nest(b);
-  SmallVector<AffineExpr> loops = nest.parallel(selection.shape);
-  nest.read(taps.weights, {loops[axis], loops[axis + 1]});
-  loops.erase(loops.begin() + axis + 1);
-  nest.read(gradient, loops);
-  Tensor shares = nest.map([](const LoopNest::Point &point) {
-    return weighted(point.inputs[0], point.inputs[1]);
-  });
-  return scatter(b, zeros, selection, shares, Bounds::Clamp,
-                 [](Scalar sum, Scalar share) { return sum + share; });
 }
 
 Tensor resizeGradient(Emitter &b, const Tensor &gradient, ArrayRef<Dim> shape,
@@ -175,8 +122,9 @@ Tensor resizeGradient(Emitter &b, const Tensor &gradient, ArrayRef<Dim> shape,
       requireShape(b, gradient, getResizedShape(b, shape, dimensions));
   for (const Resampling &resampling : dimensions)
     if (requireFloats(b, result))
-      result =
-          distribute(b, result, shape[resampling.axis], kernel, resampling);
+      result = distribute(b, result, resampling.axis, shape[resampling.axis],
+                          getTaps(b, kernel, resampling, shape[resampling.axis],
+                                  widenType(gradient.getElementType())));
   return result;
 }
 

@@ -2,10 +2,12 @@
 
 #include "passes/lowering/Builders/Suppression.h"
 
+#include "passes/lowering/Builders/Bundle.h"
 #include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Ordering.h"
+#include "passes/lowering/Builders/Split.h"
 #include "passes/lowering/Builders/Updates.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 
@@ -21,14 +23,12 @@ using Box = std::array<Interval, 2>;
 
 } // namespace
 
-static Box getBox(Emitter &b, const Tensor &boxes, Dim batch, Dim index,
-                  bool isCentered) {
+static Box getBox(Emitter &b, const Tensor &boxes, Dim group, Dim index) {
   Box box;
   for (auto [axis, side] : llvm::enumerate(box)) {
-    Scalar p = extract(b, boxes, {batch, index, axis});
-    Scalar q = extract(b, boxes, {batch, index, axis + 2});
-    side = isCentered ? Interval{p - q / 2, p + q / 2}
-                      : Interval{min(p, q), max(p, q)};
+    Scalar p = extract(b, boxes, {group, index, axis});
+    Scalar q = extract(b, boxes, {group, index, axis + 2});
+    side = {min(p, q), max(p, q)};
   }
   return box;
 }
@@ -44,67 +44,6 @@ static std::pair<Scalar, Scalar> getAreas(const Box &x, const Box &y) {
   return {common, areaX + areaY - common};
 }
 
-/// Whether the intersection over the union is above `limit`.
-static Scalar overlaps(const Box &x, const Box &y, Scalar limit) {
-  auto [common, either] = getAreas(x, y);
-  return (common > 0) & (common / either > limit);
-}
-
-/// Visits the boxes of each class from the best score down. One that is still
-/// a candidate then is chosen, and strikes out the later ones that it overlaps.
-Tensor suppressNonMaxima(Emitter &b, Tensor boxes, Tensor scores,
-                         const Suppression &rule) {
-  Shape shape = {scores.dim(0), scores.dim(1), scores.dim(2)};
-  scores = requireShape(b, scores, shape);
-  boxes = requireShape(b, boxes, {shape[0], shape[2], 4});
-  b.require(kindOf(boxes.getElementType()) == NumberKind::Float,
-            "the boxes must hold floats");
-  Scalar quota = rule.quota ? toScalar(b, rule.quota) : 0;
-  Scalar limit = rule.overlapLimit ? toScalar(b, rule.overlapLimit) : 0;
-  Scalar least = rule.scoreLimit ? toScalar(b, rule.scoreLimit) : 0;
-
-  Tensors ranked = topK(b, Extreme::Max, scores, shape[2], 2);
-  Tensor candidates = elementwise(b, ranked[0], [&](ArrayRef<Scalar> score) {
-    return b.scalar(rule.scoreLimit ? score[0] > least : true, b.getI1Type());
-  });
-  auto getRankedBox = [&](ArrayRef<Dim> place) {
-    Dim index = convert(b, extract(b, ranked[1], place), b.getIndexType());
-    return getBox(b, boxes, place[0], index, rule.isCentered);
-  };
-  auto strikeOut = [&](const Tensor &flags, ArrayRef<Dim> chosen) {
-    Box best = getRankedBox(chosen);
-    auto step = [&](ArrayRef<Dim> later, ArrayRef<Tensor> state) -> Tensors {
-      Shape place = {chosen[0], chosen[1], chosen[2] + 1 + later[0]};
-      Scalar isFar = !overlaps(best, getRankedBox(place), limit);
-      return {insert(b, state[0], place, extract(b, state[0], place) & isFar)};
-    };
-    return iterate(b, shape[2] - 1 - chosen[2], flags, boxes, step).front();
-  };
-  auto visit = [&](ArrayRef<Dim> place, ArrayRef<Tensor> state) {
-    Scalar count = extract(b, state[1], place.drop_back());
-    return branch(
-        b, extract(b, state[0], place) & (count < quota),
-        [&] {
-          return Tensors{strikeOut(state[0], place),
-                         insert(b, state[1], place.drop_back(), count + 1)};
-        },
-        [&] { return Tensors{insert(b, state[0], place, false), state[1]}; });
-  };
-  Tensor counts = fill(b, {shape[0], shape[1]}, b.scalar(0, b.getI64Type()));
-  Tensor chosen = findNonZero(
-      b, iterate(b, shape, {candidates, counts}, boxes, visit).front());
-
-  return generate(
-      b, chosen.getShape(), {chosen, ranked[1]}, [&](ArrayRef<Dim> position) {
-        Shape place;
-        for (int64_t column : {0, 1, 2})
-          place.push_back(convert(b, extract(b, chosen, {position[0], column}),
-                                  b.getIndexType()));
-        return select(position[1] == 2, extract(b, ranked[1], place),
-                      extract(b, chosen, position));
-      });
-}
-
 Scalar ChosenBoxes::get(Emitter &b, const Tensor &list, Dim index) const {
   return select(index < count, extract(b, list, min(index, count)), 0);
 }
@@ -115,7 +54,15 @@ ChosenBoxes chooseBoxes(Emitter &b, Tensor boxes, Tensor scores,
                         const GreedyChoice &rule) {
   Type type = scores.getElementType(), i64 = b.getI64Type();
   scores = requireShape(b, scores, {scores.dim(0), scores.dim(1)});
-  boxes = unsqueeze(b, requireShape(b, boxes, {scores.dim(1), 4}), Dim(0));
+  if (boxes.getRank() == 2)
+    boxes = unsqueeze(b, boxes, Dim(0));
+  Dim groups = boxes.dim(0);
+  boxes = requireShape(b, boxes, {groups, scores.dim(1), 4});
+  b.require((groups == 1) | (groups == scores.dim(0)),
+            "expected boxes for all classes or for each");
+  auto getBoxAt = [&](ArrayRef<Dim> place) {
+    return getBox(b, boxes, select(groups == 1, 0, place[0]), place[1]);
+  };
   b.require(kindOf(type) == NumberKind::Float && boxes.getElementType() == type,
             "the boxes and the scores must hold floats of one type");
   Tensor places =
@@ -140,7 +87,7 @@ ChosenBoxes chooseBoxes(Emitter &b, Tensor boxes, Tensor scores,
   Tensors sides;
   for (int side : {0, 1, 2, 3})
     sides.push_back(gather([&](ArrayRef<Dim> place) {
-      Interval span = getBox(b, boxes, 0, place[1], false)[side / 2];
+      Interval span = getBoxAt(place)[side / 2];
       return side % 2 ? span.high : span.low;
     }));
   auto toBox = [](ArrayRef<Scalar> e) {
@@ -154,7 +101,7 @@ ChosenBoxes chooseBoxes(Emitter &b, Tensor boxes, Tensor scores,
     Scalar tally = extract(b, state[Tally], place[0]) + 1;
     Scalar hasRoom = toIndex(tally) < rule.quotaPerClass;
     Scalar ownClass = extract(b, classes, best);
-    Box chosen = getBox(b, boxes, 0, place[1], false);
+    Box chosen = getBoxAt(place);
     Scalar score = extract(b, state[Live], best);
     Tensors operands = sides;
     operands.append({classes, state[Live]});
@@ -197,6 +144,72 @@ ChosenBoxes chooseBoxes(Emitter &b, Tensor boxes, Tensor scores,
       {places, boxes}, step);
   return {toIndex(toScalar(b, last[Count])), last[Classes], last[Boxes],
           last[Scores]};
+}
+
+/// A box of a negative size has no area.
+static Tensor toCorners(Emitter &b, const Tensor &boxes) {
+  return generate(b, boxes.getShape(), boxes, [&](ArrayRef<Dim> at) {
+    Scalar center = extract(b, boxes, {at[0], at[1], at[2] % 2});
+    Scalar half = max(extract(b, boxes, {at[0], at[1], at[2] % 2 + 2}), 0) / 2;
+    return select(at[2] < 2, center - half, center + half);
+  });
+}
+
+/// Scores in the same order, with minus infinity for just those that are not
+/// above `limit`. Without one, NaN is the best.
+static Tensor markCandidates(Emitter &b, const Tensor &scores,
+                             const Tensor &limit) {
+  auto type = cast<FloatType>(scores.getElementType());
+  APFloat least =
+      APFloat::getLargest(type.getFloatSemantics(), /*Negative=*/true);
+  Scalar bound = limit
+                     ? toScalar(b, limit)
+                     : Scalar(b, b.constant(FloatAttr::get(type, least)), type);
+  return elementwise(b, scores, [&](ArrayRef<Scalar> e) {
+    return limit ? select(e[0] > bound, e[0], lowest(b, type))
+                 : select(isNaN(e[0]), highest(b, type), max(e[0], bound));
+  });
+}
+
+Tensor suppressNonMaxima(Emitter &b, Tensor boxes, Tensor scores,
+                         const Suppression &rule) {
+  Shape shape = {scores.dim(0), scores.dim(1), scores.dim(2)};
+  scores = requireShape(b, scores, shape);
+  boxes = requireShape(b, boxes, {shape[0], shape[2], 4});
+  Type type = scores.getElementType(), i64 = b.getI64Type();
+  if (!b.require(isa<FloatType>(type), "the scores must hold floats"))
+    return b.placeholder();
+  if (rule.isCentered)
+    boxes = toCorners(b, boxes);
+  scores = markCandidates(b, scores, rule.scoreLimit);
+  Dim quota = rule.quota ? clamp(unwrapDim(b, rule.quota), 0, shape[2]) : 0;
+  Scalar limit = rule.overlapLimit ? toScalar(b, rule.overlapLimit) : 0;
+  auto isEligible = [&](Scalar score) { return score > lowest(b, type); };
+  auto rescore = [&](Scalar score, Scalar overlap) {
+    return select((overlap > 0) & (overlap > limit), lowest(b, type), score);
+  };
+
+  auto visit = [&](ArrayRef<Dim> place, ArrayRef<Tensor> state) -> Tensors {
+    Tensor ofClass =
+        sliceAxis(b, selectAlongAxis(b, scores, 0, place[0]), 0, place[1], 1);
+    ChosenBoxes chosen =
+        chooseBoxes(b, selectAlongAxis(b, boxes, 0, place[0]), ofClass,
+                    {quota, quota, isEligible, rescore});
+    Tensor rows =
+        generate(b, {chosen.count, 3}, chosen.boxes, [&](ArrayRef<Dim> at) {
+          return select(
+              at[1] == 2, chosen.get(b, chosen.boxes, at[0]),
+              convert(b, select(at[1] == 0, place[0], place[1]), i64));
+        });
+    Dim count = unwrapDim(b, state[1]);
+    return {insertSlice(b, state[0], rows, {count, 0}),
+            wrapDim(b, count + chosen.count)};
+  };
+  Tensors last = iterate(
+      b, {shape[0], shape[1]},
+      {uninitialized(b, {shape[0] * shape[1] * quota, 3}, i64), wrapDim(b, 0)},
+      {boxes, scores}, visit);
+  return sliceAxis(b, last[0], 0, 0, unwrapDim(b, last[1]));
 }
 
 } // namespace mlird::lowering

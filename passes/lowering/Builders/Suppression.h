@@ -49,6 +49,7 @@ struct ChosenBoxes {
 };
 
 /// `boxes` is [box, 4], with two corners each, and `scores` is [class, box].
+/// `boxes` may have a first dimension too, of 1 or for the class.
 ChosenBoxes chooseBoxes(Emitter &b, Tensor boxes, Tensor scores,
                         const GreedyChoice &rule);
 

@@ -22,6 +22,8 @@ namespace mlird::lowering {
 
 /// Regions and calls are lowered by recursion, so their depth is limited.
 static constexpr int maxDepth = 200;
+/// Inlining could take time that is exponential in the depth of the calls.
+static constexpr int64_t maxInlinedCalls = 100'000;
 
 Type lowerDeclaredType(Type type, std::string &problem) {
   if (isa<UnrankedTensorType>(type))
@@ -108,6 +110,18 @@ Tensors FunctionLowering::inlineRegion(Region &region,
   return requireOperands(exit) ? lookupOperands(exit) : Tensors();
 }
 
+/// Whether a call takes or gives tensors of the front end's own types, such as
+/// lists. Those are bundles, which cannot cross a call.
+static bool passesBundles(func::FuncOp function, const FrontEnd &frontEnd) {
+  auto isOwn = [&](Type type) {
+    Type element = getElementTypeOrSelf(type);
+    return isa<TensorType>(type) && !isStorable(element) &&
+           frontEnd.ownsDialect(element.getDialect().getNamespace());
+  };
+  return llvm::any_of(function.getArgumentTypes(), isOwn) ||
+         llvm::any_of(function.getResultTypes(), isOwn);
+}
+
 Tensors FunctionLowering::call(FlatSymbolRefAttr callee,
                                ArrayRef<Tensor> arguments) {
   if (b.hasFailed())
@@ -116,6 +130,16 @@ Tensors FunctionLowering::call(FlatSymbolRefAttr callee,
   // The callee's own copy computes in the types that it declares.
   if (widensFloats && function)
     return inlineRegion(function.getBody(), arguments);
+  if (function && function != source && function.getBody().hasOneBlock() &&
+      passesBundles(function, getFrontEnd()) &&
+      inlined.insert(function).second) {
+    Tensors results;
+    if (b.require(++module.inlinedCalls <= maxInlinedCalls,
+                  "too many nested calls and loops pass lists or optionals"))
+      results = inlineRegion(function.getBody(), arguments);
+    inlined.erase(function);
+    return results;
+  }
   Tensors results = module.call(*this, callee, arguments);
   if (!b.hasFailed() || !b.getError()->question || function == source ||
       !function.getBody().hasOneBlock() || !inlined.insert(function).second) {

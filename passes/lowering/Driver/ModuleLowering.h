@@ -47,6 +47,8 @@ public:
   /// The same for forks, and how many ops all forks have lowered.
   int openForks = 0;
   int64_t forkedOps = 0;
+  /// How often a callee was lowered in place because it passes bundles.
+  int64_t inlinedCalls = 0;
   /// An error that must not become a check at run time.
   std::optional<Emitter::Error> fatalError;
 

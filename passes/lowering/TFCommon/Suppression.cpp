@@ -19,7 +19,9 @@ static Tensors suppress(Emitter &b, Node &node, Runtime runtime, int version) {
   b.require(scores.getElementType() == f32, "scores of {0} are not supported",
             scores.getElementType());
   Dim quota = getDimInput(b, node, 2);
-  Scalar limit = toScalar(b, node.input(3));
+  Scalar limit = version >= 2
+                     ? toScalar(b, node.input(3))
+                     : b.scalar(node.getFloat("iou_threshold", 0.5), f32);
   Scalar least = version >= 3 ? toScalar(b, node.input(4)) : lowest(b, f32);
   Scalar sigma = version >= 5 ? toScalar(b, node.input(5)) : b.scalar(0, f32);
   b.require(quota >= 0, "the number of boxes to choose must not be negative");

@@ -12,7 +12,7 @@ namespace mlird::lowering::tfcommon {
 /// always pads its results.
 enum class Runtime : uint8_t { TensorFlow, TFLite };
 
-/// `version` is from 2 to 5.
+/// `version` is from 1 to 5.
 Lowering nonMaxSuppression(Runtime runtime, int version);
 
 } // namespace mlird::lowering::tfcommon

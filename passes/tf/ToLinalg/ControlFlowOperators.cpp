@@ -1,12 +1,13 @@
 //===- ControlFlowOperators.cpp - Calls, branches and loops ---------------===//
 
+#include "passes/lowering/Builders/Bundle.h"
+#include "passes/lowering/Builders/Carrier.h"
 #include "passes/lowering/Builders/Cases.h"
 #include "passes/lowering/Builders/ControlFlow.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/tf/IR/Ops.h"
 #include "passes/tf/ToLinalg/Attributes.h"
-#include "passes/tf/ToLinalg/Lists.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
 using namespace mlir;
@@ -32,31 +33,12 @@ static Tensors lowerCall(Emitter &, Node &node) {
   return node.call("f", node.inputs(), node.getOp()->getNumResults());
 }
 
-/// `conditional`, for results that may be lists.
-static Tensors branchWithLists(Emitter &b, Node &node, Scalar condition,
-                               function_ref<Tensors()> ifTrue,
-                               function_ref<Tensors()> ifFalse) {
-  node.ignore("is_stateless");
-  condition = recall(b, condition);
-  auto lowerArm = [&](function_ref<Tensors()> arm,
-                      function_ref<Tensors()> other) {
-    Tensors results = arm();
-    if (!condition.getConstant())
-      adoptListRanks(b, results, node.getOp()->getResultTypes(),
-                     [&] { return probe(b, other); });
-    return results;
-  };
-  return conditional(
-      b, condition, [&] { return lowerArm(ifTrue, ifFalse); },
-      [&] { return lowerArm(ifFalse, ifTrue); });
-}
-
 static Tensors lowerIf(Emitter &b, Node &node) {
   Tensors arguments = node.inputs(1);
-  return branchWithLists(
-      b, node, toBool(b, node.input(0)),
-      tfcommon::getCallingArm(node, "then_branch", arguments),
-      tfcommon::getCallingArm(node, "else_branch", arguments));
+  node.ignore("is_stateless");
+  return conditional(b, toBool(b, node.input(0)),
+                     tfcommon::getCallingArm(node, "then_branch", arguments),
+                     tfcommon::getCallingArm(node, "else_branch", arguments));
 }
 
 static Tensors lowerArmRegion(Node &node, size_t index) {
@@ -65,66 +47,48 @@ static Tensors lowerArmRegion(Node &node, size_t index) {
 }
 
 static Tensors lowerIfRegion(Emitter &b, Node &node) {
-  return branchWithLists(
-      b, node, toBool(b, node.input(0)),
-      [&] { return lowerArmRegion(node, 0); },
+  node.ignore("is_stateless");
+  return conditional(
+      b, toBool(b, node.input(0)), [&] { return lowerArmRegion(node, 0); },
       [&] { return lowerArmRegion(node, 1); });
 }
 
-/// `chooseArm` by the first input, for results that may be lists.
-static Tensors chooseWithLists(Emitter &b, Node &node, size_t count,
-                               function_ref<Tensors(size_t)> arm) {
+static Tensors chooseByIndex(Emitter &b, Node &node, size_t count,
+                             function_ref<Tensors(size_t)> arm) {
   node.ignore("is_stateless");
-  return chooseArm(b, getDimInput(b, node, 0), count, arm,
-                   [&](Emitter &, Scalar condition, auto ifTrue, auto ifFalse) {
-                     return branchWithLists(b, node, condition, ifTrue,
-                                            ifFalse);
-                   });
+  return chooseArm(b, getDimInput(b, node, 0), count, arm, conditional);
 }
 
 static Tensors lowerCase(Emitter &b, Node &node) {
   auto callees = node.get<ArrayAttr>("branches");
   Tensors arguments = node.inputs(1);
-  return chooseWithLists(b, node, callees.size(), [&](size_t index) {
+  return chooseByIndex(b, node, callees.size(), [&](size_t index) {
     return node.call(cast<FlatSymbolRefAttr>(callees[index]), arguments,
                      node.getOp()->getNumResults());
   });
 }
 
 static Tensors lowerCaseRegion(Emitter &b, Node &node) {
-  return chooseWithLists(
+  return chooseByIndex(
       b, node, node.getOp()->getNumRegions(),
       [&](size_t index) { return lowerArmRegion(node, index); });
 }
 
-/// `state` with its scalars unknown, as in any trip but the first. A branch on
-/// the counter then shows what both of its arms store.
-static Tensors hideScalars(Emitter &b, Tensors state) {
-  for (Tensor &x : state)
-    if (x.getRank() == 0)
-      x = uninitialized(b, {}, x.getElementType());
-  return state;
-}
-
-/// `loop`, for state that may hold lists.
-static Tensors loopWithLists(Emitter &b, Node &node,
-                             function_ref<Tensor(ArrayRef<Tensor>)> condition,
-                             function_ref<Tensors(ArrayRef<Tensor>)> body) {
+static Tensors repeat(Emitter &b, Node &node,
+                      function_ref<Tensor(ArrayRef<Tensor>)> condition,
+                      function_ref<Tensors(ArrayRef<Tensor>)> body) {
   for (StringRef name :
        {"is_stateless", "parallel_iterations", "shape_invariant"})
     node.ignore(name);
   Tensors initial = node.inputs();
-  adoptListRanks(b, initial, node.getOp()->getResultTypes(), [&] {
-    return probe(b, [&] { return body(hideScalars(b, initial)); });
-  });
-  return loop(
+  return (llvm::any_of(initial, isBundle) ? loopWithBundles : loop)(
       b, initial,
       [&](ArrayRef<Tensor> state) { return toBool(b, condition(state)); },
       body);
 }
 
 static Tensors lowerWhile(Emitter &b, Node &node) {
-  return loopWithLists(
+  return repeat(
       b, node,
       [&](ArrayRef<Tensor> state) {
         return node.call("cond", state, 1).front();
@@ -141,7 +105,7 @@ static Tensors lowerWhileRegion(Emitter &b, Node &node) {
   b.require(yielded.size() == 1 ||
                 llvm::equal(yielded.drop_front(), condition.getArguments()),
             "a condition that changes the loop's values is not supported");
-  return loopWithLists(
+  return repeat(
       b, node,
       [&](ArrayRef<Tensor> state) {
         return node.lowerRegion(condition, state, yielded.size()).front();

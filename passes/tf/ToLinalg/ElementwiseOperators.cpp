@@ -1,11 +1,13 @@
 //===- ElementwiseOperators.cpp - Arithmetic, comparisons and casts -------===//
 
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Core/ComplexFunctions.h"
+#include "passes/lowering/Core/ComplexParts.h"
 #include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
-#include "passes/tf/ToLinalg/Lists.h"
 #include "passes/tf/ToLinalg/Operators.h"
+#include "passes/tf/ToLinalg/Variants.h"
 
 using namespace mlir;
 using namespace mlird::lowering;
@@ -16,18 +18,12 @@ namespace mlird::tf {
 static Tensors lowerCast(Emitter &b, Node &node) {
   Tensor x = node.input(0);
   bool truncates = node.getBool("Truncate", false);
-  if (isList(node.getOp()->getOperandTypes()))
+  if (isVariant(node.getOp()->getOperandTypes()))
     return {x};
   Type type = getResultElementType(b, node);
   b.require(!truncates || type == x.getElementType(),
             "Truncate = true is not supported");
   return {convert(b, x, type)};
-}
-
-static Tensors lowerAddNWithLists(Emitter &b, Node &node) {
-  if (isList(node.getOp()->getOperandTypes()))
-    return {addLists(b, node.inputs())};
-  return lowerAddN(b, node);
 }
 
 static Tensors lowerClipByValue(Emitter &b, Node &node) {
@@ -44,6 +40,15 @@ static Lowering equality(Scalar (*compare)(Scalar, Scalar)) {
     return binary(compare)(b, node);
   };
 }
+
+static Tensors lowerApproximateEqual(Emitter &b, Node &node) {
+  double tolerance = node.getFloat("tolerance", 1e-5);
+  return mapWidened(b, {node.input(0), node.input(1)}, [&](ArrayRef<Scalar> x) {
+    return abs(x[0] - x[1]) <= tolerance;
+  });
+}
+
+static Scalar angle(Scalar z) { return atan2(imaginaryPart(z), realPart(z)); }
 
 static Scalar truncateDiv(Scalar x, Scalar y) {
   Scalar quotient = checkedDiv(x, y);
@@ -69,8 +74,9 @@ void addElementwiseOperators(FrontEnd &frontEnd) {
       {"tf.Acos", unary(acos)},
       {"tf.Acosh", unary(acosh)},
       {"tf.Add", binary(operator+)},
-      {"tf.AddN", lowerAddNWithLists},
       {"tf.AddV2", binary(operator+)},
+      {"tf.Angle", unary(angle)},
+      {"tf.ApproximateEqual", lowerApproximateEqual},
       {"tf.Asin", unary(asin)},
       {"tf.Asinh", unary(asinh)},
       {"tf.Atan", unary(atan)},
@@ -83,7 +89,9 @@ void addElementwiseOperators(FrontEnd &frontEnd) {
       {"tf.Cast", lowerCast},
       {"tf.Ceil", unary(ceil)},
       {"tf.ClipByValue", lowerClipByValue},
+      {"tf.Complex", binary(makeComplex)},
       {"tf.ComplexAbs", unary(abs)},
+      {"tf.Conj", unary(conjugate)},
       {"tf.Cos", unary(cos)},
       {"tf.Cosh", unary(cosh)},
       {"tf.Div", binary(checkedDiv)},
@@ -99,6 +107,7 @@ void addElementwiseOperators(FrontEnd &frontEnd) {
       {"tf.FloorMod", binary(floorMod)},
       {"tf.Greater", binary(operator>)},
       {"tf.GreaterEqual", binary(operator>=)},
+      {"tf.Imag", unary(imaginaryPart)},
       {"tf.Inv", unary(reciprocal)},
       {"tf.Invert", unary(invertBits)},
       {"tf.IsFinite", unary(isFinite)},
@@ -121,6 +130,7 @@ void addElementwiseOperators(FrontEnd &frontEnd) {
       {"tf.Neg", unary(operator-)},
       {"tf.NotEqual", equality(operator!=)},
       {"tf.Pow", lowerPow},
+      {"tf.Real", unary(realPart)},
       {"tf.RealDiv", binary(checkedDiv)},
       {"tf.Reciprocal", unary(reciprocal)},
       {"tf.RightShift", shift(shiftRight)},

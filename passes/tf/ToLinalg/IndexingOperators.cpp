@@ -3,10 +3,12 @@
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Ordering.h"
 #include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/Checks.h"
+#include "passes/lowering/Core/MathFunctions.h"
 #include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/TFCommon/Operators.h"
-#include "passes/lowering/TFCommon/Suppression.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
@@ -111,23 +113,60 @@ static Tensors lowerInvertPermutation(Emitter &b, Node &node) {
   return {inverse};
 }
 
+static Tensors lowerCumulativeLogsumexp(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  auto add = [](Scalar total, Scalar element) {
+    Scalar high = max(total, widen(element)), low = min(total, widen(element));
+    return select(isInfinite(high), high, high + log1p(exp(low - high)));
+  };
+  Scan how{lowest(b, widenType(x.getElementType())), add,
+           node.getBool("exclusive", false), node.getBool("reverse", false)};
+  return {scan(b, x, getDimInput(b, node, 1), how, x.getElementType())};
+}
+
+/// With no axis, the input is a list.
+static Tensors lowerUniqueV2(Emitter &b, Node &node) {
+  SmallVector<int64_t> axis = toConstants(b, node.input(1), "axis");
+  if (axis.empty())
+    return lowerUnique(b, node);
+  b.require(axis.size() == 1, "expected at most one axis");
+  Tensor x = node.input(0);
+  UniqueValues unique = findUniqueSlices(
+      b, x, normalizeAxis(b, axis[0], x.getRank()), /*isSorted=*/false);
+  Type type = getResultElementType(b, node, 1);
+  return {unique.values, convert(b, unique.inverse, type),
+          convert(b, unique.counts, type)};
+}
+
+static Tensors lowerUnravelIndex(Emitter &b, Node &node) {
+  Tensor indices = node.input(0);
+  Shape sizes = toShape(b, node.input(1)), shape = {std::ssize(sizes)};
+  requireCountable(b, sizes);
+  requireInRange(b, indices, 0, product(sizes));
+  shape.append(indices.getShape());
+  return {generate(b, shape, indices, [&](ArrayRef<Dim> at) {
+    Dim rest =
+        convert(b, extract(b, indices, at.drop_front()), b.getIndexType());
+    Dim coordinate = 0;
+    for (size_t axis = sizes.size(); axis-- > 0;) {
+      coordinate =
+          select(at[0] == axis, rest % max(sizes[axis], 1), coordinate);
+      rest = rest / max(sizes[axis], 1);
+    }
+    return convert(b, coordinate, indices.getElementType());
+  })};
+}
+
 void addIndexingOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"tf.Cumprod", cumulative(Reduction::Prod)},
       {"tf.Cumsum", cumulative(Reduction::Sum)},
+      {"tf.CumulativeLogsumexp", lowerCumulativeLogsumexp},
       {"tf.DynamicStitch", lowerDynamicStitch},
       {"tf.Gather", lowerGather},
       {"tf.GatherNd", lowerGatherNd},
       {"tf.GatherV2", lowerGatherV2},
       {"tf.InvertPermutation", lowerInvertPermutation},
-      {"tf.NonMaxSuppressionV2",
-       tfcommon::nonMaxSuppression(tfcommon::Runtime::TensorFlow, 2)},
-      {"tf.NonMaxSuppressionV3",
-       tfcommon::nonMaxSuppression(tfcommon::Runtime::TensorFlow, 3)},
-      {"tf.NonMaxSuppressionV4",
-       tfcommon::nonMaxSuppression(tfcommon::Runtime::TensorFlow, 4)},
-      {"tf.NonMaxSuppressionV5",
-       tfcommon::nonMaxSuppression(tfcommon::Runtime::TensorFlow, 5)},
       {"tf.OneHot", lowerOneHot},
       {"tf.ParallelDynamicStitch", lowerDynamicStitch},
       {"tf.ScatterNd", lowerScatterNd},
@@ -138,7 +177,10 @@ void addIndexingOperators(FrontEnd &frontEnd) {
       {"tf.TensorScatterUpdate", tensorScatter(replace)},
       {"tf.TopKV2", lowerTopK},
       {"tf.Unique", lowerUnique},
+      {"tf.UniqueV2", lowerUniqueV2},
       {"tf.UniqueWithCounts", lowerUnique},
+      {"tf.UniqueWithCountsV2", lowerUniqueV2},
+      {"tf.UnravelIndex", lowerUnravelIndex},
       {"tf.UnsortedSegmentMax", unsortedSegments(Reduction::Max, max)},
       {"tf.UnsortedSegmentMin", unsortedSegments(Reduction::Min, min)},
       {"tf.UnsortedSegmentProd", unsortedSegments(Reduction::Prod, operator*)},

@@ -40,16 +40,24 @@ static Tensors lowerConcatV2(Emitter &b, Node &node) {
       concatenate(b, parts, getConstantInput(b, node, parts.size(), "axis"))};
 }
 
+static Tensors lowerParallelConcat(Emitter &b, Node &node) {
+  return {concatenate(b, node.inputs(), 0)};
+}
+
 void addLayoutOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"tf.BroadcastTo", lowerBroadcastTo},
       {"tf.Concat", lowerConcat},
       {"tf.ConcatV2", lowerConcatV2},
+      {"tf.DeepCopy", lowerIdentity},
       {"tf.ExpandDims", lowerExpandDims},
+      {"tf.GuaranteeConst", lowerIdentity},
       {"tf.Identity", lowerIdentity},
       {"tf.IdentityN", lowerIdentity},
       {"tf.NoOp", lowerIdentity},
       {"tf.Pack", lowerPack},
+      {"tf.ParallelConcat", ignoring("shape", lowerParallelConcat)},
+      {"tf.PlaceholderWithDefault", ignoring("shape", lowerIdentity)},
       {"tf.PreventGradient", lowerPreventGradient},
       {"tf.Reshape", lowerReshape},
       {"tf.Snapshot", lowerIdentity},

@@ -1,55 +1,68 @@
-//===- Lists.h - Tensor lists as tensors ------------------------*- C++ -*-===//
+//===- Lists.h - Tensor lists -----------------------------------*- C++ -*-===//
 //
-// A list of n items of shape S is a tensor of shape [1, n, S...], in which an
-// item that was never set is zero. TensorFlow often learns S only from the
-// first item. Until then the list is blank:
-//
-//   [0, n, S...]  with 0 for each size that is not known, or
-//   [n]           if the rank is not known either.
+// A list is a record of its length, the hint at its items' shape that it was
+// made with, and its items. Those are kept like one box (Variants.h) that has a
+// column (Column.h) in the place of each tensor. That holds at any depth, so a
+// list can hold optionals and other lists, as the gradients of nested loops
+// need.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef MLIRD_PASSES_TF_TOLINALG_LISTS_H
 #define MLIRD_PASSES_TF_TOLINALG_LISTS_H
 
-#include "passes/lowering/Core/Emitter.h"
+#include "passes/tf/ToLinalg/Column.h"
 
 namespace mlird::tf {
 
-/// Whether `type` is a tensor of variants. All variants that lower are lists.
-bool isList(mlir::Type type);
-/// Whether any of `types` is.
-bool isList(mlir::TypeRange types);
+class List {
+public:
+  /// Has -1 for a size that is not known, and is nothing for an unknown rank.
+  using Hint = std::optional<lowering::Shape>;
 
-/// A list of `length` zeros. A size in `itemShape` may be -1, for unknown.
-lowering::Tensor makeList(lowering::Emitter &b, lowering::Dim length,
-                          std::optional<lowering::Shape> itemShape,
-                          mlir::Type elementType);
+  /// Fails unless `handle` is a list.
+  List(lowering::Emitter &b, const lowering::Tensor &handle);
+  /// A list with no item set.
+  List(lowering::Emitter &b, lowering::Dim length, const Hint &hint);
+  lowering::Tensor close() const;
 
-lowering::Dim getLength(const lowering::Tensor &list);
+  lowering::Dim getLength() const { return length; }
+  /// The new items are not set. The room doubles when it runs out.
+  void resize(lowering::Dim count);
+  void dropLast();
 
-/// Has -1 for a size that is not known, and is nothing for an unknown rank.
-std::optional<lowering::Shape> getItemShape(const lowering::Tensor &list);
+  /// What is known of the shape of the items.
+  Hint getItemShape() const;
+  /// The list's own hint for items of `rank`, completed by `given`.
+  lowering::Shape getHint(int64_t rank, const Hint &given) const;
 
-/// The items as one tensor of shape [n, itemShape...]. A blank list takes that
-/// shape, and any other must have it.
-lowering::Tensor stackItems(lowering::Emitter &b, const lowering::Tensor &list,
-                            llvm::ArrayRef<lowering::Dim> itemShape);
+  /// The tensors of the list, whose rank is found if it is not given.
+  Column getColumn(mlir::Type element, std::optional<int64_t> rank) const;
+  void setColumn(mlir::Type element, const Column &column);
 
-/// The inverse of `stackItems`.
-lowering::Tensor fromItems(lowering::Emitter &b, const lowering::Tensor &items);
+  /// The caller checks the index. An item is a tensor or a variant.
+  void put(lowering::Dim index, const lowering::Tensor &item);
+  void append(const lowering::Tensor &item);
+  lowering::Tensor getVariant(lowering::Dim index) const;
 
-/// Adds lists item by item.
-lowering::Tensor addLists(lowering::Emitter &b,
-                          llvm::ArrayRef<lowering::Tensor> lists);
+  /// Adds item by item.
+  void add(const List &other);
 
-/// Values that meet after a branch or around a loop need one rank. This gives
-/// each list of unknown rank among `values` that of its counterpart. `declared`
-/// has their source types, and `getOthers` is called only if there is such a
-/// list.
-void adoptListRanks(
-    lowering::Emitter &b, lowering::Tensors &values, mlir::TypeRange declared,
-    llvm::function_ref<llvm::SmallVector<mlir::RankedTensorType>()> getOthers);
+private:
+  std::optional<int64_t> findRank() const;
+  void setLength(lowering::Dim count, bool clearsData);
+
+  lowering::Emitter &b;
+  lowering::Record record, items;
+  lowering::Dim length;
+};
+
+/// Adds two lists, or two optionals.
+lowering::Tensor addVariants(lowering::Emitter &b, const lowering::Tensor &x,
+                             const lowering::Tensor &y);
+
+/// A variant like `x` whose tensors are zero.
+lowering::Tensor zeroVariant(lowering::Emitter &b, const lowering::Tensor &x);
 
 } // namespace mlird::tf
 

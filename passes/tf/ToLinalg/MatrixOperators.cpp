@@ -3,6 +3,10 @@
 #include "passes/lowering/Builders/Contraction.h"
 #include "passes/lowering/Builders/Elementwise.h"
 #include "passes/lowering/Builders/Fourier.h"
+#include "passes/lowering/Builders/LoopNest.h"
+#include "passes/lowering/Builders/Shapes.h"
+#include "passes/lowering/Core/ComplexFunctions.h"
+#include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
 
@@ -10,6 +14,32 @@ using namespace mlir;
 using namespace mlird::lowering;
 
 namespace mlird::tf {
+
+static Tensor conjugateAll(Emitter &b, const Tensor &x) {
+  if (kindOf(x.getElementType()) != NumberKind::Complex)
+    return x;
+  return elementwise(b, x, [](ArrayRef<Scalar> e) { return conjugate(e[0]); });
+}
+
+static Tensors lowerConjugateTranspose(Emitter &b, Node &node) {
+  return {conjugateAll(b, tfcommon::lowerTranspose(b, node).front())};
+}
+
+static Tensors lowerCross(Emitter &b, Node &node) {
+  Shape shape = node.input(0).getShape();
+  if (!b.require(!shape.empty(), "expected vectors of three elements"))
+    return {};
+  shape.back() = 3;
+  Tensor x = requireShape(b, node.input(0), shape);
+  Tensor y = requireShape(b, node.input(1), shape);
+  return {generate(b, shape, {x, y}, [&](ArrayRef<Dim> at) {
+    Shape next(at), last(at);
+    next.back() = (at.back() + 1) % 3;
+    last.back() = (at.back() + 2) % 3;
+    Scalar first = extract(b, x, next) * extract(b, y, last);
+    return first - extract(b, x, last) * extract(b, y, next);
+  })};
+}
 
 static Tensors lowerMatMul(Emitter &b, Node &node) {
   // These only tell a GPU which products belong to a gradient.
@@ -31,8 +61,8 @@ static Tensors lowerBatchMatMul(Emitter &b, Node &node) {
   Type type = getResultElementType(b, node);
   bool adjointX = node.getBool("adj_x", false);
   bool adjointY = node.getBool("adj_y", false);
-  b.require(kindOf(type) != NumberKind::Complex || !(adjointX || adjointY),
-            "the adjoint of a complex matrix is not supported");
+  x = adjointX ? conjugateAll(b, x) : x;
+  y = adjointY ? conjugateAll(b, y) : y;
   if (x.getElementType() != y.getElementType()) {
     x = convert(b, x, type);
     y = convert(b, y, type);
@@ -66,6 +96,8 @@ void addMatrixOperators(FrontEnd &frontEnd) {
       {"tf.BatchMatMul", lowerBatchMatMul},
       {"tf.BatchMatMulV2", lowerBatchMatMul},
       {"tf.BatchMatMulV3", lowerBatchMatMul},
+      {"tf.ConjugateTranspose", lowerConjugateTranspose},
+      {"tf.Cross", lowerCross},
       {"tf.Einsum", lowerEinsum},
       {"tf.FFT", transform(1, {})},
       {"tf.FFT2D", transform(2, {})},

@@ -4,8 +4,9 @@
 
 #include "passes/tf/IR/Ops.h"
 #include "passes/tf/ToLinalg/Flag.h"
-#include "passes/tf/ToLinalg/Lists.h"
+#include "passes/tf/ToLinalg/Variants.h"
 #include "passes/tf/Transforms/Globals.h"
+#include "passes/tf/Transforms/TFBuilder.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -92,28 +93,60 @@ static bool isUnusedText(Operation *op) {
          op->getAttrOfType<DenseStringElementsAttr>("value");
 }
 
-/// Any other op would take the tensor that stands for a list as its value.
-static bool knowsLists(Operation *op) {
+/// Any other op would take the handle of a record for its value.
+static bool knowsVariants(Operation *op) {
   static constexpr StringLiteral names[] = {
-      "tf.AddN",     "tf.Cast",         "tf.Identity", "tf.IdentityN",
-      "tf.Snapshot", "tf.StopGradient", "tf.ZerosLike"};
+      "tf.AddN",      "tf.Cast",     "tf.FakeParam",    "tf.Identity",
+      "tf.IdentityN", "tf.Snapshot", "tf.StopGradient", "tf.ZerosLike"};
   StringRef name = op->getName().getStringRef();
   return op->isRegistered() || name.contains("TensorList") ||
-         llvm::is_contained(names, name);
+         name.starts_with("tf.Optional") || llvm::is_contained(names, name);
 }
 
-static LogicalResult checkLists(Operation *op) {
+static LogicalResult checkVariants(Operation *op) {
   if (auto function = dyn_cast<func::FuncOp>(op);
-      function && isList(function.getResultTypes()) &&
+      function && isVariant(function.getResultTypes()) &&
       !getEntryNames(op).empty())
     return emitError(op->getLoc())
            << "entry point '" << getEntryNames(op).front()
-           << "' returns a tensor list, which is not supported";
-  if (!knowsLists(op) &&
-      (isList(op->getOperandTypes()) || isList(op->getResultTypes())))
+           << "' returns a tensor list or an optional, which is not supported";
+  if (!knowsVariants(op) &&
+      (isVariant(op->getOperandTypes()) || isVariant(op->getResultTypes())))
     return emitError(op->getLoc())
            << "'" << op->getName() << "' is not supported on variants";
   return success();
+}
+
+/// The gradient of reading an item in a loop adds a whole list on each trip:
+///
+///   AddN(list, SetItem(Reserve(...), i, x))
+///
+/// becomes
+///
+///   SetItem(list, i, GetItem(list, i, Shape(x)) + x)
+static void addOneItem(Operation *sum) {
+  if (!isNamed(sum, "tf.AddN") || sum->getNumOperands() != 2 ||
+      sum->getNumResults() != 1)
+    return;
+  for (unsigned side : {1, 0}) {
+    Operation *set = sum->getOperand(side).getDefiningOp();
+    if (!isNamed(set, "tf.TensorListSetItem") || set->getNumOperands() != 3 ||
+        !isNamed(set->getOperand(0).getDefiningOp(), "tf.TensorListReserve") ||
+        isVariant(set->getOperand(2).getType()))
+      continue;
+    TFBuilder b(sum);
+    Value list = sum->getOperand(1 - side), index = set->getOperand(1),
+          x = set->getOperand(2);
+    Value shape =
+        b.emit("tf.Shape", UnrankedTensorType::get(b.getI32Type()), x);
+    Value old =
+        b.emit("tf.TensorListGetItem", x.getType(), {list, index, shape});
+    sum->getResult(0).replaceAllUsesWith(
+        b.emit("tf.TensorListSetItem", sum->getResult(0).getType(),
+               {list, index, b.emit("tf.AddV2", {old, x})}));
+    sum->erase();
+    return;
+  }
 }
 
 LogicalResult prepareModule(ModuleOp module) {
@@ -122,10 +155,11 @@ LogicalResult prepareModule(ModuleOp module) {
   module.walk([](Operation *op) {
     if (isNamed(op, "tf.Assert") && op->getNumOperands() > 0)
       foldAssertData(op);
+    addOneItem(op);
   });
   WalkResult walk = module.walk([](Operation *op) -> WalkResult {
     if (!isUnusedText(op))
-      return checkLists(op);
+      return checkVariants(op);
     op->erase();
     return success();
   });

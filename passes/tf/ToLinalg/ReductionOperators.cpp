@@ -39,6 +39,7 @@ void addReductionOperators(FrontEnd &frontEnd) {
       {"tf.Any", reduction(Reduction::Max)},
       {"tf.ArgMax", tfcommon::argReduction(Extreme::Max)},
       {"tf.ArgMin", tfcommon::argReduction(Extreme::Min)},
+      {"tf.EuclideanNorm", reduction(Reduction::L2)},
       {"tf.Max", reduction(Reduction::Max)},
       {"tf.Mean", reduction(Reduction::Mean)},
       {"tf.Min", reduction(Reduction::Min)},

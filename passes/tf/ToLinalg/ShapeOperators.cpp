@@ -94,7 +94,6 @@ void addShapeOperators(FrontEnd &frontEnd) {
       {"tf.Shape", lowerShapes},
       {"tf.ShapeN", lowerShapes},
       {"tf.Size", lowerSize},
-      {"tf.ZerosLike", fillLike(0)},
   });
 }
 

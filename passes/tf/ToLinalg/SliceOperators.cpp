@@ -1,8 +1,12 @@
 //===- SliceOperators.cpp - Slices, padding and rearranging ---------------===//
 
+#include "passes/lowering/Builders/Indexing.h"
 #include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Rearrange.h"
 #include "passes/lowering/Builders/StridedSlice.h"
+#include "passes/lowering/Builders/Updates.h"
+#include "passes/lowering/Core/Checks.h"
+#include "passes/lowering/Core/ScalarFunctions.h"
 #include "passes/lowering/TFCommon/Operators.h"
 #include "passes/tf/ToLinalg/Attributes.h"
 #include "passes/tf/ToLinalg/Operators.h"
@@ -80,12 +84,80 @@ static Lowering depthBlocks(decltype(spaceToDepth) *move) {
   };
 }
 
+/// Adds each element of the padding to the one that it mirrors.
+static Tensors lowerMirrorPadGrad(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  SmallVector<Margin> margins = getMargins(b, node.input(1));
+  bool reflects = node.getChoice("mode", {"SYMMETRIC", "REFLECT"}) == 1;
+  b.require(std::ssize(margins) == x.getRank(),
+            "expected a row of amounts for each dimension");
+  for (int64_t axis = 0; axis < x.getRank() && !b.hasFailed(); ++axis) {
+    Margin margin = margins[axis];
+    if (margin.low.is(0) && margin.high.is(0))
+      continue;
+    Shape shape = x.getShape();
+    Dim size = shape[axis] = x.dim(axis) - margin.low - margin.high;
+    b.require(max(margin.low, margin.high) + (reflects ? 1 : 0) <= size,
+              "the padding is wider than what it mirrors");
+    Tensor places = generate(b, x.dim(axis), {}, [&](ArrayRef<Dim> at) {
+      return convert(b,
+                     foldIndex(reflects ? Border::Reflect : Border::Symmetric,
+                               at[0] - margin.low, max(size, 1)),
+                     b.getI64Type());
+    });
+    Tensor zeros = fill(b, shape, b.scalar(0, x.getElementType()));
+    x = scatter(b, zeros, Selection::slices(b, zeros, places, axis), x,
+                Bounds::Clamp, [](Scalar sum, Scalar y) { return sum + y; });
+  }
+  return {x};
+}
+
+/// A window of `x` with `sizes`, whose start moves until it fits.
+static SmallVector<Span> getClampedSpans(Emitter &b, const Tensor &x,
+                                         const Tensor &starts,
+                                         ArrayRef<Dim> sizes) {
+  Shape offsets = toDims(b, starts);
+  b.require(std::ssize(offsets) == x.getRank() &&
+                offsets.size() == sizes.size(),
+            "expected a start and a size for each dimension");
+  SmallVector<Span> spans;
+  for (auto [offset, size, room] : llvm::zip(offsets, sizes, x.getShape())) {
+    requireShowing(b, size <= room,
+                   "a slice of the shape {0} does not fit into {1}",
+                   {sizes, x.getShape()});
+    spans.push_back({clamp(offset, 0, room - size), size});
+  }
+  return spans;
+}
+
+static Tensors lowerDynamicSlice(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  Shape sizes = toShape(b, node.input(2));
+  return {slice(b, x, getClampedSpans(b, x, node.input(1), sizes))};
+}
+
+static Tensors lowerDynamicUpdateSlice(Emitter &b, Node &node) {
+  Tensor x = node.input(0), part = node.input(1);
+  return {updateSlice(b, x, part,
+                      getClampedSpans(b, x, node.input(2), part.getShape()))};
+}
+
+/// The first version, for square blocks of images.
+static Lowering squareBlocks(decltype(spaceToBatch) *move) {
+  return [=](Emitter &b, Node &node) -> Tensors {
+    Shape blocks(2, node.getInt("block_size"));
+    return {move(b, node.input(0), blocks, getMargins(b, node.input(1)))};
+  };
+}
+
 void addSliceOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
+      {"tf.BatchToSpace", squareBlocks(batchToSpace)},
       {"tf.BatchToSpaceND", batchBlocks(batchToSpace)},
       {"tf.DepthToSpace", depthBlocks(depthToSpace)},
       {"tf.MatrixBandPart", lowerMatrixBandPart},
       {"tf.MirrorPad", lowerMirrorPad},
+      {"tf.MirrorPadGrad", lowerMirrorPadGrad},
       {"tf.Pad", lowerPad},
       {"tf.PadV2", lowerPadV2},
       {"tf.Reverse", lowerReverse},
@@ -93,12 +165,15 @@ void addSliceOperators(FrontEnd &frontEnd) {
       {"tf.ReverseV2", lowerReverseV2},
       {"tf.Roll", lowerRoll},
       {"tf.Slice", lowerSlice},
+      {"tf.SpaceToBatch", squareBlocks(spaceToBatch)},
       {"tf.SpaceToBatchND", batchBlocks(spaceToBatch)},
       {"tf.SpaceToDepth", depthBlocks(spaceToDepth)},
       {"tf.StridedSlice", lowerStridedSlice},
       {"tf.StridedSliceGrad", lowerStridedSliceGrad},
       {"tf.TensorStridedSliceUpdate", lowerStridedSliceUpdate},
       {"tf.Tile", lowerTile},
+      {"tf.XlaDynamicSlice", lowerDynamicSlice},
+      {"tf.XlaDynamicUpdateSlice", lowerDynamicUpdateSlice},
   });
 }
 

@@ -38,18 +38,25 @@ public:
     addAlgebraOperators(*this);
     addCheckOperators(*this);
     addControlFlowOperators(*this);
+    addCountingOperators(*this);
+    addDiagonalOperators(*this);
     addElementwiseOperators(*this);
+    addImageOperators(*this);
     addIndexingOperators(*this);
     addLayoutOperators(*this);
     addListOperators(*this);
     addMatrixOperators(*this);
     addNormalizationOperators(*this);
+    addQuantizationOperators(*this);
     addRandomOperators(*this);
     addReductionOperators(*this);
     addResizeOperators(*this);
     addShapeOperators(*this);
     addSliceOperators(*this);
+    addSparseOperators(*this);
     addSpecialOperators(*this);
+    addSuppressionOperators(*this);
+    addVariantOperators(*this);
     addWindowOperators(*this);
   }
 

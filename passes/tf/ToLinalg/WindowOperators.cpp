@@ -2,6 +2,8 @@
 
 #include "passes/lowering/Builders/Convolution.h"
 #include "passes/lowering/Builders/Elementwise.h"
+#include "passes/lowering/Builders/Indexing.h"
+#include "passes/lowering/Builders/LoopNest.h"
 #include "passes/lowering/Builders/Pooling.h"
 #include "passes/lowering/Builders/Shapes.h"
 #include "passes/tf/ToLinalg/Attributes.h"
@@ -187,6 +189,54 @@ static Tensors lowerAvgPoolGrad(Emitter &b, Node &node) {
                               node.input(1))};
 }
 
+static Tensors lowerMaxPoolGradWithArgmax(Emitter &b, Node &node) {
+  Tensor x = node.input(0), gradient = node.input(1);
+  getPoolWindow(b, node, x.getShape(), 3);
+  Tensor places = requireShape(b, node.input(2), gradient.getShape());
+  Dim rows = node.getBool("include_batch_in_index", false) ? 1 : x.dim(0);
+  auto flatten = [&](const Tensor &y) {
+    return reshape(b, y, {rows, product(y.getShape()) / max(rows, 1)});
+  };
+  Tensor zeros =
+      flatten(fill(b, x.getShape(), b.scalar(0, x.getElementType())));
+  Tensor sums =
+      scatter(b, zeros,
+              Selection::slices(b, zeros, flatten(places), 1, /*batchRank=*/1),
+              flatten(gradient), Bounds::Check,
+              [](Scalar sum, Scalar y) { return sum + y; });
+  return {reshape(b, sums, x.getShape())};
+}
+
+/// Moves the elements of each window into the channels.
+static Tensors lowerExtractPatches(Emitter &b, Node &node) {
+  Tensor x = node.input(0);
+  Integers sizes = getList(node, "ksizes");
+  Window window = getWindow(
+      b, node, x.getShape(), Shape(sizes.begin(), sizes.end()),
+      getList(node, "strides"), node.getInts("rates").value_or(Integers()));
+  Shape shape = getWindowCounts(b, x.getShape(), window);
+  if (b.hasFailed() ||
+      !b.require(x.getRank() >= 3 && sizes.front() == 1 && sizes.back() == 1,
+                 "a patch spans only the spatial dimensions"))
+    return {};
+  Tensor padded = padForWindow(b, x, window, b.scalar(0, x.getElementType()));
+  Shape elements = {shape.pop_back_val()};
+  LoopNest nest(b);
+  SmallVector<AffineExpr> source = nest.parallel(shape);
+  for (auto [index, slide] : llvm::zip(source, window)) {
+    index = index * slide.stride;
+    if (!slide.size.is(1))
+      index = index + nest.parallel(slide.size) * slide.dilation;
+    elements.push_back(slide.size);
+  }
+  source.push_back(nest.parallel(elements[0]) * window.back().stride);
+  nest.read(padded, source);
+  shape.push_back(product(elements));
+  return {
+      reshape(b, nest.map([](const LoopNest::Point &p) { return p.inputs[0]; }),
+              shape)};
+}
+
 void addWindowOperators(FrontEnd &frontEnd) {
   constexpr ConvolutionKind planar{4}, solid{5}, depthwise{4, true};
   frontEnd.addOperators({
@@ -207,11 +257,14 @@ void addWindowOperators(FrontEnd &frontEnd) {
       {"tf.DepthwiseConv2dNative", convolution(depthwise)},
       {"tf.DepthwiseConv2dNativeBackpropFilter", filterBackprop(depthwise)},
       {"tf.DepthwiseConv2dNativeBackpropInput", inputBackprop(depthwise)},
+      {"tf.ExtractImagePatches", lowerExtractPatches},
+      {"tf.ExtractVolumePatches", lowerExtractPatches},
       {"tf.MaxPool", lowerMaxPool},
       {"tf.MaxPool3D", lowerMaxPool},
       {"tf.MaxPool3DGrad", lowerMaxPool3DGrad},
       {"tf.MaxPoolGrad", lowerMaxPoolGrad},
       {"tf.MaxPoolGradV2", lowerMaxPoolGrad},
+      {"tf.MaxPoolGradWithArgmax", lowerMaxPoolGradWithArgmax},
       {"tf.MaxPoolV2", lowerMaxPool},
       {"tf.MaxPoolWithArgmax", lowerMaxPoolWithArgmax},
   });

@@ -30,11 +30,6 @@ static TensorType getType(Value value) {
   return cast<TensorType>(value.getType());
 }
 
-static bool isSet(Operation *op, StringRef flag) {
-  auto attribute = op->getAttrOfType<BoolAttr>(flag);
-  return attribute && attribute.getValue();
-}
-
 static int64_t getBatchDims(Operation *op) {
   auto attribute = op->getAttrOfType<IntegerAttr>("batch_dims");
   return attribute ? attribute.getValue().getSExtValue() : 0;
@@ -99,9 +94,8 @@ static Value lowerAssign(TFBuilder &b, Operation *op, Variables variables,
   return {};
 }
 
-/// Gives `x`, checked to have the shape of `variable`. Arithmetic on values
-/// would broadcast, which ops on variables do not; AddN does not either.
-static Value requireShapeOf(TFBuilder &b, const Variable &variable, Value x) {
+/// AddN does not broadcast either.
+Value requireShapeOf(TFBuilder &b, const Variable &variable, Value x) {
   if (getType(x).hasStaticShape() && x.getType() == variable.getValueType())
     return x;
   return b.emit("tf.AddN", {x, b.emit("tf.ZerosLike", variable.load(b))});
@@ -180,33 +174,29 @@ static Value lowerScatter(TFBuilder &b, Operation *op, Variables variables,
   return {};
 }
 
-/// No scatter on values multiplies or divides, and the product of a row's
-/// updates could overflow where the result does not. So a loop applies each:
-///
-///   for i in range(size(indices)):
-///     value[indices[i]] = Div(value[indices[i]], updates[i])
-static Value lowerScatterInTurn(TFBuilder &b, Operation *op,
-                                Variables variables, StringRef valueOp) {
-  Value old = variables[0].load(b);
-  auto [indices, updates] = getRowUpdates(b, op, old);
-  Type rowsType = UnrankedTensorType::get(getElementTypeOrSelf(old));
+void updateRowsInTurn(TFBuilder &b, Variables variables, Value indices,
+                      Value updates, RowUpdate update) {
+  Value zero = b.constant(0);
+  SmallVector<Value> start = {zero};
+  for (const Variable &variable : variables)
+    start.push_back(variable.load(b));
+  Type rowsType = UnrankedTensorType::get(getElementTypeOrSelf(updates));
   TensorType indexType = getType(indices);
   indices =
       b.emit("tf.Reshape", indexType.clone(ArrayRef(ShapedType::kDynamic)),
              {indices, b.constant(-1, 1)});
-  updates = b.emit("tf.Reshape", rowsType,
-                   {updates, shapeOf(b, gather(b, rowsType, old, indices))});
-  Value zero = b.constant(0);
+  updates =
+      b.emit("tf.Reshape", rowsType,
+             {updates, shapeOf(b, gather(b, rowsType, start[1], indices))});
   Value count = b.emit("tf.Size", zero.getType(), indices);
 
-  SmallVector<Value> start = {zero, old};
-  SmallVector<Type> types = {zero.getType(), old.getType()};
+  auto types = llvm::to_vector(ValueRange(start).getTypes());
   auto loop =
       WhileRegionOp::create(b, types, start, ArrayRef<NamedAttribute>());
   loop.setIsStateless(true);
   auto enter = [&](Region &region) {
-    return b.createBlock(&region, {}, types, {b.getLoc(), b.getLoc()})
-        ->getArguments();
+    SmallVector<Location> locations(types.size(), b.getLoc());
+    return b.createBlock(&region, {}, types, locations)->getArguments();
   };
   Value step = enter(loop.getCondRegion())[0];
   YieldOp::create(b, b.emit("tf.Less", RankedTensorType::get({}, b.getI1Type()),
@@ -216,80 +206,30 @@ static Value lowerScatterInTurn(TFBuilder &b, Operation *op,
   Value position = expandDims(b, state[0], /*atFront=*/true);
   Value index =
       gather(b, indexType.clone(ArrayRef<int64_t>(1)), indices, position);
-  Value row = b.emit(valueOp, {gather(b, rowsType, state[1], index),
-                               gather(b, rowsType, updates, position)});
-  Value next = b.emit("tf.AddV2", {state[0], b.constant(1)});
-  Value updated =
-      b.emit("tf.TensorScatterUpdate",
-             {state[1], expandDims(b, index, /*atFront=*/false), row});
-  YieldOp::create(b, ValueRange{next, updated});
+  SmallVector<Value> rows;
+  for (Value value : state.drop_front())
+    rows.push_back(gather(b, rowsType, value, index));
+  update(rows, gather(b, rowsType, updates, position));
+  SmallVector<Value> next = {b.emit("tf.AddV2", {state[0], b.constant(1)})};
+  index = expandDims(b, index, /*atFront=*/false);
+  for (auto [value, row] : llvm::zip_equal(state.drop_front(), rows))
+    next.push_back(b.emit("tf.TensorScatterUpdate", {value, index, row}));
+  YieldOp::create(b, next);
 
   b.setInsertionPointAfter(loop);
-  variables[0].store(b, loop.getResult(1));
-  return {};
+  for (auto [number, variable] : llvm::enumerate(variables))
+    variable.store(b, loop.getResult(number + 1));
 }
 
-//===----------------------------------------------------------------------===//
-// Optimisers. In each product or sum, a scalar operand comes second.
-//===----------------------------------------------------------------------===//
-
-static void subtract(TFBuilder &b, const Variable &variable, Value step) {
-  variable.store(b, b.emit("tf.Sub", {variable.load(b), step}));
-}
-
-static Value lowerGradientDescent(TFBuilder &b, Operation *op,
-                                  Variables variables, StringRef) {
-  Value rate = op->getOperand(1),
-        gradient = requireShapeOf(b, variables[0], op->getOperand(2));
-  subtract(b, variables[0], b.emit("tf.Mul", {gradient, rate}));
-  return {};
-}
-
-static Value lowerMomentum(TFBuilder &b, Operation *op, Variables variables,
-                           StringRef) {
-  Value rate = op->getOperand(2),
-        gradient = requireShapeOf(b, variables[0], op->getOperand(3)),
-        momentum = op->getOperand(4);
-  auto advance = [&](Value velocity) {
-    return b.emit("tf.AddV2",
-                  {b.emit("tf.Mul", {velocity, momentum}), gradient});
-  };
-  Value velocity = advance(variables[1].load(b));
-  variables[1].store(b, velocity);
-  Value direction = isSet(op, "use_nesterov") ? advance(velocity) : velocity;
-  subtract(b, variables[0], b.emit("tf.Mul", {direction, rate}));
-  return {};
-}
-
-static Value lowerAdam(TFBuilder &b, Operation *op, Variables variables,
-                       StringRef) {
-  Value beta1Power = op->getOperand(3), beta2Power = op->getOperand(4),
-        rate = op->getOperand(5), beta1 = op->getOperand(6),
-        beta2 = op->getOperand(7), epsilon = op->getOperand(8),
-        gradient = requireShapeOf(b, variables[0], op->getOperand(9));
-  auto oneMinus = [&](Value x) {
-    return b.emit("tf.Sub", {b.emit("tf.OnesLike", x), x});
-  };
-  // average + (sample - average) * (1 - decay)
-  auto blend = [&](Value average, Value sample, Value decay) {
-    Value change = b.emit(
-        "tf.Mul", {b.emit("tf.Sub", {sample, average}), oneMinus(decay)});
-    return b.emit("tf.AddV2", {average, change});
-  };
-
-  Value mean = blend(variables[1].load(b), gradient, beta1);
-  variables[1].store(b, mean);
-  Value squared = b.emit("tf.Mul", {gradient, gradient});
-  Value variance = blend(variables[2].load(b), squared, beta2);
-  variables[2].store(b, variance);
-
-  rate = b.emit("tf.Mul", {rate, b.emit("tf.Sqrt", oneMinus(beta2Power))});
-  rate = b.emit("tf.RealDiv", {rate, oneMinus(beta1Power)});
-  if (isSet(op, "use_nesterov"))
-    mean = blend(mean, gradient, beta1);
-  Value scale = b.emit("tf.AddV2", {b.emit("tf.Sqrt", variance), epsilon});
-  subtract(b, variables[0],
-           b.emit("tf.RealDiv", {b.emit("tf.Mul", {mean, rate}), scale}));
+/// No scatter on values multiplies or divides, and the product of a row's
+/// updates could overflow where the result does not.
+static Value lowerScatterInTurn(TFBuilder &b, Operation *op,
+                                Variables variables, StringRef valueOp) {
+  auto [indices, updates] = getRowUpdates(b, op, variables[0].load(b));
+  updateRowsInTurn(b, variables, indices, updates,
+                   [&](MutableArrayRef<Value> rows, Value update) {
+                     rows[0] = b.emit(valueOp, {rows[0], update});
+                   });
   return {};
 }
 
@@ -369,19 +309,15 @@ static constexpr VariableOp variableOps[] = {
   {"tf.ResourceStridedSliceAssign", WritePart, 1, 4, 0, lowerUpdate, "tf.TensorStridedSliceUpdate"},
 
   {"tf.RngReadAndSkip", Write, 1, 2, 1, lowerReadAndSkip},
-
-  {"tf.ResourceApplyGradientDescent", Write,     1, 2, 0, lowerGradientDescent},
-  {"tf.ResourceApplyMomentum",        WritePart, 2, 3, 0, lowerMomentum},
-  {"tf.ResourceApplyAdam",            Write,     3, 7, 0, lowerAdam},
 };
 // clang-format on
 
 const VariableOp *VariableOp::lookup(Operation *op) {
-  const VariableOp *row =
-      llvm::find_if(variableOps, [&](const VariableOp &row) {
-        return row.name == op->getName().getStringRef();
-      });
-  return row == std::end(variableOps) ? nullptr : row;
+  for (ArrayRef<VariableOp> table : {ArrayRef(variableOps), getOptimizers()})
+    for (const VariableOp &row : table)
+      if (row.name == op->getName().getStringRef())
+        return &row;
+  return nullptr;
 }
 
 std::optional<std::string> VariableOp::checkForm(Operation *op) const {
@@ -421,8 +357,9 @@ VariableOp::checkUse(Operation *op, const Resource &variable) const {
     return llvm::formatv("writes to immutable global tensor '{0}'",
                          variableName)
         .str();
-  Type type =
-      writes ? op->getOperands().back().getType() : op->getResult(0).getType();
+  Type type = writes
+                  ? op->getOperands().drop_back(numAfterUpdate).back().getType()
+                  : op->getResult(0).getType();
   if (lower == lowerReadAndSkip) {
     type = getGeneratorType(op->getContext());
     if (failed(verifyCompatibleShape(type, variable.type)))

@@ -20,7 +20,7 @@ struct VariableOp {
     /// Gives all of it, or a part, as its one result.
     Read,
     ReadPart,
-    /// Combines all of it, or a part, with its last operand.
+    /// Combines all of it, or a part, with an update.
     Write,
     WritePart,
   };
@@ -47,7 +47,29 @@ struct VariableOp {
                        llvm::StringRef valueOp);
   /// The op on values that tells this row from others with the same `lower`.
   llvm::StringLiteral valueOp = "";
+  /// How many operands follow the update.
+  unsigned numAfterUpdate = 0;
 };
+
+/// The rows for the optimizers.
+llvm::ArrayRef<VariableOp> getOptimizers();
+
+/// Gives `x`, checked to have the shape of `variable`. Arithmetic on values
+/// would broadcast, which ops on variables do not.
+mlir::Value requireShapeOf(TFBuilder &b, const Variable &variable,
+                           mlir::Value x);
+
+/// Changes one row of each variable, given its update.
+using RowUpdate = llvm::function_ref<void(
+    llvm::MutableArrayRef<mlir::Value> rows, mlir::Value update)>;
+
+/// Builds a loop, so that a repeated index sees the update before:
+///
+///   for i in range(size(indices)):
+///     update([v[indices[i]] for v in variables], updates[i])
+void updateRowsInTurn(TFBuilder &b, llvm::ArrayRef<Variable> variables,
+                      mlir::Value indices, mlir::Value updates,
+                      RowUpdate update);
 
 } // namespace mlird::tf
 

@@ -86,6 +86,10 @@ for boxes, centered in ((corners, 0), (centers, 1)):
                 np.int64([[0, 0, 0], [0, 0, 2], [0, 1, 1], [0, 1, 3]]), center_point_box=centered)
 suite.check("NonMaxSuppression", [corners, scores, np.int64(9), np.float32(0.7), np.float32(7)],
             np.int64([[0, 0, 0], [0, 0, 1], [0, 1, 1]]))
+# Without a threshold, any score is chosen.
+extreme = np.float32([[[-np.inf, 0, np.nan, -5]]])
+suite.check("NonMaxSuppression", [corners, extreme, np.int64(2**62), np.float32(0.7)],
+            np.int64([[0, 0, 2], [0, 0, 1], [0, 0, 3], [0, 0, 0]]))
 
 slices = np.float32([[[2, 1], [0, 5], [2, 1], [2, 0]], [[3, 3], [9, 9], [3, 3], [3, 3]]])
 suite.check("Unique", [slices], np.unique(slices, True, True, True, axis=1), axis=-2)

@@ -113,4 +113,11 @@ suite.check("Select", [x > 0, x, -x], np.abs(x))
 for dtype in np.int32, np.float16, np.float64, bool:
     suite.check("Cast", [x], x.astype(dtype), DYNAMIC, Truncate=False)
 suite.check("Bitcast", [x], x.view(np.int32))
+
+parts = np.float32([[3, -1, 0], [4, 0, -2]])
+z = np.complex64(parts[0] + 1j * parts[1])
+suite.check("Complex", list(parts), z)
+for op, function in dict(Real=np.real, Imag=np.imag, Angle=np.angle, Conj=np.conj).items():
+    suite.check(op, [z], function(z))
+suite.check("ApproximateEqual", list(parts), np.bool_([1, 1, 0]), tolerance=1.5)
 suite.run()

@@ -92,4 +92,10 @@ for size in [*range(19), 64, 65, 1000]:
               [np.take_along_axis(values, order, 1), order.astype(np.int32)])
 top.aborts([ids, np.int32(4)], "k is out of range")
 
+logs = np.float32([-np.inf, -np.inf, 1, 100, 99])
+suite.check("CumulativeLogsumexp", [logs, constant(0)], np.logaddexp.accumulate(logs))
+suite.check("UnravelIndex", [np.int32([0, 7, 23]), runtime([2, 3, 4])],
+            np.int32(np.unravel_index([0, 7, 23], (2, 3, 4))))
+pairs = np.int32([[1, 2], [0, 0], [1, 2]])
+suite.check("UniqueV2", [pairs, constant([0])], [pairs[:2], np.int32([0, 1, 0])], ["dynamic"])
 suite.run()

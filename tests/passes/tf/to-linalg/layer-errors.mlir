@@ -10,12 +10,6 @@ func.func @inner_sizes(%x: tensor<2x3xf32>) {
   return
 }
 
-func.func @complex_adjoint(%x: tensor<2x2xcomplex<f32>>) {
-  // expected-error @below {{the adjoint of a complex matrix is not supported}}
-  %0 = "tf.BatchMatMulV2"(%x, %x) <{adj_x = true}> : (tensor<2x2xcomplex<f32>>, tensor<2x2xcomplex<f32>>) -> tensor<*xcomplex<f32>>
-  return
-}
-
 func.func @unknown_subscript(%x: tensor<2xf32>) {
   // expected-error @below {{a subscript of the result repeats, or is in no operand}}
   %0 = "tf.Einsum"(%x) <{equation = "i->ij"}> : (tensor<2xf32>) -> !T

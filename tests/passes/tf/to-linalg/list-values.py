@@ -69,7 +69,7 @@ SET_ONE = f"""
       : ({L}, {I}, {V}) -> {L}"""
 fixed = stacking(f"%x: {M}, %i: {I}, %row: {V}", SET_ONE.replace("GROWS", "false"))
 fixed.gives([x, ints(2), x[0]], x[[0, 1, 0]]).aborts([x, ints(3), x[0]], "outside the list")
-fixed.aborts([x, ints(0), x[:, 0].copy()], "expected the shape")
+fixed.aborts([x, ints(0), x[:, 0].copy()], "differ in shape")
 growing = stacking(f"%x: {M}, %i: {I}, %row: {V}", SET_ONE.replace("GROWS", "true"))
 growing.gives([x, ints(4), x[1]], np.vstack([x, 0 * x[0], x[1]]))
 growing.gives([x, ints(0), x[1]], x[[1, 1, 2]]).aborts([x, ints(-1), x[1]], "outside the list")
@@ -85,4 +85,45 @@ stacking(f"%x: {M}", f"""
   %zeros = "tf.ZerosLike"(%rest) : ({L}) -> {L}
   %out = "tf.AddN"(%blank, %rest, %top, %zeros, %rest) : ({L}, {L}, {L}, {L}, {L}) -> {L}
 """).gives(x, np.stack([2 * x[0] + x[2], 2 * x[1]])).aborts(x[:0], "the list is empty")
+
+ints64, N, J = np.int64, "tensor<?xi64>", "tensor<?xi32>"
+FROM_ROWS = f'%in = "tf.TensorListFromTensor"(%x, %vector) : ({M}, {S}) -> {L}'
+zero = 0 * x[0]
+# What a pop has dropped does not come back.
+stacking(f"%x: {M}, %n: {I}", f"""{FROM_ROWS}
+  %rest, %last = "tf.TensorListPopBack"(%in, %vector) : ({L}, {S}) -> ({L}, {F})
+  %out = "tf.TensorListResize"(%rest, %n) : ({L}, {I}) -> {L}
+""").gives([x, ints(4)], np.stack([x[0], x[1], zero, zero])).gives([x, ints(1)], x[:1]).aborts(
+    [x, ints(-1)], "negative length")
+stacking(f"%x: {M}, %at: {J}, %n: {I}", f"""
+  %out = "tf.TensorListScatterV2"(%x, %at, %unranked, %n) : ({M}, {J}, {I}, {I}) -> {L}
+""").gives([x, ints([3, 0, 3]), ints(-1)], np.stack([x[1], zero, zero, x[2]])).gives(
+    [x, ints([2, 1, 0]), ints(4)], np.stack([x[2], x[1], x[0], zero])
+).aborts([x, ints([0, 1, 2]), ints(2)], "out of range")
+suite.function(f"""(%x: {M}, %at: {J}, %from: {J}) -> {F} {{ {CONSTANTS} {FROM_ROWS}
+  %out = "tf.TensorListScatterIntoExistingList"(%in, %x, %at) : ({L}, {M}, {J}) -> {L}
+  %y = "tf.TensorListGather"(%out, %from, %unranked) : ({L}, {J}, {I}) -> {F}
+  return %y : {F}
+}}""").gives([x, ints([4, 0, 1]), ints([4, 3, 2, 0])], np.stack([x[0], zero, x[2], x[1]])).aborts(
+    [x, ints([0, 1, 2]), ints([3])], "out of range")
+
+# Items of different lengths. The last one is never set, and takes its length from the op.
+suite.function(f"""(%x: {M}, %cuts: {N}, %i: {I}, %lengths: {N}) -> ({F}, {F}, {N}) {{ {CONSTANTS}
+  %in = "tf.TensorListSplit"(%x, %unranked, %cuts) : ({M}, {I}, {N}) -> {L}
+  %item = "tf.TensorListGetItem"(%in, %i, %unranked) : ({L}, {I}, {I}) -> {F}
+  %more = "tf.TensorListPushBack"(%in, %x) : ({L}, {M}) -> {L}
+  %n = "tf.Size"(%lengths) : ({N}) -> {I}
+  %out = "tf.TensorListResize"(%more, %n) : ({L}, {I}) -> {L}
+  %y:2 = "tf.TensorListConcatV2"(%out, %unranked, %lengths) : ({L}, {I}, {N}) -> ({F}, {N})
+  return %item, %y#0, %y#1 : {F}, {F}, {N}
+}}""").gives(
+    [x, ints64([1, 0, 2]), ints(2), ints64([9, 9, 9, 9, 1])],
+    [x[1:], np.vstack([x, x, zero]), ints64([1, 0, 2, 3, 1])],
+).aborts([x, ints64([1, 1]), ints(0), ints64([1])], "cannot split")
+
+# The gradient of a read, which becomes an update of one item.
+over_rows(UNRANKED, f"""%blank = {UNRANKED} -> {L}
+  %one_item = "tf.TensorListSetItem"(%blank, %one, %row) : ({L}, {I}, {F}) -> {L}
+  %next = "tf.AddN"(%list, %one_item) : ({L}, {L}) -> {L}""").gives(
+    x, np.stack([zero, x.sum(0), zero]))
 suite.run()

@@ -41,4 +41,6 @@ suite.check("ArgMin", [x, runtime(1)], np.int32(x.argmin(1)))
 suite.check("ArgMax", [np.float32([1, np.nan, 2]), constant(0)], np.int64(2))
 suite.check("ArgMin", [np.float32([1, np.nan, 0]), constant(0)], np.int64(2))
 suite.check("ArgMax", [np.int32([1, 5, 5]), constant(0)], np.int64(1))
+
+suite.check("EuclideanNorm", [np.float32([[3, 4], [5, -12]]), constant(1)], np.float32([5, 13]))
 suite.run()

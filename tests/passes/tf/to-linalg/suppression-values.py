@@ -28,4 +28,18 @@ chosen, values = choose(boxes, scores, 30, least, lambda s, overlap: s * np.exp(
 suite.check("NonMaxSuppressionV5", [boxes, scores, np.int32(30), limit, least, np.float32(0.5)],
             [chosen, values, np.int32(len(chosen))], pad_to_max_output_size=False)
 
+# Box 1 overlaps box 0, which wins in class 0 and loses in class 1. The second image has no box.
+corners = np.float32([[0, 0, 1, 0.5], [0, 0.1, 1, 0.6], [0.5, 0.8, 1.5, 1]])
+by_class = np.float32([[0.9, 0.3], [0.8, 0.7], [0.4, 0.1]])
+limits = [np.float32(0.5), np.float32(0.2)]
+for groups, per_class, count, size in (1, 2, 3, 5), (2, 1, 2, 2):
+    is_chosen = np.float32([np.arange(size) < count, np.zeros(size)])
+    chosen = corners[[0, 1, 2, 0, 0]].clip(0, 1), [0.9, 0.7, 0.4, 0, 0], [0, 1, 0, 0, 0]
+    expected = [np.float32(np.einsum("ij,j...->ij...", is_chosen, x[:size])) for x in chosen]
+    suite.check(
+        "CombinedNonMaxSuppression",
+        [np.tile(corners[:, None], (2, 1, groups, 1)), np.stack([by_class, by_class / 9]),
+         np.int32(per_class), np.int32(5), *limits],
+        [*expected, np.int32([count, 0])], pad_per_class=groups == 2)
+suite.check("NonMaxSuppression", [corners, by_class[:, 1].copy(), np.int32(3)], np.int32([1, 2]))
 suite.run()

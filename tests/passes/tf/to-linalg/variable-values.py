@@ -114,4 +114,107 @@ suite.function(f"""(%first: tensor<i1>, %x: {F}) -> ({F}, {F}) {{
   %1 = "tf.ReadVariableOp"(%b) : ({H}) -> {F}
   return %0, %1 : {F}, {F}
 }}""").gives([True, one], [two, one]).gives([False, two], [two, four])
+
+
+def shrink(x, amount):
+    return np.sign(x) * np.maximum(abs(x) - amount, 0)
+
+
+def adadelta(w, a, d, g, rate, decay, epsilon):
+    a = decay * a + (1 - decay) * g * g
+    step = np.sqrt((d + epsilon) / (a + epsilon)) * g
+    return w - rate * step, a, decay * d + (1 - decay) * step * step
+
+
+def adagrad(w, a, g, rate, epsilon=0):
+    return w - rate * g / (np.sqrt(a + g * g) + epsilon), a + g * g
+
+
+def adamax(w, m, v, g, power, rate, beta1, beta2, epsilon):
+    m, v = beta1 * m + (1 - beta1) * g, np.maximum(beta2 * v, abs(g))
+    return w - rate / (1 - power) * m / (v + epsilon), m, v
+
+
+def amsgrad(w, m, v, peak, g, power1, power2, rate, beta1, beta2, epsilon):
+    m, v = beta1 * m + (1 - beta1) * g, beta2 * v + (1 - beta2) * g * g
+    peak = np.maximum(peak, v)
+    return w - rate * np.sqrt(1 - power2) / (1 - power1) * m / (np.sqrt(peak) + epsilon), m, v, peak
+
+
+def centered(w, mean, square, velocity, g, rate, decay, inertia, epsilon):
+    mean, square = decay * mean + (1 - decay) * g, decay * square + (1 - decay) * g * g
+    velocity = inertia * velocity + rate * g / np.sqrt(square - mean * mean + epsilon)
+    return w - velocity, mean, square, velocity
+
+
+def rmsprop(w, square, velocity, g, rate, decay, inertia, epsilon):
+    square = decay * square + (1 - decay) * g * g
+    velocity = inertia * velocity + rate * g / np.sqrt(square + epsilon)
+    return w - velocity, square, velocity
+
+
+def dual_averaging(w, total, square, g, rate, l1, l2, steps):
+    total, square = total + g, square + g * g
+    return -rate * shrink(total, l1 * steps) / (l2 * steps * rate + np.sqrt(square)), total, square
+
+
+def ftrl(w, a, z, g, rate, l1, l2, *rest):
+    *shrinkage, power = rest
+    after = (a + g * g) ** -power
+    z = z + g + 2 * sum(shrinkage) * w - (after - a**-power) / rate * w
+    return -shrink(z, l1) / (after / rate + 2 * l2), a + g * g, z
+
+
+def keras_momentum(w, velocity, g, rate, decay):
+    return w + decay * velocity - rate * g, decay * velocity - rate * g
+
+
+def proximal(w, g, rate, l1, l2):
+    return [shrink(w - rate * g, rate * l1) / (1 + rate * l2)]
+
+
+def proximal_adagrad(w, a, g, rate, l1, l2):
+    return *proximal(w, g, rate / np.sqrt(a + g * g), l1, l2), a + g * g
+
+
+def by_sign(scale):
+    def rule(w, m, g, rate, base, decay, beta):
+        m = beta * m + (1 - beta) * g
+        return w - rate * scale(base, decay * np.sign(g * m)) * g, m
+    return rule
+
+
+# Each has its number of variables, the settings before and after the gradient, and whether it has a
+# sparse form.
+settings = list(np.float32([0.5, 0.75, 0.625, 0.875, 0.25, 0.125]))
+for name, rule, count, before, after, has_sparse in [
+    ("AdaMax", adamax, 3, settings[:5], [], False),
+    ("Adadelta", adadelta, 3, settings[:3], [], True),
+    ("Adagrad", adagrad, 2, settings[:1], [], False),
+    ("AdagradDA", dual_averaging, 3, [], [*settings[:3], np.int64(3)], True),
+    ("AdagradV2", adagrad, 2, settings[:2], [], True),
+    ("AdamWithAmsgrad", amsgrad, 4, settings, [], False),
+    ("AddSign", by_sign(np.add), 2, settings[:4], [], False),
+    ("CenteredRMSProp", centered, 4, settings[:4], [], False),
+    ("Ftrl", ftrl, 3, [], [*settings[:3], -settings[0]], False),
+    ("FtrlV2", ftrl, 3, [], [*settings[:4], -settings[1]], True),
+    ("KerasMomentum", keras_momentum, 2, settings[:1], settings[1:2], True),
+    ("PowerSign", by_sign(lambda x, y: np.exp(x * y)), 2, settings[:4], [], False),
+    ("ProximalAdagrad", proximal_adagrad, 2, settings[:3], [], False),
+    ("ProximalGradientDescent", proximal, 1, settings[:3], [], False),
+    ("RMSProp", rmsprop, 3, settings[:4], [], True),
+]:
+    state = [w - 3, w / 8, w + 2, w[::-1] * 2][:count]
+    operands = [*before, g, *after]
+    expected = [np.float32(x) for x in rule(*state, g, *before, *after)]
+    apply(f"ResourceApply{name}", state, operands).gives([*state, *operands], expected)
+    if has_sparse:
+        # A repeated row is updated twice.
+        expected = np.stack(state)
+        for row, update in zip(rows, updates):
+            expected[:, row] = rule(*expected[:, row], update, *before, *after)
+        operands = [*before, updates, rows, *after]
+        apply(f"ResourceSparseApply{name}", state, operands, dynamic=True).gives(
+            [*state, *operands], list(expected)
+        )
 suite.run()

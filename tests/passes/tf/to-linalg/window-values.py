@@ -119,4 +119,10 @@ for operator in "MaxPool", "AvgPool":
     checked.aborts(small(1, 2, 3, 1), "larger than the padded input")
 suite.check("AvgPoolGrad", [constant(x.shape), small(1, 2, 0, 1)], 0 * x, FORMS, **wide)
 
+shares, places = np.float32([1, 2, 4, 8]).reshape(2, 1, 2, 1), np.int64([1, 1, 0, 2])
+for includes_batch in False, True:
+    argmax = (places + includes_batch * np.int64([0, 0, 3, 3])).reshape(shares.shape)
+    sums = np.float32([0, 3, 0, 4, 0, 8]).reshape(2, 1, 3, 1)
+    suite.check("MaxPoolGradWithArgmax", [sums, shares, argmax], sums, ksize=[1, 1, 2, 1],
+                strides=[1, 1, 1, 1], padding="VALID", include_batch_in_index=includes_batch)
 suite.run()

@@ -51,20 +51,22 @@ func.func @scatter(%i: tensor<3xi32>, %x: tensor<3x2xf32>, %s: !s, %w: !h {tf_sa
 // CHECK-LABEL: @optimisers
 func.func @optimisers(%g: !t, %rate: !s, %k: !s, %w: !h {tf_saved_model.bound_input = @w},
                       %m: !h {tf_saved_model.bound_input = @m}, %v: !h {tf_saved_model.bound_input = @v}) {
-  // CHECK-NEXT: %[[STEP:.*]] = "tf.Mul"(%arg0, %arg1)
-  // CHECK:      "tf.Sub"(%w, %[[STEP]])
+  // CHECK:      %[[STEP:.*]] = "tf.Mul"(%arg0, %arg1)
+  // CHECK-NEXT: "tf.Sub"(%w, %[[STEP]])
   "tf.ResourceApplyGradientDescent"(%w, %rate, %g) : (!h, !s, !t) -> ()
   // CHECK:      %[[DECAYED:.*]] = "tf.Mul"(%m, %arg2)
   // CHECK-NEXT: %[[VELOCITY:.*]] = "tf.AddV2"(%[[DECAYED]], %arg0)
-  // CHECK-NEXT: global_store @m = %[[VELOCITY]]
   // CHECK-NEXT: "tf.Mul"(%[[VELOCITY]], %arg1)
   // CHECK:      global_store @w
+  // CHECK-NEXT: global_store @m = %[[VELOCITY]]
   "tf.ResourceApplyMomentum"(%w, %m, %rate, %g, %k) : (!h, !h, !s, !t, !s) -> ()
-  // CHECK: global_store @m = %[[MEAN:.*]] :
-  // CHECK: global_store @v = %[[VARIANCE:.*]] :
-  // CHECK: "tf.Sqrt"(%[[VARIANCE]])
-  // CHECK: "tf.Mul"(%[[MEAN]],
-  // CHECK: global_store @w
+  // CHECK:      %[[MEAN:.*]] = "tf.AddV2"(%m
+  // CHECK:      %[[VARIANCE:.*]] = "tf.AddV2"(%v
+  // CHECK:      "tf.Mul"(%[[MEAN]],
+  // CHECK:      "tf.Sqrt"(%[[VARIANCE]])
+  // CHECK:      global_store @w
+  // CHECK-NEXT: global_store @m = %[[MEAN]]
+  // CHECK-NEXT: global_store @v = %[[VARIANCE]]
   "tf.ResourceApplyAdam"(%w, %m, %v, %k, %k, %rate, %k, %k, %k, %g) : (!h, !h, !h, !s, !s, !s, !s, !s, !s, !t) -> ()
   return
 }
