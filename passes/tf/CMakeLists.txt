@@ -11,6 +11,7 @@ mlird_add_pass_library(mlird_tf
   ToLinalg/ActivationOperators.cpp
   ToLinalg/AlgebraOperators.cpp
   ToLinalg/Attributes.cpp
+  ToLinalg/AudioOperators.cpp
   ToLinalg/CheckOperators.cpp
   ToLinalg/Column.cpp
   ToLinalg/ControlFlowOperators.cpp

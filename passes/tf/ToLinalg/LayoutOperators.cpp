@@ -46,6 +46,7 @@ static Tensors lowerParallelConcat(Emitter &b, Node &node) {
 
 void addLayoutOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
+      {"tf.AccumulateNV2", ignoring("shape", lowerAddN)},
       {"tf.BroadcastTo", lowerBroadcastTo},
       {"tf.Concat", lowerConcat},
       {"tf.ConcatV2", lowerConcatV2},

@@ -9,6 +9,7 @@ namespace mlird::tf {
 
 void addActivationOperators(lowering::FrontEnd &frontEnd);
 void addAlgebraOperators(lowering::FrontEnd &frontEnd);
+void addAudioOperators(lowering::FrontEnd &frontEnd);
 void addCheckOperators(lowering::FrontEnd &frontEnd);
 void addControlFlowOperators(lowering::FrontEnd &frontEnd);
 void addCountingOperators(lowering::FrontEnd &frontEnd);

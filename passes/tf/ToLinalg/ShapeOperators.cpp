@@ -80,6 +80,20 @@ static Tensors lowerConcatOffset(Emitter &b, Node &node) {
   return offsets;
 }
 
+/// The last of several elements is exactly the stop.
+static Tensors lowerLinSpace(Emitter &b, Node &node) {
+  Scalar start = toScalar(b, node.input(0)), stop = toScalar(b, node.input(1));
+  Dim count = getDimInput(b, node, 2);
+  b.require(count > 0, "the number of elements must be positive");
+  Type type = node.input(0).getElementType();
+  b.require(kindOf(type) == NumberKind::Float, "expected floats");
+  Scalar step = (stop - start) / convert(b, count - 1, type);
+  return {generate(b, count, {}, [&](ArrayRef<Dim> at) {
+    Scalar inner = start + step * convert(b, at[0], type);
+    return select(at[0] == 0, start, select(at[0] == count - 1, stop, inner));
+  })};
+}
+
 void addShapeOperators(FrontEnd &frontEnd) {
   frontEnd.addOperators({
       {"tf.BroadcastArgs", lowerBroadcastArgs},
@@ -88,6 +102,7 @@ void addShapeOperators(FrontEnd &frontEnd) {
       {"tf.Const", lowerConst},
       {"tf.Empty", lowerEmpty},
       {"tf.Fill", lowerFill},
+      {"tf.LinSpace", lowerLinSpace},
       {"tf.OnesLike", fillLike(1)},
       {"tf.Range", sequence(/*accumulates=*/false)},
       {"tf.Rank", lowerRank},

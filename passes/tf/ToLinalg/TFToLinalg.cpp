@@ -36,6 +36,7 @@ public:
   TFFrontEnd() {
     addActivationOperators(*this);
     addAlgebraOperators(*this);
+    addAudioOperators(*this);
     addCheckOperators(*this);
     addControlFlowOperators(*this);
     addCountingOperators(*this);

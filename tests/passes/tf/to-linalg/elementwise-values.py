@@ -120,4 +120,5 @@ suite.check("Complex", list(parts), z)
 for op, function in dict(Real=np.real, Imag=np.imag, Angle=np.angle, Conj=np.conj).items():
     suite.check(op, [z], function(z))
 suite.check("ApproximateEqual", list(parts), np.bool_([1, 1, 0]), tolerance=1.5)
+suite.check("AccumulateNV2", list(parts), parts.sum(0))
 suite.run()

@@ -55,4 +55,8 @@ for first, second, *axes in [
 suite.check(
     "ConcatOffset", [constant(1), ints([2, 3]), ints([2, 5])], [ints([0, 0]), ints([0, 3])], SHAPES
 )
+
+for count in 1, 4:
+    suite.check("LinSpace", list(np.float32([2, -1])) + [np.int32(count)],
+                np.linspace(2, -1, count, dtype=np.float32))
 suite.run()
