@@ -135,9 +135,9 @@ static void addDiagnosticsFormatFlag(CLI::App &app, Arguments &arguments) {
 
 static void addCompileFlags(CLI::App &app, Arguments &arguments) {
   v1::CompileOptions &options = arguments.options;
-  app.add_option(
-         "FILE", arguments.files,
-         "MLIR text, MLIR bytecode, ONNX or TFLite; - for standard input")
+  app.add_option("FILE", arguments.files,
+                 "MLIR text or bytecode, ONNX, TFLite, a SavedModel or a JAX "
+                 "export; - for standard input")
       ->required()
       ->type_name("");
   addPipelineFlag(app, arguments.pipeline,
@@ -374,9 +374,9 @@ static void addCheckFlags(CLI::App &app, Arguments &arguments) {
 }
 
 static void addInspectFlags(CLI::App &app, Arguments &arguments) {
-  addSingleFile(
-      app, arguments,
-      "MLIR text, MLIR bytecode, ONNX or TFLite; - for standard input");
+  addSingleFile(app, arguments,
+                "MLIR text or bytecode, ONNX, TFLite, a SavedModel or a JAX "
+                "export; - for standard input");
   addInputFlags(app, arguments.options);
   app.add_flag("--json", arguments.json, "Print a JSON object");
 }
