@@ -379,8 +379,9 @@ VariableOp::checkUse(Operation *op, const Resource &variable) const {
 
 std::vector<std::string> listVariableOps() {
   std::vector<std::string> names;
-  for (const VariableOp &row : variableOps)
-    names.push_back(row.name.str());
+  for (ArrayRef<VariableOp> table : {ArrayRef(variableOps), getOptimizers()})
+    for (const VariableOp &row : table)
+      names.push_back(row.name.str());
   return names;
 }
 
