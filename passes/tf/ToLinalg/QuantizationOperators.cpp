@@ -73,7 +73,7 @@ static Lowering fakeQuantization(Range range) {
     return {elementwise(b, operands, [&](ArrayRef<Scalar> e) {
       Grid grid = levels.fit(e[0], e[1]);
       Scalar zero = floor(-grid.low * grid.stepsPerUnit + 0.5);
-      Scalar rise = clamp(e[2], grid.low, grid.high) - grid.low;
+      Scalar rise = max(min(e[2], grid.high), grid.low) - grid.low;
       // TensorFlow's kernels differ in this, which decides a tie.
       Scalar steps =
           range == Range::Vars ? rise / grid.step : rise * grid.stepsPerUnit;

@@ -15,6 +15,8 @@ suite.check(f"{OP}Args", [x], np.float32([-1, 0, 0, 0, 1, 1]), min=-1.0, max=1.0
 suite.check(f"{OP}ArgsGradient", [gradient, x], inside, min=-0.4, max=1.1, num_bits=2)
 suite.check(f"{OP}Vars", [x, *ends], rounded, num_bits=2)
 suite.check(f"{OP}VarsGradient", [gradient, x, *ends], [inside, *np.float32([1, 48])], num_bits=2)
+# As in TensorFlow, a range that runs backward gives one value.
+suite.check(f"{OP}Vars", [x, *np.float32([2, 0.5])], 0 * x + 1.5, num_bits=2)
 
 # The second channel has the range from 0 to 0.
 x, gradients = np.stack([x, x], 1), np.stack([gradient, gradient], 1)

@@ -95,7 +95,8 @@ powers = np.float32([1, 2, 4, 8, 16, 32])
 for mode, sums in ("REFLECT", [4, 42, 17]), ("SYMMETRIC", [6, 9, 48]):
     suite.check("MirrorPadGrad", [powers, constant([[2, 1]])], np.float32(sums), mode=mode)
 suite.check("XlaDynamicSlice", [powers, runtime([5]), constant([2])], powers[4:])
-suite.check("XlaDynamicUpdateSlice", [powers, powers[4:], runtime([-1])], powers[[4, 5, 2, 3, 4, 5]])
+suite.check("XlaDynamicUpdateSlice", [powers, powers[4:], runtime([-1])],
+            powers[[4, 5, 2, 3, 4, 5]])
 square, margins = powers[:4].reshape(1, 2, 2, 1), constant([[0, 0], [0, 0]])
 suite.check("SpaceToBatch", [square, margins], square.reshape(4, 1, 1, 1), block_size=2)
 suite.check("BatchToSpace", [square.reshape(4, 1, 1, 1), margins], square, block_size=2)

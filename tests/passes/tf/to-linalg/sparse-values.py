@@ -8,7 +8,8 @@ x = np.float32([[1, -2], [3, -4], [5, -6], [7, -8]])
 ids, indices = np.int32([0, 2, 2, 2]), np.int32([3, 1, 1, 0])
 for name, function in dict(Sum=np.sum, Mean=np.mean, Max=np.max, Min=np.min, Prod=np.prod).items():
     empty = np.float32([name == "Prod"] * 2)
-    suite.check(f"Segment{name}", [x, ids], np.stack([x[0], empty, function(x[1:], 0)]), ["dynamic"])
+    expected = np.stack([x[0], empty, function(x[1:], 0)])
+    suite.check(f"Segment{name}", [x, ids], expected, ["dynamic"])
 suite.node("SegmentSum", [runtime([1]), runtime([0])], [ids]).aborts(
     [np.int32([1]), np.int32([-1])], "out of range")
 

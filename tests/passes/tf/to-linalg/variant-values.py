@@ -88,8 +88,9 @@ suite.function(f"""(%p: {B}, %q: {B}, %x: {V}) -> ({V}, {B}) {{
   %has = "tf.OptionalHasValue"(%saved#1) : ({BOX}) -> {B}
   {backward("%q", "%saved#0", "%saved#1")}
   return %y, %has : {V}, {B}
-}}""").gives([True, True, x], [2 * x, True]).gives([False, False, x], [x.sum()[None], False]).aborts(
-    [False, True, x], "has no value")
+}}""").gives([True, True, x], [2 * x, True]).gives(
+    [False, False, x], [x.sum()[None], False]
+).aborts([False, True, x], "has no value")
 
 # Without a declared rank, each rank that the optional may hold is a case.
 suite.function(f"""(%p: {B}, %x: {V}) -> {I} {{
