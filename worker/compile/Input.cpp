@@ -13,6 +13,7 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 
 using namespace mlir;
@@ -184,10 +185,13 @@ OwningOpRef<ModuleOp> mlird::readInput(llvm::MemoryBufferRef file,
                                        DiagnosticReporter &reporter) {
   MLIRContext *context = config.getContext();
   if (const Importer *importer = findImporter(file.getBuffer(), importers)) {
+    // By asking again, an importer goes through files without holding them
+    // whole.
+    llvm::StringSet<> asked;
     OwningOpRef<ModuleOp> module =
         importer->import(file, context, [&](StringRef path) {
-          // An importer can thus go through files without holding them whole.
-          host.releaseFiles();
+          if (!asked.insert(path).second)
+            host.releaseFiles();
           return host.readFile(path);
         });
     if (!module || failed(verify(*module)))

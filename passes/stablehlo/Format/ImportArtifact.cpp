@@ -30,25 +30,32 @@ bool mlird::stablehlo::looksLikeArtifact(StringRef bytes) {
                       [](const OpName &op) { return op.dialect == "vhlo"; });
 }
 
-/// Empty if `text` is no version.
+/// Without the third number, which changes no encoding. Empty if `text` is no
+/// version.
 static VersionTuple parseRelease(StringRef text) {
   VersionTuple release;
-  return release.tryParse(text) ? VersionTuple() : release;
+  if (release.tryParse(text))
+    return {};
+  return VersionTuple(release.getMajor(), release.getMinor().value_or(0));
 }
 
-static void reportProblem(const Progress::Problem &problem,
-                          const VersionTuple &release, Location file) {
-  if (release > parseRelease(newestRelease))
-    emitError(file) << "the artifact is too new: it is for StableHLO "
-                    << release.getAsString() << ", and mlird reads up to "
-                    << newestRelease << " (" << problem.text
-                    << (problem.isUnknown ? " is unknown" : "")
-                    << "); update mlird, or serialize the program for version "
-                    << newestRelease
-                    << ", as with stablehlo.serialize_portable_artifact_str("
-                       "exported.mlir_module(), \""
-                    << newestRelease << "\")";
-  else if (problem.isUnknown)
+/// Known ops are no proof that a later release is read right, since encodings
+/// have changed under the same codes before, as that of bools did.
+static LogicalResult checkRelease(StringRef producer, Location file) {
+  if (!producer.consume_front(producerPrefix) ||
+      parseRelease(producer) <= parseRelease(newestRelease))
+    return success();
+  return emitError(file)
+         << "the artifact is too new: it is for StableHLO " << producer
+         << ", and mlird reads up to " << newestRelease
+         << "; update mlird, or serialize the program for that version, "
+            "as with stablehlo.serialize_portable_artifact_str("
+            "exported.mlir_module(), \""
+         << newestRelease << "\")";
+}
+
+static void reportProblem(const Progress::Problem &problem, Location file) {
+  if (problem.isUnknown)
     emitError(file) << "the StableHLO artifact has " << problem.text
                     << ", which mlird cannot read; if it is not damaged, send "
                        "its text, as from Exported.mlir_module()";
@@ -65,12 +72,8 @@ mlird::stablehlo::importArtifact(llvm::MemoryBufferRef artifact,
   context->loadDialect<func::FuncDialect, sdy::SdyDialect, StablehloDialect>();
   Progress progress(artifact.getBufferSize());
   Container container(artifact.getBuffer(), progress);
-  StringRef producer = container.producer;
-  VersionTuple release =
-      parseRelease(producer.consume_front(producerPrefix) ? producer : "");
-  VersionTuple newest = parseRelease(newestRelease);
-  if (release.getMajor() > newest.getMajor())
-    progress.meetUnknown("its major version");
+  if (failed(checkRelease(container.producer, file)))
+    return nullptr;
 
   OwningOpRef<ModuleOp> module;
   {
@@ -82,16 +85,9 @@ mlird::stablehlo::importArtifact(llvm::MemoryBufferRef artifact,
     module = readModule(entries, file);
   }
   if (!module) {
-    reportProblem(progress.getProblem(), release, file);
+    reportProblem(progress.getProblem(), file);
     return nullptr;
   }
-  // What a release has defined never changes, so a later one's file that uses
-  // nothing new means the same.
-  if (release > newest)
-    emitWarning(file) << "the artifact is for StableHLO "
-                      << release.getAsString()
-                      << ", which is too new for mlird to know; it is read as "
-                      << newestRelease << ", since it uses nothing newer";
   if (failed(verify(*module)))
     return nullptr;
   restoreChloOps(*module);

@@ -32,8 +32,8 @@ std::optional<Checkpoint> Checkpoint::open(const Folder &folder) {
 }
 
 LogicalResult Checkpoint::readIndex() {
-  std::optional<StringRef> file = folder.read(indexName);
-  if (!file)
+  std::optional<StringRef> file = folder.readIfPresent(indexName);
+  if (failed(folder.checkIsThere(indexName, file)))
     return failure();
   auto fail = [&](StringRef problem) {
     return folder.emitError(indexName) << "the file " << problem << copyAgain;
@@ -89,11 +89,11 @@ static StringRef getTensorName(StringRef key) {
 
 LogicalResult Checkpoint::readShards() {
   // The client learns of all that are missing at once.
+  std::vector<std::optional<StringRef>> contents;
   for (int64_t shard = 0; shard < shardCount; ++shard)
-    folder.readIfPresent(getShardName(shard));
-  for (int64_t shard = 0; shard < shardCount; ++shard) {
-    std::optional<StringRef> content = folder.read(getShardName(shard));
-    if (!content)
+    contents.push_back(folder.readIfPresent(getShardName(shard)));
+  for (auto [shard, content] : llvm::enumerate(contents)) {
+    if (failed(folder.checkIsThere(getShardName(shard), content)))
       return failure();
     shards.push_back(*content);
   }

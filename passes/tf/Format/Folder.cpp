@@ -21,18 +21,17 @@ Location Folder::locate(StringRef path) const {
   return FileLineColLoc::get(context, name, /*line=*/0, /*column=*/0);
 }
 
-std::optional<StringRef> Folder::read(StringRef path) const {
-  std::optional<StringRef> content = readFile(path);
+LogicalResult Folder::checkIsThere(StringRef path,
+                                   std::optional<StringRef> content) const {
   if (!content)
-    emitError(path) << "this file of the SavedModel's variables is missing, or "
-                       "is a link that leaves the folder; copy the whole "
-                       "folder, and name it by its path";
-  else if (content->starts_with("version https://git-lfs"))
-    emitError(path) << "this is a Git LFS pointer; fetch the file with "
-                       "'git lfs pull'";
-  else
-    return content;
-  return std::nullopt;
+    return emitError(path)
+           << "this file of the SavedModel's variables is missing, or "
+              "is a link that leaves the folder; copy the whole "
+              "folder, and name it by its path";
+  if (content->starts_with("version https://git-lfs"))
+    return emitError(path) << "this is a Git LFS pointer; fetch the file with "
+                              "'git lfs pull'";
+  return success();
 }
 
 } // namespace mlird::tf::importer

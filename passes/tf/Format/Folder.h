@@ -24,7 +24,9 @@ public:
   }
 
   /// Reports a file that is missing, or stands in for the real one.
-  std::optional<llvm::StringRef> read(llvm::StringRef path) const;
+  mlir::LogicalResult
+  checkIsThere(llvm::StringRef path,
+               std::optional<llvm::StringRef> content) const;
 
   std::optional<llvm::StringRef> readIfPresent(llvm::StringRef path) const {
     return readFile(path);

@@ -13,8 +13,9 @@
 namespace mlird::tf {
 
 /// Gives the contents of a file named relative to the model's folder, or
-/// nothing if it was not sent. The bytes outlive the context. Each call may
-/// let go of the files' pages, which come back if they are read again.
+/// nothing if it was not sent. The bytes outlive the context. Asking for a file
+/// again may let go of the files' pages, which come back if they are read
+/// again.
 using FileReader =
     llvm::function_ref<std::optional<llvm::StringRef>(llvm::StringRef path)>;
 

@@ -50,12 +50,10 @@ for size in 30, 200, len(ARTIFACT) // 2, len(ARTIFACT) - 1:
 for size in 100, 200, len(EXPORT) // 2:
     refuse(EXPORT[:size], "the JAX export is truncated or damaged")
 
-# A later release is read for as long as it holds nothing new.
+# A later release is refused, but the third number of a version changes nothing.
 expected = compile_bytes(ARTIFACT)[1]
-later = ARTIFACT.replace(b"v1.17.0", b"v1.99.0")
-status, text, error = compile_bytes(later)
-assert (status, text) == (0, expected) and "warning: " in error and "1.99.0" in error, error
-refuse(later.replace(b"sort_v1", b"sort_v9"), "too new", "1.99.0", "1.20.0", "vhlo.sort_v9")
+assert compile_bytes(ARTIFACT.replace(b"v1.17.0", b"v1.20.9")) == (0, expected, "")
+refuse(ARTIFACT.replace(b"v1.17.0", b"v1.21.0"), "too new", "1.21.0", "1.20.0")
 refuse(ARTIFACT.replace(b"v1.17.0", b"v2.0.0"), "too new", "2.0.0", "1.20.0")
 refuse(ARTIFACT.replace(b"sort_v1", b"sort_v9"), 'has the op "vhlo.sort_v9"')
 
