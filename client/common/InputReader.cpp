@@ -120,7 +120,10 @@ absl::StatusOr<InputFile> InputReader::open(const std::string &path) {
     if (stat(path.c_str(), &info) != 0)
       return cannotOpen();
     if (S_ISDIR(info.st_mode))
-      return FailedPreconditionError("'" + path + "' is a folder, not a file");
+      return FailedPreconditionError(
+          "'" + path +
+          "' is a folder, not a file; for a SavedModel, name the folder that "
+          "holds its saved_model.pb");
     if (S_ISREG(info.st_mode) && access(path.c_str(), R_OK) != 0)
       return cannotOpen();
     if (S_ISREG(info.st_mode))

@@ -3,6 +3,7 @@ mlird_add_pass_library(mlird_tf
   Analysis/HandleAnalysis.cpp
   Analysis/Instances.cpp
   Analysis/Resources.cpp
+  IR/Advice.cpp
   IR/Executor.cpp
   IR/Ops.cpp
   IR/SavedModel.cpp
@@ -27,8 +28,8 @@ mlird_add_pass_library(mlird_tf
   ToLinalg/MatrixOperators.cpp
   ToLinalg/NormalizationOperators.cpp
   ToLinalg/Prepare.cpp
-  ToLinalg/RandomOperators.cpp
   ToLinalg/QuantizationOperators.cpp
+  ToLinalg/RandomOperators.cpp
   ToLinalg/ReductionOperators.cpp
   ToLinalg/ResizeOperators.cpp
   ToLinalg/ShapeOperators.cpp
@@ -41,6 +42,7 @@ mlird_add_pass_library(mlird_tf
   ToLinalg/VariantOperators.cpp
   ToLinalg/Variants.cpp
   ToLinalg/WindowOperators.cpp
+  ToLinalg/XlaFunctions.cpp
   Transforms/CheckHandles.cpp
   Transforms/EraseHandles.cpp
   Transforms/FlattenGraphs.cpp

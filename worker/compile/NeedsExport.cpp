@@ -30,8 +30,7 @@ static constexpr Advice kerasWeights = {
 
 static constexpr Advice frozenGraph = {
     "a frozen TensorFlow GraphDef, which has no signature; put the names of "
-    "its "
-    "nodes for INPUT and OUTPUT, and export it as a SavedModel",
+    "its nodes for INPUT and OUTPUT, and export it as a SavedModel",
     "import sys, tensorflow.compat.v1 as tf; tf.disable_eager_execution(); "
     "x, y = tf.import_graph_def(tf.GraphDef.FromString(open(sys.argv[1], "
     "'rb').read()), return_elements=['INPUT:0', 'OUTPUT:0']); "
@@ -47,16 +46,22 @@ static constexpr Advice savedModelText = {
 
 static constexpr Advice torchCheckpoint = {
     "a PyTorch checkpoint; put the code that builds the model for MODEL and "
-    "its "
-    "input's shape for SHAPE, and export it to ONNX",
+    "its input's shape for SHAPE, and export it to ONNX",
     "import sys, torch; m = MODEL; m.load_state_dict(torch.load(sys.argv[1])); "
+    "torch.onnx.export(m.eval(), (torch.zeros(SHAPE),), 'model.onnx', "
+    "dynamo=False)"};
+
+static constexpr Advice torchPickle = {
+    "a pickled PyTorch model, whose loading runs its code; if you trust it, "
+    "put its input's shape for SHAPE, and where Python can import its class, "
+    "export it to ONNX",
+    "import sys, torch; m = torch.load(sys.argv[1], weights_only=False); "
     "torch.onnx.export(m.eval(), (torch.zeros(SHAPE),), 'model.onnx', "
     "dynamo=False)"};
 
 static constexpr Advice torchScript = {
     "a PyTorch model saved as TorchScript; put its input's shape for SHAPE, "
-    "and "
-    "export it to ONNX",
+    "and export it to ONNX",
     "import sys, torch; torch.onnx.export(torch.jit.load(sys.argv[1]).eval(), "
     "(torch.zeros(SHAPE),), 'model.onnx', dynamo=False)"};
 
@@ -75,6 +80,13 @@ static bool isGraphDef(StringRef bytes) {
          rest.size() > 2 && rest[0] == '\x12' && llvm::isPrint(rest[2]);
 }
 
+/// The archive's first file is a pickle, which starts by naming the class of
+/// its object. A state dict is an OrderedDict, or a dict, which has no name.
+static bool isPickledModel(StringRef archive) {
+  StringRef name = archive.take_front(1024).split("\x80\x02").second;
+  return name.consume_front("c") && !name.starts_with("collections\n");
+}
+
 static const Advice *findAdvice(StringRef bytes) {
   // A zip archive lists its files at its end.
   constexpr size_t reach = 4 << 20;
@@ -83,7 +95,7 @@ static const Advice *findAdvice(StringRef bytes) {
     if (listing.contains("/constants.pkl"))
       return &torchScript;
     if (listing.contains("/data.pkl"))
-      return &torchCheckpoint;
+      return isPickledModel(bytes) ? &torchPickle : &torchCheckpoint;
     bool isKeras =
         listing.contains("config.json") && listing.contains("model.weights.");
     return isKeras ? &keras : nullptr;

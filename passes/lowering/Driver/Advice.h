@@ -4,6 +4,7 @@
 #define MLIRD_PASSES_LOWERING_DRIVER_ADVICE_H
 
 #include "mlir/IR/DialectInterface.h"
+#include "llvm/Support/Regex.h"
 
 namespace mlird::lowering {
 
@@ -15,6 +16,22 @@ public:
 
   /// Empty if there is nothing to say beyond the error code's own text.
   virtual llvm::StringRef adviseOn(mlir::Operation *op) const = 0;
+
+  struct Kind {
+    /// A regular expression that is searched for in a name.
+    llvm::StringLiteral pattern;
+    llvm::StringLiteral advice;
+  };
+
+protected:
+  /// That of the first kind that matches.
+  static llvm::StringRef findAdvice(llvm::ArrayRef<Kind> kinds,
+                                    llvm::StringRef name) {
+    for (const Kind &kind : kinds)
+      if (llvm::Regex(kind.pattern).match(name))
+        return kind.advice;
+    return {};
+  }
 };
 
 } // namespace mlird::lowering

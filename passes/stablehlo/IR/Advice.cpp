@@ -4,21 +4,11 @@
 
 #include "passes/stablehlo/IR/ControlOps.h"
 
-#include "llvm/Support/Regex.h"
-
 using namespace mlir;
 
 namespace mlird::stablehlo {
 
-namespace {
-struct Kind {
-  /// A regular expression that is searched for in a name.
-  StringLiteral pattern;
-  StringLiteral advice;
-};
-} // namespace
-
-static constexpr Kind targetKinds[] = {
+static constexpr JaxAdvice::Kind targetKinds[] = {
     {"^xla_(ffi_|buffer_)?(partitioned_)?python_",
      "a callback into Python; take out jax.debug, io_callback and "
      "pure_callback"},
@@ -33,7 +23,7 @@ static constexpr Kind targetKinds[] = {
     {"^tf\\.", "a call into TensorFlow; write it with jax.numpy"},
 };
 
-static constexpr Kind opKinds[] = {
+static constexpr JaxAdvice::Kind opKinds[] = {
     {"^(all_|async_|collective_|reduce_scatter$|cross-replica-sum$)",
      "it exchanges data between devices; export the function for one device, "
      "without pmap or shard_map"},
@@ -45,13 +35,6 @@ static constexpr Kind opKinds[] = {
      "it exchanges data with the host; take out callbacks, and pass the data "
      "as arguments and results"},
 };
-
-static StringRef findAdvice(ArrayRef<Kind> kinds, StringRef name) {
-  for (const Kind &kind : kinds)
-    if (llvm::Regex(kind.pattern).match(name))
-      return kind.advice;
-  return {};
-}
 
 StringRef JaxAdvice::adviseOn(Operation *op) const {
   if (auto call = dyn_cast<CustomCallOp>(op))

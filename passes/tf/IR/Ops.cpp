@@ -3,6 +3,7 @@
 #include "passes/tf/IR/Ops.h"
 
 #include "passes/lowering/Driver/PureOps.h"
+#include "passes/tf/IR/Advice.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -37,7 +38,7 @@ void TFDialect::initialize() {
 #include "passes/tf/IR/Ops.cpp.inc"
       >();
   allowUnknownOperations();
-  addInterface<lowering::PureOps>();
+  addInterfaces<lowering::PureOps, TFAdvice>();
 }
 
 void *TFDialect::getRegisteredInterfaceForOp(TypeID id, OperationName name) {

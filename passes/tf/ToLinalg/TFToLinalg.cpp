@@ -8,6 +8,7 @@
 #include "passes/tf/ToLinalg/Operators.h"
 #include "passes/tf/ToLinalg/Prepare.h"
 #include "passes/tf/ToLinalg/UnsetVariables.h"
+#include "passes/tf/ToLinalg/XlaFunctions.h"
 
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 
@@ -103,7 +104,7 @@ struct TFToLinalg : impl::TFToLinalgPassBase<TFToLinalg> {
   void runOnOperation() override {
     // The copy shares the weights, which are attributes.
     OwningOpRef<ModuleOp> copy = getOperation().clone();
-    if (failed(prepareModule(*copy)) ||
+    if (failed(checkXlaFunctions(*copy)) || failed(prepareModule(*copy)) ||
         failed(lowerModule(*copy, TFFrontEnd())) ||
         failed(guardUnsetVariables(*copy)))
       return signalPassFailure();

@@ -60,7 +60,7 @@ for stride, dilation, odd in [(1, 1, np.inf), (2, 1, np.nan), (2, 2, -np.inf)]:
     dy, w = abs(small(2, 4, *window.counts)) + 1, small(4, 1, *window.sizes)
     w[2, 0, 2, 1] = odd
     dx = window.convolve(small(2, 2, *window.extents), np.nan_to_num(w, posinf=0, neginf=0), dy)[1]
-    dx[:, 1, 2 * dilation :: stride, 1:] = odd
+    dx[:, 1, 2 * dilation::stride, 1:] = odd
     steps = dict(strides=window.strides, dilations=window.dilations)
     suite.check("ConvTranspose", [dy, w], dx, group=2, **steps)
 

@@ -91,3 +91,12 @@ func.func @load(%path: tensor<!tf_type.string> {tf_saved_model.bound_input = @wo
   "tf.PrintV2"(%path) : (tensor<!tf_type.string>) -> ()
   return
 }
+
+// -----
+
+func.func @from_jax(%x: tensor<f32>) -> tensor<f32> {
+  // expected-error @below {{unsupported operators: tf.XlaCallModule (1)}}
+  // expected-note @below {{give mlird the function's jax.export instead}}
+  %0 = "tf.XlaCallModule"(%x) : (tensor<f32>) -> tensor<f32>
+  return %0 : tensor<f32>
+}
