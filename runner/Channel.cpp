@@ -122,11 +122,13 @@ Bounds Channel::receiveBounds() {
 void Channel::sendConditions(const Conditions &conditions) {
   sendWord(conditions.unsetByte);
   sendWord(uint64_t(conditions.rounding));
+  sendWord(conditions.spreadsMemrefs);
 }
 
 Conditions Channel::receiveConditions() {
   return {.unsetByte = uint8_t(receiveWord()),
-          .rounding = Rounding(receiveWord())};
+          .rounding = Rounding(receiveWord()),
+          .spreadsMemrefs = receiveWord() != 0};
 }
 
 void Channel::sendMeasurement(const Measurement &measurement) {

@@ -9,6 +9,8 @@
 //
 //   Request::Restart and Conditions       nothing
 //
+//   Request::Poison                       the Poison since the last restart
+//
 //   Request::Call, the symbol prefix,     an error, or "" and the sizes and the
 //   the entry's symbol, the number of     data of each result, and then of each
 //   threads, the number of inputs, a      input that is read back
@@ -32,7 +34,7 @@
 
 namespace mlird::runner {
 
-enum class Request : uint64_t { Call = 1, Repeat, Restart };
+enum class Request : uint64_t { Call = 1, Repeat, Restart, Poison };
 
 enum class Cause : uint64_t { Other, FailedCheck, NoMemory };
 
@@ -54,6 +56,18 @@ struct Conditions {
   /// What a plain library fills fresh memory with.
   uint8_t unsetByte = 0;
   Rounding rounding = Rounding::ToNearest;
+  /// Whether a plain library gives a memref argument an offset and wider
+  /// strides, where its type leaves them open.
+  bool spreadsMemrefs = false;
+};
+
+/// What a plain library has done with poison, other than to discard it.
+enum class Poison : uint64_t {
+  None,
+  /// It has stored some or passed it on, so the results may depend on that.
+  Kept,
+  /// It has branched on some, or made an address or a result of it.
+  Used
 };
 
 /// How an entry point takes or gives one tensor.

@@ -35,7 +35,7 @@ std::string Model::load(int descriptor) {
     return find("mlird_description", description) ? "" : explainLoadFailure();
   std::string error = explainLoadFailure();
   if (error.find("undefined symbol") != error.npos)
-    error += "; give that function a body in the module, or compile with "
+    error += "; give that function a body in the module; or compile with "
              "--emit obj and link it to a program that has it";
   return error;
 }
@@ -68,9 +68,21 @@ void Model::restart(const Conditions &conditions) {
     destroyInstance(std::exchange(instance, nullptr));
   if (uint8_t *byte; find("mlird_unset_byte", byte))
     *byte = conditions.unsetByte;
+  if (uint8_t *gap; find("mlird_memref_gap", gap))
+    *gap = conditions.spreadsMemrefs;
+  if (uint8_t *fates; find("mlird_poison_fates", fates))
+    *fates = 0;
   // The instance's threads inherit it.
   constexpr int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
   std::fesetround(modes[size_t(conditions.rounding) % std::size(modes)]);
+}
+
+Poison Model::getPoison() {
+  constexpr uint8_t usedBit = 2;
+  uint8_t *fates;
+  if (!find("mlird_poison_fates", fates) || !*fates)
+    return Poison::None;
+  return *fates & usedBit ? Poison::Used : Poison::Kept;
 }
 
 Cause Model::getCause() const {

@@ -42,6 +42,7 @@ public:
 
   /// The next call gets a new instance.
   void restart(const Conditions &conditions);
+  Poison getPoison();
 
 private:
   template <typename Symbol>

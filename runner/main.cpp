@@ -43,6 +43,8 @@ static void serve(Channel &channel, Model &model) {
     } else if (request == Request::Restart) {
       call.reset();
       model.restart(channel.receiveConditions());
+    } else if (request == Request::Poison) {
+      channel.sendWord(uint64_t(model.getPoison()));
     } else if (request == Request::Repeat && call) {
       std::optional<Measurement> measurement =
           measure(model, *call, /*resets=*/channel.receiveWord());

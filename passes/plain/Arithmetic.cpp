@@ -6,8 +6,10 @@
 //
 //   %y = llvm.shl %x, %n : i32   =>   %y = %n < 32 ? %x << %n : unset
 
-#include "passes/plain/Builder.h"
+#include "passes/plain/Poison.h"
 #include "passes/plain/Steps.h"
+
+#include "mlir/Analysis/TopologicalSortUtils.h"
 
 using namespace mlir;
 
@@ -21,13 +23,6 @@ static bool isNumber(Type type) {
 
 static unsigned getWidth(Value value) {
   return getElementTypeOrSelf(value).getIntOrFloatBitWidth();
-}
-
-/// `type` is that of `number`, or a vector of it.
-static Value createConstant(Builder &b, Type type, Attribute number) {
-  auto vector = dyn_cast<VectorType>(type);
-  return LLVM::ConstantOp::create(
-      b, type, vector ? DenseElementsAttr::get(vector, number) : number);
 }
 
 static Value compare(Builder &b, Predicate predicate, Value x, const APInt &y) {
@@ -50,21 +45,7 @@ static Value createUnset(Builder &b, Type type) {
   }
   if (element != bits)
     value = LLVM::BitcastOp::create(b, element, value);
-  auto vector = dyn_cast<VectorType>(type);
-  if (!vector)
-    return value;
-  Value zeros = LLVM::ZeroOp::create(b, type);
-  value = LLVM::InsertElementOp::create(b, zeros, value, b.get(b.word(0)));
-  return LLVM::ShuffleVectorOp::create(
-      b, value, zeros, SmallVector<int32_t>(vector.getNumElements()));
-}
-
-static void poisonUnless(Builder &b, Value isDefined, Operation *op) {
-  Value result = op->getResult(0);
-  b.setInsertionPointAfter(op);
-  auto choice = LLVM::SelectOp::create(b, isDefined, result,
-                                       createUnset(b, result.getType()));
-  result.replaceAllUsesExcept(choice, choice);
+  return createSplat(b, type, value);
 }
 
 static void requireAll(Builder &b, Value condition, const Twine &problem) {
@@ -90,18 +71,18 @@ static void checkDivision(Builder &b, Operation *op) {
       "the least integer is divided by -1");
 }
 
-static void checkShift(Builder &b, Operation *op) {
+/// Each of these gives the mask of where `op` makes poison, or null.
+static Value findWideShift(Builder &b, Operation *op) {
   Value amount = op->getOperand(1);
   unsigned width = getWidth(amount);
   if (APInt known;
       matchPattern(amount, m_ConstantInt(&known)) && known.ult(width))
-    return;
-  poisonUnless(b, compare(b, Predicate::ule, amount, APInt(width, width - 1)),
-               op);
+    return nullptr;
+  return compare(b, Predicate::ugt, amount, APInt(width, width - 1));
 }
 
 /// The float must lie strictly between the integers just outside the range.
-static void checkConversion(Builder &b, Operation *op) {
+static Value findOutOfRange(Builder &b, Operation *op) {
   Value x = op->getOperand(0);
   auto type = cast<FloatType>(getElementTypeOrSelf(x));
   auto test = [&](LLVM::FCmpPredicate predicate, const APInt &limit,
@@ -116,33 +97,111 @@ static void checkConversion(Builder &b, Operation *op) {
   bool isSigned = isa<LLVM::FPToSIOp>(op);
   APInt above = APInt::getOneBitSet(width + 2, width - isSigned);
   APInt below = isSigned ? ~above : APInt::getAllOnes(width + 2);
-  Value isHighEnough =
-      test(LLVM::FCmpPredicate::ogt, below, llvm::RoundingMode::TowardNegative);
-  Value isLowEnough =
-      test(LLVM::FCmpPredicate::olt, above, llvm::RoundingMode::TowardPositive);
-  poisonUnless(b, b.both(isHighEnough, isLowEnough), op);
+  Value isTooLow =
+      test(LLVM::FCmpPredicate::ule, below, llvm::RoundingMode::TowardNegative);
+  Value isTooHigh =
+      test(LLVM::FCmpPredicate::uge, above, llvm::RoundingMode::TowardPositive);
+  return b.either(isTooLow, isTooHigh);
 }
 
-/// Repeats an op that promises not to wrap in twice as many bits. Those on 64
-/// bits are mostly addresses, which would make every loop slow.
-template <typename Extension>
-static void checkWrap(Builder &b, Operation *op) {
+/// Where `undone`, which is made from the result, is not the first operand.
+static Value findLoss(Builder &b, Operation *op, Value undone) {
+  return LLVM::ICmpOp::create(b, Predicate::ne, undone, op->getOperand(0));
+}
+
+static Value findWrap(Builder &b, PoisonFlow &flow, Operation *op,
+                      bool isSigned) {
   Value result = op->getResult(0);
-  Type wide = b.getIntegerType(2 * getWidth(result));
-  if (auto vector = dyn_cast<VectorType>(result.getType()))
-    wide = vector.clone(wide);
-  b.setInsertionPointAfter(op);
-  Value x = Extension::create(b, wide, op->getOperand(0));
-  Value y = Extension::create(b, wide, op->getOperand(1));
-  Value exact =
-      b.create(b.getLoc(), op->getName().getIdentifier(), {x, y}, wide)
-          ->getResult(0);
-  Value back = Extension::create(
-      b, wide, LLVM::TruncOp::create(b, result.getType(), exact));
-  Value fits = LLVM::ICmpOp::create(b, Predicate::eq, exact, back);
-  auto choice =
-      LLVM::SelectOp::create(b, fits, result, createUnset(b, result.getType()));
-  result.replaceAllUsesExcept(choice, choice);
+  if (isa<LLVM::TruncOp>(op)) {
+    Type wide = op->getOperand(0).getType();
+    return findLoss(b, op,
+                    isSigned ? Value(LLVM::SExtOp::create(b, wide, result))
+                             : Value(LLVM::ZExtOp::create(b, wide, result)));
+  }
+  if (isa<LLVM::ShlOp>(op)) {
+    Value amount = op->getOperand(1);
+    return findLoss(b, op,
+                    isSigned ? Value(LLVM::AShrOp::create(b, result, amount))
+                             : Value(LLVM::LShrOp::create(b, result, amount)));
+  }
+  StringAttr name =
+      b.getStringAttr(Twine("llvm.intr.") + (isSigned ? "s" : "u") +
+                      op->getName().stripDialect() + ".with.overflow");
+  Type pair = LLVM::LLVMStructType::getLiteral(
+      b.getContext(), {result.getType(), flow.getMaskType(result.getType())});
+  Operation *again = b.create(b.getLoc(), name, op->getOperands(), pair);
+  return LLVM::ExtractValueOp::create(b, again->getResult(0),
+                                      ArrayRef<int64_t>{1});
+}
+
+/// Removes the flags too, or LLVM could conclude that the tests never fail.
+static Value findBrokenFlags(Builder &b, PoisonFlow &flow, Operation *op) {
+  Value result = op->getResult(0), mask;
+  if (auto wraps = dyn_cast<LLVM::IntegerOverflowFlagsInterface>(op)) {
+    if (wraps.hasNoSignedWrap())
+      mask = findWrap(b, flow, op, /*isSigned=*/true);
+    if (wraps.hasNoUnsignedWrap())
+      mask = flow.join(mask, findWrap(b, flow, op, /*isSigned=*/false));
+    wraps.setOverflowFlags(LLVM::IntegerOverflowFlags::none);
+  } else if (auto exact = dyn_cast<LLVM::ExactFlagInterface>(op);
+             exact && exact.getIsExact()) {
+    Value y = op->getOperand(1);
+    mask = findLoss(b, op,
+                    isa<LLVM::SDivOp, LLVM::UDivOp>(op)
+                        ? Value(LLVM::MulOp::create(b, result, y))
+                        : Value(LLVM::ShlOp::create(b, result, y)));
+    exact.setIsExact(false);
+  } else if (auto bits = dyn_cast<LLVM::DisjointFlagInterface>(op);
+             bits && bits.getIsDisjoint()) {
+    Value shared = LLVM::AndOp::create(b, op->getOperand(0), op->getOperand(1));
+    mask = compare(b, Predicate::ne, shared, APInt::getZero(getWidth(shared)));
+    bits.setIsDisjoint(false);
+  } else if (auto sign = dyn_cast<LLVM::NonNegFlagInterface>(op);
+             sign && sign.getNonNeg()) {
+    Value x = op->getOperand(0);
+    mask = compare(b, Predicate::slt, x, APInt::getZero(getWidth(x)));
+    sign.setNonNeg(false);
+  }
+  return mask;
+}
+
+static Value findOwnPoison(Builder &b, PoisonFlow &flow, Operation *op) {
+  if (isa<LLVM::FPToSIOp, LLVM::FPToUIOp>(op))
+    return findOutOfRange(b, op);
+  if (auto abs = dyn_cast<LLVM::AbsOp>(op); abs && abs.getIsIntMinPoison())
+    return compare(b, Predicate::eq, abs.getIn(),
+                   APInt::getSignedMinValue(getWidth(abs.getIn())));
+  auto leading = dyn_cast<LLVM::CountLeadingZerosOp>(op);
+  auto trailing = dyn_cast<LLVM::CountTrailingZerosOp>(op);
+  if ((leading && leading.getIsZeroPoison()) ||
+      (trailing && trailing.getIsZeroPoison()))
+    return compare(b, Predicate::eq, op->getOperand(0),
+                   APInt::getZero(getWidth(op->getOperand(0))));
+  Value mask;
+  if (isa<LLVM::ShlOp, LLVM::LShrOp, LLVM::AShrOp>(op))
+    mask = findWideShift(b, op);
+  return flow.join(mask, findBrokenFlags(b, flow, op));
+}
+
+static Value findNonFinite(Builder &b, PoisonFlow &flow, Operation *op,
+                           LLVM::FastmathFlags flags) {
+  uint32_t classes = 0;
+  if (bitEnumContainsAll(flags, LLVM::FastmathFlags::nnan))
+    classes |= llvm::fcNan;
+  if (bitEnumContainsAll(flags, LLVM::FastmathFlags::ninf))
+    classes |= llvm::fcInf;
+  Value result = op->getResult(0), mask;
+  SmallVector<Value> values = {result};
+  if (!isa<LLVM::SelectOp>(op))
+    llvm::append_range(values, op->getOperands());
+  for (Value value : values) {
+    if (!classes || !isa<FloatType>(getElementTypeOrSelf(value)))
+      continue;
+    Value found = LLVM::IsFPClass::create(b, flow.getMaskType(value.getType()),
+                                          value, classes);
+    mask = flow.join(mask, flow.fit(found, result.getType()));
+  }
+  return mask;
 }
 
 static void fillStack(Builder &b, LLVM::AllocaOp alloca) {
@@ -155,44 +214,63 @@ static void fillStack(Builder &b, LLVM::AllocaOp alloca) {
                          /*isVolatile=*/false);
 }
 
-static void check(Builder &b, Operation *op) {
+static LLVM::FastmathFlags takeFastmathFlags(Builder &b, Operation *op) {
+  auto fast = dyn_cast<LLVM::FastmathFlagsInterface>(op);
+  if (!fast)
+    return LLVM::FastmathFlags::none;
+  LLVM::FastmathFlagsAttr flags = fast.getFastmathAttr();
+  op->setAttr(fast.getFastmathAttrName(),
+              b.getAttr<LLVM::FastmathFlagsAttr>(LLVM::FastmathFlags::none));
+  return flags ? flags.getValue() : LLVM::FastmathFlags::none;
+}
+
+static void check(Builder &b, PoisonFlow &flow, Operation *op) {
   b.startAt(op);
-  if (auto fast = dyn_cast<LLVM::FastmathFlagsInterface>(op))
-    op->setAttr(fast.getFastmathAttrName(),
-                b.getAttr<LLVM::FastmathFlagsAttr>(LLVM::FastmathFlags::none));
+  LLVM::FastmathFlags flags = takeFastmathFlags(b, op);
+  Value mask = flow.follow(op);
   if (auto alloca = dyn_cast<LLVM::AllocaOp>(op))
     return fillStack(b, alloca);
-  if (op->getNumResults() != 1 || !isNumber(op->getResult(0).getType()))
+  if (auto assumption = dyn_cast<LLVM::AssumeOp>(op))
+    return b.require(assumption.getCond(), "the assumption does not hold");
+  if (op->getNumResults() != 1)
     return;
-  if (isa<LLVM::SDivOp, LLVM::SRemOp, LLVM::UDivOp, LLVM::URemOp>(op))
-    return checkDivision(b, op);
-  if (isa<LLVM::ShlOp, LLVM::LShrOp, LLVM::AShrOp>(op))
-    return checkShift(b, op);
-  if (isa<LLVM::FPToSIOp, LLVM::FPToUIOp>(op))
-    return checkConversion(b, op);
+  Value result = op->getResult(0);
+  if (!isNumber(result.getType()))
+    return flow.setMask(result, mask);
   if (isa<LLVM::PoisonOp, LLVM::UndefOp>(op)) {
-    op->getResult(0).replaceAllUsesWith(
-        createUnset(b, op->getResult(0).getType()));
+    Value unset = createUnset(b, result.getType());
+    flow.setUnset(unset);
+    result.replaceAllUsesWith(unset);
     return op->erase();
   }
-  if (!isa<LLVM::AddOp, LLVM::SubOp, LLVM::MulOp>(op) ||
-      getWidth(op->getResult(0)) >= 64)
-    return;
-  auto flags = cast<LLVM::IntegerOverflowFlagsInterface>(op);
-  if (flags.hasNoSignedWrap())
-    checkWrap<LLVM::SExtOp>(b, op);
-  if (flags.hasNoUnsignedWrap())
-    checkWrap<LLVM::ZExtOp>(b, op);
+  if (isa<LLVM::SDivOp, LLVM::SRemOp, LLVM::UDivOp, LLVM::URemOp>(op))
+    checkDivision(b, op);
+
+  SmallVector<OpOperand *> uses(llvm::make_pointer_range(result.getUses()));
+  b.setInsertionPointAfter(op);
+  Value own = findOwnPoison(b, flow, op);
+  mask = flow.join(mask, own);
+  mask = flow.join(mask, findNonFinite(b, flow, op, flags));
+  // Upstream puts flags on all arithmetic of indices, and reorders it freely.
+  if (own && (!isa<LLVM::AddOp, LLVM::SubOp, LLVM::MulOp>(op) ||
+              getWidth(result) < 64)) {
+    result = LLVM::SelectOp::create(b, own, createUnset(b, result.getType()),
+                                    result);
+    for (OpOperand *use : uses)
+      use->set(result);
+  }
+  flow.setMask(result, mask);
 }
 
 LogicalResult checkArithmetic(ModuleOp module) {
   SmallVector<Operation *> ops;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>())
-    for (Operation &op : function.getBody().getOps())
-      ops.push_back(&op);
+    for (Block *block : getBlocksSortedByDominance(function.getBody()))
+      llvm::append_range(ops, llvm::make_pointer_range(*block));
   Builder b(module);
+  PoisonFlow flow(b, module);
   for (Operation *op : ops)
-    check(b, op);
+    check(b, flow, op);
   return success();
 }
 

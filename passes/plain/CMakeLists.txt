@@ -10,6 +10,7 @@ mlird_add_pass_library(mlird_plain
   Linalg.cpp
   Memrefs.cpp
   Passes.cpp
+  Poison.cpp
   Ports.cpp
   References.cpp
   Scalars.cpp

@@ -172,9 +172,61 @@ static LogicalResult convertWithUpstream(ModuleOp module) {
   });
 }
 
+/// Makes the results of `op` poison unless each index is below its bound. A
+/// null bound is none.
+static void poisonOutOfBounds(Builder &b, Operation *op, ValueRange indices,
+                              ArrayRef<OpFoldResult> bounds) {
+  SmallVector<OpOperand *> uses(llvm::make_pointer_range(op->getUses()));
+  b.startAt(op);
+  b.setInsertionPointAfter(op);
+  Value fits;
+  for (auto [index, bound] : llvm::zip(indices, bounds))
+    if (bound)
+      fits = b.both(fits,
+                    b.test(Predicate::ult, b.toWord(index), b.toWord(bound)));
+  if (!fits)
+    return;
+  Value poison = b.toIndex(Value(LLVM::PoisonOp::create(b, b.getI64Type())));
+  auto guarded = llvm::map_to_vector(op->getResults(), [&](Value result) {
+    return Value(arith::SelectOp::create(b, fits, result, poison));
+  });
+  for (OpOperand *use : uses)
+    use->set(guarded[cast<OpResult>(use->get()).getResultNumber()]);
+}
+
+/// The folders count on these bounds, and the conversion forgets them.
+static void keepIndexPromises(ModuleOp module) {
+  Builder b(module);
+  module.walk([&](Operation *op) {
+    if (auto join = dyn_cast<affine::AffineLinearizeIndexOp>(op);
+        join && join.getDisjoint())
+      poisonOutOfBounds(b, op, join.getMultiIndex(), join.getPaddedBasis());
+    if (auto split = dyn_cast<affine::AffineDelinearizeIndexOp>(op))
+      poisonOutOfBounds(b, op, op->getResults().take_front(),
+                        split.getPaddedBasis());
+  });
+}
+
+static WalkResult refuseThreads(Operation *op) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  bool isAsync = dialect == "async" ||
+                 (function && function.isExternal() &&
+                  function.getName().starts_with("mlirAsyncRuntime"));
+  if (!isAsync && dialect != "omp")
+    return success();
+  return op->emitOpError("needs the runtime of ")
+         << (isAsync ? "async" : "OpenMP")
+         << ", which the plain path lacks; check the passes before the one "
+            "that brings it in";
+}
+
 /// Twice, since affine.parallel becomes scf.parallel, and a pack makes
 /// affine.apply.
 LogicalResult expandOps(ModuleOp module) {
+  if (module.walk<WalkOrder::PreOrder>(refuseThreads).wasInterrupted())
+    return failure();
+  keepIndexPromises(module);
   for (int round = 0; round < 2; ++round)
     if (failed(convertWithUpstream(module)) || failed(expandEach(module)))
       return failure();

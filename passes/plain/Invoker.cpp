@@ -21,6 +21,11 @@ struct Convention {
 
 enum class Way : uint8_t { Returned, InInput, InArgument };
 
+struct Copy {
+  Buffer given, spread;
+  Value handle;
+};
+
 class Invoker {
 public:
   Invoker(Builder &b, const Ports &ports, Convention convention)
@@ -34,6 +39,7 @@ private:
   Way getWay(size_t output) const;
   Value nextWord(Value &field);
   Buffer takeField(Value &field, const Port &port);
+  void passSpread(const Buffer &given, MemRefType type);
   void pass(const Buffer &given, Type type);
   Buffer receive(Value result, Type type);
   void give(const Buffer &result, Value &field, const Port &port);
@@ -42,6 +48,8 @@ private:
   const Ports &ports;
   Convention convention;
   SmallVector<Value> arguments;
+  /// The arguments that have been copied to get another offset or strides.
+  SmallVector<Copy, 0> copies;
 };
 
 } // namespace
@@ -109,12 +117,46 @@ Buffer Invoker::takeField(Value &field, const Port &port) {
                     std::move(sizes));
 }
 
+/// Passes a copy with unset gaps before its first element and between the
+/// others, as far as `type` leaves the offset and the strides open.
+void Invoker::passSpread(const Buffer &given, MemRefType type) {
+  Value byte = LLVM::LoadOp::create(
+      b, b.getI8Type(),
+      LLVM::AddressOfOp::create(b, b.getPointerType(), memrefGapName));
+  // Neighbors differ, so that one's strides do not do for the other.
+  Word gap = b.multiply(Value(LLVM::ZExtOp::create(b, b.getI64Type(), byte)),
+                        b.word(1 + std::ssize(copies) % 2));
+  auto [strides, knownOffset] = type.getStridesAndOffset();
+  size_t open = llvm::find_if(strides, ShapedType::isStatic) - strides.begin();
+  Buffer spread = given;
+  Word extent = b.word(1);
+  for (size_t axis = strides.size(); axis-- > 0;) {
+    if (axis < open)
+      spread.strides[axis] = b.add(extent, gap);
+    extent = b.multiply(spread.strides[axis], spread.sizes[axis]);
+  }
+  Word offset = ShapedType::isDynamic(knownOffset) ? b.multiply(gap, b.word(3))
+                                                   : b.word(0);
+  Words total = {b.add(offset, extent)};
+  Value handle = b.createTensor(given.element, total);
+  Value base = b.getNew(handle, given.element, total).data;
+  spread.data = b.getAddress(base, given.element, offset);
+  b.copy(given, spread);
+  arguments.append({base, base, b.get(offset)});
+  for (Word word : llvm::concat<Word>(spread.sizes, spread.strides))
+    arguments.push_back(b.get(word));
+  copies.push_back({given, spread, handle});
+}
+
 void Invoker::pass(const Buffer &given, Type type) {
   // A tensor is copied, since a global may keep it.
   if (isa<TensorType>(type))
     return arguments.push_back(b.makeWritable(b.wrap(given)));
   if (!isa<MemRefType>(type))
     return arguments.push_back(b.load(given, {}));
+  if (auto memref = cast<MemRefType>(type);
+      !convention.isBare && !memref.getLayout().isIdentity())
+    return passSpread(given, memref);
   arguments.push_back(given.data);
   if (convention.isBare)
     return;
@@ -169,10 +211,13 @@ void Invoker::build(LLVM::LLVMFuncOp function, Value inputs, Value outputs) {
     handles[number] = b.createTensor(
         getElementTypeOrSelf(port.type),
         b.toWords(getAsIndexOpFoldResult(b.getContext(), port.getShape())));
-    pass(b.getBuffer(handles[number], getTensorType(port)), port.type);
+    pass(b.getBuffer(handles[number], getTensorType(port)),
+         MemRefType::get(port.getShape(), getElementTypeOrSelf(port.type)));
   }
 
   Value all = LLVM::CallOp::create(b, function, arguments).getResult();
+  for (const Copy &copy : copies)
+    b.copy(copy.spread, copy.given);
   int64_t position = 0;
   for (auto [number, port] : llvm::enumerate(ports.signature.outputs)) {
     Value &handle = handles[number];
@@ -193,6 +238,8 @@ void Invoker::build(LLVM::LLVMFuncOp function, Value inputs, Value outputs) {
     if (handle)
       b.call("release", nullptr, handle);
   }
+  for (const Copy &copy : copies)
+    b.call("release", nullptr, copy.handle);
 }
 
 /// Results are copied, so they may have any strides.
@@ -226,7 +273,8 @@ std::string buildCall(Builder &b, LLVM::LLVMFuncOp function, const Ports &ports,
     }
   }
   return "a pass has changed its signature, so that its inputs and outputs "
-         "cannot be found";
+         "cannot be found; end the pipeline before that pass, or leave out an "
+         "option such as index-bitwidth";
 }
 
 } // namespace mlird::plain

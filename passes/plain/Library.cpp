@@ -5,6 +5,7 @@
 #include "passes/codegen/Library/RuntimeLinker.h"
 #include "passes/codegen/Target/Settings.h"
 #include "passes/codegen/ToLLVM/Steps.h"
+#include "passes/plain/Poison.h"
 #include "passes/plain/Ports.h"
 #include "passes/plain/Steps.h"
 
@@ -98,7 +99,8 @@ int64_t LibraryMaker::addInitializer() {
     bool isElsewhere = !global.getValueOrNull() &&
                        !global.getInitializerBlock() &&
                        global.getLinkage() == LLVM::Linkage::External;
-    if (isElsewhere || global.getSymName() == unsetByteName)
+    if (isElsewhere || global.getSymName() == unsetByteName ||
+        global.getSymName() == poisonFatesName)
       continue;
     global.setLinkage(LLVM::Linkage::Private);
     if (global.getConstant())
@@ -196,6 +198,10 @@ LogicalResult LibraryMaker::linkRuntime() {
 LogicalResult LibraryMaker::make() {
   auto functions = llvm::to_vector(module.getOps<LLVM::LLVMFuncOp>());
   int64_t stateBytes = addInitializer();
+  b.setInsertionPointToEnd(module.getBody());
+  LLVM::GlobalOp::create(b, b.getI8Type(), /*isConstant=*/false,
+                         LLVM::Linkage::External, memrefGapName,
+                         b.getI8IntegerAttr(0));
   for (LLVM::LLVMFuncOp function : functions) {
     if (function.isExternal())
       continue;

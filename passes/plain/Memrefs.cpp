@@ -18,7 +18,42 @@ static Results copyInto(Builder &b, Value source, Value target) {
   return {};
 }
 
-/// A view is only checked, and stays for upstream's conversion.
+static void checkCast(Builder &b, memref::CastOp op) {
+  Buffer from = b.getBuffer(op.getSource());
+  auto type = cast<MemRefType>(op.getType());
+  Buffer to =
+      b.readDescriptor(b.castTo(b.getStoredType(type), op.getSource()), type);
+  auto [strides, offset] = type.getStridesAndOffset();
+  Value hasElements;
+  for (Word size : from.sizes)
+    hasElements = b.both(hasElements, b.test(Predicate::sle, b.word(1), size));
+  auto requireUnlessEmpty = [&](Value holds, StringRef problem) {
+    if (holds && hasElements)
+      holds = LLVM::ICmpOp::create(b, Predicate::uge, holds, hasElements);
+    b.require(holds, problem);
+  };
+  for (auto [axis, size] : llvm::enumerate(from.sizes)) {
+    if (!type.isDynamicDim(axis))
+      b.requireSameSizes(size, to.sizes[axis]);
+    if (ShapedType::isStatic(strides[axis]))
+      requireUnlessEmpty(
+          b.either(b.test(Predicate::eq, from.strides[axis], to.strides[axis]),
+                   b.test(Predicate::eq, size, b.word(1))),
+          "the memref has another stride than its new type");
+  }
+  if (ShapedType::isStatic(offset))
+    requireUnlessEmpty(
+        LLVM::ICmpOp::create(b, Predicate::eq, from.data, to.data),
+        "the memref has another offset than its new type");
+}
+
+template <typename Op>
+static void checkElement(Builder &b, Op op) {
+  Buffer buffer = b.getBuffer(op.getMemref());
+  b.checkIndices(buffer, b.toWords(op.getIndices()));
+}
+
+/// A view or an atomic op is only checked, and stays for upstream's conversion.
 static std::optional<Results> lowerMemrefOp(Builder &b, Operation *op) {
   if (auto load = dyn_cast<memref::LoadOp>(op)) {
     Buffer source = b.getBuffer(load.getMemref());
@@ -38,12 +73,12 @@ static std::optional<Results> lowerMemrefOp(Builder &b, Operation *op) {
     return copyInto(b, op->getOperand(0), op->getOperand(1));
   if (auto view = dyn_cast<memref::SubViewOp>(op))
     b.slice(b.getBuffer(view.getSource()), view);
-  if (auto cast = dyn_cast<memref::CastOp>(op)) {
-    Words sizes = b.getBuffer(cast.getSource()).sizes;
-    for (auto [size, known] : llvm::zip(sizes, cast.getType().getShape()))
-      if (ShapedType::isStatic(known))
-        b.requireSameSizes(size, b.word(known));
-  }
+  if (auto cast = dyn_cast<memref::CastOp>(op))
+    checkCast(b, cast);
+  if (auto atomic = dyn_cast<memref::AtomicRMWOp>(op))
+    checkElement(b, atomic);
+  if (auto atomic = dyn_cast<memref::GenericAtomicRMWOp>(op))
+    checkElement(b, atomic);
   return std::nullopt;
 }
 

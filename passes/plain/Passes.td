@@ -81,7 +81,8 @@ def CheckArithmeticPass : StepPass<"plain-check-arithmetic"> {
   let summary = "Make the undefined behavior of LLVM's ops show";
   let description = [{
     An integer division is checked. Poison and fresh stack memory are made of
-    the byte `mlird_unset_byte`, and fast-math flags are removed.
+    the byte `mlird_unset_byte`, and `mlird_poison_fates` tells what became of
+    poison. Flags such as `nsw` and `nnan` are tested and removed.
   }];
 }
 

@@ -8,6 +8,10 @@
 
 namespace mlird::plain {
 
+/// The exported byte that says how far the elements of a memref argument are
+/// moved apart, where its type allows that. With 0 they are dense.
+constexpr llvm::StringLiteral memrefGapName = "mlird_memref_gap";
+
 /// What a function's attribute `mlird.ports` says. A tensor in `signature` is
 /// passed as a handle, and a memref in one of upstream's ways.
 struct Ports {

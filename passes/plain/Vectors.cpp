@@ -211,6 +211,78 @@ static Results lower(Builder &b, vector::ContractionOp op) {
                 });
 }
 
+/// A memref of vectors gives one of them whole.
+template <typename Op>
+static void checkBlock(Builder &b, Op op) {
+  Buffer memory = b.getBuffer(op.getBase());
+  Words place = b.toWords(op.getIndices());
+  b.checkIndices(memory, place);
+  if (isa<VectorType>(memory.element))
+    return;
+  for (auto [index, size] : llvm::zip(
+           llvm::reverse(place), llvm::reverse(op.getVectorType().getShape())))
+    index = b.add(index, b.word(size - 1));
+  b.checkIndices(memory, place);
+}
+
+static void forEachSetLane(Builder &b, Value mask,
+                           function_ref<void(ArrayRef<Word>)> visit) {
+  Buffer lanes = spill(b, mask);
+  b.forEach(lanes.sizes, [&](ArrayRef<Word> at) {
+    b.branch(b.load(lanes, at), [&] { visit(at); });
+  });
+}
+
+template <typename Op>
+static void checkMasked(Builder &b, Op op) {
+  Buffer memory = b.getBuffer(op.getBase());
+  Words start = b.toWords(op.getIndices());
+  forEachSetLane(b, op.getMask(), [&](ArrayRef<Word> at) {
+    Words place = start;
+    for (auto [index, lane] :
+         llvm::zip(llvm::reverse(place), llvm::reverse(at)))
+      index = b.add(index, lane);
+    b.checkIndices(memory, place);
+  });
+}
+
+/// The lanes that are set lie next to each other in memory.
+template <typename Op>
+static void checkCompressed(Builder &b, Op op) {
+  Buffer memory = b.getBuffer(op.getBase()), next = allocate(b, b.getI64Type());
+  Words place = b.toWords(op.getIndices());
+  if (place.empty())
+    return;
+  b.store(b.get(place.back()), next, {});
+  forEachSetLane(b, op.getMask(), [&](ArrayRef<Word>) {
+    place.back() = b.load(next, {});
+    b.checkIndices(memory, place);
+    b.store(b.get(b.add(place.back(), b.word(1))), next, {});
+  });
+}
+
+/// A lane may lie in another row, since upstream's vectorizer counts on that.
+template <typename Op>
+static void checkScattered(Builder &b, Op op) {
+  Buffer memory = b.getBuffer(op.getBase());
+  Word start = b.word(0), extent = b.word(1);
+  for (auto [index, size, stride] : llvm::zip_equal(
+           b.toWords(op.getOffsets()), memory.sizes, memory.strides)) {
+    start = b.add(start, b.multiply(index, stride));
+    extent = b.add(extent, b.multiply(b.add(size, b.word(-1)), stride));
+  }
+  Word step = memory.strides.empty() ? b.word(1) : memory.strides.back();
+  Buffer offsets = spill(b, op.getIndices());
+  forEachSetLane(b, op.getMask(), [&](ArrayRef<Word> at) {
+    for (Word size : memory.sizes)
+      b.require(b.test(Predicate::ult, b.word(0), size),
+                "the memref has no elements");
+    Word index = b.add(start, b.multiply(b.toWord(b.load(offsets, at)), step));
+    b.require(b.test(Predicate::ult, index, extent),
+              "index %lld is out of bounds for size %lld", index, extent);
+  });
+}
+
 /// Whether a vector in memory has its elements where an array has them.
 static bool canSpill(Type type) {
   auto vector = dyn_cast<VectorType>(type);
@@ -222,7 +294,27 @@ static bool canSpill(Type type) {
                             element.getIntOrFloatBitWidth());
 }
 
+/// These ops are only checked, and stay for upstream's conversion.
+static void checkAccess(Builder &b, Operation *op) {
+  TypeSwitch<Operation *>(op)
+      .Case<vector::LoadOp, vector::StoreOp>(
+          [&](auto known) { checkBlock(b, known); })
+      .Case<vector::MaskedLoadOp, vector::MaskedStoreOp>([&](auto known) {
+        if (canSpill(known.getMask().getType()))
+          checkMasked(b, known);
+      })
+      .Case<vector::ExpandLoadOp, vector::CompressStoreOp>([&](auto known) {
+        if (canSpill(known.getMask().getType()))
+          checkCompressed(b, known);
+      })
+      .Case<vector::GatherOp, vector::ScatterOp>([&](auto known) {
+        if (canSpill(known.getIndices().getType()))
+          checkScattered(b, known);
+      });
+}
+
 std::optional<Results> lowerVectorOp(Builder &b, Operation *op) {
+  checkAccess(b, op);
   using Maybe = std::optional<Results>;
   // `plain-expand-ops` has made the mask of a transfer an operand.
   if (isa<VectorTransferOpInterface>(op) &&

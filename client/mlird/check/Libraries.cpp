@@ -6,6 +6,8 @@
 #include "support/Bytes.h"
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 
 #include <thread>
 
@@ -39,12 +41,20 @@ static std::string makeKey(const Libraries::Order &order) {
          input.content;
 }
 
+/// The compiler and the runner speak to someone who can choose the format.
+static std::string dropAdviceOnFormat(const std::string &message) {
+  auto fits = [](absl::string_view clause) {
+    return !absl::StrContains(clause, "--emit obj");
+  };
+  return absl::StrJoin(absl::StrSplit(message, "; ", fits), "; ");
+}
+
 static std::string describeObstacle(const v1::CompileResponse &reply) {
   for (const v1::Diagnostic &error : reply.diagnostics()) {
     if (error.severity() != v1::SEVERITY_ERROR)
       continue;
     const v1::Location &place = error.location();
-    std::string text = error.message();
+    std::string text = dropAdviceOnFormat(error.message());
     if (!error.notes().empty() &&
         !absl::StartsWith(error.notes(0).message(), "see current"))
       text += "; " + error.notes(0).message();
@@ -83,7 +93,8 @@ Lowered Libraries::load(const Order &order, Compiled compiled) {
   if (program.ok())
     lowered.program = programs.emplace_back(*std::move(program)).get();
   else
-    lowered.obstacle = "cannot be run: " + messageOf(program.status());
+    lowered.obstacle =
+        "cannot be run: " + dropAdviceOnFormat(messageOf(program.status()));
   return lowered;
 }
 

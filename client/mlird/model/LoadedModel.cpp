@@ -87,6 +87,11 @@ void LoadedModel::restart(const runner::Conditions &conditions) {
   channel.sendConditions(conditions);
 }
 
+runner::Poison LoadedModel::askForPoison() {
+  channel.sendWord(uint64_t(runner::Request::Poison));
+  return runner::Poison(channel.receiveWord());
+}
+
 void LoadedModel::readClock() {
   clockid_t clock;
   timespec time;

@@ -30,6 +30,8 @@ public:
 
   /// The next call is the first of a new instance.
   void restart(const runner::Conditions &conditions);
+  /// Covers the calls since then.
+  runner::Poison askForPoison();
 
   /// Ends the process, with DeadlineExceeded, once it has used this much more
   /// processor time. A busy machine does not bring that on.

@@ -68,6 +68,8 @@ Reception Comparison::judge(Trial trial, bool isMadeUp) {
     finding.trial = std::move(trial);
     return Reception::Enough;
   }
+  if (judgement.isUndefined)
+    return skip(changedName + " " + messageOf(judgement.doubt));
   if (!judgement.doubt.ok()) {
     doubt = changedName + " " + messageOf(judgement.doubt);
     // Other sizes may still show a difference.

@@ -81,6 +81,8 @@ Outcome Program::run(const Calls &calls, runner::Conditions conditions,
   outcome.end = run(calls, outcome);
   outcome.signal = model->getSignal();
   outcome.seconds = model->getSeconds();
+  if (outcome.end.ok() && form.isPlain)
+    outcome.poison = model->askForPoison();
   // Only after a failed check is the process sure to await the next request.
   if (!outcome.end.ok() && !absl::IsFailedPrecondition(outcome.end))
     model.reset();

@@ -18,6 +18,8 @@ struct Outcome {
   int signal = 0;
   /// Processor time.
   double seconds = 0;
+  /// Known only if all calls returned.
+  runner::Poison poison = runner::Poison::None;
 };
 
 /// Runs a library in a confined process, which it replaces when that has ended.

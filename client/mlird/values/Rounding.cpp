@@ -13,12 +13,14 @@ static constexpr int margin = 8;
 
 std::vector<Outcome> client::runInOtherModes(Program &program,
                                              const Calls &calls,
-                                             uint8_t unsetByte,
+                                             runner::Conditions conditions,
                                              double seconds) {
   using enum runner::Rounding;
   std::vector<Outcome> outcomes;
-  for (runner::Rounding mode : {Upward, Downward, TowardZero})
-    outcomes.push_back(program.run(calls, {unsetByte, mode}, seconds));
+  for (runner::Rounding mode : {Upward, Downward, TowardZero}) {
+    conditions.rounding = mode;
+    outcomes.push_back(program.run(calls, conditions, seconds));
+  }
   return outcomes;
 }
 

@@ -16,7 +16,8 @@ namespace mlird::client {
 
 /// The outcome in each of the three directed rounding modes.
 std::vector<Outcome> runInOtherModes(Program &program, const Calls &calls,
-                                     uint8_t unsetByte, double seconds);
+                                     runner::Conditions conditions,
+                                     double seconds);
 
 /// The outcomes on inputs that are nearly the same. Round numbers stay, since
 /// a fault that shows only on a tie must not be put down to rounding.

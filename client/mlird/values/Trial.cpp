@@ -16,6 +16,8 @@ using Kind = Difference::Kind;
 
 /// As a float, 48.56 and NaN. As an integer, large and -1. As a bool, both.
 static constexpr uint8_t unsetBytes[] = {0x42, 0xFF};
+/// Those two can give the same after a comparison or a mask.
+static constexpr uint8_t otherUnsetBytes[] = {0x00, 0x01, 0x7F, 0x80, 0xBD};
 
 /// A run hangs once it has used this many times the original's processor time,
 /// and a second at least. It gets a few seconds if the limit allows.
@@ -28,6 +30,18 @@ static constexpr double closeError = 1e-3, closeFactor = 100;
 
 static bool isEqual(const Tensor &one, const Tensor &other) {
   return one.shape == other.shape && one.data == other.data;
+}
+
+static bool isEqualRun(const Outcome &one, const Outcome &other) {
+  return one.end.code() == other.end.code() &&
+         std::ranges::equal(one.outputs, other.outputs,
+                            [](const auto &these, const auto &those) {
+                              return std::ranges::equal(these, those, isEqual);
+                            });
+}
+
+static bool passesMemrefs(const Call &call) {
+  return std::ranges::any_of(call.entry->inputs, &Port::isInPlace);
 }
 
 /// Completes "the module".
@@ -50,13 +64,19 @@ static std::string describeEnd(const Outcome &run) {
 
 absl::StatusOr<Trial> Trial::begin(Program &original, Calls calls,
                                    double seconds) {
-  std::vector<Outcome> runs;
-  for (uint8_t unsetByte : unsetBytes) {
-    const Outcome &run =
-        runs.emplace_back(original.run(calls, {unsetByte}, seconds));
+  Outcome runs[2] = {original.run(calls, {unsetBytes[0]}, seconds)};
+  bool takesSpread = true;
+  if (runs[0].end.ok()) {
+    runs[1] = original.run(
+        calls, {.unsetByte = unsetBytes[1], .spreadsMemrefs = true}, seconds);
+    // A module may count on more than its types say.
+    takesSpread = isEqualRun(runs[0], runs[1]);
+    if (!takesSpread && std::ranges::any_of(calls, passesMemrefs))
+      runs[1] = original.run(calls, {unsetBytes[1]}, seconds);
+  }
+  for (const Outcome &run : runs)
     if (!run.end.ok())
       return absl::Status(run.end.code(), describeEnd(run));
-  }
   for (size_t call = 0; call < calls.size(); ++call)
     for (size_t i = 0; const Port *port : calls[call].entry->listOutputs())
       if (size_t output = i++; !isEqual(runs[0].outputs[call][output],
@@ -65,7 +85,8 @@ absl::StatusOr<Trial> Trial::begin(Program &original, Calls calls,
             "reads unset memory, or for another reason gives '" + port->name +
             "' other values each time");
   runs[0].seconds = std::min(runs[0].seconds, runs[1].seconds);
-  return Trial(original, std::move(calls), std::move(runs[0]));
+  runs[0].poison = std::max(runs[0].poison, runs[1].poison);
+  return Trial(original, std::move(calls), std::move(runs[0]), takesSpread);
 }
 
 bool Trial::givesOnlyNaN() const {
@@ -89,7 +110,7 @@ static double allowForVariant(const Outcome &run) {
 const std::vector<Outcome> &Trial::getVariants() {
   if (!variants) {
     double seconds = allowForVariant(outcome);
-    variants = runInOtherModes(*original, calls, unsetBytes[0], seconds);
+    variants = runInOtherModes(*original, calls, {unsetBytes[0]}, seconds);
     for (Outcome &nearby :
          runOnNearbyInputs(*original, calls, unsetBytes[0], seconds))
       variants->push_back(std::move(nearby));
@@ -208,14 +229,44 @@ void Trial::judgeEnd(const Outcome &run, Program::Form form,
     judgement.difference = {.kind = kind, .call = call, .after = what};
 }
 
-Judgement Trial::judgeRun(Program &changed, uint8_t unsetByte,
+static bool dependsOnUnsetByte(Program &program, const Calls &calls,
+                               runner::Conditions conditions,
+                               const Outcome &run) {
+  return std::ranges::any_of(otherUnsetBytes, [&](uint8_t byte) {
+    conditions.unsetByte = byte;
+    return !isEqualRun(run,
+                       program.run(calls, conditions, allowForVariant(run)));
+  });
+}
+
+/// Says what the original does that may leave a pass free to give `run`.
+std::string Trial::findUndefined(Program &changed,
+                                 runner::Conditions conditions,
+                                 const Outcome &run) {
+  if (outcome.poison == runner::Poison::Used)
+    return "uses poison";
+  if (!readsUnsetMemory)
+    readsUnsetMemory = dependsOnUnsetByte(*original, calls, {}, outcome);
+  if (*readsUnsetMemory)
+    return "reads unset memory or poison";
+  if (outcome.poison == runner::Poison::None)
+    return "";
+  // The original seems to discard its poison later. A module that lets it
+  // through has lost the guard, but any other may have made use of it.
+  bool letsThrough = changed.getForm().isPlain &&
+                     !absl::IsDeadlineExceeded(run.end) &&
+                     dependsOnUnsetByte(changed, calls, conditions, run);
+  return letsThrough ? "" : "makes poison";
+}
+
+Judgement Trial::judgeRun(Program &changed, runner::Conditions conditions,
                           const Tolerance &tolerance, double timeLimit) {
   double seconds = std::max(usualHangSeconds, hangFactor * outcome.seconds);
-  Outcome run = changed.run(calls, {unsetByte}, std::min(seconds, timeLimit));
+  Outcome run = changed.run(calls, conditions, std::min(seconds, timeLimit));
   std::optional<std::vector<Outcome>> own;
   auto getOwn = [&]() -> const std::vector<Outcome> & {
     if (!own)
-      own = runInOtherModes(changed, calls, unsetByte, allowForVariant(run));
+      own = runInOtherModes(changed, calls, conditions, allowForVariant(run));
     return *own;
   };
   Judgement judgement;
@@ -227,10 +278,14 @@ Judgement Trial::judgeRun(Program &changed, uint8_t unsetByte,
     judgeEnd(run, changed.getForm(), judgement);
 
   std::optional<Difference> &difference = judgement.difference;
-  if (difference && difference->port && changed.getForm().isPlain) {
-    Outcome again =
-        changed.run(calls, {uint8_t(unsetBytes[0] ^ unsetBytes[1] ^ unsetByte)},
-                    allowForVariant(run));
+  if (!difference)
+    return judgement;
+  if (std::string what = findUndefined(changed, conditions, run); !what.empty())
+    return {.doubt = absl::UnknownError("differs where the original " + what),
+            .isUndefined = true};
+  if (difference->port && changed.getForm().isPlain) {
+    conditions.unsetByte ^= unsetBytes[0] ^ unsetBytes[1];
+    Outcome again = changed.run(calls, conditions, allowForVariant(run));
     size_t call = difference->call;
     difference->readsUnsetMemory =
         call < again.outputs.size() &&
@@ -241,10 +296,12 @@ Judgement Trial::judgeRun(Program &changed, uint8_t unsetByte,
 
 Judgement Trial::judge(Program &changed, const Tolerance &tolerance,
                        double timeLimit) {
-  Judgement first = judgeRun(changed, unsetBytes[0], tolerance, timeLimit);
+  Judgement first = judgeRun(changed, {unsetBytes[0]}, tolerance, timeLimit);
   if (first.difference || !first.doubt.ok() || !changed.getForm().isPlain)
     return first;
-  Judgement second = judgeRun(changed, unsetBytes[1], tolerance, timeLimit);
+  Judgement second = judgeRun(
+      changed, {.unsetByte = unsetBytes[1], .spreadsMemrefs = takesSpread},
+      tolerance, timeLimit);
   if (second.rounded.empty())
     second.rounded = first.rounded;
   return second;

@@ -33,6 +33,8 @@ struct Judgement {
   /// Why the values could not be compared. InvalidArgument is for inputs that
   /// the module no longer takes.
   absl::Status doubt;
+  /// Whether the doubt is that the original may be undefined on these inputs.
+  bool isUndefined = false;
 };
 
 /// A sequence of calls on which the original is defined.
@@ -57,21 +59,26 @@ private:
   /// Gives the runs of the changed module in the other rounding modes.
   using GetVariants = std::function<const std::vector<Outcome> &()>;
 
-  Trial(Program &original, Calls calls, Outcome outcome)
+  Trial(Program &original, Calls calls, Outcome outcome, bool takesSpread)
       : original(&original), calls(std::move(calls)),
-        outcome(std::move(outcome)) {}
+        outcome(std::move(outcome)), takesSpread(takesSpread) {}
 
   const std::vector<Outcome> &getVariants();
-  Judgement judgeRun(Program &changed, uint8_t unsetByte,
+  Judgement judgeRun(Program &changed, runner::Conditions conditions,
                      const Tolerance &tolerance, double timeLimit);
   void judgeOutput(size_t call, size_t output, const Tensor &changed,
                    const Tolerance &tolerance, const GetVariants &getOwn,
                    Judgement &judgement);
   void judgeEnd(const Outcome &run, Program::Form form, Judgement &judgement);
+  std::string findUndefined(Program &changed, runner::Conditions conditions,
+                            const Outcome &run);
 
   Program *original;
   Calls calls;
   Outcome outcome;
+  /// Whether the original gives the same for memrefs that are not dense.
+  bool takesSpread;
+  std::optional<bool> readsUnsetMemory;
   /// Made when the first difference needs them.
   std::optional<std::vector<Outcome>> variants;
 };

@@ -9,7 +9,9 @@
 #include "passes/codegen/ToLLVM/Steps.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/AttrTypeSubElements.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 
@@ -68,8 +70,29 @@ static LogicalResult markEntryPoint(func::FuncOp function) {
   return success();
 }
 
+/// `mlird check` has none of the libraries that upstream prints with, and would
+/// not read what they print.
+static void erasePrints(ModuleOp module) {
+  llvm::Regex printer("^(_mlir_ciface_)?print(Memref.*|[IUF][0-9]+|BF16|Open|"
+                      "Close|Comma|Newline|String|Flops)$");
+  DenseSet<Attribute> printers;
+  for (auto function : module.getOps<FunctionOpInterface>())
+    if (function.isExternal() && function.getNumResults() == 0 &&
+        printer.match(function.getName()))
+      printers.insert(FlatSymbolRefAttr::get(function.getNameAttr()));
+  module.walk([&](Operation *op) {
+    auto call = dyn_cast<CallOpInterface>(op);
+    if (isa<vector::PrintOp>(op) ||
+        (call && printers.contains(
+                     dyn_cast<SymbolRefAttr>(call.getCallableForCallee()))))
+      op->erase();
+  });
+}
+
 LogicalResult markEntryPoints(ModuleOp module) {
   eraseTransformScripts(module);
+  if (module->hasAttr(plainAttribute) || module->hasAttr(callMemrefsAttribute))
+    erasePrints(module);
   for (ModuleOp nested : module.getOps<ModuleOp>())
     return nested.emitError("a nested module cannot be made into native code");
 

@@ -93,6 +93,62 @@ case(
     "%x: f32", "%r = arith.fptosi %x : f32 to i32", "i32",
     (np.float32(-2**31), -2**31), (np.float32(2**31), UNSET),
 )
+for op, fine, broken in [
+    ("arith.muli %x, %y overflow<nuw> : i32", (2**30, 2, -2**31), (-1, 2)),
+    ("arith.subi %x, %y overflow<nuw> : i32", (2, 1, 1), (1, 2)),
+    ("arith.shli %x, %y overflow<nsw> : i32", (-1, 31, -2**31), (1, 31)),
+    ("arith.shli %x, %y overflow<nuw> : i32", (1, 31, -2**31), (2, 31)),
+    ("llvm.sdiv exact %x, %y : i32", (-6, 3, -2), (7, 3)),
+    ("llvm.lshr exact %x, %y : i32", (6, 1, 3), (6, 2)),
+    ("llvm.or disjoint %x, %y : i32", (1, 2, 3), (3, 2)),
+]:
+    case(TWO, f"%r = {op}", "i32", (*i32(*fine[:2]), fine[2]), (*i32(*broken), UNSET))
+for op, result, fine, broken in [
+    ("arith.trunci %x overflow<nsw>", "i8", -128, 128),
+    ("arith.trunci %x overflow<nuw>", "i8", 127, -1),
+    ("llvm.zext nneg %x", "i64", 5, -1),
+]:
+    case(
+        "%x: i32", f"%r = {op} : i32 to {result}", result,
+        (*i32(fine), fine), (*i32(broken), UNSET),
+    )
+case(
+    "%x: i1", "llvm.intr.assume %x : i1\n%r = arith.andi %x, %x : i1", "i1",
+    (True, True), (False, "the assumption does not hold"),
+)
+case(
+    "%i: index", "%r, %s = affine.delinearize_index %i into (2, 3) : index, index", "index",
+    (5, 1), (6, UNSET),
+)
+
+# Each access reaches as far as the element after %i.
+MEMREF, LANES = "memref<?xi32>", "vector<4xi32>"
+MASKED = f"{MEMREF}, vector<4xi1>, {LANES}"
+INDEXED = f"{MEMREF}, {LANES}, vector<4xi1>, {LANES}"
+for access in [
+    f"%v = vector.load %x[%i] : {MEMREF}, vector<2xi32>",
+    f"vector.store %pair, %x[%i] : {MEMREF}, vector<2xi32>",
+    f"%v = vector.maskedload %x[%i], %front, %lanes : {MASKED} into {LANES}",
+    f"vector.maskedstore %x[%i], %front, %lanes : {MASKED}",
+    f"%v = vector.expandload %x[%i], %ends, %lanes : {MASKED} into {LANES}",
+    f"vector.compressstore %x[%i], %ends, %lanes : {MASKED}",
+    f"%v = vector.gather %x[%i] [%lanes], %ends, %lanes : {INDEXED} into {LANES}",
+    f"vector.scatter %x[%i] [%lanes], %ends, %lanes : {INDEXED}",
+    f"%v = memref.atomic_rmw addi %r, %x[%next] : (i32, {MEMREF}) -> i32",
+    f"%v = memref.generic_atomic_rmw %x[%next] : {MEMREF} {{"
+    " ^bb0(%old: i32): memref.atomic_yield %old : i32 }",
+]:
+    case(
+        f"%x: {MEMREF}, %i: index",
+        f"""%r = arith.constant 7 : i32
+        %next = affine.apply affine_map<(i) -> (i + 1)>(%i)
+        %pair = arith.constant dense<7> : vector<2xi32>
+        %lanes = arith.constant dense<[1, 99, -99, 0]> : {LANES}
+        %front = arith.constant dense<[true, true, false, false]> : vector<4xi1>
+        %ends = arith.constant dense<[true, false, false, true]> : vector<4xi1>
+        {access}""", "i32",
+        (FOUR, 2, 7), (FOUR, 3, "index 4 is out of bounds"), (FOUR, -2, "is out of bounds"),
+    )
 case("", "%r = ub.poison : f32", "f32", (UNSET,))
 case("", "%r = tensor.empty() : tensor<2xi1>", "tensor<2xi1>", (UNSET,))
 texts.append("memref.global @variable : memref<1xi32> = uninitialized\n")
