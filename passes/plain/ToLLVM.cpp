@@ -19,6 +19,19 @@ using namespace mlir;
 
 namespace mlird::plain {
 
+/// What is left where a pass has made another integer of an index.
+static bool changesWidth(UnrealizedConversionCastOp cast) {
+  auto isNarrow = [](Type type) {
+    return type.isInteger() && !type.isInteger(64);
+  };
+  auto joins = [&](TypeRange one, TypeRange other) {
+    return llvm::any_of(one, isNarrow) && other.size() == 1 &&
+           (other[0].isIndex() || other[0].isInteger(64));
+  };
+  return joins(cast.getOperandTypes(), cast.getResultTypes()) ||
+         joins(cast.getResultTypes(), cast.getOperandTypes());
+}
+
 static LogicalResult refuse(Operation *op) {
   return op->emitOpError("cannot be lowered by the plain path; give "
                          "--lower-with a pipeline that lowers it");
@@ -64,6 +77,12 @@ LogicalResult convertToLLVM(ModuleOp module) {
   SmallVector<UnrealizedConversionCastOp> casts;
   module.walk([&](UnrealizedConversionCastOp op) { casts.push_back(op); });
   reconcileUnrealizedCasts(casts);
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+    for (auto cast : function.getOps<UnrealizedConversionCastOp>())
+      if (changesWidth(cast))
+        return cast.emitError(
+            "an index has 64 bits in the plain path; leave "
+            "out index-bitwidth, or check the passes before it");
   Operation *left = codegen::findUnloweredOp(module);
   return left ? refuse(left) : success();
 }
