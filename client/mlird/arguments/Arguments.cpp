@@ -222,7 +222,8 @@ static void addRunFlags(CLI::App &app, Arguments &arguments) {
   addPipelineFlag(app, arguments.pipeline,
                   "The passes to run before the model is lowered");
   app.add_option("--entry", arguments.entry,
-                 "The entry point to call, if the model has several")
+                 "The entry point to call; by default main, serving_default or "
+                 "the only one")
       ->type_name("NAME")
       ->check(isNamed);
   app.add_option("--input", arguments.inputs,

@@ -164,6 +164,17 @@ absl::Status Run::showNodes(LoadedModel &model, const EntryPoint &entry) {
   return print(formatSlowestNodes(measurement));
 }
 
+/// Without a name, takes a framework's usual one, as the Python package does.
+static absl::StatusOr<const EntryPoint *>
+chooseEntry(const Description &description, const std::string &name) {
+  if (name.empty())
+    for (const char *usual : {"main", "serving_default"})
+      if (auto entry = description.findEntry(usual);
+          !absl::IsNotFound(entry.status()))
+        return entry;
+  return description.findEntry(name);
+}
+
 int Run::withModel(bool timesNodes, Use use) {
   Arguments compile = arguments;
   compile.outputFolder.clear();
@@ -181,8 +192,9 @@ int Run::withModel(bool timesNodes, Use use) {
 
   absl::Status status = [&] {
     MLIRD_ASSIGN_OR_RETURN(auto model, LoadedModel::load(*library));
-    MLIRD_ASSIGN_OR_RETURN(const EntryPoint *entry,
-                           model->getDescription().findEntry(arguments.entry));
+    MLIRD_ASSIGN_OR_RETURN(
+        const EntryPoint *entry,
+        chooseEntry(model->getDescription(), arguments.entry));
     return (this->*use)(*model, *entry);
   }();
   return status.ok() ? ExitDone : failToRun(status);

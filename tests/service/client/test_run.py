@@ -292,6 +292,9 @@ def test_entry_points(run):
     assert run("three.mlir", status=2).endswith(f"several entry points; give --entry {names}")
     assert run("three.mlir", "--entry", "ad", status=2).endswith(f"'ad'; give --entry {names}")
     assert "'buffer' cannot be run: " in run("three.mlir", "--entry", "buffer", status=1)
+    for usual in "main", "serving_default":
+        Path("usual.mlir").write_text(Path("three.mlir").read_text().replace("@add", f"@{usual}"))
+        assert run("usual.mlir") == "result result0: int32[]\n  42\n"
 
 
 def test_a_failed_check(run):
