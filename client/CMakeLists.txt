@@ -106,12 +106,14 @@ add_executable(mlird
   mlird/trace/Reproducer.cpp
   mlird/values/Calls.cpp
   mlird/values/Comparison.cpp
+  mlird/values/FurtherSets.cpp
   mlird/values/InputDrawer.cpp
   mlird/values/InputSets.cpp
   mlird/values/Program.cpp
   mlird/values/RandomValues.cpp
   mlird/values/Reference.cpp
   mlird/values/Rounding.cpp
+  mlird/values/Stability.cpp
   mlird/values/Trial.cpp
   mlird/main.cpp)
 target_link_libraries(mlird PRIVATE CLI11::CLI11 crypto nlohmann_json::nlohmann_json)

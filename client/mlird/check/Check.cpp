@@ -12,12 +12,14 @@ Check::Check(const Arguments &arguments, const JobSender &sender,
              std::optional<double> patience)
     : arguments(arguments), snapshots(snapshots),
       changes(snapshots.listChanges()),
-      options{
-          .tolerance = {arguments.values.relativeTolerance,
-                        arguments.values.absoluteTolerance},
-          .drawing = {arguments.values.seed, arguments.values.drawsNonFinite},
-          .timeLimit = arguments.values.timeLimit,
-          .patience = patience},
+      options{.tolerance = {arguments.values.relativeTolerance,
+                            arguments.values.absoluteTolerance},
+              // A pass that may lose precision loses range as well.
+              .drawing = {arguments.values.seed,
+                          arguments.values.drawsNonFinite,
+                          arguments.values.relativeTolerance.value_or(0) == 0},
+              .timeLimit = arguments.values.timeLimit,
+              .patience = patience},
       libraries(sender, confinement, arguments.threads) {}
 
 std::string Check::nameModule(size_t position) const {

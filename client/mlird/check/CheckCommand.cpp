@@ -79,6 +79,19 @@ static int toExitStatus(const Verdict &verdict) {
   return verdict.kind == Verdict::Kind::Same ? int(ExitDone) : exitDiffers;
 }
 
+/// A verdict is on the input's file. Where a pull request cannot show that, it
+/// goes to the script, and names the input in its text.
+static std::string annotateVerdict(v1::Diagnostic verdict,
+                                   const Arguments &arguments) {
+  std::string file = locateInput(arguments.files[0]);
+  if (file != "-")
+    verdict.mutable_location()->set_file(toValidUtf8(file));
+  v1::CompileResponse reply;
+  *reply.add_diagnostics() = std::move(verdict);
+  return formatAnnotations(reply,
+                           arguments.script.empty() ? file : arguments.script);
+}
+
 int Invocation::report(v1::CompileResponse reply, const Verdict &verdict,
                        const Evidence &evidence) {
   const std::string &file = arguments.files[0];
@@ -91,8 +104,11 @@ int Invocation::report(v1::CompileResponse reply, const Verdict &verdict,
                         shouldUseColor());
   if (!messages.empty() && !messages.ends_with('\n'))
     messages += '\n';
-  if (compiled)
+  std::string annotations = formatAnnotations(reply, locateInput(file));
+  if (compiled) {
     *reply.add_diagnostics() = toDiagnostic(verdict, evidence);
+    annotations += annotateVerdict(*reply.diagnostics().rbegin(), arguments);
+  }
 
   absl::Status written;
   if (arguments.json) {
@@ -106,7 +122,7 @@ int Invocation::report(v1::CompileResponse reply, const Verdict &verdict,
     printToStandardError(formatExplainNote(reply));
   }
   if (arguments.annotates)
-    printToStandardError(formatAnnotations(reply, file));
+    printToStandardError(annotations);
   if (recorder) {
     ValueMark mark = {.verdict = compiled ? verdict.getName() : ""};
     for (const Verdict::Pass &pass : verdict.suspects)

@@ -94,11 +94,21 @@ static std::string describeTally(const Tally &tally) {
   return text;
 }
 
+static std::string describeSizes(const std::set<int64_t> &largest) {
+  std::string text =
+      absl::StrCat("dynamic sizes were tried up to ", *largest.rbegin());
+  if (largest.size() > 1)
+    absl::StrAppend(&text, ", but some only up to ", *largest.begin());
+  return text;
+}
+
 static std::vector<std::string> listDetails(const Verdict &verdict,
                                             const Evidence &evidence) {
   std::vector<std::string> lines;
   if (verdict.kind == Kind::Same)
     lines.push_back(describeTally(verdict.tally));
+  if (verdict.kind == Kind::Same && !verdict.tally.largestSizes.empty())
+    lines.push_back(describeSizes(verdict.tally.largestSizes));
   if (verdict.kind == Kind::NotChecked && !verdict.suspects.empty())
     lines.push_back("so " + namePasses(verdict) + " could not be checked");
   if (!verdict.difference)

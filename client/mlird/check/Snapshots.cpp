@@ -4,6 +4,7 @@
 
 #include "proto/TraceSteps.h"
 #include "support/Bytes.h"
+#include "support/ErrorCode.h"
 
 #include "absl/strings/match.h"
 
@@ -52,12 +53,37 @@ absl::Status Snapshots::trace(const JobSender &sender,
   return absl::OkStatus();
 }
 
+/// Gives the reply to `passes` on an empty module, if their text is at fault.
+static absl::StatusOr<std::optional<v1::CompileResponse>>
+findMistake(const JobSender &sender, const std::string &passes) {
+  CompileJob job = {.input = {.name = "empty.mlir", .content = "module {}"}};
+  job.timeout = sender.getTimeout();
+  job.settings.set_pipeline(passes);
+  MLIRD_ASSIGN_OR_RETURN(v1::CompileResponse reply,
+                         sender.send(std::move(job)));
+  for (const v1::Diagnostic &error : reply.diagnostics())
+    for (ErrorCode code : {ErrorCode::UnknownPass, ErrorCode::UnknownPassOption,
+                           ErrorCode::InvalidPipeline})
+      if (error.code() == getName(code))
+        return reply;
+  return std::nullopt;
+}
+
 absl::StatusOr<Snapshots> Snapshots::take(const JobSender &sender, Task task,
                                           TraceRecorder *recorder) {
   Snapshots taken;
   taken.task = std::move(task);
   Record &record = taken.task.record;
   MLIRD_RETURN_IF_ERROR(taken.trace(sender, recorder));
+  if (!record.options.lower_with().empty() &&
+      taken.reply.result().outcome() == v1::OUTCOME_OK) {
+    MLIRD_ASSIGN_OR_RETURN(auto mistake,
+                           findMistake(sender, record.options.lower_with()));
+    if (mistake) {
+      taken.reply = *std::move(mistake);
+      return taken;
+    }
+  }
   if (!record.pipeline.empty() || taken.steps.empty() ||
       !taken.getStep(0).has_replay())
     return taken;

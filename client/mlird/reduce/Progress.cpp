@@ -8,6 +8,7 @@
 #include "client/mlird/check/Command.h"
 #include "support/Text.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 
@@ -58,7 +59,8 @@ void Progress::countTrial() {
   show();
 }
 
-absl::Status Progress::save(const Case &best, const Reproducer &written) {
+absl::Status Progress::save(const Case &best, const Reproducer &written,
+                            bool hasScript) {
   MutexLock lock(mutex);
   if (finished)
     return absl::OkStatus();
@@ -70,6 +72,12 @@ absl::Status Progress::save(const Case &best, const Reproducer &written) {
   firstLines = firstLines ? firstLines : lines;
   passes = best.passes.size();
   pipeline = written.report.short_pipeline();
+  // A script runs before a pipeline that has no place for it.
+  if (hasScript && !absl::StrContains(pipeline, "transform-interpreter")) {
+    ++passes;
+    pipeline.insert(0, pipeline.empty() ? "transform-interpreter"
+                                        : "transform-interpreter,");
+  }
   return absl::OkStatus();
 }
 

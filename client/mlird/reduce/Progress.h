@@ -18,7 +18,8 @@ public:
 
   void countTrial();
   /// Replaces the output file, which is whole at any moment.
-  absl::Status save(const Case &best, const Reproducer &written);
+  absl::Status save(const Case &best, const Reproducer &written,
+                    bool hasScript);
   /// Prints the saved case's pipeline and command. Nothing is saved after it.
   absl::Status finish();
 

@@ -94,7 +94,7 @@ static absl::Status reduce(const Arguments &arguments,
   MLIRD_ASSIGN_OR_RETURN(Case start, trials.begin());
   auto save = [&](const Case &best) -> absl::Status {
     MLIRD_ASSIGN_OR_RETURN(Reproducer written, trials.toReproducer(best));
-    return progress.save(best, written);
+    return progress.save(best, written, trials.hasScript());
   };
   MLIRD_RETURN_IF_ERROR(save(start));
   printToStandardError("keeping: " + trials.describeFailure() + "\n");

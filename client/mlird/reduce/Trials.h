@@ -48,6 +48,8 @@ public:
   /// Whether the failure is `--timeout`, which time in a queue brings on too.
   bool isTimeout() const { return timedOut; }
 
+  bool hasScript() const { return !record.options.transform_script().empty(); }
+
 private:
   absl::Status noteFailure();
   /// Takes in what the server found in the input, which is now `module`.

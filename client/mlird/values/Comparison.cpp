@@ -2,6 +2,9 @@
 
 #include "client/mlird/values/Comparison.h"
 
+#include "client/mlird/values/FurtherSets.h"
+#include "client/mlird/values/Stability.h"
+
 using namespace mlird;
 using namespace mlird::client;
 
@@ -12,6 +15,9 @@ static constexpr size_t firstTimeouts = 4, mostTimeouts = 8;
 
 /// A slow module gets two sets, and then no more once it has used this.
 static constexpr double effortSeconds = 5;
+
+/// What the original may use on one of the further sets.
+static constexpr double furtherPatience = 0.2;
 
 namespace {
 /// Gathers the evidence for one subject.
@@ -34,6 +40,8 @@ private:
   Reception take(absl::StatusOr<Calls> calls, double seconds, bool isMadeUp);
   Reception judge(Trial trial, bool isMadeUp);
   Reception skip(const std::string &reason);
+  FurtherReception takeFurther(FurtherSet set);
+  void noteSizes(const Calls &calls);
   size_t countTaken() const { return tally.same + tally.rounded; }
 
   Program &original, &changed;
@@ -41,9 +49,15 @@ private:
   const ComparisonOptions &options;
   Finding &finding;
   Tally tally;
+  /// The further sets that agree. They can show a fault, but are too odd to
+  /// make up for the usual ones.
+  size_t furtherSame = 0;
+  std::map<Axis, int64_t> largestSizes;
   size_t timeouts = 0;
   /// Of the original's runs that ended.
   double longestSeconds = 0, totalSeconds = 0;
+  /// Of the quickest set that was taken.
+  double leastSeconds = std::numeric_limits<double>::infinity();
   std::string doubt, skipReason, rounded;
 };
 } // namespace
@@ -52,6 +66,20 @@ Reception Comparison::skip(const std::string &reason) {
   if (tally.skipped++ == 0)
     skipReason = reason;
   return Reception::Refused;
+}
+
+void Comparison::noteSizes(const Calls &calls) {
+  for (const Call &call : calls) {
+    for (size_t i = 0; const Port &port : call.entry->inputs) {
+      const Shape &shape = call.inputs[i++].shape;
+      for (size_t axis = 0; axis < shape.size(); ++axis) {
+        if (port.shape[axis] != dynamicSize)
+          continue;
+        int64_t &largest = largestSizes[{&port, axis}];
+        largest = std::max(largest, shape[axis]);
+      }
+    }
+  }
 }
 
 Reception Comparison::judge(Trial trial, bool isMadeUp) {
@@ -80,6 +108,9 @@ Reception Comparison::judge(Trial trial, bool isMadeUp) {
     return skip("the original gives only NaN");
   if (!judgement.rounded.empty())
     rounded = judgement.rounded;
+  else if (isMadeUp)
+    noteSizes(trial.getCalls());
+  leastSeconds = std::min(leastSeconds, trial.getSeconds());
   ++(judgement.rounded.empty() ? tally.same : tally.rounded);
   return Reception::Taken;
 }
@@ -105,25 +136,62 @@ Reception Comparison::take(absl::StatusOr<Calls> calls, double seconds,
   return Reception::TooSlow;
 }
 
+FurtherReception Comparison::takeFurther(FurtherSet set) {
+  double patience = std::min(furtherPatience, options.timeLimit);
+  absl::StatusOr<Trial> trial =
+      Trial::begin(original, std::move(set.calls), patience);
+  if (!trial.ok())
+    return {absl::IsDeadlineExceeded(trial.status()) ? Reception::TooSlow
+                                                     : Reception::Refused};
+  Judgement judgement =
+      trial->judge(changed, options.tolerance, options.timeLimit);
+  if (judgement.difference) {
+    if (set.hasOddFloats &&
+        !isStable(original, changed, trial->getCalls(), patience))
+      return {Reception::Refused};
+    finding.difference = std::move(judgement.difference);
+    finding.trial = *std::move(trial);
+    return {Reception::Enough};
+  }
+  // It may hang. Any other doubt only leaves this set out.
+  if (absl::IsDeadlineExceeded(judgement.doubt)) {
+    doubt = changedName + " " + messageOf(judgement.doubt);
+    return {Reception::Enough};
+  }
+  if (!judgement.doubt.ok())
+    return {Reception::Refused};
+  if (judgement.rounded.empty() && !trial->givesOnlyNaN()) {
+    ++furtherSame;
+    noteSizes(trial->getCalls());
+  }
+  return {Reception::Taken, trial->getSeconds()};
+}
+
 void Comparison::trySubject(const Subject &subject) {
   bool isMadeUp = InputDrawer(subject, 0).countElements(1) > 0;
   auto draw = [&](double patience, size_t allowedTimeouts) {
     timeouts = 0;
-    drawInputSets(subject, options.drawing, [&](absl::StatusOr<Calls> calls) {
-      double seconds = countTaken()
-                           ? std::min(patience, 0.1) + 100 * longestSeconds
-                           : patience;
-      Reception reception = take(
-          std::move(calls), std::min(seconds, options.timeLimit), isMadeUp);
-      bool isSpent =
-          countTaken()
-              ? timeouts >= mostTimeouts ||
-                    (countTaken() >= 2 && totalSeconds > effortSeconds)
-              : timeouts >= allowedTimeouts || totalSeconds > options.timeLimit;
-      return isSpent ? Reception::Enough : reception;
-    });
+    return drawInputSets(
+        subject, options.drawing, [&](absl::StatusOr<Calls> calls) {
+          double seconds = countTaken()
+                               ? std::min(patience, 0.1) + 100 * longestSeconds
+                               : patience;
+          Reception reception = take(
+              std::move(calls), std::min(seconds, options.timeLimit), isMadeUp);
+          bool isSpent = countTaken() ? timeouts >= mostTimeouts ||
+                                            (countTaken() >= 2 &&
+                                             totalSeconds > effortSeconds)
+                                      : timeouts >= allowedTimeouts ||
+                                            totalSeconds > options.timeLimit;
+          return isSpent ? Reception::Enough : reception;
+        });
   };
-  draw(options.patience.value_or(firstPatience), firstTimeouts);
+  std::optional<Recipe> base =
+      draw(options.patience.value_or(firstPatience), firstTimeouts);
+  if (base && !finding.difference && doubt.empty())
+    drawFurtherSets(
+        subject, *base, leastSeconds, options.drawing,
+        [&](FurtherSet set) { return takeFurther(std::move(set)); });
   if (countTaken() || !timeouts || finding.difference || !doubt.empty() ||
       options.patience || options.timeLimit <= firstPatience)
     return;
@@ -132,7 +200,9 @@ void Comparison::trySubject(const Subject &subject) {
 }
 
 void Comparison::conclude(const std::string &name) {
-  finding.tally.same += tally.same;
+  for (const auto &[axis, size] : largestSizes)
+    finding.tally.largestSizes.insert(size);
+  finding.tally.same += tally.same + furtherSame;
   finding.tally.rounded += tally.rounded;
   finding.tally.skipped += tally.skipped;
   if (!finding.doubt.empty() || finding.difference)

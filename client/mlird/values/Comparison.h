@@ -28,6 +28,8 @@ struct Plan {
 /// How many sets of inputs came to what.
 struct Tally {
   size_t same = 0, rounded = 0, skipped = 0;
+  /// For the dynamic axes of made-up inputs, the largest sizes that agreed.
+  std::set<int64_t> largestSizes;
 };
 
 /// With neither a difference nor a doubt, the values are the same.

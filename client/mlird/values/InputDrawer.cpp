@@ -13,12 +13,51 @@ double InputDrawer::countElements(int64_t size) const {
   for (const EntryPoint *entry : subject.entries) {
     for (size_t i = 0; i < entry->inputs.size(); ++i) {
       double count = !isGiven(i);
-      for (int64_t extent : entry->inputs[i].shape)
-        count *= extent == dynamicSize ? size : extent;
+      const Port &port = entry->inputs[i];
+      for (size_t axis = 0; axis < port.shape.size(); ++axis)
+        count *= port.shape[axis] != dynamicSize     ? port.shape[axis]
+                 : stretched.contains({&port, axis}) ? stretchedSize
+                                                     : size;
       total += count;
     }
   }
   return total;
+}
+
+bool InputDrawer::drawsFloats() const {
+  for (const EntryPoint *entry : subject.entries)
+    for (size_t i = 0; i < entry->inputs.size(); ++i)
+      if (!isGiven(i) && entry->inputs[i].type->hasFloats())
+        return true;
+  return false;
+}
+
+std::map<std::string, int64_t> InputDrawer::findGivenSizes() const {
+  if (subject.given.empty())
+    return {};
+  return findNamedSizes(subject.entries.front()->inputs, subject.given);
+}
+
+std::vector<Axes> InputDrawer::listFreeAxes() const {
+  std::map<std::string, int64_t> given = findGivenSizes();
+  std::map<std::string, size_t> places;
+  std::vector<Axes> groups;
+  for (const EntryPoint *entry : subject.entries) {
+    for (size_t i = 0; i < entry->inputs.size(); ++i) {
+      const Port &port = entry->inputs[i];
+      for (size_t axis = 0; axis < port.shape.size(); ++axis) {
+        if (isGiven(i) || port.shape[axis] != dynamicSize ||
+            given.contains(port.sizeNames[axis]))
+          continue;
+        size_t place = groups.size();
+        if (const std::string &name = port.sizeNames[axis]; !name.empty())
+          place = places.emplace(name, place).first->second;
+        groups.resize(std::max(groups.size(), place + 1));
+        groups[place].emplace(&port, axis);
+      }
+    }
+  }
+  return groups;
 }
 
 std::set<int64_t> InputDrawer::listStaticSizes() const {
@@ -41,7 +80,9 @@ Shape InputDrawer::drawShape(const Port &port, Sizes sizes,
     if (shape[axis] != dynamicSize)
       continue;
     int64_t size = sizes.size;
-    if (sizes.kind == Sizes::EqualButFirst && axis == 0)
+    if (stretched.contains({&port, axis}))
+      size = stretchedSize;
+    else if (sizes.kind == Sizes::EqualButFirst && axis == 0)
       size = 1;
     else if (sizes.kind == Sizes::ByAxis)
       size += int64_t(axis);
@@ -80,7 +121,8 @@ InputDrawer::drawCall(const EntryPoint &entry, const Recipe &recipe,
       continue;
     ValueStyle style = {recipe.floats, recipe.integers,
                         recipe.isCautious ? std::ranges::min(bounds)
-                                          : bounds[engine() % bounds.size()]};
+                                          : bounds[engine() % bounds.size()],
+                        recipe.magnitude};
     if (recipe.isCautious && engine() % 2)
       style.integers = Integers::Indices;
     if (!entry.inputs[i].quantization.empty())
@@ -92,11 +134,8 @@ InputDrawer::drawCall(const EntryPoint &entry, const Recipe &recipe,
 
 absl::StatusOr<Calls> InputDrawer::drawCalls(const Recipe &recipe) {
   drawnSizes.clear();
-  std::map<std::string, int64_t> named;
-  if (!subject.given.empty())
-    named = findNamedSizes(subject.entries.front()->inputs, subject.given);
-  // The last round reads what the others wrote, whichever entry point does so.
-  int rounds = subject.repeats ? 3 : 1;
+  std::map<std::string, int64_t> named = findGivenSizes();
+  int rounds = subject.repeats ? recipe.rounds : 1;
   std::vector<const EntryPoint *> order = subject.entries;
   Calls calls;
   for (int round = 0; round < rounds; ++round) {

@@ -26,12 +26,20 @@ struct Sizes {
   Kind kind = Equal;
 };
 
+/// An axis of an input.
+using Axis = std::pair<const Port *, size_t>;
+using Axes = std::set<Axis>;
+
 struct Recipe {
   Sizes sizes;
   Floats floats;
   Integers integers;
   /// Whether about half of the integer inputs are safe indices instead.
   bool isCautious = false;
+  Magnitude magnitude;
+  /// How often each entry point of a module with state is called. The last
+  /// round reads what the others wrote, whichever entry point does so.
+  int rounds = 3;
 };
 
 /// The entry points that are tested together, and what the user gave of their
@@ -51,7 +59,17 @@ public:
   /// An error is an input that is too large.
   absl::StatusOr<Calls> draw(const Recipe &recipe);
 
-  /// The elements of all inputs that are made up, if each dynamic size is this.
+  /// From now on these axes have this size, whatever a recipe says.
+  void stretch(Axes axes, int64_t size) {
+    stretched = std::move(axes);
+    stretchedSize = size;
+  }
+  /// The dynamic axes that are free to choose. Those of one name are together.
+  std::vector<Axes> listFreeAxes() const;
+  bool drawsFloats() const;
+
+  /// The elements of all inputs that are made up, if each dynamic size that is
+  /// not stretched is this.
   double countElements(int64_t size) const;
   bool hasDynamicSizes() const { return countElements(2) > countElements(1); }
   /// The static sizes of the ports, which a dynamic one may have to match.
@@ -61,6 +79,7 @@ private:
   bool isGiven(size_t input) const {
     return !subject.given.empty() && subject.given[input];
   }
+  std::map<std::string, int64_t> findGivenSizes() const;
   Shape drawShape(const Port &port, Sizes sizes,
                   std::map<std::string, int64_t> &named);
   absl::StatusOr<Call> drawCall(const EntryPoint &entry, const Recipe &recipe,
@@ -69,6 +88,8 @@ private:
 
   const Subject &subject;
   Engine engine;
+  Axes stretched;
+  int64_t stretchedSize = 0;
   /// The dynamic sizes of the last calls that were drawn.
   std::set<int64_t> drawnSizes;
 };

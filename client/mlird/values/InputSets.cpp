@@ -40,6 +40,7 @@ public:
       : drawer(subject, options.seed), options(options), take(take) {}
 
   void run();
+  std::optional<Recipe> getFirstTaken() const { return firstTaken; }
 
 private:
   Reception offer(const Recipe &recipe);
@@ -53,6 +54,7 @@ private:
   /// By the hash of a set.
   std::map<size_t, Reception> known;
   std::optional<Sizes> takenSizes;
+  std::optional<Recipe> firstTaken;
   std::set<Integers> slowIntegers;
   size_t lastResorts = 0;
   bool isDone = false;
@@ -82,8 +84,11 @@ Reception Search::offer(const Recipe &recipe) {
   if (reception == Reception::TooSlow)
     slowIntegers.insert(recipe.integers);
   if (reception == Reception::Taken && recipe.sizes.kind != Sizes::Mixed &&
-      (!takenSizes || recipe.sizes.size > 1))
+      (!takenSizes || recipe.sizes.size > 1)) {
+    if (!takenSizes || takenSizes->size == 1)
+      firstTaken = recipe;
     takenSizes = recipe.sizes;
+  }
   return reception;
 }
 
@@ -157,8 +162,10 @@ void Search::run() {
     followAll();
 }
 
-void client::drawInputSets(
+std::optional<Recipe> client::drawInputSets(
     const Subject &subject, const DrawingOptions &options,
     const std::function<Reception(absl::StatusOr<Calls>)> &take) {
-  Search(subject, options, take).run();
+  Search search(subject, options, take);
+  search.run();
+  return search.getFirstTaken();
 }

@@ -23,12 +23,16 @@ enum class Reception {
 struct DrawingOptions {
   uint64_t seed = 0;
   bool drawsNonFinite = false;
+  /// Whether the further sets have very large and very small floats.
+  bool drawsExtremes = true;
 };
 
 /// Offers `take` varied sets of inputs, and none twice. Nothing says which are
-/// valid for a module, so each that is refused leads to a plainer one.
-void drawInputSets(const Subject &subject, const DrawingOptions &options,
-                   const std::function<Reception(absl::StatusOr<Calls>)> &take);
+/// valid for a module, so each that is refused leads to a plainer one. Gives a
+/// small recipe that was taken, and that chance did not choose the sizes of.
+std::optional<Recipe>
+drawInputSets(const Subject &subject, const DrawingOptions &options,
+              const std::function<Reception(absl::StatusOr<Calls>)> &take);
 
 } // namespace mlird::client
 

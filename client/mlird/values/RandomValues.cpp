@@ -2,6 +2,7 @@
 
 #include "client/mlird/values/RandomValues.h"
 
+#include <algorithm>
 #include <cmath>
 
 using namespace mlird;
@@ -15,8 +16,28 @@ static double drawFraction(Engine &engine) {
   return std::ldexp(double(engine() >> 11), -53);
 }
 
-static double drawFloat(Floats style, Engine &engine) {
-  switch (style) {
+static double drawSign(Engine &engine) { return engine() % 2 ? 1 : -1; }
+
+static double drawSparse(double share, Engine &engine) {
+  return drawFraction(engine) < std::min(share, 0.5) ? drawSign(engine) : 0;
+}
+
+static double drawOfMagnitude(const ValueStyle &style, const ElementType &type,
+                              Engine &engine) {
+  // No type's largest exponent is much below the opposite of its least.
+  int range = -std::ilogb(getLeastNormal(type));
+  auto [exponent, sign] = style.magnitude;
+  double fraction = drawFraction(engine);
+  return (sign ? sign : drawSign(engine)) *
+         (style.floats == Floats::PastExp
+              ? (range + 2.1 + 0.8 * fraction) * std::log(2.0)
+              : std::ldexp(1 + fraction,
+                           std::clamp(exponent, -range, range - 1)));
+}
+
+static double drawFloat(const ValueStyle &style, const Tensor &tensor,
+                        Engine &engine) {
+  switch (style.floats) {
   case Floats::Whole:
     return drawBetween(-4, 4, engine);
   case Floats::PositiveWhole:
@@ -34,13 +55,24 @@ static double drawFloat(Floats style, Engine &engine) {
                                               : drawBetween(-8, 1, engine));
     return engine() % 2 ? magnitude : -magnitude;
   }
+  case Floats::Sparse:
+    return drawSparse(tensor.shape.empty()
+                          ? 1
+                          : 2 / std::sqrt(std::ranges::max(tensor.shape)),
+                      engine);
+  case Floats::Rare:
+    return drawSparse(8.0 / tensor.countNumbers(), engine);
+  case Floats::Scaled:
+  case Floats::PastExp:
+    return drawOfMagnitude(style, *tensor.type, engine);
   case Floats::NonFinite:
     break;
   }
   constexpr double special[] = {NAN, INFINITY, -INFINITY, -0.0};
   size_t choice = engine() % (3 * std::size(special));
-  return choice < std::size(special) ? special[choice]
-                                     : drawFloat(Floats::Whole, engine);
+  return choice < std::size(special)
+             ? special[choice]
+             : drawFloat({Floats::Whole}, tensor, engine);
 }
 
 static uint64_t drawExtreme(unsigned width, Engine &engine) {
@@ -80,7 +112,7 @@ void client::fillRandomly(Tensor &tensor, const ValueStyle &style,
   const ElementType &type = *tensor.type;
   for (size_t i = 0, count = tensor.countNumbers(); i < count; ++i) {
     if (type.hasFloats())
-      tensor.setFloat(i, drawFloat(style.floats, engine));
+      tensor.setFloat(i, drawFloat(style, tensor, engine));
     else if (type.kind != ElementType::Bool)
       tensor.setBits(i, drawInteger(style, type, engine));
     else if (style.integers == Integers::Zeros ||

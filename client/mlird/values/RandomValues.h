@@ -25,6 +25,22 @@ enum class Floats {
   Spread,
   /// Some are NaN, infinite or a negative zero.
   NonFinite,
+  /// Zeros, and so few of 1 and -1 that a long sum is small and exact even in a
+  /// narrow float: one of products along an axis, or one of a whole tensor.
+  Sparse,
+  Rare,
+  /// All of one magnitude, so that none hides another.
+  Scaled,
+  /// Just past where `exp` overflows, and half of it does not.
+  PastExp,
+};
+
+/// For Scaled and PastExp.
+struct Magnitude {
+  /// Of two. It is brought into the range of each type.
+  int exponent = 0;
+  /// 1, -1, or 0 for both.
+  int sign = 0;
 };
 
 enum class Integers {
@@ -47,6 +63,7 @@ struct ValueStyle {
   Floats floats;
   Integers integers;
   int64_t indexBound = 1;
+  Magnitude magnitude;
 };
 
 void fillRandomly(Tensor &tensor, const ValueStyle &style, Engine &engine);

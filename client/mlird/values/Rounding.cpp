@@ -56,10 +56,40 @@ static bool nudge(Tensor &tensor, double narrowStep, int direction,
   return changed;
 }
 
+static bool holdsWholeFloats(const Tensor &tensor, Number most) {
+  for (size_t i = 0, count = tensor.countNumbers(); i < count; ++i)
+    if (Number number = tensor.getNumber(i);
+        std::trunc(number) != number || std::abs(number) > most)
+      return false;
+  return true;
+}
+
+/// Whether the calls do no more than count.
+static bool onlyCounts(Program &program, const Calls &calls, uint8_t unsetByte,
+                       double seconds) {
+  for (const Call &call : calls)
+    for (const Tensor &input : call.inputs)
+      if (input.type->hasFloats() && !holdsWholeFloats(input, 1))
+        return false;
+  Outcome run = program.run(calls, {unsetByte}, seconds);
+  for (const std::vector<Tensor> &outputs : run.outputs)
+    for (const Tensor &output : outputs)
+      if (!output.type->hasFloats() ||
+          !holdsWholeFloats(output, 0.5 / getEpsilon(*output.type)))
+        return false;
+  return run.end.ok();
+}
+
 std::vector<Outcome> client::runOnNearbyInputs(Program &program,
                                                const Calls &calls,
                                                uint8_t unsetByte,
                                                double seconds) {
+  auto isNarrow = [](const Call &call) {
+    return findNarrowStep(*call.entry) > 0;
+  };
+  if (std::ranges::any_of(calls, isNarrow) &&
+      onlyCounts(program, calls, unsetByte, seconds))
+    return {};
   constexpr int pairs = 3;
   std::vector<Outcome> outcomes;
   for (int pair = 0; pair < pairs; ++pair) {

@@ -20,7 +20,8 @@ std::vector<Outcome> runInOtherModes(Program &program, const Calls &calls,
                                      double seconds);
 
 /// The outcomes on inputs that are nearly the same. Round numbers stay, since
-/// a fault that shows only on a tie must not be put down to rounding.
+/// a fault that shows only on a tie must not be put down to rounding. There
+/// are none where inputs of 0, 1 and -1 give whole floats, which is exact.
 std::vector<Outcome> runOnNearbyInputs(Program &program, const Calls &calls,
                                        uint8_t unsetByte, double seconds);
 

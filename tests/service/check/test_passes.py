@@ -218,8 +218,10 @@ def test_steps_that_cannot_be_lowered_widen_the_answer(server, check, breakable)
     assert_repeats(server, reply)
 
 
-def test_a_pipeline_that_fails_is_an_error(server):
-    done = server.run("mlird", "check", POWERS, "-p", "no-such-pass", "--json")
+@pytest.mark.parametrize("flag", ["-p", "--lower-with"])
+@pytest.mark.parametrize("passes", ["no-such-pass", "cse{no=1}", "func.func(cse"])
+def test_a_pipeline_that_fails_is_an_error(server, flag, passes):
+    done = server.run("mlird", "check", POWERS, flag, passes, "--json")
     assert done.returncode == 1 and json.loads(done.stdout)["verdict"] == "not-checked"
 
 
@@ -229,6 +231,21 @@ def test_github_gets_the_verdict(server):
     done = server.run("mlird", "check", *flags, "-p", BOTTOM_UP)
     assert "::error file=m.mlir,title=mlird explain values-differ::pass 2 of 3, " in done.stderr
     assert "::notice file=m.mlir" in server.run("mlird", "check", *flags, "-p", "cse").stderr
+
+
+def test_github_gets_an_input_from_outside_the_workspace(server, scalar):
+    start = scalar("i8", "%right = arith.addi %x, %x : i8 %wrong = arith.muli %x, %x : i8")
+    flags = "--diagnostics-format", "github"
+    assert "::error file=m.mlir," in server.run("mlird", "check", *start, *flags).stderr
+    done = server.run("mlird", "check", POWERS, *start[1:], *flags)
+    assert f"::notice file=break.mlir,title=mlird::{POWERS}: 1 pass keeps" in done.stderr
+
+
+def test_reduce_counts_a_script_as_a_pass(server, scalar):
+    start = scalar("i8", "%right = arith.addi %x, %x : i8 %wrong = arith.muli %x, %x : i8")
+    done = server.run("mlird", "reduce", *start, "--check", "-o", "small.mlir")
+    assert " and 1 pass, " in done.stderr
+    assert done.stdout.startswith("pipeline: transform-interpreter\n")
 
 
 def test_the_trace_page_marks_the_pass(check):
