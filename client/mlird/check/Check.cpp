@@ -65,6 +65,12 @@ absl::Status Check::makePlan(const Program &original) {
   if (plan.calls)
     for (const Call &call : *plan.calls)
       called.push_back(call.entry);
+  auto givesNothing = [](const EntryPoint *entry) {
+    return entry->listOutputs().empty();
+  };
+  if (planDoubt.empty() && std::ranges::all_of(called, givesNothing))
+    planDoubt = "no call gives a value to compare; return the values that "
+                "matter, since what a module prints is left out";
   return absl::OkStatus();
 }
 

@@ -129,6 +129,16 @@ def test_prints_are_left_out(check, breakable):
     check("same", "m.mlir", "-p", "convert-vector-to-llvm")
 
 
+def test_prints_alone_prove_nothing(check):
+    source = write("""
+        func.func @f(%x: i32) {
+          vector.print %x : i32
+          return
+        }""")
+    for pipeline in [], ["-p", "convert-vector-to-llvm"]:
+        assert "no call gives a value" in check("not-checked", source, *pipeline)["reason"]
+
+
 @pytest.mark.parametrize("pipeline, advice", [
     ("convert-scf-to-openmp", "needs the runtime of OpenMP"),
     ("async-parallel-for", "needs the runtime of async"),
