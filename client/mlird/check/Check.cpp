@@ -69,8 +69,8 @@ absl::Status Check::makePlan(const Program &original) {
     return entry->listOutputs().empty();
   };
   if (planDoubt.empty() && std::ranges::all_of(called, givesNothing))
-    planDoubt = "no call gives a value to compare; return the values that "
-                "matter, since what a module prints is left out";
+    planDoubt = "no call gives a value to compare; also call an entry point "
+                "that returns one, or return what the module prints";
   return absl::OkStatus();
 }
 
@@ -186,7 +186,7 @@ absl::Status Check::checkPasses() {
   compareWith(*original.program, *changed.program, nameModule(last));
   if (finding.difference && last > first && !finding.isFromExpected)
     return bisect(first, last);
-  if (verdict.kind == Verdict::Kind::Same && !obstacle.empty()) {
+  if (!finding.difference && finding.doubt.empty() && !obstacle.empty()) {
     verdict.kind = Verdict::Kind::NotChecked;
     verdict.reason = obstacle;
     addSuspects(0, first);

@@ -139,7 +139,7 @@ STATE = """
 
 def test_state_across_entry_points(check, breakable):
     start = breakable(STATE)
-    check("same", *start, "--entry", "add")
+    check("not-checked", *start, "--entry", "add")
     reply = check("differs", *start)
     assert reply["difference"]["entry"] == "get" and reply["difference"]["call"] > 3
     again = check("differs", *start, "--calls", Path(reply["folder"], "calls.json"))
