@@ -5,6 +5,7 @@
 #include "passes/tiling/Tiling.h"
 
 #include "mlir/Analysis/SliceAnalysis.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -159,8 +160,15 @@ bool isEmptyDimension(Value value, int64_t dimension) {
   auto type = cast<ShapedType>(value.getType());
   if (!type.isDynamicDim(dimension))
     return type.getDimSize(dimension) == 0;
+  // The analysis takes far more than linear time in the values that it follows,
+  // and solves a whole system of constraints at each select.
+  constexpr int mostValues = 32;
+  int followed = 0;
+  auto hasGoneFar = [&](Value next, auto &&...) {
+    return ++followed > mostValues || next.getDefiningOp<arith::SelectOp>();
+  };
   FailureOr<int64_t> size = ValueBoundsConstraintSet::computeConstantBound(
-      presburger::BoundType::EQ, {value, dimension});
+      presburger::BoundType::EQ, {value, dimension}, hasGoneFar);
   return succeeded(size) && *size == 0;
 }
 
