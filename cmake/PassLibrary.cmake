@@ -54,3 +54,18 @@ function(mlird_embed_runtime target folder)
     DEPENDS ${parts} ${embed})
   target_sources(${target} PRIVATE ${runtime}.mlir.inc)
 endfunction()
+
+# mlird_flatc(<variable> <name>)
+# Generates <name>.h.inc from <name>.fbs, and sets <variable> to its path. It is
+# included by the folder of the schema.
+function(mlird_flatc variable name)
+  find_program(MLIRD_FLATC flatc REQUIRED)
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR
+    BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+  set(folder ${PROJECT_BINARY_DIR}/gen/${folder})
+  add_custom_command(OUTPUT ${folder}/${name}.h.inc
+    COMMAND ${MLIRD_FLATC} --cpp --filename-suffix .h --filename-ext inc
+      -o ${folder} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.fbs
+    DEPENDS ${name}.fbs)
+  set(${variable} ${folder}/${name}.h.inc PARENT_SCOPE)
+endfunction()

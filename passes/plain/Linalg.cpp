@@ -136,21 +136,6 @@ void Nest::findSteps(Operand &operand) {
       b.getAddress(buffer.data, b.getStoredType(buffer.element), start);
 }
 
-/// One running total in f32 would be further from the exact sum than what the
-/// code generator promises.
-static bool isLongSum(linalg::LinalgOp op, OpOperand &output) {
-  uint64_t additions = codegen::countAdditions(op, output);
-  if (additions == 0)
-    return false;
-  AffineMap map = op.getMatchingIndexingMap(&output);
-  for (auto [loop, extent] : llvm::enumerate(op.getStaticLoopRanges()))
-    if (!llvm::is_contained(map.getResults(),
-                            getAffineDimExpr(loop, op.getContext())))
-      additions = llvm::SaturatingMultiply<uint64_t>(
-          additions, ShapedType::isDynamic(extent) ? UINT64_MAX : extent);
-  return additions > codegen::maxRoundings;
-}
-
 void Nest::convert(const Buffer &from, const Buffer &to) {
   b.forEach(from.sizes, [&](ArrayRef<Word> indices) {
     b.store(codegen::convertSum(b, b.load(from, indices), to.element), to,
@@ -231,7 +216,9 @@ Results Nest::build() {
   }
   findExtents();
   for (OpOperand &use : op.getDpsInitsMutable())
-    if (isLongSum(op, use))
+    // One running total in f32 would be further from the exact sum than what
+    // the code generator promises.
+    if (codegen::isLongSum(op, use))
       startTotals(operands[use.getOperandNumber()]);
   for (Operand &operand : operands)
     if (operand.buffer.data)

@@ -183,8 +183,7 @@ static void convertBuffer(ImplicitLocOpBuilder &b, Value from, Value to) {
       });
 }
 
-/// Whether an element of `output` may be rounded too often.
-static bool isLongSum(linalg::GenericOp op, OpOperand &output) {
+bool isLongSum(linalg::LinalgOp op, OpOperand &output) {
   uint64_t additions = countAdditions(op, output);
   AffineMap map = op.getMatchingIndexingMap(&output);
   for (auto [loop, extent] : llvm::enumerate(op.getStaticLoopRanges()))

@@ -16,6 +16,9 @@ constexpr int64_t maxRoundings = 160;
 /// sum may be made in parts that start from `createNegativeZero`.
 int64_t countAdditions(mlir::linalg::LinalgOp op, mlir::OpOperand &output);
 
+/// Whether an element of `output` may be rounded too often.
+bool isLongSum(mlir::linalg::LinalgOp op, mlir::OpOperand &output);
+
 /// The value whose addition changes nothing, not even the sign of a zero.
 mlir::Value createNegativeZero(mlir::ImplicitLocOpBuilder &b, mlir::Type type);
 

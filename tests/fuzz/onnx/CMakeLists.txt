@@ -1,7 +1,5 @@
 # Outside the default build. `onnx-import-fuzzer` is the program, and building
 # it also writes the models of the importer's tests to onnx-seeds/ beside it.
-set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function
-  -fno-sanitize-recover=all)
 
 get_target_property(sources mlird_onnx_format SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/passes/onnx/Format/)

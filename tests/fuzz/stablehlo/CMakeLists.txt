@@ -1,8 +1,6 @@
 # Outside the default build. `vhlo-import-fuzzer` and `jax-import-fuzzer` are
 # the programs, and building each also copies the files of the reader's tests
 # to vhlo-seeds/ or jax-seeds/ beside it.
-set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function
-  -fno-sanitize-recover=all)
 
 get_target_property(sources mlird_stablehlo_format SOURCES)
 list(FILTER sources INCLUDE REGEX "\\.cpp$")

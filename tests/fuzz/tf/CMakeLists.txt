@@ -1,8 +1,6 @@
 # Outside the default build. `saved-model-fuzzer` is the program, and building
 # it also writes the models of the importer's tests to saved-model-seeds/
 # beside it.
-set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function
-  -fno-sanitize-recover=all)
 
 get_target_property(sources mlird_tf_format SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/passes/tf/Format/)

@@ -1,7 +1,5 @@
 # Outside the default build. `tflite-import-fuzzer` is the program, and
 # `make-seeds` in this folder gives it files to start from.
-set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr,function
-  -fno-sanitize-recover=all)
 
 set(sources Archive.cpp Import.cpp ImportMetadata.cpp ImportSubgraph.cpp
   Operators.cpp Options.cpp SparseLayouts.cpp Tensors.cpp Versions.cpp
